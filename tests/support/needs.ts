@@ -1,0 +1,29 @@
+/**
+ * Tests that need more than a bare `deno test` gives. They are skipped with the reason in their
+ * name, except under `deno task test`, which passes `--no-skips` and so turns a skip into a failure.
+ */
+
+type Body = (context: Deno.TestContext) => void | Promise<void>;
+
+const SYSTEM_PERMISSIONS = ["ffi", "env", "read", "write", "run", "sys"] as const;
+
+/** Registers a test that cannot run when `obstacle` names a reason. */
+export function testUnless(obstacle: string | undefined, name: string, body: Body): void {
+  if (obstacle === undefined) Deno.test(name, body);
+  else if (Deno.args.includes("--no-skips")) {
+    Deno.test(name, () => {
+      throw new Error(`This test may not be skipped, but it ${obstacle}`);
+    });
+  } else Deno.test({ name: `${name} (skipped: ${obstacle})`, ignore: true, fn: body });
+}
+
+/** Why a test cannot use files, child processes, SDL or a GPU here, if it cannot. */
+export const systemObstacle: string | undefined =
+  SYSTEM_PERMISSIONS.every((name) => Deno.permissions.querySync({ name }).state === "granted")
+    ? undefined
+    : "needs permissions; run `deno task test`";
+
+/** Registers a test that uses files, child processes, SDL or a GPU. */
+export function systemTest(name: string, body: Body): void {
+  testUnless(systemObstacle, name, body);
+}
