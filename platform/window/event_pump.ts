@@ -1,0 +1,161 @@
+/** Drains SDL's one event queue, translating each event and handing it to its window. */
+
+import type { Modifiers, MouseButton, MouseState, WindowEvent } from "./events.ts";
+import { codeName, keyName, modifiersOf } from "./keys.ts";
+import type { Sdl } from "./sdl.ts";
+import * as abi from "./sdl_abi.ts";
+import { SDL_CONSTANTS as C } from "./sdl_abi.ts";
+
+/** A window, as the pump sees it. */
+export interface EventSink {
+  /** The events that the window has not yet handed out. */
+  readonly queue: WindowEvent[];
+  /** Physical pixels per unit of SDL's window coordinates. */
+  readonly pixelRatio: number;
+  /** Reads the window's size and state again, and queues an event for what changed. */
+  refresh(): void;
+}
+
+/** By SDL's button number: the name, and the bit in `MouseEvent.buttons`. */
+const BUTTONS: Readonly<Record<number, readonly [MouseButton, number]>> = {
+  1: ["left", 1],
+  2: ["middle", 4],
+  3: ["right", 2],
+  4: ["back", 8],
+  5: ["forward", 16],
+};
+
+// One buffer, seen as each member of the SDL_Event union.
+const event = abi.SDL_Event.create();
+const windowEvent = abi.SDL_WindowEvent.view(event.bytes);
+const keyEvent = abi.SDL_KeyboardEvent.view(event.bytes);
+const textEvent = abi.SDL_TextInputEvent.view(event.bytes);
+const motionEvent = abi.SDL_MouseMotionEvent.view(event.bytes);
+const buttonEvent = abi.SDL_MouseButtonEvent.view(event.bytes);
+const wheelEvent = abi.SDL_MouseWheelEvent.view(event.bytes);
+const dropEvent = abi.SDL_DropEvent.view(event.bytes);
+
+export class EventPump {
+  /** The open windows, by SDL's window id. */
+  readonly sinks = new Map<number, EventSink>();
+  readonly #sdl: Sdl;
+  /** The text that each held key typed, so that its release carries the same `key`. */
+  readonly #typed = new Map<string, string>();
+  // SDL's own getters give the state after the whole queue, not at each event in it.
+  #modifiers: Modifiers = modifiersOf(0);
+  #buttons = 0;
+  #mouseX = 0;
+  #mouseY = 0;
+
+  constructor(sdl: Sdl) {
+    this.#sdl = sdl;
+  }
+
+  drain(): void {
+    while (this.#sdl.SDL_PollEvent(event.bytes)) this.#dispatch();
+  }
+
+  #dispatch(): void {
+    const sink = this.sinks.get(windowEvent.windowID);
+    switch (event.type) {
+      case C.SDL_QUIT:
+        return this.sinks.forEach(requestClose);
+      case C.SDL_DISPLAYEVENT:
+        return this.sinks.forEach((each) => each.refresh());
+      case C.SDL_WINDOWEVENT:
+        if (sink && windowEvent.event === C.SDL_WINDOWEVENT_CLOSE) requestClose(sink);
+        return sink?.refresh();
+      case C.SDL_KEYDOWN:
+      case C.SDL_KEYUP:
+        return this.#key(sink);
+      case C.SDL_TEXTINPUT:
+        return sink && this.#text(sink);
+      case C.SDL_MOUSEMOTION:
+        return sink && this.#motion(sink);
+      case C.SDL_MOUSEBUTTONDOWN:
+      case C.SDL_MOUSEBUTTONUP:
+        return this.#button(sink);
+      case C.SDL_MOUSEWHEEL:
+        return sink && this.#wheel(sink);
+      case C.SDL_DROPFILE:
+      case C.SDL_DROPTEXT:
+        return this.#drop();
+    }
+  }
+
+  #key(sink: EventSink | undefined): void {
+    const { scancode, sym, mod } = keyEvent.keysym;
+    const code = codeName(scancode);
+    const type = event.type === C.SDL_KEYDOWN ? "keydown" : "keyup";
+    const key = (type === "keyup" && this.#typed.get(code)) || keyName(sym, mod);
+    this.#typed.delete(code);
+    const modifiers = this.#modifiers = modifiersOf(mod);
+    sink?.queue.push({ type, code, key, repeat: keyEvent.repeat !== 0, modifiers });
+  }
+
+  /** Only the text that follows a press says what the layout made of it, such as Shift+1 as "!". */
+  #text({ queue }: EventSink): void {
+    const press = queue.at(-1);
+    if (press?.type !== "keydown") return;
+    const key = textEvent.text;
+    queue[queue.length - 1] = { ...press, key };
+    this.#typed.set(press.code, key);
+  }
+
+  #motion(sink: EventSink): void {
+    this.#mouseX = motionEvent.x;
+    this.#mouseY = motionEvent.y;
+    let deltaX = motionEvent.xrel * sink.pixelRatio;
+    let deltaY = motionEvent.yrel * sink.pixelRatio;
+    // A gaming mouse reports thousands of times a second; a run of moves becomes one.
+    const previous = sink.queue.at(-1);
+    if (previous?.type === "mousemove") {
+      sink.queue.pop();
+      deltaX += previous.deltaX;
+      deltaY += previous.deltaY;
+    }
+    sink.queue.push({ type: "mousemove", deltaX, deltaY, ...this.#mouseState(sink) });
+  }
+
+  #button(sink: EventSink | undefined): void {
+    if (!(buttonEvent.button in BUTTONS)) return;
+    const [button, bit] = BUTTONS[buttonEvent.button];
+    const type = event.type === C.SDL_MOUSEBUTTONDOWN ? "mousedown" : "mouseup";
+    this.#buttons = type === "mousedown" ? this.#buttons | bit : this.#buttons & ~bit;
+    this.#mouseX = buttonEvent.x;
+    this.#mouseY = buttonEvent.y;
+    sink?.queue.push({ type, button, clicks: buttonEvent.clicks, ...this.#mouseState(sink) });
+  }
+
+  #wheel(sink: EventSink): void {
+    // SDL counts upwards and the web downwards. The arithmetic keeps -0 out of both.
+    const deltaX = wheelEvent.preciseX + 0;
+    const deltaY = 0 - wheelEvent.preciseY;
+    sink.queue.push({ type: "wheel", deltaX, deltaY, ...this.#mouseState(sink) });
+  }
+
+  #drop(): void {
+    const { file, windowID } = dropEvent;
+    if (file === null) return;
+    if (event.type === C.SDL_DROPFILE) {
+      // A file dropped on the macOS Dock names no window.
+      const sink = windowID === 0 ? this.sinks.values().next().value : this.sinks.get(windowID);
+      sink?.queue.push({ type: "drop", path: Deno.UnsafePointerView.getCString(file) });
+    }
+    this.#sdl.SDL_free(file);
+  }
+
+  #mouseState({ pixelRatio }: EventSink): MouseState {
+    return {
+      x: this.#mouseX * pixelRatio,
+      y: this.#mouseY * pixelRatio,
+      buttons: this.#buttons,
+      modifiers: this.#modifiers,
+    };
+  }
+}
+
+/** SDL before 2.0.22 follows the last window's close event with a quit; the user asked once. */
+function requestClose({ queue }: EventSink): void {
+  if (queue.at(-1)?.type !== "close") queue.push({ type: "close" });
+}

@@ -1,0 +1,91 @@
+/** Loads SDL2 and connects it to the display, once per process. */
+
+import { PlatformError } from "../error.ts";
+import { cString } from "../ffi/struct.ts";
+import { installHint } from "../install_hint.ts";
+import { noDisplayError, SDL_DRIVERS, type WindowSystem, windowSystems } from "./display.ts";
+import { SDL_FUNCTIONS, SDL_version } from "./sdl_abi.ts";
+
+export type Sdl = Deno.DynamicLibrary<typeof SDL_FUNCTIONS>["symbols"];
+
+/** SDL with its video subsystem running on `system`. */
+export interface Video {
+  readonly sdl: Sdl;
+  readonly system: WindowSystem;
+}
+
+const LIBRARY_NAMES: Partial<Record<typeof Deno.build.os, readonly string[]>> = {
+  windows: ["SDL2.dll"],
+  // The dynamic linker searches neither Homebrew's folders nor MacPorts'.
+  darwin: ["", "/opt/homebrew/lib/", "/usr/local/lib/", "/opt/local/lib/"]
+    .map((folder) => `${folder}libSDL2-2.0.0.dylib`),
+};
+
+/** SDL's defaults suit a full-screen game that owns its process. */
+const HINTS: Readonly<Record<string, string>> = {
+  SDL_NO_SIGNAL_HANDLERS: "1",
+  SDL_QUIT_ON_LAST_WINDOW_CLOSE: "0",
+  SDL_MOUSE_FOCUS_CLICKTHROUGH: "1",
+  SDL_VIDEO_ALLOW_SCREENSAVER: "1",
+  SDL_VIDEO_EXTERNAL_CONTEXT: "1",
+  SDL_VIDEO_MINIMIZE_ON_FOCUS_LOSS: "0",
+  SDL_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR: "0",
+  SDL_WINDOWS_DPI_AWARENESS: "permonitorv2",
+};
+
+function sdlMissing(found: string, cause?: unknown): PlatformError {
+  const message = `Cannot open a window: ${found}. To get it: ${installHint("sdl")}`;
+  return new PlatformError("sdl-missing", message, { cause });
+}
+
+function openLibrary(): Sdl {
+  const chosen = Deno.permissions.querySync({ name: "env", variable: "GANTRY_SDL2" })
+        .state === "granted" && Deno.env.get("GANTRY_SDL2");
+  const names = chosen ? [chosen] : LIBRARY_NAMES[Deno.build.os] ?? ["libSDL2-2.0.so.0"];
+  let failure: unknown;
+  for (const name of names) {
+    try {
+      return Deno.dlopen(name, SDL_FUNCTIONS).symbols;
+    } catch (cause) {
+      if (cause instanceof Deno.errors.NotCapable) {
+        const message = "Cannot open a window: Deno may not load SDL2. Run with --allow-ffi.";
+        throw new PlatformError("permission-denied", message, { cause });
+      }
+      failure ??= cause;
+    }
+  }
+  throw sdlMissing(
+    chosen
+      ? `GANTRY_SDL2=${JSON.stringify(chosen)} is not a loadable SDL2 library`
+      : `SDL2 (${names[0]}) is not installed`,
+    failure,
+  );
+}
+
+function load(): Sdl {
+  const sdl = openLibrary();
+  const version = SDL_version.create();
+  sdl.SDL_GetVersion(version.bytes);
+  if (version.minor === 0 && version.patch < 18) {
+    throw sdlMissing(`it needs SDL 2.0.18 or later, and this is 2.0.${version.patch}`);
+  }
+  for (const [name, value] of Object.entries(HINTS)) sdl.SDL_SetHint(cString(name), cString(value));
+  return sdl;
+}
+
+/** Connects to the display. The connection is never closed: GPU surfaces may outlive windows. */
+export function startVideo(): Video {
+  const systems = windowSystems();
+  if (systems.length === 0) throw noDisplayError(systems);
+  const sdl = load();
+  // Naming the driver stops SDL from settling for one that shows nothing.
+  const system = systems.find((system) => sdl.SDL_VideoInit(cString(SDL_DRIVERS[system])) === 0);
+  if (system === undefined) throw noDisplayError(systems);
+  return { sdl, system };
+}
+
+/** The failure of the SDL call just made. */
+export function sdlError(sdl: Sdl, action: string): PlatformError {
+  const reason = Deno.UnsafePointerView.getCString(sdl.SDL_GetError()!);
+  return new PlatformError("window-failed", `Cannot ${action}: SDL reports "${reason}".`);
+}

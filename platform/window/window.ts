@@ -1,0 +1,185 @@
+import { PlatformError } from "../error.ts";
+import { cString } from "../ffi/struct.ts";
+import { EventPump, type EventSink } from "./event_pump.ts";
+import type { WindowEvent } from "./events.ts";
+import { connect, type Connection, GRAPHICS_FLAGS, nativeHandleOf } from "./native.ts";
+import { type Sdl, sdlError, startVideo, type Video } from "./sdl.ts";
+import { SDL_CONSTANTS as C } from "./sdl_abi.ts";
+import type { NativeWindowHandle, Window, WindowOptions, WindowSize } from "./types.ts";
+
+/** SDL's limit on a window's width and height. */
+const MAX_EDGE = 16384;
+const NO_EVENTS: readonly WindowEvent[] = Object.freeze([]);
+const NO_SIZE: WindowSize = Object.freeze({ width: 0, height: 0 });
+
+/** What all of the process's windows share. */
+interface Desktop extends Video {
+  readonly pump: EventPump;
+  connection?: Connection;
+}
+
+let desktop: Desktop | undefined;
+
+/**
+ * Opens a native window. The first call loads SDL2, from the path in `GANTRY_SDL2` if that is set.
+ * Needs `--allow-ffi` and `--allow-env`, and the main thread.
+ *
+ * ```ts
+ * import { openWindow } from "@gantry/gantry/platform";
+ *
+ * export async function showUntilClosed(): Promise<void> {
+ *   using window = openWindow({ title: "Hello", width: 800, height: 600 });
+ *   while (!window.poll().some((event) => event.type === "close")) {
+ *     await new Promise((resolve) => setTimeout(resolve, 16));
+ *   }
+ * }
+ * ```
+ *
+ * @throws {PlatformError} `no-display`, `sdl-missing`, `permission-denied`, `invalid-argument` or
+ * `window-failed`.
+ */
+export function openWindow(options: WindowOptions): Window {
+  checkSize("open a window", options.width, options.height);
+  if (desktop === undefined) {
+    const video = startVideo();
+    desktop = { ...video, pump: new EventPump(video.sdl) };
+  }
+  return new SdlWindow(desktop, options);
+}
+
+function checkSize(action: string, width: number, height: number): void {
+  if ([width, height].every((edge) => Number.isInteger(edge) && edge >= 1 && edge <= MAX_EDGE)) {
+    return;
+  }
+  throw new PlatformError(
+    "invalid-argument",
+    `Cannot ${action} of ${width}x${height}: give whole numbers of pixels from 1 to ${MAX_EDGE}.`,
+  );
+}
+
+class SdlWindow implements Window, EventSink {
+  readonly queue: WindowEvent[] = [];
+  pixelRatio = 1;
+  scale = 1;
+  minimized = false;
+  readonly #sdl: Sdl;
+  readonly #pump: EventPump;
+  readonly #connection: Connection;
+  readonly #nativeHandle: NativeWindowHandle;
+  #window: Deno.PointerValue;
+  #size = NO_SIZE;
+
+  constructor(desktop: Desktop, { title, width, height, hidden, resizable = true }: WindowOptions) {
+    const sdl = this.#sdl = desktop.sdl;
+    const centered = C.SDL_WINDOWPOS_CENTERED;
+    const flags = C.SDL_WINDOW_HIDDEN | C.SDL_WINDOW_ALLOW_HIGHDPI |
+      GRAPHICS_FLAGS[desktop.system] | (resizable ? C.SDL_WINDOW_RESIZABLE : 0);
+    const window = sdl.SDL_CreateWindow(cString(title), centered, centered, width, height, flags);
+    if (window === null) throw sdlError(sdl, `open a ${width}x${height} window`);
+    try {
+      this.#nativeHandle = nativeHandleOf(desktop, window);
+      this.#connection = desktop.connection ??= connect(desktop, this.#nativeHandle);
+    } catch (error) {
+      sdl.SDL_DestroyWindow(window);
+      throw error;
+    }
+    this.#window = window;
+    this.#pump = desktop.pump;
+    this.#pump.sinks.set(sdl.SDL_GetWindowID(window), this);
+
+    // SDL took the size in its own units, whose ratio to pixels is known only now.
+    this.refresh();
+    if (this.pixelRatio !== 1) {
+      this.setSize(width, height);
+      sdl.SDL_SetWindowPosition(window, centered, centered);
+    }
+    if (!hidden) this.show();
+    this.queue.length = 0;
+  }
+
+  get size(): WindowSize {
+    return this.minimized ? NO_SIZE : this.#size;
+  }
+
+  get nativeHandle(): NativeWindowHandle {
+    this.#open("get the handle of");
+    return this.#nativeHandle;
+  }
+
+  poll(): readonly WindowEvent[] {
+    this.#open("poll");
+    this.#pump.drain();
+    this.#connection.check();
+    return this.queue.length === 0 ? NO_EVENTS : this.queue.splice(0);
+  }
+
+  setTitle(title: string): void {
+    this.#sdl.SDL_SetWindowTitle(this.#open("rename"), cString(title));
+  }
+
+  setSize(width: number, height: number): void {
+    checkSize("set a window size", width, height);
+    const units = (pixels: number): number => Math.max(1, Math.round(pixels / this.pixelRatio));
+    this.#sdl.SDL_SetWindowSize(this.#open("resize"), units(width), units(height));
+    this.refresh();
+  }
+
+  show(): void {
+    const window = this.#open("show");
+    // On Wayland, SDL would wait for ever for a dead compositor to place the window.
+    this.#pump.drain();
+    this.#connection.check();
+    this.#sdl.SDL_ShowWindow(window);
+    this.refresh();
+  }
+
+  setFullscreen(fullscreen: boolean): void {
+    const mode = fullscreen ? C.SDL_WINDOW_FULLSCREEN_DESKTOP : 0;
+    if (this.#sdl.SDL_SetWindowFullscreen(this.#open("change the mode of"), mode) !== 0) {
+      throw sdlError(this.#sdl, `${fullscreen ? "enter" : "leave"} fullscreen`);
+    }
+    this.refresh();
+  }
+
+  close(): void {
+    if (this.#window === null) return;
+    this.#pump.sinks.delete(this.#sdl.SDL_GetWindowID(this.#window));
+    const { system, displayHandle } = this.#nativeHandle;
+    if (system === "cocoa") this.#sdl.SDL_Metal_DestroyView(displayHandle);
+    this.#sdl.SDL_DestroyWindow(this.#window);
+    this.#window = null;
+  }
+
+  [Symbol.dispose](): void {
+    this.close();
+  }
+
+  refresh(): void {
+    const window = this.#open("measure");
+    const minimized = (this.#sdl.SDL_GetWindowFlags(window) & C.SDL_WINDOW_MINIMIZED) !== 0;
+    if (minimized !== this.minimized) this.queue.push({ type: minimized ? "minimize" : "restore" });
+    this.minimized = minimized;
+    if (minimized) return;
+
+    const { width, height } = measure(this.#sdl.SDL_Vulkan_GetDrawableSize, window);
+    this.pixelRatio = width / measure(this.#sdl.SDL_GetWindowSize, window).width || 1;
+    // Wayland's scales are whole 120ths; rounding keeps the scale steady while the size changes.
+    const scale = Math.round(this.pixelRatio * 120) / 120 * this.#connection.desktopScale(window);
+    if (width === this.#size.width && height === this.#size.height && scale === this.scale) return;
+    this.#size = { width, height };
+    this.scale = scale;
+    if (this.queue.at(-1)?.type === "resize") this.queue.pop();
+    this.queue.push({ type: "resize", width, height, scale });
+  }
+
+  #open(action: string): Deno.PointerObject {
+    if (this.#window !== null) return this.#window;
+    throw new PlatformError("window-closed", `Cannot ${action} a closed window; open a new one.`);
+  }
+}
+
+function measure(getSize: Sdl["SDL_GetWindowSize"], window: Deno.PointerObject): WindowSize {
+  const edges = new Int32Array(2);
+  getSize(window, edges, edges.subarray(1));
+  return { width: edges[0], height: edges[1] };
+}

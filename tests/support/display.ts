@@ -1,0 +1,170 @@
+/** A private X server, with a window manager or a Wayland compositor on top if a test wants one. */
+
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Image } from "./image.ts";
+import { type Child, run, runTool, spawn, temporaryFolder, waitFor } from "./process.ts";
+
+export interface DisplayOptions {
+  /** The screen's size. Default 1920x1080. */
+  readonly width?: number;
+  readonly height?: number;
+  /** Run openbox, which minimising, fullscreen and closing need. */
+  readonly windowManager?: boolean;
+  /** Run Weston over the whole screen, and point `env` at it instead of the X server. */
+  readonly wayland?: boolean;
+  /** Weston's output scale. Default 1. */
+  readonly scale?: number;
+}
+
+/** The longest that a test may keep a display. */
+const LIFETIME_MS = 600_000;
+
+export class Display implements AsyncDisposable {
+  /** The variables that put a child's windows on this display. */
+  env: Readonly<Record<string, string>> = {};
+  /** The X server's name, such as ":3". */
+  name = "";
+  readonly #servers: Child[] = [];
+
+  static async start(options: DisplayOptions): Promise<Display> {
+    const { width = 1920, height = 1080, scale = 1 } = options;
+    const display = new Display();
+    try {
+      await display.#startXvfb(width, height);
+      if (options.windowManager) await display.#startOpenbox();
+      if (options.wayland) await display.#startWeston(width / scale, height / scale, scale);
+    } catch (error) {
+      await display[Symbol.asyncDispose]();
+      throw error;
+    }
+    return display;
+  }
+
+  /** Runs xdotool on the X server and gives its output. Under Weston, input goes through to it. */
+  async xdotool(...args: (string | number)[]): Promise<string> {
+    return (await this.tool("xdotool", ...args)).trim();
+  }
+
+  /** Runs any X client to its end and gives its output. */
+  tool(command: string, ...args: (string | number)[]): Promise<string> {
+    return runTool(command, { args: args.map(String), env: { DISPLAY: this.name } });
+  }
+
+  /** The id of a visible X11 window whose title matches a regular expression, if there is one. */
+  async findWindow(title: string): Promise<string | undefined> {
+    const args = ["search", "--onlyvisible", "--name", title];
+    return (await run("xdotool", { args, env: { DISPLAY: this.name } })).stdout.match(/\d+/)?.[0];
+  }
+
+  waitForWindow(title: string): Promise<string> {
+    return waitFor(`a window titled ${title}`, () => this.findWindow(title));
+  }
+
+  /** Gives a window the keyboard. */
+  async focus(window: string): Promise<void> {
+    await this.xdotool("windowraise", window, "windowfocus", "--sync", window);
+  }
+
+  /** Does what a window's close button does. Needs the window manager. */
+  async clickClose(window: string): Promise<void> {
+    await this.tool("wmctrl", "-i", "-c", window);
+  }
+
+  /** What the X server shows in a window, or on the whole screen. */
+  async screenshot(window?: string): Promise<Image> {
+    using folder = temporaryFolder();
+    const file = join(folder.path, "screen.xwd");
+    const target = window === undefined ? ["-root"] : ["-id", window];
+    await this.tool("xwd", "-silent", "-nobdrs", ...target, "-out", file);
+    return decodeXwd(await Deno.readFile(file));
+  }
+
+  /** Takes screenshots until one satisfies `ready`, since a presented frame shows a little later. */
+  waitForScreenshot(ready: (image: Image) => boolean, window?: string): Promise<Image> {
+    return waitFor("the expected picture", async () => {
+      const image = await this.screenshot(window);
+      return ready(image) && image;
+    });
+  }
+
+  /** Ends the server that `env` names, under its clients. */
+  async kill(): Promise<void> {
+    const wayland = "WAYLAND_DISPLAY" in this.env;
+    const server = this.#servers.at(wayland ? -1 : 0)!;
+    server.kill(wayland ? "SIGKILL" : "SIGTERM");
+    await server.result();
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    for (const server of this.#servers.splice(0).reverse()) {
+      // Asked politely, a server removes its sockets.
+      server.kill();
+      const impatience = setTimeout(() => server.kill("SIGKILL"), 3000);
+      await server.result().catch(() => {});
+      clearTimeout(impatience);
+      await server[Symbol.asyncDispose]();
+    }
+  }
+
+  #serve(command: string, ...args: string[]): Child {
+    const server = spawn(command, { args, env: this.env, timeoutMs: LIFETIME_MS });
+    this.#servers.push(server);
+    return server;
+  }
+
+  async #startXvfb(width: number, height: number): Promise<void> {
+    const screen = ["-screen", "0", `${width}x${height}x24`];
+    const xvfb = this.#serve("Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", ...screen);
+    this.name = `:${await xvfb.waitForLine(/^\d+$/)}`;
+    this.env = { DISPLAY: this.name };
+  }
+
+  async #startOpenbox(): Promise<void> {
+    const openbox = this.#serve("openbox", "--sm-disable", "--startup", "echo ready");
+    await openbox.waitForLine(/^ready$/);
+  }
+
+  async #startWeston(width: number, height: number, scale: number): Promise<void> {
+    const weston = this.#serve(
+      "weston",
+      "--backend=x11-backend.so",
+      "--use-pixman",
+      "--no-config",
+      "--idle-time=0",
+      "--socket=wayland-0",
+      `--width=${width}`,
+      `--height=${height}`,
+      `--scale=${scale}`,
+    );
+    await waitFor("Weston's socket", () => existsSync(join(weston.folder, "wayland-0")));
+    this.env = { WAYLAND_DISPLAY: "wayland-0", XDG_RUNTIME_DIR: weston.folder };
+  }
+}
+
+/** Starts a display; hold it with `await using`. */
+export function startDisplay(options: DisplayOptions = {}): Promise<Display> {
+  return Display.start(options);
+}
+
+/** Positions of the big-endian 32-bit fields of an X window dump's header. */
+const XWD = { headerSize: 0, width: 4, height: 5, bitsPerPixel: 11, bytesPerLine: 12, colors: 19 };
+const XWD_COLOR_SIZE = 12;
+
+/** Reads the dump of a 24-bit screen, whose pixels are blue, green, red and perhaps padding. */
+function decodeXwd(bytes: Uint8Array): Image {
+  const header = new DataView(bytes.buffer, bytes.byteOffset);
+  const field = (name: keyof typeof XWD): number => header.getUint32(XWD[name] * 4);
+  const [width, height, stride] = [field("width"), field("height"), field("bytesPerLine")];
+  const start = field("headerSize") + field("colors") * XWD_COLOR_SIZE;
+  const step = field("bitsPerPixel") / 8;
+  const data = new Uint8Array(width * height * 4).fill(255);
+  for (let y = 0, to = 0; y < height; y++) {
+    for (let x = 0, from = start + y * stride; x < width; x++, from += step, to += 4) {
+      data[to] = bytes[from + 2];
+      data[to + 1] = bytes[from + 1];
+      data[to + 2] = bytes[from];
+    }
+  }
+  return { width, height, data };
+}
