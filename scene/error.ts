@@ -1,0 +1,47 @@
+/** The stable codes of {@link SceneError}. */
+export type SceneErrorCode =
+  | "invalid-value"
+  | "invalid-mesh"
+  | "invalid-texture"
+  | "invalid-material"
+  | "invalid-model"
+  | "unsupported-model"
+  | "too-large"
+  | "removed";
+
+/** A refused change to a scene, or a mesh, texture, material or model that cannot be used. */
+export class SceneError extends Error {
+  /** Always `"SceneError"`. */
+  override readonly name = "SceneError";
+
+  /** Makes an error whose `code` is stable and whose message is for people. */
+  constructor(readonly code: SceneErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+  }
+}
+
+/** Refuses anything but `length` finite numbers. `what` completes "Cannot set ...". */
+export function requireNumbers(what: string, values: ArrayLike<number>, length: number): void {
+  let valid = values?.length === length;
+  for (let i = 0; valid && i < length; i++) valid = Number.isFinite(values[i]);
+  if (valid) return;
+  const found = typeof values === "object" && values ? `[${Array.from(values)}]` : values;
+  const wanted = length === 1 ? "a finite number" : `${length} finite numbers`;
+  throw new SceneError("invalid-value", `Cannot set ${what} to ${found}: give ${wanted}`);
+}
+
+/** Refuses a value outside `min` to `max`, NaN included. */
+export function requireRange(what: string, value: number, min: number, max: number): void {
+  if (typeof value === "number" && value >= min && value <= max) return;
+  const wanted = max >= Number.MAX_VALUE ? `of at least ${min}` : `from ${min} to ${max}`;
+  throw new SceneError("invalid-value", `Cannot set ${what} to ${value}: give a number ${wanted}`);
+}
+
+/** Refuses a value that is not one of `choices`. */
+export function requireChoice(what: string, value: string, choices: readonly string[]): void {
+  if (choices.includes(value)) return;
+  throw new SceneError(
+    "invalid-value",
+    `Cannot set ${what} to "${value}": give one of ${choices.join(", ")}`,
+  );
+}

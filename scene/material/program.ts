@@ -1,0 +1,142 @@
+import { SceneError } from "../error.ts";
+import { combine } from "./graph.ts";
+import { describe, type GraphNode, type Input, toNode, typeName, type Width } from "./node.ts";
+
+/** A surface that shows its colour as it is: no light, exposure or tone mapping. */
+export interface UnlitGraph {
+  /** Selects this model. */
+  readonly model: "unlit";
+  /** Shown in errors and GPU debuggers. */
+  readonly name?: string;
+  /** Linear RGB, or RGBA. */
+  readonly baseColor: Input<3> | Input<4>;
+}
+
+/** A surface lit by glTF's metallic-roughness model. */
+export interface MetallicRoughnessGraph extends Omit<UnlitGraph, "model"> {
+  /** Selects this model. */
+  readonly model: "metallic-roughness";
+  /** 0 by default. */
+  readonly metallic?: Input<1>;
+  /** 0.5 by default. */
+  readonly roughness?: Input<1>;
+  /** In world space; the surface's own by default. */
+  readonly normal?: Input<3>;
+  /** Light given off, in candela per square metre; none by default. */
+  readonly emissive?: Input<3>;
+  /** The share of the environment's light that arrives; 1 by default. */
+  readonly occlusion?: Input<1>;
+}
+
+/** The name of a value that a graph gives to its shading model. */
+export type GraphOutput = Exclude<keyof MetallicRoughnessGraph, "model" | "name">;
+
+const OUTPUT_WIDTHS: Record<string, Partial<Record<GraphOutput, Width>>> = {
+  "unlit": { baseColor: 4 },
+  "metallic-roughness": {
+    baseColor: 4,
+    metallic: 1,
+    roughness: 1,
+    normal: 3,
+    emissive: 3,
+    occlusion: 1,
+  },
+};
+
+// WebGPU guarantees 16 textures a stage, and the environment takes three.
+const MAX_TEXTURES = 12;
+const MAX_NODES = 4096;
+
+/**
+ * A checked material graph. It becomes one shader, which all of its materials share.
+ *
+ * ```ts
+ * import { graph, Material, MaterialProgram, srgb } from "@gantry/gantry/scene";
+ *
+ * const along = graph.multiply(graph.swizzle(graph.uv(), "x"), graph.parameter("stripes", 8));
+ * const striped = new MaterialProgram({
+ *   model: "metallic-roughness",
+ *   baseColor: graph.mix(srgb("#d9a621"), srgb("#0d1724"), graph.step(0.5, graph.fract(along))),
+ * });
+ * new Material(striped).set("stripes", 20);
+ * ```
+ */
+export class MaterialProgram {
+  /** Shown in errors and GPU debuggers. */
+  readonly name: string;
+  /** How the outputs become a colour. */
+  readonly model: "unlit" | "metallic-roughness";
+  /** The outputs that the graph sets. `baseColor` is always RGBA. */
+  readonly outputs: Readonly<Partial<Record<GraphOutput, GraphNode>>>;
+  /** Every node that the outputs need, each after its inputs. */
+  readonly nodes: readonly GraphNode[];
+  /** The default of each parameter, by name. */
+  readonly parameters: ReadonlyMap<string, readonly number[]>;
+  /** The names of the textures that it samples. */
+  readonly textures: readonly string[];
+
+  /** Checks the graph, and throws a {@link SceneError} that names the node at fault. */
+  constructor({ name, model, ...outputs }: UnlitGraph | MetallicRoughnessGraph) {
+    this.name = name ?? model;
+    this.model = model;
+    this.outputs = this.#checkOutputs(outputs);
+    this.nodes = this.#sort(Object.values(this.outputs));
+    this.parameters = this.#collectParameters();
+    const samples = this.nodes.filter((node) => node.operation === "sample");
+    this.textures = [...new Set(samples.map((node) => node.name!))];
+    if (this.textures.length > MAX_TEXTURES) {
+      this.#refuse(`it samples ${this.textures.length} textures; the limit is ${MAX_TEXTURES}`);
+    }
+  }
+
+  #checkOutputs(given: Partial<Record<GraphOutput, Input>>): MaterialProgram["outputs"] {
+    if (!Object.hasOwn(OUTPUT_WIDTHS, this.model)) {
+      this.#refuse(`its model is "${this.model}", not unlit or metallic-roughness`);
+    }
+    if (given.baseColor === undefined) this.#refuse("it has no baseColor");
+    const widths = OUTPUT_WIDTHS[this.model];
+    const outputs: Partial<Record<GraphOutput, GraphNode>> = {};
+    for (const [output, input] of Object.entries(given) as [GraphOutput, Input | undefined][]) {
+      if (input === undefined) continue;
+      const width = widths[output];
+      if (!width) this.#refuse(`"${output}" is not one of its outputs, ${Object.keys(widths)}`);
+      const node = toNode(input);
+      outputs[output] = width === 4 && node.width === 3 ? combine(4, node, 1) : node;
+      if (outputs[output].width !== width) {
+        const found = `${describe(node)} is a ${typeName(node.width)}`;
+        this.#refuse(`${output} takes a ${typeName(width)}, but ${found}`);
+      }
+    }
+    return outputs;
+  }
+
+  #sort(roots: GraphNode[]): GraphNode[] {
+    const sorted = new Set<GraphNode>();
+    let visited = 0;
+    const visit = (node: GraphNode): void => {
+      if (sorted.has(node)) return;
+      if (++visited > MAX_NODES) this.#refuse(`it has more than ${MAX_NODES} nodes`);
+      for (const input of node.inputs) visit(input);
+      sorted.add(node);
+    };
+    roots.forEach(visit);
+    return [...sorted];
+  }
+
+  #collectParameters(): Map<string, readonly number[]> {
+    const parameters = new Map<string, readonly number[]>();
+    for (const node of this.nodes) {
+      if (node.operation !== "parameter") continue;
+      const earlier = parameters.get(node.name!);
+      if (earlier && `${earlier}` !== `${node.value}`) {
+        this.#refuse(`${describe(node)} has two defaults, [${earlier}] and [${node.value}]`);
+      }
+      parameters.set(node.name!, node.value!);
+    }
+    return parameters;
+  }
+
+  #refuse(cause: string): never {
+    throw new SceneError("invalid-material", `Cannot create program "${this.name}": ${cause}`);
+  }
+}

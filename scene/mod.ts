@@ -1,0 +1,53 @@
+/**
+ * What there is to draw: meshes, textures, materials, lights, objects and cameras. Nothing here
+ * touches a GPU, so it also runs on a server.
+ *
+ * @module
+ */
+export type { Bounds } from "./bounds.ts";
+export {
+  Camera,
+  type CameraOptions,
+  type Orthographic,
+  type Perspective,
+  type Projection,
+} from "./camera.ts";
+export { type Color, type ColorWithAlpha, srgb } from "./color.ts";
+export { SceneError, type SceneErrorCode } from "./error.ts";
+export type { Light, LightOptions, LightState } from "./light.ts";
+export {
+  standardMaterial,
+  type StandardOptions,
+  type TextureMapping,
+  unlitMaterial,
+  type UnlitOptions,
+} from "./material/built_in.ts";
+export * as graph from "./material/graph.ts";
+export {
+  type AlphaMode,
+  Material,
+  type MaterialOptions,
+  type SurfaceOptions,
+} from "./material/material.ts";
+export type { GraphNode, Input, Literal, Operation, Width } from "./material/node.ts";
+export {
+  type GraphOutput,
+  MaterialProgram,
+  type MetallicRoughnessGraph,
+  type UnlitGraph,
+} from "./material/program.ts";
+export { Mesh, type MeshOptions, type MeshTopology, type Submesh } from "./mesh.ts";
+export type { Model, ModelPart, PlacedModel } from "./model.ts";
+export type { SceneObject } from "./object.ts";
+export { boxMesh, planeMesh, sphereMesh } from "./primitives.ts";
+export { Scene } from "./scene.ts";
+export type { Appearance, SceneChanges, Snapshot } from "./snapshot.ts";
+export {
+  type Sampling,
+  Texture,
+  type TextureFilter,
+  type TextureOptions,
+  type TextureWrap,
+} from "./texture.ts";
+export { axisAngle, type Matrix, type Placeable, type Placement } from "./transform.ts";
+export type { Quaternion, Vec3 } from "./vector.ts";
