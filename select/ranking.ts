@@ -1,0 +1,101 @@
+/** Which of the usable adapters is best, and which rule says so. */
+
+import {
+  type AdapterClass,
+  type AdapterFacts,
+  type AdapterReport,
+  APIS,
+  CLASSES,
+} from "./types.ts";
+
+/** The class that a mode wants most. */
+export type WantedClass = "discrete" | "integrated";
+
+/** One step of the ranking. The smallest key wins, and an unknown key ties with any. */
+export interface Rule {
+  readonly key: (adapter: AdapterReport, wanted: WantedClass) => number | string | undefined;
+  /** Why the winner beat the other, or undefined if the rule says nothing about merit. */
+  readonly merit?: (winner: AdapterReport, other: AdapterReport) => string;
+  /** What the rule compares, where that is only a way to break a tie. */
+  readonly tieBreak?: string;
+}
+
+const LOW_POWER_CLASSES: readonly AdapterClass[] = ["integrated", "discrete", ...CLASSES.slice(2)];
+
+const byClass: Rule = {
+  key: (adapter, wanted) =>
+    (wanted === "discrete" ? CLASSES : LOW_POWER_CLASSES).indexOf(adapter.class),
+  merit: (winner, other) => `by class (${winner.class} before ${other.class})`,
+};
+
+const byLarger = (limit: string, what: string): Rule => ({
+  key: ({ limits }) => typeof limits[limit] === "number" ? -limits[limit] : undefined,
+  merit: (winner, other) =>
+    winner.limits[limit] === undefined
+      ? `by the later rules, once a larger ${what} had ruled that one out`
+      : `by its larger ${what} (${winner.limits[limit]} against ${other.limits[limit]})`,
+});
+
+const byApi: Rule = {
+  key: ({ api }) => APIS.indexOf(api),
+  merit: (winner, other) => `by API (${winner.api} before ${other.api})`,
+};
+
+const RANKING: readonly Rule[] = [
+  byClass,
+  byLarger("maxTextureDimension2D", "texture limit"),
+  byLarger("maxStorageBuffersPerShaderStage", "storage-buffer limit"),
+  byApi,
+  { key: ({ vendorId }) => vendorId, tieBreak: "the smaller vendor id" },
+  { key: ({ deviceId }) => deviceId, tieBreak: "the smaller device id" },
+  { key: ({ name }) => name, tieBreak: "the name" },
+  { key: ({ busId }) => busId ?? undefined, tieBreak: "the bus id" },
+  { key: ({ driver }) => driver ?? undefined, tieBreak: "the driver's name" },
+  { key: ({ index }) => index, tieBreak: "the index" },
+];
+
+/** The best adapter and, if it had rivals, the last of them with the rule that it lost by. */
+export interface Outcome {
+  readonly winner: AdapterReport;
+  readonly runnerUp?: { readonly adapter: AdapterReport; readonly rule: Rule };
+}
+
+/**
+ * Ranks one or more adapters. Each rule thins the field in turn; a sort would not do, because
+ * "unknown ties with any" is not transitive and the order of the list would leak into the result.
+ */
+export function rank(adapters: readonly AdapterReport[], wanted: WantedClass): Outcome {
+  const { winner, beaten, rule } = eliminate(adapters, wanted);
+  if (!rule) return { winner };
+  return { winner, runnerUp: { adapter: eliminate(beaten, wanted).winner, rule } };
+}
+
+function eliminate(
+  adapters: readonly AdapterReport[],
+  wanted: WantedClass,
+): { winner: AdapterReport; beaten: readonly AdapterReport[]; rule?: Rule } {
+  let field = adapters;
+  let last: { beaten: readonly AdapterReport[]; rule?: Rule } = { beaten: [] };
+  for (const rule of RANKING) {
+    const keys = field.map((adapter) => rule.key(adapter, wanted));
+    const best = keys.reduce((a, b) => a === undefined || (b !== undefined && b < a) ? b : a);
+    const stays = (position: number): boolean => (keys[position] ?? best) === best;
+    const beaten = field.filter((_, position) => !stays(position));
+    if (beaten.length > 0) last = { beaten, rule };
+    field = field.filter((_, position) => stays(position));
+  }
+  return { winner: field[0], ...last };
+}
+
+/** An adapter's class after the two corrections for drivers that misreport it. */
+export function correctedClass(adapter: AdapterFacts, all: readonly AdapterFacts[]): AdapterClass {
+  const isWarp = adapter.vendorId === 0x1414 && adapter.deviceId === 0x008c;
+  if (isWarp) return "cpu";
+  if (adapter.api !== "opengl") return adapter.class;
+  const elsewhere = all
+    .filter(({ api, vendorId, name }) =>
+      api !== "opengl" && vendorId === adapter.vendorId && name === adapter.name
+    )
+    .map((other) => correctedClass(other, all));
+  return CLASSES.find((kind) => kind !== "unknown" && elsewhere.includes(kind)) ?? adapter.class;
+}

@@ -1,0 +1,92 @@
+/** Decisions put into words. */
+
+import type { Outcome, WantedClass } from "./ranking.ts";
+import { formatGpuRequest, type GpuRequest, gpuValueFor } from "./request.ts";
+import type { AdapterReport } from "./types.ts";
+
+type Adapters = readonly AdapterReport[];
+
+/** A saved report may hold thousands of adapters; a sentence names only the first few. */
+const MOST_NAMED = 8;
+
+/** An adapter's rejections on one line. */
+export function causesOf(adapter: AdapterReport): string {
+  return adapter.rejections.map(({ code, message }) => `${code}: ${message}`).join("; ");
+}
+
+function rejected(adapters: Adapters): string {
+  const named = adapters.slice(0, MOST_NAMED).map((adapter) =>
+    `${adapter.name} was rejected (${causesOf(adapter)})`
+  );
+  if (adapters.length > MOST_NAMED) named.push(`so were ${adapters.length - MOST_NAMED} more`);
+  return named.join("; ");
+}
+
+function howItWon({ winner, runnerUp }: Outcome, all: Adapters): string {
+  if (!runnerUp) return "It is the only usable adapter.";
+  const { adapter: other, rule } = runnerUp;
+  const rival = other.name === winner.name && other.api !== winner.api
+    ? `its ${other.api} entry`
+    : other.name === winner.name
+    ? `the other of that name${other.busId ? ` at ${other.busId}` : ""}`
+    : other.name;
+  if (rule.merit) return `It ranks above ${rival} ${rule.merit(winner, other)}.`;
+  return `It ties with ${rival} in class, limits and API, and only ${rule.tieBreak} decided; ` +
+    `for the other, use --gpu ${gpuValueFor(other, all)}.`;
+}
+
+/** Why a mode led to this adapter. */
+export function reasonForMode(outcome: Outcome, wanted: WantedClass, all: Adapters): string {
+  const { winner } = outcome;
+  const goal = wanted === "discrete" ? "high performance" : "low power";
+  const failed = (test: (adapter: AdapterReport) => boolean): Adapters =>
+    all.filter((adapter) => adapter.rejections.length > 0 && test(adapter));
+  const won = howItWon(outcome, all);
+
+  if (winner.class === "cpu") {
+    const hardware = failed((adapter) => adapter.class !== "cpu");
+    const why = hardware.length > 0
+      ? `no hardware GPU qualifies: ${rejected(hardware)}`
+      : "no hardware GPU was found";
+    return `SOFTWARE FALLBACK: ${winner.name} renders on the CPU, because ${why}. ${won}`;
+  }
+
+  // A driver that died before it named its GPUs may well have had the better one.
+  const passedOver = failed((adapter) =>
+    adapter.class === wanted || (adapter.class === "unknown" && adapter.api !== "opengl")
+  );
+  if (winner.class === wanted) {
+    const also = passedOver.length > 0 ? ` ${rejected(passedOver)}.` : "";
+    return `Chose ${winner.name}: ${goal} prefers ${article(wanted)} GPU. ${won}${also}`;
+  }
+  const why = passedOver.length > 0 ? rejected(passedOver) : "none is known on this machine";
+  const kind = winner.class === "unknown" ? "of unknown class" : winner.class;
+  return `Fell back to ${winner.name} (${kind}): ${goal} prefers ${article(wanted)} GPU, ` +
+    `but ${why}. ${won}`;
+}
+
+const article = (wanted: WantedClass): string =>
+  wanted === "discrete" ? "a discrete" : "an integrated";
+
+/** Why a specific request led to this adapter. */
+export function reasonForRequest(outcome: Outcome, request: GpuRequest, all: Adapters): string {
+  const { winner, runnerUp } = outcome;
+  return `Chose ${winner.name}, as requested (${spell(request)}).` +
+    (winner.class === "cpu" ? " It renders on the CPU." : "") +
+    (runnerUp ? ` Several adapters match. ${howItWon(outcome, all)}` : "");
+}
+
+/** Why nothing can be selected. `asked` holds the adapters that the request matches. */
+export function reasonForNone(request: GpuRequest, asked: Adapters, all: Adapters): string {
+  if (all.length === 0) {
+    return "No graphics adapter was found. Even software rendering needs an installed driver, " +
+      "such as Mesa's lavapipe or the one from the GPU's maker.";
+  }
+  if (request.kind === "mode") return `No adapter qualifies: ${rejected(all)}.`;
+  const problem = asked.length === 0 ? "matches no adapter" : `cannot be used: ${rejected(asked)}`;
+  return `The requested GPU (${spell(request)}) ${problem}. No other is substituted.`;
+}
+
+function spell(request: GpuRequest): string {
+  return (request.kind === "index" ? "index " : "") + formatGpuRequest(request);
+}

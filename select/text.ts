@@ -1,0 +1,19 @@
+// Controls, line separators, and the marks that reorder text.
+const UNPRINTABLE = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
+
+/** Makes text from a driver, a file or a user safe to show, as one line, in a terminal. */
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, "\uFFFD");
+}
+
+/** A value as a message quotes it: short, and safe to print. */
+export function quote(value: unknown): string {
+  const text = Array.isArray(value)
+    ? "a list"
+    : typeof value === "object" && value !== null
+    ? "an object"
+    : typeof value === "string"
+    ? JSON.stringify(value)
+    : String(value);
+  return printable(text.length > 80 ? `${text.slice(0, 79)}…` : text);
+}
