@@ -11,7 +11,19 @@ export const PERMISSIONS: readonly string[] = ["ffi", "env", "read", "write", "r
 
 /** Generous, because only a failing test waits this long. */
 const TIMEOUT_MS = 60_000;
-const INHERITED = ["PATH", "HOME", "TMPDIR", "LD_LIBRARY_PATH", "NPM_CONFIG_REGISTRY", "DENO_CERT"];
+/** What a child needs to find programs and libraries, and to fetch a package not yet cached. */
+const INHERITED = [
+  ...[
+    "PATH",
+    "HOME",
+    "TMPDIR",
+    "LD_LIBRARY_PATH",
+    "NPM_CONFIG_REGISTRY",
+    "HTTPS_PROXY",
+    "NO_PROXY",
+  ],
+  ...["DENO_CERT", "DENO_TLS_CA_STORE", "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"],
+];
 
 export interface SpawnOptions {
   readonly args?: readonly string[];

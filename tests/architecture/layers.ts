@@ -1,0 +1,85 @@
+/** The layers, what each may import, and where WebGPU, FFI and Deno's API may appear. */
+
+import config from "../../deno.json" with { type: "json" };
+
+/** For each file, by its path from the root: the files and the `npm:` or `node:` modules it imports. */
+export type ImportGraph = Readonly<Record<string, readonly string[]>>;
+
+const LIBRARY = [
+  ...["select/", "rhi/", "rhi/null/", "rhi/webgpu/"],
+  ...["platform/", "scene/", "renderer/", "host/"],
+];
+const ENTRY_POINTS = Object.values(config.exports).map((path) => path.replace("./", ""));
+
+/** What each layer may import beside its own files: other layers, or single files. */
+const MAY_IMPORT: Readonly<Record<string, readonly string[]>> = {
+  "select/": [],
+  "rhi/": [],
+  "rhi/null/": ["rhi/"],
+  "rhi/webgpu/": ["rhi/"],
+  "platform/": ["select/"],
+  "scene/": [],
+  "renderer/": ["rhi/", "scene/"],
+  "host/": [...LIBRARY, "deno.json"],
+  "main.ts": ["host/"],
+  "mod.ts": LIBRARY,
+  "examples/": ENTRY_POINTS,
+  "bench/": [...ENTRY_POINTS, "tests/support/"],
+  "tools/": [...LIBRARY, "mod.ts", "deno.json", "package.json", "tests/support/"],
+};
+
+/** The layers that also run in a browser. */
+const PORTABLE = ["select/", "rhi/", "rhi/null/", "rhi/webgpu/", "scene/", "renderer/"];
+/** The edge of the library, and the programs that use it from outside. */
+const MAY_USE_WEBGPU = ["rhi/webgpu/", "platform/", "host/device.ts", "examples/", "bench/"];
+
+const PLACES = [...Object.keys(MAY_IMPORT), "tests/support/"].sort((a, b) => b.length - a.length);
+
+function layerOf(path: string): string {
+  return PLACES.find((place) => path.startsWith(place)) ?? path;
+}
+
+function isIn(places: readonly string[], path: string): boolean {
+  return places.includes(layerOf(path)) || places.includes(path);
+}
+
+export function importViolations(graph: ImportGraph): string[] {
+  return Object.entries(graph).flatMap(([file, imports]) => {
+    const layer = layerOf(file);
+    if (!(layer in MAY_IMPORT)) return [`${file} belongs to no layer`];
+    const allowed = (target: string): boolean =>
+      target.startsWith("node:")
+        ? !PORTABLE.includes(layer)
+        : target.startsWith("npm:") || isIn([layer, ...MAY_IMPORT[layer]], target);
+    return imports.filter((target) => !allowed(target)).map((target) =>
+      `${file} imports ${target}`
+    );
+  });
+}
+
+/** Finds forbidden names in a file's syntax tree, so that comments and strings do not count. */
+export function usageViolations(file: string, source: string): string[] {
+  const found = new Set<string>();
+  const check = (name: string): void => {
+    const webgpu = /^GPU([A-Z][a-z]\w*)?$|^navigator\.gpu$|^Deno\.UnsafeWindowSurface$/.test(name);
+    const ffi = /^Deno\.(dlopen|DynamicLibrary|Pointer|Foreign|Unsafe(?!WindowSurface))/.test(name);
+    if (webgpu && !isIn(MAY_USE_WEBGPU, file)) found.add(`${file} uses WebGPU: ${name}`);
+    if (ffi && layerOf(file) !== "platform/") found.add(`${file} uses FFI: ${name}`);
+    if (name === "Deno" && isIn(PORTABLE, file)) found.add(`${file} uses Deno's API`);
+  };
+  const lastName = (node: Deno.lint.Node): string => {
+    if (node.type === "MemberExpression") return lastName(node.property);
+    return node.type === "Identifier" ? node.name : "";
+  };
+  const visitor: Deno.lint.LintVisitor = {
+    Identifier: (node) => check(node.name),
+    MemberExpression: (node) => check(`${lastName(node.object)}.${lastName(node.property)}`),
+    TSQualifiedName: (node) => check(`${lastName(node.left)}.${node.right.name}`),
+  };
+  Deno.lint.runPlugin(
+    { name: "layers", rules: { names: { create: () => visitor } } },
+    file,
+    source,
+  );
+  return [...found];
+}
