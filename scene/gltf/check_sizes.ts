@@ -1,0 +1,97 @@
+import { DRACO, extensionOf, MESHOPT, MESHOPT_KHR } from "./extensions.ts";
+import type { Job } from "./job.ts";
+import type { GLTF } from "./library.ts";
+import { invalid } from "./messages.ts";
+
+const COMPONENT_BYTES: Readonly<Record<number, number>> = {
+  5120: 1,
+  5121: 1,
+  5122: 2,
+  5123: 2,
+  5125: 4,
+  5126: 4,
+};
+const COMPONENTS = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 };
+
+/** Meshopt's best case, a constant attribute, shrinks by a little over a thousand. */
+const MAX_MESHOPT_RATIO = 2048;
+/** An accessor of zeros costs the file nothing, so only real data can vouch for a longer one. */
+const FREE_ELEMENTS = 2 ** 20;
+
+/** A range of a buffer. */
+export interface Span {
+  readonly buffer: number;
+  readonly byteOffset?: number;
+  readonly byteLength: number;
+}
+
+interface MeshoptSpan extends Span {
+  readonly count: number;
+  readonly byteStride: number;
+}
+
+/** Where a view's compressed bytes are, if it is compressed. */
+export function meshoptSpan(view: GLTF.IBufferView): MeshoptSpan | undefined {
+  return extensionOf(view, MESHOPT) ?? extensionOf(view, MESHOPT_KHR);
+}
+
+/** Refuses any count or range that the file's bytes cannot hold, before memory is taken for it. */
+export function checkSizes(json: GLTF.IGLTF, job: Job): void {
+  const { accessors = [], bufferViews = [], buffers = [] } = json;
+  const viewLengths = bufferViews.map((view, index) => {
+    const packed = meshoptSpan(view);
+    const { buffer, byteOffset = 0, byteLength } = packed ?? view;
+    if (byteOffset + byteLength > buffers[buffer].byteLength) {
+      invalid(
+        `buffer view ${index} ends at byte ${byteOffset + byteLength}, ` +
+          `but buffer ${buffer} has only ${buffers[buffer].byteLength}`,
+      );
+    }
+    if (!packed) return byteLength;
+    const unpacked = packed.count * packed.byteStride;
+    if (unpacked > byteLength * MAX_MESHOPT_RATIO) {
+      invalid(`buffer view ${index} has a count of ${packed.count} in only ${byteLength} bytes`);
+    }
+    job.reserve("geometry", unpacked);
+    return unpacked;
+  });
+
+  const checkRun = (what: string, at: Partial<GLTF.IAccessor>, count: number, size: number) => {
+    const view = at.bufferView!, stride = bufferViews[view].byteStride || size;
+    if (stride < size) invalid(`${what} has ${size}-byte elements only ${stride} bytes apart`);
+    const end = count > 0 ? (at.byteOffset ?? 0) + (count - 1) * stride + size : 0;
+    if (end <= viewLengths[view]) return;
+    invalid(
+      `${what} has a count of ${count}, which needs ${end} bytes, ` +
+        `but buffer view ${view} has only ${viewLengths[view]}`,
+    );
+  };
+
+  const decoded = dracoAccessors(json);
+  const hasData = (index: number): boolean =>
+    accessors[index].bufferView !== undefined || decoded.has(index);
+  const longest = accessors.reduce(
+    (most, { count }, index) => hasData(index) ? Math.max(most, count) : most,
+    FREE_ELEMENTS,
+  );
+  accessors.forEach((accessor, index) => {
+    const { count, sparse, type, componentType } = accessor;
+    const what = `accessor ${index}`, size = COMPONENTS[type] * COMPONENT_BYTES[componentType];
+    if (accessor.bufferView !== undefined) checkRun(what, accessor, count, size);
+    else if (count > longest) invalid(`${what} has a count of ${count} and no data`);
+    if (sparse) {
+      const indexSize = COMPONENT_BYTES[sparse.indices.componentType];
+      checkRun(`sparse ${what}`, sparse.indices, sparse.count, indexSize);
+      checkRun(`sparse ${what}`, sparse.values, sparse.count, size);
+    }
+    job.reserve("geometry", count * size);
+  });
+}
+
+function dracoAccessors({ meshes = [] }: GLTF.IGLTF): Set<number | undefined> {
+  const primitives = meshes.flatMap((mesh) => mesh.primitives ?? []);
+  return new Set(
+    primitives.filter((primitive) => extensionOf(primitive, DRACO))
+      .flatMap(({ attributes = {}, indices }) => [...Object.values(attributes), indices]),
+  );
+}

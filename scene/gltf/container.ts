@@ -1,0 +1,96 @@
+import type { GLTF } from "./library.ts";
+import { formatBytes, LIMITS } from "./limits.ts";
+import { causeOf, invalid, quote, tooLarge, unsupported } from "./messages.ts";
+
+/** A file's JSON, and the binary chunk that a `.glb` keeps after it. */
+export interface Container {
+  readonly json: GLTF.IGLTF;
+  readonly binary?: Uint8Array;
+}
+
+const GLB_HEADER_BYTES = 12;
+const CHUNK_HEADER_BYTES = 8;
+const CONVERT = "export it as glTF 2.0 (.glb or .gltf)";
+const COPY_AGAIN = "copy or download it again";
+
+/** What else people find behind a model's name, by its first bytes. */
+const IMPOSTORS: readonly (readonly [start: RegExp, what: string, advice: string])[] = [
+  [/^version https:\/\/git-lfs/, "a Git LFS pointer", "run `git lfs pull` to get the real file"],
+  [/^\s*<(!doctype html|html)/i, "a web page", "download the raw file instead"],
+  [/^PK\p{Cc}/u, "a ZIP archive", "unpack it and open the model inside"],
+  [/^(Kaydara FBX|; FBX)/, "an FBX file", CONVERT],
+  [/^(..)?\0?[{\s]\0/su, "UTF-16 text", "save it as UTF-8, which glTF requires"],
+];
+
+/** The first bytes of a file, for comparing with signatures. */
+export function leadingText(bytes: Uint8Array): string {
+  return String.fromCharCode(...bytes.subarray(0, 64));
+}
+
+/** What a file really is and what to do about it, if it is a well-known wrong thing. */
+export function recognise(bytes: Uint8Array): { what: string; advice: string } | undefined {
+  const found = IMPOSTORS.find(([start]) => start.test(leadingText(bytes)));
+  return found && { what: found[1], advice: found[2] };
+}
+
+/** Opens either form of glTF 2.0, going by the content and never by the file's name. */
+export function openContainer(bytes: Uint8Array): Container {
+  if (bytes.length === 0) invalid("the file is empty", COPY_AGAIN);
+  if (bytes.length > LIMITS.fileBytes) {
+    tooLarge(`it is ${formatBytes(bytes.length)}`, formatBytes(LIMITS.fileBytes));
+  }
+  if (leadingText(bytes).startsWith("glTF")) return openBinary(bytes);
+  const impostor = recognise(bytes);
+  if (impostor) invalid(`it is ${impostor.what}, not glTF`, impostor.advice);
+  if (!/^\s*(\{|$)/.test(new TextDecoder().decode(bytes.subarray(0, 1024)))) {
+    invalid("it is not a glTF file", CONVERT);
+  }
+  return { json: parseJson(bytes) };
+}
+
+function openBinary(bytes: Uint8Array): Container {
+  const requireLength = (length: number): void => {
+    if (length <= bytes.length) return;
+    invalid(`it is truncated: it has ${bytes.length} bytes and needs ${length}`, COPY_AGAIN);
+  };
+  requireLength(GLB_HEADER_BYTES);
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const version = view.getUint32(4, true), length = view.getUint32(8, true);
+  if (version !== 2) unsupported(`it is binary glTF ${version}`, CONVERT);
+  requireLength(length);
+
+  const chunks = new Map<string, Uint8Array>();
+  // The JSON comes first and the binary chunk second; later chunks belong to extensions.
+  for (let at = GLB_HEADER_BYTES, i = 0; i < 2 && at + CHUNK_HEADER_BYTES <= length; i++) {
+    const start = at + CHUNK_HEADER_BYTES, end = start + view.getUint32(at, true);
+    requireLength(end);
+    chunks.set(leadingText(bytes.subarray(at + 4, start)), bytes.subarray(start, end));
+    at = end;
+  }
+  const text = chunks.get("JSON") ?? invalid("it has no JSON chunk");
+  // Some exporters pad the JSON with zeros in place of spaces.
+  const unpadded = text.subarray(0, text.findLastIndex((byte) => byte !== 0) + 1);
+  return { json: parseJson(unpadded), binary: chunks.get("BIN\0") };
+}
+
+function parseJson(bytes: Uint8Array): GLTF.IGLTF {
+  if (bytes.length > LIMITS.jsonBytes) {
+    tooLarge(`its JSON is ${formatBytes(bytes.length)}`, formatBytes(LIMITS.jsonBytes));
+  }
+  let json: GLTF.IGLTF | null;
+  try {
+    json = JSON.parse(new TextDecoder().decode(bytes));
+  } catch (error) {
+    invalid(`its JSON is truncated or damaged (${causeOf(error)})`, "copy or export it again");
+  }
+  const version = json?.asset?.version;
+  if (!json || version === undefined) {
+    invalid("it is JSON but not glTF: it has no asset.version", CONVERT);
+  }
+  // A later 2.x file stays readable unless its minVersion says otherwise.
+  const needed = json.asset.minVersion ?? version;
+  if (parseInt(version) !== 2 || parseFloat(json.asset.minVersion ?? "2") > 2) {
+    unsupported(`it is glTF version ${quote(needed)}`, CONVERT);
+  }
+  return json;
+}

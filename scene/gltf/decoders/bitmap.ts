@@ -1,0 +1,50 @@
+import type { EncodedImage, Image } from "../images.ts";
+
+/** Deno has no 2D canvas. Its bitmaps give their samples through this method instead. */
+const SAMPLES: unique symbol = Symbol.for("Deno_bitmapData");
+
+/** The part of a browser's 2D context that is used here; Deno's types lack it. */
+interface Context2d {
+  drawImage(image: ImageBitmap, x: number, y: number): void;
+  getImageData(x: number, y: number, width: number, height: number): ImageData;
+}
+
+/** Decodes PNG, JPEG or WebP with the runtime's own native decoders. */
+export async function decodeBitmap({ bytes, format, deep }: EncodedImage): Promise<Image> {
+  const blob = new Blob([bytes as Uint8Array<ArrayBuffer>]);
+  // glTF requires that colour profiles be ignored.
+  const bitmap: ImageBitmap & { [SAMPLES]?(): Uint8Array } = await createImageBitmap(blob, {
+    colorSpaceConversion: "none",
+  }).catch((cause) => Promise.reject(new Error(`its ${format} data is damaged`, { cause })));
+  const { width, height } = bitmap;
+  try {
+    const samples = bitmap[SAMPLES]?.();
+    const pixels = samples ? toRgba(samples, width * height, deep ? 2 : 1) : readCanvas(bitmap);
+    return { width, height, pixels };
+  } finally {
+    bitmap.close();
+  }
+}
+
+/** Widens grey, grey with alpha or RGB, and keeps the high byte of little-endian 16-bit samples. */
+function toRgba(samples: Uint8Array, count: number, sampleBytes: number): Uint8Array {
+  const stride = samples.length / count, channels = stride / sampleBytes;
+  if (channels === 4 && sampleBytes === 1) return samples;
+  const step = channels < 3 ? 0 : sampleBytes;
+  const alpha = channels % 2 === 0 ? stride - sampleBytes : 0;
+  const pixels = new Uint8Array(count * 4);
+  for (let from = sampleBytes - 1, to = 0; to < pixels.length; from += stride, to += 4) {
+    pixels[to] = samples[from];
+    pixels[to + 1] = samples[from + step];
+    pixels[to + 2] = samples[from + 2 * step];
+    pixels[to + 3] = alpha ? samples[from + alpha] : 255;
+  }
+  return pixels;
+}
+
+function readCanvas(bitmap: ImageBitmap): Uint8Array {
+  const { width, height } = bitmap;
+  const context = new OffscreenCanvas(width, height).getContext("2d") as unknown as Context2d;
+  context.drawImage(bitmap, 0, 0);
+  return new Uint8Array(context.getImageData(0, 0, width, height).data.buffer);
+}

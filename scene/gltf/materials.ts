@@ -1,0 +1,94 @@
+import type { ColorWithAlpha } from "../color.ts";
+import { standardMaterial, type StandardOptions, unlitMaterial } from "../material/built_in.ts";
+import type { AlphaMode, Material } from "../material/material.ts";
+import { scale } from "../vector.ts";
+import type { MaterialSource } from "./library.ts";
+import type {
+  EmissiveStrength,
+  PBRSpecularGlossiness,
+  Transmission,
+} from "./library_extensions.ts";
+import { fromSpecularGlossiness } from "./specular_glossiness.ts";
+import { isPlaceholder, type TextureLibrary } from "./textures.ts";
+
+const ALPHA_MODES: Readonly<Record<string, AlphaMode>> = {
+  OPAQUE: "opaque",
+  MASK: "mask",
+  BLEND: "blend",
+};
+
+/** How much of the background shows through clear glass. The rest keeps its reflections visible. */
+const GLASS_CLARITY = 0.75;
+
+/** Converts a material, or gives glTF's default one for `null`. */
+export async function convertMaterial(
+  source: MaterialSource | null,
+  textures: TextureLibrary,
+): Promise<Material> {
+  if (!source) return standardMaterial({ name: "default", metallic: 1, roughness: 1 });
+  const unlit = source.getExtension("KHR_materials_unlit");
+  const glossy = source.getExtension<PBRSpecularGlossiness>("KHR_materials_pbrSpecularGlossiness");
+  let options: StandardOptions = {
+    name: source.getName() ? String(source.getName()) : undefined,
+    alphaMode: ALPHA_MODES[source.getAlphaMode()],
+    alphaCutoff: Math.max(0, source.getAlphaCutoff()),
+    doubleSided: source.getDoubleSided(),
+    ...glossy && !unlit ? await fromSpecularGlossiness(glossy, textures) : {
+      ...await baseColor(source, textures),
+      ...!unlit && await finish(source, textures),
+    },
+  };
+  // A dark or metallic material would hide the magenta.
+  if (isPlaceholder(options.baseColorTexture)) {
+    options = { ...options, baseColor: [1, 1, 1, 1], metallic: 0 };
+  }
+  if (unlit) return unlitMaterial(options);
+  options = { ...options, ...await details(source, textures) };
+  return standardMaterial({ ...options, ...glass(source, options) });
+}
+
+async function baseColor(source: MaterialSource, from: TextureLibrary): Promise<StandardOptions> {
+  const [image, info] = [source.getBaseColorTexture(), source.getBaseColorTextureInfo()];
+  return {
+    baseColor: source.getBaseColorFactor(),
+    baseColorTexture: await from.mapping(image, info, "base colour"),
+  };
+}
+
+async function finish(source: MaterialSource, from: TextureLibrary): Promise<StandardOptions> {
+  const image = source.getMetallicRoughnessTexture();
+  const info = source.getMetallicRoughnessTextureInfo();
+  return {
+    metallic: source.getMetallicFactor(),
+    roughness: source.getRoughnessFactor(),
+    metallicRoughnessTexture: await from.mapping(image, info, "data"),
+  };
+}
+
+async function details(source: MaterialSource, from: TextureLibrary): Promise<StandardOptions> {
+  const strength = source.getExtension<EmissiveStrength>("KHR_materials_emissive_strength");
+  return {
+    normalScale: source.getNormalScale(),
+    normalTexture: await from
+      .mapping(source.getNormalTexture(), source.getNormalTextureInfo(), "data"),
+    occlusionStrength: source.getOcclusionStrength(),
+    occlusionTexture: await from
+      .mapping(source.getOcclusionTexture(), source.getOcclusionTextureInfo(), "data"),
+    emissive: scale(source.getEmissiveFactor(), strength?.getEmissiveStrength() ?? 1),
+    emissiveTexture: await from
+      .mapping(source.getEmissiveTexture(), source.getEmissiveTextureInfo(), "colour"),
+  };
+}
+
+/** Transmission is not rendered, but blending at least shows what is behind the glass. */
+function glass(source: MaterialSource, options: StandardOptions): StandardOptions | undefined {
+  const transmission = source.getExtension<Transmission>("KHR_materials_transmission");
+  const amount = Math.min(1, transmission?.getTransmissionFactor() ?? 0);
+  if (!(amount > 0)) return undefined;
+  const [red, green, blue, alpha] = options.baseColor as ColorWithAlpha;
+  const cover = options.alphaMode === "opaque" ? 1 : alpha;
+  return {
+    alphaMode: "blend",
+    baseColor: [red, green, blue, cover * (1 - GLASS_CLARITY * amount)],
+  };
+}

@@ -1,0 +1,94 @@
+import { MAX_UV_SETS, Mesh } from "../mesh.ts";
+import { findNonFinite } from "./accessors.ts";
+import { MODES } from "./indices.ts";
+import type { Job } from "./job.ts";
+import type { Primitive } from "./library.ts";
+import { invalid } from "./messages.ts";
+import { applySkin, morph, type Skeleton, type Surface } from "./pose.ts";
+import { Vertices } from "./vertices.ts";
+
+/** How one node deforms a primitive. */
+export interface Pose {
+  readonly weights: readonly number[];
+  readonly skeleton?: Skeleton;
+}
+
+/** Makes one `Mesh` for each distinct geometry and pose, however many primitives show it. */
+export class MeshLibrary {
+  readonly #meshes = new Map<string, Mesh | undefined>();
+  readonly #ids = new Map<object | null | undefined, number>();
+  readonly #geometries = new Map<Primitive, string>();
+
+  constructor(readonly job: Job) {}
+
+  /** Undefined for a primitive that draws nothing. */
+  get(primitive: Primitive, pose: Pose, name: string, label: string): Mesh | undefined {
+    const weights = pose.weights.some(Boolean) ? pose.weights : [];
+    const key = `${this.#geometry(primitive)} ${this.#id(pose.skeleton)} ${weights}`;
+    if (!this.#meshes.has(key)) {
+      this.#meshes.set(key, this.#build(new Vertices(primitive, label), pose, name));
+    }
+    return this.#meshes.get(key);
+  }
+
+  #id(thing: object | null | undefined): number {
+    if (!this.#ids.has(thing)) this.#ids.set(thing, this.#ids.size);
+    return this.#ids.get(thing)!;
+  }
+
+  /** The same text for primitives that differ only in their material. */
+  #geometry(primitive: Primitive): string {
+    let key = this.#geometries.get(primitive);
+    if (key) return key;
+    const attributes = [primitive, ...primitive.listTargets()].map((owner) =>
+      owner.listSemantics().sort().map((name) => `${name}=${this.#id(owner.getAttribute(name))}`)
+    );
+    key = [primitive.getMode(), this.#id(primitive.getIndices()), ...attributes].join(";");
+    this.#geometries.set(primitive, key);
+    return key;
+  }
+
+  #build(vertices: Vertices, { weights, skeleton }: Pose, name: string): Mesh | undefined {
+    const { indices, label, primitive } = vertices;
+    if (indices.length === 0) return undefined;
+    const positions = vertices.read("POSITION", [3])!;
+    const bad = findNonFinite(positions);
+    if (bad >= 0) {
+      const vertex = vertices.storedNumber(Math.floor(bad / 3));
+      invalid(`the position of vertex ${vertex} of ${label} is ${positions[bad]}`);
+    }
+    const normals = this.#directions(vertices, "NORMAL", 3);
+    const tangents = normals && this.#directions(vertices, "TANGENT", 4);
+    // Meshes can share accessors and still each need a copy, here or on the GPU.
+    this.job.reserve("geometry", indices.byteLength + positions.byteLength);
+    let surface: Surface = morph({ positions, normals, tangents }, vertices, weights);
+    if (skeleton) surface = applySkin(surface, vertices, skeleton);
+
+    const sets = Array.from(
+      { length: MAX_UV_SETS },
+      (_, set) => this.#numbers(vertices, `TEXCOORD_${set}`, [2]),
+    );
+    const uvs = sets.slice(0, sets.findLastIndex(Boolean) + 1)
+      .map((set) => set ?? new Float32Array(vertices.count * 2));
+    const colors = this.#numbers(vertices, "COLOR_0", [3, 4]);
+    const { topology } = MODES[primitive.getMode()];
+    return new Mesh({ name, ...surface, colors, uvs, indices, topology });
+  }
+
+  /** Normals or tangents, unless they are unusable: the renderer can derive both. */
+  #directions(vertices: Vertices, semantic: string, width: number): Float32Array | undefined {
+    const values = vertices.read(semantic, [width]);
+    if (!values) return undefined;
+    const points = values.some((value, at) => value !== 0 && at % width < 3);
+    if (points && findNonFinite(values) < 0) return values;
+    this.job.warn(`${semantic} of ${vertices.label} is not finite or is all zero, and is ignored`);
+    return undefined;
+  }
+
+  #numbers(vertices: Vertices, semantic: string, widths: number[]): Float32Array | undefined {
+    const values = vertices.read(semantic, widths);
+    if (!values || findNonFinite(values) < 0) return values;
+    this.job.warn(`${semantic} of ${vertices.label} has NaN or infinite values, taken as 0`);
+    return values.map((value) => Number.isFinite(value) ? value : 0);
+  }
+}

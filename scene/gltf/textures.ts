@@ -1,0 +1,125 @@
+import type { TextureMapping } from "../material/built_in.ts";
+import { MAX_UV_SETS } from "../mesh.ts";
+import { type Sampling, Texture, type TextureWrap } from "../texture.ts";
+import { decodeImage, type Image, probeImage } from "./images.ts";
+import type { Job } from "./job.ts";
+import type { Document, GLTF, ImageSource, TextureInfo } from "./library.ts";
+import type { Transform } from "./library_extensions.ts";
+import { causeOf, quote } from "./messages.ts";
+import { describeUri, readUri } from "./resources.ts";
+
+/** What a texture is for. Only a broken base colour is made to stand out. */
+export type Role = "base colour" | "colour" | "data";
+
+const MAGENTA = new Texture({
+  name: "missing texture",
+  width: 1,
+  height: 1,
+  pixels: Uint8Array.of(255, 0, 255, 255),
+});
+
+// Samplers are written in OpenGL's numbers.
+const NEAREST = 9728;
+const WRAPS: Readonly<Record<number, TextureWrap>> = { 33071: "clamp", 33648: "mirror" };
+const MIN_FILTERS: Readonly<Record<number, Partial<Sampling>>> = {
+  9728: { minFilter: "nearest", mipFilter: "none" },
+  9729: { minFilter: "linear", mipFilter: "none" },
+  9984: { minFilter: "nearest", mipFilter: "nearest" },
+  9985: { minFilter: "linear", mipFilter: "nearest" },
+  9986: { minFilter: "nearest", mipFilter: "linear" },
+};
+
+export function isPlaceholder(given: Texture | TextureMapping | undefined): boolean {
+  return given !== undefined && "texture" in given && given.texture === MAGENTA;
+}
+
+/** Decodes each image once, and makes one `Texture` for each way in which it is sampled. */
+export class TextureLibrary {
+  readonly #definitions: ReadonlyMap<ImageSource, number>;
+  readonly #images = new Map<string | number, Image | Error>();
+  readonly #textures = new Map<string, Texture>();
+
+  constructor(
+    document: Document,
+    readonly json: GLTF.IGLTF,
+    readonly buffers: readonly Uint8Array[],
+    readonly job: Job,
+  ) {
+    this.#definitions = new Map(document.getRoot().listTextures().map((image, i) => [image, i]));
+  }
+
+  /** The share of the file's images that has been decoded. */
+  get done(): number {
+    return this.#images.size / this.#definitions.size;
+  }
+
+  /** One of a material's textures; undefined if it has none there, or can do without a broken one. */
+  async mapping(
+    source: ImageSource | null,
+    info: TextureInfo | null,
+    role: Role,
+  ): Promise<TextureMapping | undefined> {
+    if (!source || !info) return undefined;
+    const index = this.#definitions.get(source)!, { uri, name } = this.json.images?.[index] ?? {};
+    const isFile = uri !== undefined && !/^data:/i.test(uri);
+    const label = `image ${isFile ? describeUri(uri) : name ? quote(name) : index}`;
+    // Exporters often list one file as many images.
+    const key = isFile ? `file ${uri}` : index;
+    if (!this.#images.has(key)) this.#images.set(key, await this.#load(index));
+    const image = this.#images.get(key)!;
+    if (image instanceof Error) {
+      const outcome = role === "base colour" ? "is shown as magenta" : "is left out";
+      this.job.warn(`${label} ${outcome}: ${image.message}`);
+      return role === "base colour" ? { texture: MAGENTA } : undefined;
+    }
+    const settings = {
+      ...sampling(info),
+      colorSpace: role === "data" ? "linear" : "srgb",
+    } as const;
+    const variant = JSON.stringify([key, settings]);
+    const texture = this.#textures.get(variant) ??
+      new Texture({ name: label.replace(/^image "(.*)"$/s, "$1"), ...image, ...settings });
+    this.#textures.set(variant, texture);
+    return { texture, ...this.#coordinates(info, label) };
+  }
+
+  #coordinates(info: TextureInfo, label: string): Omit<TextureMapping, "texture"> {
+    const transform = info.getExtension<Transform>("KHR_texture_transform");
+    let uvSet = transform?.getTexCoord() ?? info.getTexCoord();
+    if (uvSet >= MAX_UV_SETS) {
+      this.job.warn(`${label} follows UV set 0, not ${uvSet}: only ${MAX_UV_SETS} sets are read`);
+      uvSet = 0;
+    }
+    const [offset, rotation] = [transform?.getOffset(), transform?.getRotation()];
+    return { uvSet, offset, rotation, scale: transform?.getScale() };
+  }
+
+  /** A failure is returned, to become a warning; passing a limit or being stopped is thrown. */
+  async #load(index: number): Promise<Image | Error> {
+    const asError = (error: unknown): Error => new Error(causeOf(error));
+    await this.job.advance("textures", this.done);
+    const header = await this.#read(index).then(probeImage).catch(asError);
+    if (header instanceof Error) return header;
+    this.job.reserve("texture", header.width * header.height * 4);
+    return await decodeImage(header).catch(asError);
+  }
+
+  async #read(index: number): Promise<Uint8Array> {
+    const { uri, bufferView } = this.json.images?.[index] ?? {};
+    if (bufferView !== undefined) {
+      const { buffer, byteOffset = 0, byteLength } = this.json.bufferViews![bufferView];
+      return this.buffers[buffer].subarray(byteOffset, byteOffset + byteLength);
+    }
+    if (uri) return await readUri(uri, this.job);
+    throw new Error("its texture names no PNG, JPEG, WebP or KTX2 data");
+  }
+}
+
+function sampling(info: TextureInfo): Partial<Sampling> {
+  return {
+    wrapU: WRAPS[info.getWrapS()] ?? "repeat",
+    wrapV: WRAPS[info.getWrapT()] ?? "repeat",
+    magFilter: info.getMagFilter() === NEAREST ? "nearest" : "linear",
+    ...MIN_FILTERS[info.getMinFilter() ?? 0],
+  };
+}
