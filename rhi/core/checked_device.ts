@@ -1,0 +1,404 @@
+import type { Feature, Limits } from "../capabilities.ts";
+import type * as descriptors from "../descriptors.ts";
+import type { Device, DeviceStats, Leak, ResourceName } from "../device.ts";
+import type { DrawRecorder, Encoder } from "../encoder.ts";
+import type { RhiError } from "../errors.ts";
+import type * as handles from "../handles.ts";
+import type { Handle, ResourceKind } from "../handles.ts";
+import type {
+  ComputePipelineDescriptor,
+  RenderPipelineDescriptor,
+} from "../pipeline_descriptors.ts";
+import type { Backend, Described } from "./backend.ts";
+import { defineBindGroup, defineLayout } from "./bindings.ts";
+import { checkRange, checkWords, defineBuffer } from "./buffers.ts";
+import { checkBytes, checkInteger, checkSynchronous, refuse } from "./check.ts";
+import { CheckedEncoder, Submission } from "./checked_encoder.ts";
+import { CheckedDraws, DrawState } from "./draws.ts";
+import { Lifecycle } from "./lifecycle.ts";
+import {
+  checkTargets,
+  defineComputePipeline,
+  defineRenderPipeline,
+  defineShader,
+} from "./pipelines.ts";
+import type { Registry } from "./registry.ts";
+import { nameOf, Resource } from "./resource.ts";
+import {
+  checkColorRegion,
+  checkRegion,
+  checkTextureUsage,
+  defineSampler,
+  defineTexture,
+  defineView,
+} from "./textures.ts";
+import { UsageScope } from "./usage_scope.ts";
+
+const MAX_TIMESTAMPS = 4096;
+
+function noResources(): Record<ResourceKind, number> {
+  return {
+    buffer: 0,
+    texture: 0,
+    textureView: 0,
+    sampler: 0,
+    shader: 0,
+    bindGroupLayout: 0,
+    bindGroup: 0,
+    renderPipeline: 0,
+    computePipeline: 0,
+    bundle: 0,
+    timestamps: 0,
+  };
+}
+
+/** The device that callers get: it validates, counts and owns lifetimes, above any backend. */
+export class CheckedDevice implements Device {
+  readonly limits: Limits;
+  readonly features: ReadonlySet<Feature>;
+  readonly lost: Promise<RhiError>;
+  readonly #backend: Backend;
+  readonly #life: Lifecycle;
+  readonly #registry: Registry;
+  readonly #totals = {
+    draws: 0,
+    dispatches: 0,
+    submits: 0,
+    uploads: 0,
+    bytesWritten: 0,
+    bufferBytes: 0,
+    textureBytes: 0,
+  };
+  readonly #created = noResources();
+  readonly #live = noResources();
+
+  constructor(backend: Backend) {
+    this.#backend = backend;
+    this.#life = new Lifecycle(backend);
+    this.#registry = this.#life.registry;
+    this.limits = this.#registry.limits;
+    this.features = this.#registry.features;
+    this.lost = this.#life.lost;
+  }
+
+  /** Lets a backend's surface factory reach behind a device, if the device is of that backend. */
+  static internals<B extends Backend>(
+    device: Device,
+    type: abstract new (...parameters: never[]) => B,
+  ): { life: Lifecycle; backend: B } {
+    if (#backend in device && device.#backend instanceof type) {
+      device.#life.checkUsable("create a surface");
+      return { life: device.#life, backend: device.#backend };
+    }
+    refuse("incompatible", "create a surface", "the device is not of the same backend");
+  }
+
+  get isLost(): boolean {
+    return this.#life.loss !== undefined;
+  }
+
+  createBuffer(descriptor: descriptors.BufferDescriptor): handles.BufferHandle {
+    this.#life.checkUsable("create a buffer");
+    const buffer = defineBuffer(this.#registry, descriptor);
+    const handle = this.#create(buffer);
+    if (descriptor.data !== undefined) {
+      this.#upload(buffer, 0, checkBytes("create a buffer", descriptor.data));
+    }
+    return handle;
+  }
+
+  createTexture(descriptor: descriptors.TextureDescriptor): handles.TextureHandle {
+    this.#life.checkUsable("create a texture");
+    return this.#create(defineTexture(this.#registry, descriptor));
+  }
+
+  createTextureView(
+    texture: handles.TextureHandle,
+    descriptor: descriptors.TextureViewDescriptor = {},
+  ): handles.TextureViewHandle {
+    const action = "create a texture view";
+    this.#life.checkUsable(action);
+    return this.#create(defineView(this.#registry.get(action, texture, "texture"), descriptor));
+  }
+
+  createSampler(descriptor: descriptors.SamplerDescriptor = {}): handles.SamplerHandle {
+    this.#life.checkUsable("create a sampler");
+    return this.#create(defineSampler(descriptor));
+  }
+
+  createShader(descriptor: descriptors.ShaderDescriptor): handles.ShaderHandle {
+    this.#life.checkUsable("create a shader");
+    return this.#create(defineShader(descriptor));
+  }
+
+  createBindGroupLayout(
+    descriptor: descriptors.BindGroupLayoutDescriptor,
+  ): handles.BindGroupLayoutHandle {
+    this.#life.checkUsable("create a bind group layout");
+    return this.#create(defineLayout(this.#registry, descriptor));
+  }
+
+  createBindGroup(descriptor: descriptors.BindGroupDescriptor): handles.BindGroupHandle {
+    this.#life.checkUsable("create a bind group");
+    return this.#create(defineBindGroup(this.#registry, descriptor));
+  }
+
+  createRenderPipeline(descriptor: RenderPipelineDescriptor): handles.RenderPipelineHandle {
+    this.#life.checkUsable("create a render pipeline");
+    return this.#create(defineRenderPipeline(this.#registry, descriptor));
+  }
+
+  createComputePipeline(descriptor: ComputePipelineDescriptor): handles.ComputePipelineHandle {
+    this.#life.checkUsable("create a compute pipeline");
+    return this.#create(defineComputePipeline(this.#registry, descriptor));
+  }
+
+  createTimestamps(
+    { label = "", count }: descriptors.TimestampsDescriptor,
+  ): handles.TimestampsHandle {
+    const action = `create ${nameOf("timestamps", label)}`;
+    this.#life.checkUsable(action);
+    this.#registry.require(action, "timestamp-query", "timing passes");
+    checkInteger(action, "count", count, 1, MAX_TIMESTAMPS, "limit-exceeded");
+    return this.#create(
+      new Resource("timestamps", label, { count, written: new Array(count).fill(false) }),
+    );
+  }
+
+  createBundle(
+    descriptor: descriptors.BundleDescriptor,
+    record: (draws: DrawRecorder) => void,
+  ): handles.BundleHandle {
+    const { label = "", colors, depth, samples = 1 } = descriptor;
+    const action = `create ${nameOf("bundle", label)}`;
+    this.#life.checkUsable(action);
+    const targets = checkTargets(this.#registry, action, colors, depth, samples);
+    const used = new Set<Resource>();
+    const state = new DrawState(this.#registry, targets, new UsageScope("bundle"), used);
+    return this.#life.record(() => {
+      const recorder = this.#backend.beginBundle(label, targets);
+      try {
+        checkSynchronous(action, record(new CheckedDraws(state, recorder)));
+      } finally {
+        state.open = false;
+      }
+      for (const resource of used) {
+        if (resource.owner === undefined) {
+          refuse("stale-handle", action, `${resource} was released while it was recorded`);
+        }
+      }
+      const { draws, usesBlendConstant, scope } = state;
+      const bundle = new Resource("bundle", label, {
+        targets,
+        draws,
+        usesBlendConstant,
+        uses: scope.list(),
+      }, [...used]);
+      bundle.native = recorder.finish();
+      return this.#register(bundle);
+    });
+  }
+
+  release(handle: handles.AnyHandle): void {
+    const resource = this.#getAny("release a resource", handle);
+    if (resource.borrowed) {
+      refuse("in-use", `release ${resource}`, "its surface owns it; present the surface instead");
+    }
+    if (resource.holders > 0) {
+      const [holder, ...others] = this.#registry.holdersOf(resource);
+      const problem = others.length === 0
+        ? `${holder} holds it; release that first`
+        : `${holder} and ${others.length} more hold it; release those first`;
+      refuse("in-use", `release ${resource}`, problem);
+    }
+    this.#retire(resource);
+  }
+
+  isLive(handle: handles.AnyHandle): boolean {
+    return this.#registry.find(handle) !== undefined;
+  }
+
+  dependants(handle: handles.AnyHandle): ResourceName[] {
+    return this.#registry.holdersOf(this.#getAny("list dependants", handle)).map((
+      { kind, label },
+    ) => ({ kind, label }));
+  }
+
+  describeTexture(texture: handles.TextureHandle): Required<descriptors.TextureDescriptor> {
+    const { traits: _, bytes: __, ...descriptor } =
+      this.#registry.get("describe a texture", texture, "texture").info;
+    return { ...descriptor, usage: [...descriptor.usage] };
+  }
+
+  writeBuffer(handle: handles.BufferHandle, offset: number, data: ArrayBufferView): void {
+    const action = "write to a buffer";
+    this.#life.checkUsable(action);
+    const buffer = this.#registry.get(action, handle, "buffer");
+    const bytes = checkBytes(action, data);
+    checkWords(action, buffer, offset, bytes.length);
+    this.#upload(buffer, offset, bytes);
+  }
+
+  writeTexture(
+    handle: handles.TextureHandle,
+    data: ArrayBufferView,
+    region?: descriptors.TextureRegion,
+  ): void {
+    const action = "write to a texture";
+    this.#life.checkUsable(action);
+    const target = checkColorRegion(action, this.#registry.get(action, handle, "texture"), region);
+    const { texture, width, height, rowBytes, rows } = target;
+    const bytes = checkBytes(action, data);
+    if (bytes.length !== rowBytes * rows) {
+      const need = `${width}x${height} texels of ${texture} (${texture.info.format}) take ${
+        rowBytes * rows
+      } bytes`;
+      refuse("out-of-range", action, `${need} in unpadded rows, and the data has ${bytes.length}`);
+    }
+    this.#backend.writeTexture(target, bytes);
+    this.#countUpload(bytes);
+  }
+
+  readBuffer(handle: handles.BufferHandle, offset = 0, size?: number): Promise<Uint8Array> {
+    return this.#wait("read a buffer", (action) => {
+      const buffer = this.#registry.get(action, handle, "buffer");
+      const length = checkRange(action, buffer, offset, size, 1);
+      return length === 0
+        ? Promise.resolve(new Uint8Array())
+        : this.#backend.readBuffer(buffer, offset, length);
+    });
+  }
+
+  readTexture(
+    handle: handles.TextureHandle,
+    region?: descriptors.TextureRegion,
+  ): Promise<Uint8Array> {
+    return this.#wait("read a texture", (action) => {
+      const texture = this.#registry.get(action, handle, "texture");
+      checkTextureUsage(action, texture, "copy-src");
+      if (texture.info.traits.blockBytes === 0) {
+        refuse(
+          "unsupported",
+          action,
+          `${texture} is ${texture.info.format}, which has no defined bytes; use depth32float`,
+        );
+      }
+      return this.#backend.readTexture(checkRegion(action, texture, region));
+    });
+  }
+
+  readTimestamps(handle: handles.TimestampsHandle): Promise<BigUint64Array> {
+    return this.#wait(
+      "read timestamps",
+      (action) => this.#backend.readTimestamps(this.#registry.get(action, handle, "timestamps")),
+    );
+  }
+
+  submit(record: (encoder: Encoder) => void): void {
+    const life = this.#life;
+    life.checkUsable("submit");
+    life.checkNotRecording("submit");
+    life.throwUnreported();
+    const submission = new Submission();
+    life.record(() => {
+      const commands = this.#backend.beginCommands();
+      try {
+        checkSynchronous(
+          "submit",
+          record(new CheckedEncoder(this.#registry, submission, commands)),
+        );
+      } finally {
+        submission.state = "ended";
+      }
+      commands.submit();
+    });
+    for (const view of submission.views) if (view?.borrowed) life.frames.set(view, true);
+    for (const { set, index } of submission.timestamps) set.info.written[index] = true;
+    this.#totals.submits++;
+    this.#totals.draws += submission.draws;
+    this.#totals.dispatches += submission.dispatches;
+  }
+
+  throttle(): Promise<void> {
+    return this.#life.closed || this.isLost ? Promise.resolve() : this.#backend.throttle();
+  }
+
+  flush(): Promise<void> {
+    return this.#wait("flush", () => this.#backend.flush());
+  }
+
+  stats(): DeviceStats {
+    return { ...this.#totals, created: { ...this.#created }, live: { ...this.#live } };
+  }
+
+  async close(): Promise<Leak[]> {
+    const life = this.#life;
+    if (life.closed) return [];
+    life.checkNotRecording("close the device");
+    const surfaces = [...life.surfaces];
+    for (const [surface] of surfaces) surface.close();
+    const resources = [...this.#registry.live];
+    for (const resource of resources) this.#retire(resource);
+    life.closed = true;
+    if (!this.isLost) await this.#backend.flush();
+    this.#backend.close();
+    if (!this.isLost) life.throwUnreported();
+    return [
+      ...resources.map(({ kind, label }): Leak => ({ kind, label })),
+      ...surfaces.map(([, label]): Leak => ({ kind: "surface", label })),
+    ];
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.close();
+  }
+
+  #create<Kind extends Described["kind"]>(resource: Resource<Kind>): Handle<Kind> {
+    resource.native = this.#backend.create(resource as Resource as Described);
+    return this.#register(resource);
+  }
+
+  #register<Kind extends ResourceKind>(resource: Resource<Kind>): Handle<Kind> {
+    const handle = this.#registry.add(resource);
+    this.#created[resource.kind]++;
+    this.#countLive(resource, 1);
+    return handle;
+  }
+
+  #retire(resource: Resource): void {
+    this.#countLive(resource, -1);
+    this.#life.retire(resource);
+  }
+
+  #countLive(resource: Resource, change: 1 | -1): void {
+    this.#live[resource.kind] += change;
+    if (resource.is("buffer")) this.#totals.bufferBytes += change * resource.info.size;
+    if (resource.is("texture")) this.#totals.textureBytes += change * resource.info.bytes;
+  }
+
+  #getAny(action: string, handle: handles.AnyHandle): Resource {
+    if (this.#life.closed) this.#life.checkUsable(action);
+    return this.#registry.find(handle) ?? this.#registry.reject(action, handle);
+  }
+
+  #upload(buffer: Resource<"buffer">, offset: number, bytes: Uint8Array): void {
+    if (bytes.length === 0) return;
+    this.#backend.writeBuffer(buffer, offset, bytes);
+    this.#countUpload(bytes);
+  }
+
+  #countUpload(bytes: Uint8Array): void {
+    this.#totals.uploads++;
+    this.#totals.bytesWritten += bytes.length;
+  }
+
+  /** Waits for the GPU. A result counts only if nothing went wrong before it. */
+  async #wait<T>(action: string, start: (action: string) => Promise<T>): Promise<T> {
+    this.#life.checkUsable(action);
+    this.#life.checkNotRecording(action);
+    const result = await start(action);
+    if (this.isLost) this.#life.checkUsable(action);
+    this.#life.throwUnreported();
+    return result;
+  }
+}

@@ -1,0 +1,74 @@
+import type { ComputePass } from "../encoder.ts";
+import type { BindGroupHandle, BufferHandle, ComputePipelineHandle } from "../handles.ts";
+import type { BackendComputePass } from "./backend.ts";
+import { Binder, refuseEnded } from "./binder.ts";
+import { checkRange, getBuffer } from "./buffers.ts";
+import { checkInteger, refuse } from "./check.ts";
+import type { Registry } from "./registry.ts";
+import type { Resource } from "./resource.ts";
+import { ACCESS, UsageScope } from "./usage_scope.ts";
+
+const DISPATCH = "dispatch";
+
+/** What a compute pass has recorded, kept out of the callback's reach. */
+export interface DispatchState {
+  open: boolean;
+  dispatches: number;
+}
+
+export class CheckedComputePass implements ComputePass {
+  readonly #registry: Registry;
+  readonly #state: DispatchState;
+  readonly #backend: BackendComputePass;
+  readonly #binder: Binder;
+  #pipeline: Resource<"computePipeline"> | undefined;
+
+  constructor(registry: Registry, state: DispatchState, backend: BackendComputePass) {
+    this.#registry = registry;
+    this.#state = state;
+    this.#backend = backend;
+    this.#binder = new Binder(registry);
+  }
+
+  setPipeline(handle: ComputePipelineHandle): void {
+    if (!this.#state.open) refuseEnded("set a pipeline");
+    this.#pipeline = this.#registry.get("set a pipeline", handle, "computePipeline");
+    this.#backend.setPipeline(this.#pipeline);
+  }
+
+  setBindGroup(index: number, handle: BindGroupHandle, offsets?: ArrayLike<number>): void {
+    if (!this.#state.open) refuseEnded("set a bind group");
+    const group = this.#binder.resolve(index, handle, offsets);
+    this.#binder.groups[index] = group;
+    this.#backend.setBindGroup(index, group, offsets);
+  }
+
+  dispatch(x: number, y = 1, z = 1): void {
+    this.#prepare();
+    const limit = this.#registry.limits.maxComputeWorkgroupsPerDimension;
+    checkInteger(DISPATCH, "x", x, 0, limit, "limit-exceeded");
+    checkInteger(DISPATCH, "y", y, 0, limit, "limit-exceeded");
+    checkInteger(DISPATCH, "z", z, 0, limit, "limit-exceeded");
+    this.#state.dispatches++;
+    this.#backend.dispatch(x, y, z);
+  }
+
+  dispatchIndirect(handle: BufferHandle, offset: number): void {
+    const scope = this.#prepare();
+    const buffer = getBuffer(this.#registry, DISPATCH, handle, "indirect");
+    checkRange(DISPATCH, buffer, offset, 12, 4);
+    scope.add(DISPATCH, buffer, ACCESS.read);
+    this.#state.dispatches++;
+    this.#backend.dispatchIndirect(buffer, offset);
+  }
+
+  #prepare(): UsageScope {
+    if (!this.#state.open) refuseEnded(DISPATCH);
+    const pipeline = this.#pipeline ??
+      refuse("missing-binding", DISPATCH, "no pipeline is set; call setPipeline first");
+    this.#binder.check(DISPATCH, pipeline);
+    const scope = new UsageScope("dispatch");
+    pipeline.info.layouts.forEach((_, index) => scope.merge(DISPATCH, this.#binder.groups[index]!));
+    return scope;
+  }
+}

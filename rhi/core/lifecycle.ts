@@ -1,0 +1,93 @@
+import type { Surface } from "../device.ts";
+import { RhiError } from "../errors.ts";
+import type { Backend } from "./backend.ts";
+import { type Action, refuse } from "./check.ts";
+import { Registry } from "./registry.ts";
+import type { Resource } from "./resource.ts";
+
+/** Past this many, unreported errors are only counted: the first is nearly always the cause. */
+const KEPT_ERRORS = 8;
+
+/** The state that a device shares with its surfaces: whether it works, and what awaits freeing. */
+export class Lifecycle {
+  readonly registry: Registry;
+  readonly lost: Promise<RhiError>;
+  /** Open surfaces and their labels. */
+  readonly surfaces = new Map<Surface, string>();
+  /** Acquired frames, and whether a submitted pass has drawn to each. */
+  readonly frames = new Map<Resource, boolean>();
+  loss: RhiError | undefined;
+  closed = false;
+  #announceLoss: (error: RhiError) => void;
+  #recordings = 0;
+  readonly #retired: Resource[] = [];
+  #errors: RhiError[] = [];
+  #errorCount = 0;
+
+  constructor(readonly backend: Backend) {
+    this.registry = new Registry(Object.freeze({ ...backend.limits }), backend.features);
+    const { promise, resolve } = Promise.withResolvers<RhiError>();
+    this.lost = promise;
+    this.#announceLoss = resolve;
+    backend.connect((error) => this.#report(error));
+  }
+
+  checkUsable(action: Action): void {
+    if (this.closed) refuse("device-closed", action, "the device has been closed");
+    if (this.loss !== undefined) {
+      refuse("device-lost", action, `${this.loss.message}; open a new device`);
+    }
+  }
+
+  checkNotRecording(action: Action): void {
+    if (this.#recordings > 0) {
+      refuse("invalid-state", action, "commands are being recorded; do this after the callback");
+    }
+  }
+
+  /** Throws, once, the errors that the backend found after their calls had returned. */
+  throwUnreported(): void {
+    if (this.#errorCount === 0) return;
+    const [first, ...rest] = this.#errors;
+    const unlisted = this.#errorCount - this.#errors.length;
+    this.#errors = [];
+    this.#errorCount = 0;
+    if (rest.length === 0) throw first;
+    const lines = [first.message, ...rest.map((error) => `Then: ${error.message}`)];
+    if (unlisted > 0) lines.push(`Then ${unlisted} more errors.`);
+    throw new RhiError(first.code, lines.join("\n"), { location: first.location, cause: first });
+  }
+
+  /** Runs a recording. What is released meanwhile may be in it, and so is freed only afterwards. */
+  record<T>(body: () => T): T {
+    this.#recordings++;
+    try {
+      return body();
+    } finally {
+      this.#recordings--;
+      this.#collect();
+    }
+  }
+
+  retire(resource: Resource): void {
+    this.registry.remove(resource);
+    this.#retired.push(resource);
+    this.#collect();
+  }
+
+  #collect(): void {
+    if (this.#recordings > 0) return;
+    for (let resource; (resource = this.#retired.pop());) {
+      this.backend.destroy(resource);
+      resource.native = undefined;
+    }
+  }
+
+  #report(error: RhiError): void {
+    if (this.loss !== undefined) return;
+    if (error.code === "device-lost") {
+      this.loss = error;
+      this.#announceLoss(error);
+    } else if (this.#errorCount++ < KEPT_ERRORS) this.#errors.push(error);
+  }
+}

@@ -1,0 +1,104 @@
+import type { Feature, Limits } from "../capabilities.ts";
+import type { AnyHandle, Handle, ResourceKind } from "../handles.ts";
+import { type Action, quote, refuse } from "./check.ts";
+import { nameOf, type Resource } from "./resource.ts";
+
+// A handle is generation * SLOT_COUNT + slot. All devices share the slots, so a handle that outlives
+// its device can never name a resource of the next one.
+const SLOT_COUNT = 2 ** 22;
+const SLOT_MASK = SLOT_COUNT - 1;
+/** Engines pass smaller integers without boxing them. */
+const SMALL_INTEGERS = 2 ** 30;
+
+/** Slot 0 stays empty, so no handle is falsy. */
+const slots: (Resource | undefined)[] = [undefined];
+/** The next handles of vacant slots. Large ones wait until every slot has been used. */
+const smallHandles: number[] = [];
+const largeHandles: number[] = [];
+
+/** The names of the latest releases, for the message about a stale handle. */
+const EPITAPHS = 64;
+
+/** What the checks need to know of a device: its abilities and its live resources. */
+export class Registry {
+  readonly live = new Set<Resource>();
+  readonly #epitaphs: { handle: number; kind: string; label: string }[] = [];
+  #releases = 0;
+
+  constructor(readonly limits: Limits, readonly features: ReadonlySet<Feature>) {}
+
+  add<Kind extends ResourceKind>(resource: Resource<Kind>): Handle<Kind> {
+    const handle = smallHandles.pop() ??
+      (slots.length < SLOT_COUNT ? slots.length : largeHandles.pop());
+    if (handle === undefined) {
+      refuse(
+        "limit-exceeded",
+        `create ${resource}`,
+        `${SLOT_MASK} resources are live; release some`,
+      );
+    }
+    slots[handle & SLOT_MASK] = resource;
+    resource.handle = handle as Handle<Kind>;
+    resource.owner = this;
+    for (const held of resource.holds) held.holders++;
+    this.live.add(resource);
+    return resource.handle;
+  }
+
+  remove(resource: Resource): void {
+    const { handle, kind, label } = resource;
+    const next = handle + SLOT_COUNT;
+    (next < SMALL_INTEGERS ? smallHandles : largeHandles).push(next);
+    slots[handle & SLOT_MASK] = undefined;
+    resource.owner = undefined;
+    for (const held of resource.holds) held.holders--;
+    this.live.delete(resource);
+    this.#epitaphs[this.#releases++ % EPITAPHS] = { handle, kind, label };
+  }
+
+  find(handle: AnyHandle): Resource | undefined {
+    const resource = slots[handle & SLOT_MASK];
+    return resource !== undefined && resource.handle === handle && resource.owner === this
+      ? resource
+      : undefined;
+  }
+
+  get<Kind extends ResourceKind>(action: Action, handle: Handle<Kind>, kind: Kind): Resource<Kind> {
+    const resource = this.find(handle);
+    if (resource !== undefined && resource.kind === kind) return resource as Resource<Kind>;
+    this.reject(action, handle, kind);
+  }
+
+  /** Says why a handle cannot be used. */
+  reject(action: Action, handle: AnyHandle, wanted?: ResourceKind): never {
+    const slot = Number.isSafeInteger(handle) && handle > 0 ? handle & SLOT_MASK : 0;
+    const occupant = slots[slot];
+    if (slot === 0 || slot >= slots.length) {
+      refuse("invalid-handle", action, `${quote(handle)} is not a handle`);
+    }
+    if (occupant?.handle === handle) {
+      const problem = occupant.owner === this
+        ? `is not of the kind ${wanted}`
+        : "belongs to another device";
+      refuse("invalid-handle", action, `${occupant} ${problem}`);
+    }
+    const epitaph = this.#epitaphs.find((entry) => entry.handle === handle);
+    const name = epitaph ? nameOf(epitaph.kind, epitaph.label) : `handle ${handle}`;
+    refuse("stale-handle", action, `${name} has already been released`);
+  }
+
+  holdersOf(resource: Resource): Resource[] {
+    if (resource.holders === 0) return [];
+    return [...this.live].filter((other) => other.holds.includes(resource));
+  }
+
+  require(action: Action, feature: Feature | undefined, purpose: string): void {
+    if (feature !== undefined && !this.features.has(feature)) {
+      refuse(
+        "unsupported",
+        action,
+        `${purpose} needs the feature "${feature}", which this device was opened without`,
+      );
+    }
+  }
+}

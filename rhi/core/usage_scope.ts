@@ -1,0 +1,84 @@
+import { type Action, refuse } from "./check.ts";
+import type { Resource, ViewInfo } from "./resource.ts";
+
+/** Ways to touch a resource. Reads mix with reads, storage writes with their like, and no others. */
+export const ACCESS = { read: 0, storage: 1, attachment: 2 } as const;
+export type Access = typeof ACCESS[keyof typeof ACCESS];
+
+const PHRASES = ["read", "written as storage", "drawn to"];
+
+export interface Use {
+  readonly resource: Resource<"buffer" | "textureView">;
+  readonly access: Access;
+}
+
+let nextStamp = 4;
+
+/** What one render pass, bundle or dispatch touches. The GPU orders nothing inside one. */
+export class UsageScope {
+  /** Keyed by buffer or texture. */
+  readonly #uses = new Map<Resource, Use[]>();
+  readonly #stamp = nextStamp += 4;
+
+  constructor(readonly name: string) {}
+
+  add(action: Action, resource: Use["resource"], access: Access): void {
+    if (resource.stamp === this.#stamp + access && access !== ACCESS.attachment) return;
+    this.#check(action, resource, access);
+    this.#insert(resource, access);
+  }
+
+  /** Adds all the uses of a bind group or bundle, or none. */
+  merge(action: Action, source: Resource<"bindGroup" | "bundle">): void {
+    if (source.stamp !== this.#stamp) this.#mergeNew(action, source);
+  }
+
+  list(): Use[] {
+    return [...this.#uses.values()].flat();
+  }
+
+  #mergeNew(action: Action, source: Resource<"bindGroup" | "bundle">): void {
+    const { uses } = source.info;
+    for (const { resource, access } of uses) {
+      if (resource.stamp !== this.#stamp + access) this.#check(action, resource, access);
+    }
+    for (const { resource, access } of uses) {
+      if (resource.stamp !== this.#stamp + access) this.#insert(resource, access);
+    }
+    source.stamp = this.#stamp;
+  }
+
+  #check(action: Action, resource: Use["resource"], access: Access): void {
+    const memory = memoryOf(resource);
+    for (const earlier of this.#uses.get(memory) ?? []) {
+      if (earlier.access === access && access !== ACCESS.attachment) continue;
+      const [a, b]: Resource[] = [resource, earlier.resource];
+      if (a.is("textureView") && b.is("textureView") && !overlap(a.info, b.info)) continue;
+      const clash = access === earlier.access
+        ? "drawn to twice"
+        : `both ${PHRASES[earlier.access]} and ${PHRASES[access]}`;
+      refuse(
+        "usage-conflict",
+        action,
+        `${memory} would be ${clash} in one ${this.name}; use two, or a copy`,
+      );
+    }
+  }
+
+  #insert(resource: Use["resource"], access: Access): void {
+    const memory = memoryOf(resource);
+    const uses = this.#uses.get(memory);
+    if (uses === undefined) this.#uses.set(memory, [{ resource, access }]);
+    else uses.push({ resource, access });
+    resource.stamp = this.#stamp + access;
+  }
+}
+
+function memoryOf(resource: Resource): Resource {
+  return resource.is("textureView") ? resource.info.texture : resource;
+}
+
+function overlap(a: ViewInfo, b: ViewInfo): boolean {
+  return a.baseMip < b.baseMip + b.mipCount && b.baseMip < a.baseMip + a.mipCount &&
+    a.baseLayer < b.baseLayer + b.layerCount && b.baseLayer < a.baseLayer + a.layerCount;
+}

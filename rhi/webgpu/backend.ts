@@ -1,0 +1,200 @@
+import {
+  DEFAULT_LIMITS,
+  type Feature,
+  FEATURES,
+  type LimitName,
+  type Limits,
+} from "../capabilities.ts";
+import type { Backend, BackendBundle, BackendEncoder, Described } from "../core/backend.ts";
+import { alignUp, printable } from "../core/check.ts";
+import { nameOf, type Region, type Resource, type Targets } from "../core/resource.ts";
+import { RhiError } from "../errors.ts";
+import { ROW_ALIGNMENT, texelOrigin, WebGpuEncoder } from "./encoder.ts";
+import { Monitor } from "./monitor.ts";
+import { WebGpuBundle } from "./passes.ts";
+import { Queue } from "./queue.ts";
+import { createNative, native } from "./resources.ts";
+
+export class WebGpuBackend implements Backend {
+  readonly limits: Limits;
+  readonly features: ReadonlySet<Feature>;
+  readonly monitor: Monitor;
+  readonly queue: Queue;
+  readonly #reads = new Set<Promise<unknown>>();
+
+  constructor(readonly device: GPUDevice, readonly timestampPeriod: number) {
+    const limits = { ...DEFAULT_LIMITS };
+    for (const name of Object.keys(limits) as LimitName[]) {
+      limits[name] = device.limits[name] ?? limits[name];
+    }
+    this.limits = { ...limits, maxBindGroups: DEFAULT_LIMITS.maxBindGroups };
+    this.features = new Set(FEATURES.filter((feature) => device.features.has(feature)));
+    this.monitor = new Monitor(device);
+    this.queue = new Queue(device.queue, this.monitor);
+  }
+
+  connect(report: (error: RhiError) => void): void {
+    this.monitor.report = report;
+  }
+
+  create(resource: Described): unknown {
+    if (resource.kind === "shader") return this.monitor.compile(resource);
+    // All that validation cannot see of a pipeline is whether its shader agrees with it.
+    const code = resource.kind.endsWith("Pipeline") ? "incompatible" : "backend-error";
+    return this.monitor.guard(
+      () => `create ${resource}`,
+      () => createNative(this.device, resource),
+      code,
+    );
+  }
+
+  destroy(resource: Resource): void {
+    // WebGPU keeps the memory until submitted work is done. Other kinds go with their wrappers.
+    if (resource.is("buffer") || resource.is("texture") || resource.is("timestamps")) {
+      native(resource).destroy();
+    }
+  }
+
+  beginBundle(label: string, { colors, depth, samples }: Targets): BackendBundle {
+    const encoder = this.device.createRenderBundleEncoder({
+      label,
+      colorFormats: [...colors],
+      depthStencilFormat: depth,
+      sampleCount: samples,
+    });
+    return new WebGpuBundle(
+      encoder,
+      () =>
+        this.monitor.guard(`create ${nameOf("bundle", label)}`, () => encoder.finish({ label })),
+    );
+  }
+
+  beginCommands(): BackendEncoder {
+    const encoder = this.device.createCommandEncoder();
+    return new WebGpuEncoder(
+      encoder,
+      () => this.monitor.guard("submit", () => this.queue.submit([encoder.finish()])),
+    );
+  }
+
+  writeBuffer(buffer: Resource<"buffer">, offset: number, data: Uint8Array): void {
+    if (data.length % 4 !== 0) {
+      const padded = new Uint8Array(alignUp(data.length, 4));
+      padded.set(data);
+      data = padded;
+    }
+    this.device.queue.writeBuffer(native(buffer), offset, data as Uint8Array<ArrayBuffer>);
+    this.queue.noteUpload(data.length);
+  }
+
+  writeTexture(region: Region, data: Uint8Array): void {
+    const layout = { bytesPerRow: region.rowBytes };
+    this.device.queue.writeTexture(texelOrigin(region), data as Uint8Array<ArrayBuffer>, layout, [
+      region.width,
+      region.height,
+      1,
+    ]);
+    this.queue.noteUpload(data.length);
+  }
+
+  async readBuffer(buffer: Resource<"buffer">, offset: number, size: number): Promise<Uint8Array> {
+    const skipped = offset % 4;
+    const length = alignUp(skipped + size, 4);
+    const bytes = await this.#read(buffer, length, (encoder, staging) => {
+      encoder.copyBufferToBuffer(native(buffer), offset - skipped, staging, 0, length);
+    });
+    return length === size ? bytes : bytes.slice(skipped, skipped + size);
+  }
+
+  async readTexture(region: Region): Promise<Uint8Array> {
+    const { texture, width, height, rowBytes, rows } = region;
+    const bytesPerRow = alignUp(rowBytes, ROW_ALIGNMENT);
+    const padded = await this.#read(texture, bytesPerRow * rows, (encoder, buffer) => {
+      encoder.copyTextureToBuffer(texelOrigin(region), { buffer, bytesPerRow }, [width, height, 1]);
+    });
+    if (bytesPerRow === rowBytes) return padded;
+    const bytes = new Uint8Array(rowBytes * rows);
+    for (let row = 0; row < rows; row++) {
+      bytes.set(padded.subarray(row * bytesPerRow, row * bytesPerRow + rowBytes), row * rowBytes);
+    }
+    return bytes;
+  }
+
+  async readTimestamps(set: Resource<"timestamps">): Promise<BigUint64Array> {
+    const { count, written } = set.info;
+    const size = count * 8;
+    const resolved = this.device.createBuffer({
+      size,
+      usage: GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC,
+    });
+    const reading = this.#read(set, size, (encoder, staging) => {
+      // Vulkan waits for ever on a query that was never written, so only written runs are resolved.
+      for (let first = written.indexOf(true), end; first >= 0; first = written.indexOf(true, end)) {
+        end = written.includes(false, first) ? written.indexOf(false, first) : count;
+        encoder.resolveQuerySet(native(set), first, end - first, resolved, 0);
+        encoder.copyBufferToBuffer(resolved, 0, staging, first * 8, (end - first) * 8);
+      }
+    });
+    resolved.destroy();
+    const ticks = new BigUint64Array((await reading).buffer);
+    const scale = BigInt(Math.round(this.timestampPeriod * 2 ** 24));
+    return ticks.map((tick) => tick * scale >> 24n);
+  }
+
+  throttle(): Promise<void> {
+    return this.queue.throttle();
+  }
+
+  async flush(): Promise<void> {
+    await Promise.allSettled([this.queue.idle(), ...this.#reads]);
+    await this.monitor.settled();
+  }
+
+  close(): void {
+    this.monitor.close();
+  }
+
+  /** Submits a copy into a staging buffer at once, and resolves with the buffer's bytes. */
+  #read(
+    source: Resource,
+    size: number,
+    copy: (encoder: GPUCommandEncoder, staging: GPUBuffer) => void,
+  ): Promise<Uint8Array> {
+    const reading = this.#stage(`read ${source}`, size, copy).finally(() =>
+      this.#reads.delete(reading)
+    );
+    this.#reads.add(reading);
+    return reading;
+  }
+
+  async #stage(
+    action: string,
+    size: number,
+    copy: (encoder: GPUCommandEncoder, staging: GPUBuffer) => void,
+  ): Promise<Uint8Array> {
+    const { device, monitor } = this;
+    const usage = GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST;
+    const staging = monitor.guard(action, () => device.createBuffer({ size, usage }));
+    try {
+      monitor.guard(action, () => {
+        const encoder = device.createCommandEncoder();
+        copy(encoder, staging);
+        this.queue.submit([encoder.finish()]);
+      });
+      monitor.throwIfLost(action);
+      await staging.mapAsync(GPUMapMode.READ);
+      await monitor.settled();
+      return new Uint8Array(staging.getMappedRange().slice(0));
+    } catch (cause) {
+      if (cause instanceof RhiError) throw cause;
+      monitor.throwIfLost(action);
+      throw new RhiError(
+        "backend-error",
+        `Cannot ${action}: ${printable((cause as Error).message)}`,
+        { cause },
+      );
+    } finally {
+      staging.destroy();
+    }
+  }
+}

@@ -1,0 +1,190 @@
+import { type Action, printable } from "../core/check.ts";
+import type { Resource } from "../core/resource.ts";
+import { RhiError, type RhiErrorCode } from "../errors.ts";
+
+/**
+ * Calls `start`, and returns the value of its promise too if that was resolved during the call with
+ * an instance of `type`.
+ *
+ * Deno knows the outcome of a WebGPU call at once and only wraps it in a promise. Resolving a
+ * promise with an object reads the object's `then`, so a getter that exists for the length of the
+ * call sees the object. In a browser the getter sees nothing, and the promise tells later.
+ */
+function peek<T>(
+  type: { prototype: object },
+  start: () => Promise<T>,
+): [Promise<T>, T | undefined] {
+  let seen: T | undefined;
+  Object.defineProperty(type.prototype, "then", {
+    configurable: true,
+    get(this: T): void {
+      seen = this;
+    },
+  });
+  try {
+    return [start(), seen];
+  } finally {
+    Reflect.deleteProperty(type.prototype, "then");
+  }
+}
+
+/** Turns a GPUDevice's errors and its loss into RhiErrors, as early as the runtime allows. */
+export class Monitor {
+  /** Whether errors are known during the call that caused them, as in Deno. */
+  readonly immediate: boolean;
+  report: (error: RhiError) => void = () => {};
+  lost = false;
+  readonly #device: GPUDevice;
+  readonly #pending = new Set<Promise<void>>();
+  #closed = false;
+
+  constructor(device: GPUDevice) {
+    this.#device = device;
+    this.immediate = this.#provokeError();
+    device.addEventListener("uncapturederror", this.#onUncaptured);
+    device.lost.then(({ reason, message }) => {
+      this.#lose(reason === "destroyed" ? "it was destroyed" : message);
+    });
+  }
+
+  /**
+   * Asks whether the device is lost, without waiting for the event loop to announce it. A lost
+   * device raises no errors, so one that accepts a wrong call is lost.
+   */
+  checkLost(): boolean {
+    if (!this.lost && this.immediate && !this.#provokeError()) this.#lose("");
+    return this.lost;
+  }
+
+  throwIfLost(action: string): void {
+    if (this.checkLost()) {
+      throw new RhiError(
+        "device-lost",
+        `Cannot ${action}: the GPU device was lost; open a new device`,
+      );
+    }
+  }
+
+  /** Runs WebGPU calls. Their error is thrown if it is known at once, and otherwise reported. */
+  guard<T>(action: Action, body: () => T, code: RhiErrorCode = "backend-error"): T {
+    const device = this.#device;
+    device.pushErrorScope("out-of-memory");
+    device.pushErrorScope("validation");
+    let result: T | undefined;
+    let failure: RhiError | undefined;
+    try {
+      result = body();
+    } catch (cause) {
+      failure = translate(action, code, cause as Error);
+    }
+    const [outcome, error] = peek(
+      GPUError,
+      () => Promise.all([device.popErrorScope(), device.popErrorScope()]),
+    );
+    if (error) throw translate(action, code, error as unknown as GPUError);
+    if (failure) throw failure;
+    if (!this.immediate) {
+      this.#reportLater(outcome.then(([invalid, exhausted]) => {
+        const late = exhausted ?? invalid;
+        return late ? translate(action, code, late) : undefined;
+      }));
+    }
+    return result as T;
+  }
+
+  compile(shader: Resource<"shader">): GPUShaderModule {
+    const device = this.#device;
+    // The compilation info repeats this scope's error, with its position.
+    device.pushErrorScope("validation");
+    const module = device.createShaderModule({ label: shader.label, code: shader.info.code });
+    device.popErrorScope();
+    const [later, info] = peek(GPUCompilationInfo, () => module.getCompilationInfo());
+    const error = info && compilationError(shader, info);
+    if (error) {
+      this.throwIfLost(`compile ${shader}`);
+      throw error;
+    }
+    if (!info) this.#reportLater(later.then((info) => compilationError(shader, info)));
+    return module;
+  }
+
+  /** Resolves when the outcome of every call so far has been reported. */
+  async settled(): Promise<void> {
+    await Promise.all(this.#pending);
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#device.removeEventListener("uncapturederror", this.#onUncaptured);
+  }
+
+  readonly #onUncaptured = (event: Event): void => {
+    this.report(
+      translate(
+        "finish an earlier call",
+        "backend-error",
+        (event as GPUUncapturedErrorEvent).error,
+      ),
+    );
+  };
+
+  #reportLater(outcome: Promise<RhiError | undefined>): void {
+    const pending: Promise<void> = outcome
+      .catch((cause) => translate("finish an earlier call", "backend-error", cause))
+      .then((error) => {
+        this.#pending.delete(pending);
+        if (error) this.report(error);
+      });
+    this.#pending.add(pending);
+  }
+
+  #provokeError(): boolean {
+    this.#device.pushErrorScope("validation");
+    this.#device.createBuffer({ size: 4, usage: 0 });
+    return Boolean(peek(GPUError, () => this.#device.popErrorScope())[1]);
+  }
+
+  #lose(detail: string): void {
+    if (this.lost || this.#closed) return;
+    this.lost = true;
+    const known = detail !== "" && detail !== "device was lost";
+    this.report(
+      new RhiError(
+        "device-lost",
+        `the GPU device was lost${known ? ` (${printable(detail)})` : ""}`,
+      ),
+    );
+  }
+}
+
+function translate(action: Action, code: RhiErrorCode, cause: { message: string }): RhiError {
+  const doing = typeof action === "string" ? action : action();
+  if (cause instanceof GPUOutOfMemoryError) {
+    return new RhiError(
+      "out-of-memory",
+      `Cannot ${doing}: the GPU is out of memory; release something first`,
+      { cause },
+    );
+  }
+  return new RhiError(code, `Cannot ${doing}: ${printable(cause.message)}`, { cause });
+}
+
+function compilationError(
+  shader: Resource<"shader">,
+  info: GPUCompilationInfo,
+): RhiError | undefined {
+  const error = info.messages.find(({ type }) => type === "error");
+  if (error === undefined) return undefined;
+  const { lineNum: line, linePos: column } = error;
+  // Deno's message may open with a heading and go on to quote the source, as this one will.
+  const [problem] = printable(error.message).trim().replace(/^Shader .*?error: /, "").split(
+    /\n\s*┌─/,
+  );
+  if (line === 0) return new RhiError("shader-invalid", `Cannot compile ${shader}: ${problem}`);
+  const sourceLine = shader.info.code.split(/\r?\n/)[line - 1] ?? "";
+  const caret = sourceLine.slice(0, column - 1).replace(/[^\t]/g, " ") + "^";
+  const message = `Cannot compile ${shader} at line ${line}, column ${column}: ${problem}\n${
+    printable(sourceLine)
+  }\n${caret}`;
+  return new RhiError("shader-invalid", message, { location: { line, column, sourceLine } });
+}

@@ -1,0 +1,70 @@
+import type { Monitor } from "./monitor.ts";
+
+/** Frames between two waits of `throttle`. */
+const FRAMES_PER_WAIT = 4;
+/** Deno resolves a wait 10 ms after it has ended. By this age, awaiting one costs nothing. */
+const RESOLVED_AFTER_MS = 15;
+/** Uploads hold staging memory until a submission, so this much of either forces one. */
+const MAX_STAGED_BYTES = 64 * 2 ** 20;
+const MAX_STAGED_WRITES = 1024;
+
+/**
+ * Submits and waits. In Deno a wait blocks the thread, inside the call, until the GPU is idle, and
+ * panics if the driver answers that the device is lost. So no wait starts on a lost device.
+ */
+export class Queue {
+  readonly #queue: GPUQueue;
+  readonly #monitor: Monitor;
+  #stagedBytes = 0;
+  #stagedWrites = 0;
+  #frames = 0;
+  #paced = false;
+  #checkpoint: { done: Promise<void>; time: number } | undefined;
+
+  constructor(queue: GPUQueue, monitor: Monitor) {
+    this.#queue = queue;
+    this.#monitor = monitor;
+  }
+
+  /** Each submission also frees whatever the GPU has finished with, without waiting. */
+  submit(commands: GPUCommandBuffer[]): void {
+    this.#stagedBytes = this.#stagedWrites = 0;
+    this.#queue.submit(commands);
+  }
+
+  noteUpload(bytes: number): void {
+    this.#stagedBytes += bytes;
+    if (++this.#stagedWrites > MAX_STAGED_WRITES || this.#stagedBytes > MAX_STAGED_BYTES) {
+      this.submit([]);
+    }
+  }
+
+  /** A swapchain that waits for the display bounds the frames in flight by itself. */
+  notePacedFrame(): void {
+    this.#paced = true;
+  }
+
+  /** Resolves when the GPU is idle or lost. */
+  async idle(): Promise<void> {
+    if (this.#monitor.lost) return;
+    // Sends staged writes, and has the driver say whether the device still works.
+    this.submit([]);
+    if (!this.#monitor.checkLost()) await this.#queue.onSubmittedWorkDone().catch(() => {});
+  }
+
+  async throttle(): Promise<void> {
+    const paced = this.#paced;
+    this.#paced = false;
+    if (paced || ++this.#frames < FRAMES_PER_WAIT) return;
+    this.#frames = 0;
+    const previous = this.#checkpoint;
+    const checkpoint = { done: this.idle(), time: performance.now() };
+    // Deno has already waited by now. Awaiting an old promise only lets its event loop turn.
+    if (
+      previous !== undefined && this.#monitor.immediate &&
+      checkpoint.time - previous.time < RESOLVED_AFTER_MS
+    ) return;
+    this.#checkpoint = checkpoint;
+    await previous?.done;
+  }
+}

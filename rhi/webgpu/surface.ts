@@ -1,0 +1,178 @@
+import type { BackendSurface } from "../core/backend.ts";
+import { printable } from "../core/check.ts";
+import type { Resource } from "../core/resource.ts";
+import { RhiError } from "../errors.ts";
+import type { TextureFormat } from "../formats.ts";
+import type { WebGpuBackend } from "./backend.ts";
+import { native } from "./resources.ts";
+
+/** What a surface draws on: a `Deno.UnsafeWindowSurface`, or a browser's canvas. */
+export interface SurfaceCanvas {
+  /** Pixels across. The surface sets it. */
+  width: number;
+  /** Pixels down. The surface sets it. */
+  height: number;
+  /** Returns its `GPUCanvasContext`. */
+  getContext(contextId: "webgpu"): unknown;
+  /** Shows the frame. A browser's canvas has none, and shows frames by itself. */
+  present?(): void;
+}
+
+/** wgpu waits a second for a frame; a failure that took this long was a timeout. */
+const TIMEOUT_MS = 900;
+
+/** Deno panics when it drops a canvas whose frame could not be presented, so these are kept. */
+const stranded: unknown[] = [];
+
+export class WebGpuSurface implements BackendSurface {
+  readonly format: TextureFormat;
+  readonly notices: string[] = [];
+  readonly #backend: WebGpuBackend;
+  readonly #canvas: SurfaceCanvas;
+  readonly #context: GPUCanvasContext;
+  readonly #name: string;
+  readonly #storedFormat: GPUTextureFormat;
+  /** The present modes to try, best first. It shrinks to the one that worked. */
+  #modes: ("fifo" | "immediate" | "mailbox")[];
+  #configured: { width: number; height: number } | undefined;
+  #frame: { texture: GPUTexture; view: GPUTextureView } | undefined;
+
+  constructor(
+    backend: WebGpuBackend,
+    canvas: SurfaceCanvas,
+    name: string,
+    vsync: boolean,
+    srgb: boolean,
+  ) {
+    this.#backend = backend;
+    this.#canvas = canvas;
+    this.#name = name;
+    this.#context = canvas.getContext("webgpu") as GPUCanvasContext;
+    if (!this.#context) {
+      throw new RhiError(
+        "unsupported",
+        `Cannot create ${name}: the canvas gives no WebGPU context; use a fresh canvas`,
+      );
+    }
+    this.#storedFormat = canvas.present ? "bgra8unorm" : navigator.gpu.getPreferredCanvasFormat();
+    this.format = `${this.#storedFormat}${srgb ? "-srgb" : ""}` as TextureFormat;
+    this.#modes = vsync || !canvas.present ? ["fifo"] : ["immediate", "mailbox", "fifo"];
+    if (!vsync && !canvas.present) {
+      this.notices.push("Vsync stays on: a canvas shows frames at the display's rate.");
+    }
+    if (canvas.width > 0 && canvas.height > 0) this.#configure(canvas.width, canvas.height);
+  }
+
+  acquire(width: number, height: number): GPUTextureView {
+    const current = [this.#configured, this.#canvas].every((size) =>
+      size?.width === width && size.height === height
+    );
+    if (!current) this.#configure(width, height);
+    const started = performance.now();
+    try {
+      const texture = this.#context.getCurrentTexture();
+      this.#frame = { texture, view: texture.createView({ format: this.format }) };
+      return this.#frame.view;
+    } catch (cause) {
+      throw this.#failure(
+        `acquire a frame of ${this.#name}`,
+        cause as Error,
+        performance.now() - started,
+      );
+    }
+  }
+
+  present(view: Resource<"textureView">, drawn: boolean): void {
+    if (!drawn) this.#clear(native(view));
+    this.#show();
+  }
+
+  close(): void {
+    if (this.#frame !== undefined && !this.#backend.monitor.checkLost()) {
+      // Presenting is the only way to hand a frame back.
+      this.#clear(this.#frame.view);
+      try {
+        this.#show();
+      } catch {
+        // The frame is stranded, which is all that closing can do with it.
+      }
+    }
+    if (this.#frame === undefined) this.#context.unconfigure();
+    else stranded.push(this);
+  }
+
+  #show(): void {
+    try {
+      this.#canvas.present?.();
+    } catch (cause) {
+      throw this.#failure(`present ${this.#name}`, cause as Error, 0);
+    }
+    this.#frame = undefined;
+    if (this.#canvas.present && this.#modes[0] === "fifo") this.#backend.queue.notePacedFrame();
+  }
+
+  /** Vulkan may not present an image that nothing has drawn to. */
+  #clear(view: GPUTextureView): void {
+    const encoder = this.#backend.device.createCommandEncoder();
+    encoder.beginRenderPass({
+      colorAttachments: [{ view, loadOp: "clear", clearValue: [0, 0, 0, 1], storeOp: "store" }],
+    }).end();
+    this.#backend.queue.submit([encoder.finish()]);
+  }
+
+  #configure(width: number, height: number): void {
+    const { device, monitor } = this.#backend;
+    const action = `configure ${this.#name} at ${width}x${height}`;
+    monitor.throwIfLost(action);
+    this.#configured = undefined;
+    // Otherwise each setter would rebuild the swapchain.
+    this.#context.unconfigure();
+    if (this.#canvas.width !== width) this.#canvas.width = width;
+    if (this.#canvas.height !== height) this.#canvas.height = height;
+    const common = {
+      device,
+      format: this.#storedFormat,
+      viewFormats: [this.format],
+      alphaMode: "opaque" as const,
+    };
+    for (const presentMode of this.#modes) {
+      const configuration = { ...common, presentMode };
+      try {
+        monitor.guard(action, () => this.#context.configure(configuration), "surface-lost");
+      } catch (error) {
+        if (presentMode === this.#modes.at(-1)) throw error;
+        continue;
+      }
+      monitor.throwIfLost(action);
+      if (presentMode === "fifo" && this.#modes.length > 1) {
+        this.notices.push(
+          "Vsync stays on: the driver offers this window no present mode without it.",
+        );
+      }
+      this.#modes = [presentMode];
+      this.#configured = { width, height };
+      return;
+    }
+  }
+
+  /**
+   * Deno gives one message for outdated, lost and timed out. The surface is configured again before
+   * the next frame, which cures an outdated one and fails for a lost one.
+   */
+  #failure(action: string, cause: Error, elapsedMs: number): RhiError {
+    this.#backend.monitor.throwIfLost(action);
+    const error = (code: RhiError["code"], problem: string): RhiError =>
+      new RhiError(code, `Cannot ${action}: ${problem}`, { cause });
+    if (elapsedMs > TIMEOUT_MS) {
+      return error("surface-timeout", "the display gave none in time; skip this frame");
+    }
+    this.#configured = undefined;
+    if (/memory/i.test(cause.message)) {
+      return error("out-of-memory", "the GPU is out of memory; release something first");
+    }
+    if (/surface status/i.test(cause.message)) {
+      return error("surface-outdated", "the window has changed; skip this frame");
+    }
+    return error("surface-lost", `${printable(cause.message)}; create a new surface`);
+  }
+}
