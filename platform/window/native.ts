@@ -1,4 +1,4 @@
-/** What differs between window systems: handles, the desktop's scale and a lost connection. */
+/** What differs between window systems: handles, titles, the desktop's scale and a lost connection. */
 
 import { cString } from "../ffi/struct.ts";
 import type { WindowSystem } from "./display.ts";
@@ -41,6 +41,7 @@ export function nativeHandleOf(
 export interface Connection {
   /** The scale that the desktop asks for where window coordinates are already pixels, or else 1. */
   desktopScale(window: Deno.PointerObject): number;
+  setTitle(window: Deno.PointerObject, title: string, handle: NativeWindowHandle): void;
   /** Ends the process if the link has broken. */
   check(): void;
 }
@@ -51,10 +52,16 @@ function exitOnLostDisplay(server: string): never {
   Deno.exit(1);
 }
 
-function connectX11(display: Deno.PointerValue): Connection {
+function connectX11({ sdl }: Video, display: Deno.PointerValue): Connection {
   const { symbols: xlib } = Deno.dlopen("libX11.so.6", {
     XSetIOErrorHandler: { parameters: ["function"], result: "pointer" },
     XGetDefault: { parameters: ["pointer", "buffer", "buffer"], result: "pointer" },
+    XInternAtom: { parameters: ["pointer", "buffer", "i32"], result: "u64" },
+    XChangeProperty: {
+      parameters: ["pointer", "pointer", "u64", "u64", "i32", "i32", "buffer", "i32"],
+      result: "i32",
+    },
+    XFlush: { parameters: ["pointer"], result: "i32" },
   });
   // Xlib calls this from whichever of its functions finds the socket closed, and allows no return.
   const onLoss = new Deno.UnsafeCallback(
@@ -64,33 +71,54 @@ function connectX11(display: Deno.PointerValue): Connection {
   xlib.XSetIOErrorHandler(onLoss.pointer);
   const setting = xlib.XGetDefault(display, cString("Xft"), cString("dpi"));
   const dpi = setting === null ? NaN : parseFloat(Deno.UnsafePointerView.getCString(setting));
-  const scale = dpi > 0 ? dpi / BASE_DPI : 1;
-  return { desktopScale: () => scale, check(): void {} };
-}
+  const atom = (name: string): bigint => xlib.XInternAtom(display, cString(name), 0);
 
-function connectWayland(display: Deno.PointerValue): Connection {
-  const { symbols: wayland } = Deno.dlopen("libwayland-client.so.0", {
-    wl_display_get_error: { parameters: ["pointer"], result: "i32" },
-  });
   return {
-    desktopScale: () => 1,
-    check(): void {
-      if (wayland.wl_display_get_error(display) !== 0) exitOnLostDisplay("the Wayland compositor");
+    desktopScale: () => dpi > 0 ? dpi / BASE_DPI : 1,
+    setTitle(window, title, { windowHandle }): void {
+      // SDL ignores a title that the C locale cannot express, so it gets only the legacy name.
+      sdl.SDL_SetWindowTitle(window, cString(title.replace(/[^ -~]/gu, "?")));
+      const text = new TextEncoder().encode(title);
+      const [name, type, bits, replace] = [atom("_NET_WM_NAME"), atom("UTF8_STRING"), 8, 0];
+      xlib.XChangeProperty(display, windowHandle, name, type, bits, replace, text, text.length);
+      xlib.XFlush(display);
     },
+    check(): void {},
   };
 }
 
 /** Starts to watch the display that `handle` belongs to. */
-export function connect({ sdl }: Video, handle: NativeWindowHandle): Connection {
-  if (handle.system === "x11") return connectX11(handle.displayHandle);
-  if (handle.system === "wayland") return connectWayland(handle.displayHandle);
-  return {
-    desktopScale(window): number {
-      if (handle.system === "cocoa") return 1;
-      const dpi = new Float32Array([BASE_DPI]);
-      sdl.SDL_GetDisplayDPI(sdl.SDL_GetWindowDisplayIndex(window), null, dpi, null);
-      return dpi[0] / BASE_DPI;
-    },
+export function connect(video: Video, { system, displayHandle }: NativeWindowHandle): Connection {
+  const { sdl } = video;
+  const plain: Connection = {
+    desktopScale: () => 1,
+    setTitle: (window, title) => sdl.SDL_SetWindowTitle(window, cString(title)),
     check(): void {},
   };
+  switch (system) {
+    case "x11":
+      return connectX11(video, displayHandle);
+    case "wayland": {
+      const { wl_display_get_error: getError } = Deno.dlopen("libwayland-client.so.0", {
+        wl_display_get_error: { parameters: ["pointer"], result: "i32" },
+      }).symbols;
+      return {
+        ...plain,
+        check(): void {
+          if (getError(displayHandle) !== 0) exitOnLostDisplay("the Wayland compositor");
+        },
+      };
+    }
+    case "win32":
+      return {
+        ...plain,
+        desktopScale(window): number {
+          const dpi = new Float32Array([BASE_DPI]);
+          sdl.SDL_GetDisplayDPI(sdl.SDL_GetWindowDisplayIndex(window), null, dpi, null);
+          return dpi[0] / BASE_DPI;
+        },
+      };
+    case "cocoa":
+      return plain;
+  }
 }

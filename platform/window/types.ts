@@ -49,7 +49,7 @@ export interface Window extends Disposable {
   readonly nativeHandle: NativeWindowHandle;
   /** This window's events since the last call, oldest first. It never waits. */
   poll(): readonly WindowEvent[];
-  /** Changes the text of the title bar. */
+  /** Changes the text of the title bar, which keeps its first 1,000 characters. */
   setTitle(title: string): void;
   /** Asks for a drawable area in physical pixels. A `resize` event says what was granted. */
   setSize(width: number, height: number): void;

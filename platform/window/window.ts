@@ -1,5 +1,4 @@
 import { PlatformError } from "../error.ts";
-import { cString } from "../ffi/struct.ts";
 import { EventPump, type EventSink } from "./event_pump.ts";
 import type { WindowEvent } from "./events.ts";
 import { connect, type Connection, GRAPHICS_FLAGS, nativeHandleOf } from "./native.ts";
@@ -9,6 +8,8 @@ import type { NativeWindowHandle, Window, WindowOptions, WindowSize } from "./ty
 
 /** SDL's limit on a window's width and height. */
 const MAX_EDGE = 16384;
+/** A title must fit in one Wayland message of 4096 bytes, or the connection breaks. */
+const MAX_TITLE = 1000;
 const NO_EVENTS: readonly WindowEvent[] = Object.freeze([]);
 const NO_SIZE: WindowSize = Object.freeze({ width: 0, height: 0 });
 
@@ -74,7 +75,7 @@ class SdlWindow implements Window, EventSink {
     const centered = C.SDL_WINDOWPOS_CENTERED;
     const flags = C.SDL_WINDOW_HIDDEN | C.SDL_WINDOW_ALLOW_HIGHDPI |
       GRAPHICS_FLAGS[desktop.system] | (resizable ? C.SDL_WINDOW_RESIZABLE : 0);
-    const window = sdl.SDL_CreateWindow(cString(title), centered, centered, width, height, flags);
+    const window = sdl.SDL_CreateWindow(null, centered, centered, width, height, flags);
     if (window === null) throw sdlError(sdl, `open a ${width}x${height} window`);
     try {
       this.#nativeHandle = nativeHandleOf(desktop, window);
@@ -86,6 +87,7 @@ class SdlWindow implements Window, EventSink {
     this.#window = window;
     this.#pump = desktop.pump;
     this.#pump.sinks.set(sdl.SDL_GetWindowID(window), this);
+    this.setTitle(title);
 
     // SDL took the size in its own units, whose ratio to pixels is known only now.
     this.refresh();
@@ -114,7 +116,7 @@ class SdlWindow implements Window, EventSink {
   }
 
   setTitle(title: string): void {
-    this.#sdl.SDL_SetWindowTitle(this.#open("rename"), cString(title));
+    this.#connection.setTitle(this.#open("rename"), title.slice(0, MAX_TITLE), this.#nativeHandle);
   }
 
   setSize(width: number, height: number): void {

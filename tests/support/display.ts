@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Image } from "./image.ts";
-import { type Child, run, runTool, spawn, temporaryFolder, waitFor } from "./process.ts";
+import { type Child, ROOT, run, runTool, spawn, temporaryFolder, waitFor } from "./process.ts";
 
 export interface DisplayOptions {
   /** The screen's size. Default 1920x1080. */
@@ -130,7 +130,7 @@ export class Display implements AsyncDisposable {
       "weston",
       "--backend=x11-backend.so",
       "--use-pixman",
-      "--no-config",
+      `--config=${join(ROOT, "tests/support/weston.ini")}`,
       "--idle-time=0",
       "--socket=wayland-0",
       `--width=${width}`,
@@ -138,6 +138,8 @@ export class Display implements AsyncDisposable {
       `--scale=${scale}`,
     );
     await waitFor("Weston's socket", () => existsSync(join(weston.folder, "wayland-0")));
+    // Weston follows only the X pointer's relative motion. A sweep into the corner aligns the two.
+    await this.xdotool("mousemove", width * scale - 1, height * scale - 1, "mousemove", 0, 0);
     this.env = { WAYLAND_DISPLAY: "wayland-0", XDG_RUNTIME_DIR: weston.folder };
   }
 }
