@@ -10,10 +10,14 @@ export class ChangeList {
     return this.#count === 0;
   }
 
-  grow(capacity: number): void {
-    this.#marked = enlarged(this.#marked, capacity);
-    this.#slots = enlarged(this.#slots, capacity);
+  /** Sets the number of slots, which must exceed every marked one. */
+  resize(capacity: number): void {
+    const listed = this.#slots.subarray(0, this.#count);
+    this.#marked = new Uint8Array(capacity);
+    this.#slots = new Uint32Array(capacity);
     this.#taken = new Uint32Array(capacity);
+    this.#count = 0;
+    for (let i = 0; i < listed.length; i++) this.mark(listed[i]);
   }
 
   mark(slot: number): void {

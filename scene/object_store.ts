@@ -72,7 +72,7 @@ export class ObjectStore {
     this.positions = enlarged(this.positions, capacity * POSITION_LENGTH);
     this.shapes = enlarged(this.shapes, capacity * SHAPE_LENGTH);
     this.flags = enlarged(this.flags, capacity);
-    for (const list of [this.moved, this.reshaped, this.#restyled]) list.grow(capacity);
+    for (const list of [this.moved, this.reshaped, this.#restyled]) list.resize(capacity);
   }
 }
 

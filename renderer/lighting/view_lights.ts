@@ -1,0 +1,156 @@
+import type { Rectangle } from "../../rhi/mod.ts";
+import type { LightState, Snapshot } from "../../scene/mod.ts";
+import { scale } from "../../scene/vector.ts";
+import type { Frustum } from "../frustum.ts";
+import type { GpuCache, Group, Slot } from "../gpu_cache.ts";
+import { GrowingBuffer } from "../growing_buffer.ts";
+import type { ComputeStep } from "../objects/scatter.ts";
+import cluster from "../shaders/cluster.wgsl" with { type: "text" };
+import lights from "../shaders/lights.wgsl" with { type: "text" };
+import records from "../shaders/records.wgsl" with { type: "text" };
+import { environmentSlots } from "./environment.ts";
+import type { LightingFeatures } from "./features.ts";
+
+// These match lights.wgsl and cluster.wgsl.
+export const LIGHTING_WORDS = 24;
+const LIGHT_WORDS = 16;
+const GRID = [32, 18, 32] as const, CLUSTER_BYTES = 256, WORKGROUP = [32, 2] as const;
+const CLUSTER_CODE = records + lights + cluster;
+
+/** One view's lights, relative to its camera. */
+export class ViewLights {
+  readonly #list: GrowingBuffer;
+  readonly #clusters: GrowingBuffer;
+  #source: readonly LightState[] | undefined;
+  #sun: LightState | undefined;
+  /** Every light but the sun; those without a range come first. */
+  #listed: LightState[] = [];
+  #unboundedCount = 0;
+  #words = new Float32Array(0);
+  #uploadedFor: Frustum["eye"] | undefined;
+
+  /** `uniforms` binds the `Lighting` that {@link describe} fills in. */
+  constructor(
+    private readonly cache: GpuCache,
+    private readonly name: string,
+    private readonly uniforms: Slot,
+  ) {
+    this.#list = new GrowingBuffer(cache, `${name} lights`, ["storage"]);
+    this.#clusters = new GrowingBuffer(cache, `${name} light clusters`, ["storage"]);
+  }
+
+  get hasRanged(): boolean {
+    return this.#listed.length > this.#unboundedCount;
+  }
+
+  /** Uploads the list, if a light changed or the camera moved. */
+  update(lights: readonly LightState[], { eye }: Frustum): void {
+    if (lights !== this.#source) this.#sort(lights);
+    if (this.#listed.length === 0 || this.#uploadedFor?.every((at, i) => at === eye[i])) return;
+    const words = this.#words;
+    this.#listed.forEach(({ position }, index) => {
+      for (let axis = 0; axis < 3; axis++) {
+        words[index * LIGHT_WORDS + axis] = position[axis] - eye[axis];
+      }
+    });
+    this.#list.reserve(words.byteLength);
+    this.#list.write(words);
+    if (this.hasRanged) this.#clusters.reserve(GRID[0] * GRID[1] * GRID[2] * CLUSTER_BYTES);
+    this.#uploadedFor = eye;
+  }
+
+  /** Fills in the `Lighting` struct. */
+  describe(out: Float32Array, snapshot: Snapshot, frustum: Frustum, viewport: Rectangle): void {
+    const sun = this.#sun, counts = new Uint32Array(out.buffer, out.byteOffset, out.length);
+    out.set(sun ? scale(sun.direction, -1) : [0, 0, 0], 0);
+    out[3] = snapshot.environment;
+    out.set(sun ? scale(sun.color, sun.intensity) : [0, 0, 0], 4);
+    counts[7] = this.#unboundedCount;
+    out.set(frustum.right, 8);
+    counts[11] = this.#listed.length;
+    out.set(frustum.up, 12);
+    // The slices span only the depths that ranged lights reach, and thicken with the perspective.
+    const [first, span] = this.#depthRange(frustum);
+    const unit = frustum.orthographic
+      ? 16 * span
+      : Math.min(Math.max(first, span / 256), 16 * span);
+    out[15] = first;
+    out.set(frustum.halfSize, 16);
+    out.set([unit, GRID[2] / Math.log2(1 + span / unit)], 18);
+    out.set([viewport.x, viewport.y, viewport.width, viewport.height], 20);
+  }
+
+  /** Group 2 of a lit material. */
+  group({ listed, environment }: LightingFeatures): Group {
+    return this.cache.group(`${this.name} lighting ${listed} ${environment}`, ["fragment"], () => [
+      this.uniforms,
+      listed ? [{ kind: "read-only-storage" }, { buffer: this.#list.handle }] : undefined,
+      listed ? [{ kind: "read-only-storage" }, { buffer: this.#clusters.handle }] : undefined,
+      ...environment ? environmentSlots(this.cache) : [],
+    ]);
+  }
+
+  clusterStep(view: Group): ComputeStep {
+    const group = this.cache.group(`${this.name} clustering`, ["compute"], () => [
+      this.uniforms,
+      [{ kind: "read-only-storage" }, { buffer: this.#list.handle }],
+      [{ kind: "storage" }, { buffer: this.#clusters.handle }],
+    ]);
+    const pipeline = this.cache.computePipeline("cluster lights", CLUSTER_CODE, [view, group]);
+    return (pass) => {
+      pass.setPipeline(pipeline);
+      pass.setBindGroup(0, view.handle);
+      pass.setBindGroup(1, group.handle);
+      pass.dispatch(GRID[0] / WORKGROUP[0], GRID[1] / WORKGROUP[1], GRID[2]);
+    };
+  }
+
+  dispose(): void {
+    this.#list.dispose();
+    this.#clusters.dispose();
+  }
+
+  #sort(lights: readonly LightState[]): void {
+    const sun = lights.find(({ type }) => type === "directional");
+    const unbounded = lights.filter((light) => light !== sun && !isRanged(light));
+    this.#listed = [...unbounded, ...lights.filter(isRanged)];
+    this.#unboundedCount = unbounded.length;
+    this.#words = new Float32Array(this.#listed.length * LIGHT_WORDS);
+    this.#listed.forEach((light, index) => encodeLight(light, this.#words, index * LIGHT_WORDS));
+    this.#sun = sun;
+    this.#source = lights;
+    this.#uploadedFor = undefined;
+  }
+
+  #depthRange({ forward, near }: Frustum): [first: number, span: number] {
+    const words = this.#words;
+    let first = Infinity, last = -Infinity;
+    for (let index = this.#unboundedCount; index < this.#listed.length; index++) {
+      const at = index * LIGHT_WORDS, { range } = this.#listed[index];
+      const depth = words[at] * forward[0] + words[at + 1] * forward[1] +
+        words[at + 2] * forward[2];
+      first = Math.min(first, depth - range);
+      last = Math.max(last, depth + range);
+    }
+    first = Math.max(first, near);
+    return last > first ? [first, last - first] : [near, 1];
+  }
+}
+
+/** Past this a range changes nothing that can be seen, and its square would overflow an f32. */
+const LONGEST_RANGE = 1e15;
+
+function isRanged({ type, range }: LightState): boolean {
+  return type !== "directional" && range < LONGEST_RANGE;
+}
+
+function encodeLight(light: LightState, out: Float32Array, at: number): void {
+  const spot = light.type === "spot", edge = Math.cos(light.outerCone);
+  const coneScale = spot ? 1 / Math.max(1e-6, Math.cos(light.innerCone) - edge) : 0;
+  out[at + 3] = isRanged(light) ? 1 / Math.max(light.range ** 2, 1e-20) : 0;
+  out.set(scale(light.color, light.intensity), at + 4);
+  out[at + 7] = coneScale;
+  out.set(light.direction, at + 8);
+  out[at + 11] = spot ? -edge * coneScale : 1;
+  out[at + 12] = Number(light.type === "directional");
+}

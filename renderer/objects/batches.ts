@@ -1,0 +1,140 @@
+import { ChangeList } from "../../scene/change_list.ts";
+import type { Mesh } from "../../scene/mod.ts";
+import { Counted, idOf } from "../counted.ts";
+import type { Style } from "../resources/materials.ts";
+
+/** An entry is one submesh of one object: its slot, its material's record, and its batch's id. */
+export const ENTRY_WORDS = 3;
+/** The slot of an entry that is not in use. */
+export const VACANT = 0xffffffff;
+
+/** What entries must share to be one draw. */
+export interface BatchKind {
+  readonly mesh: Mesh;
+  readonly submesh: number;
+  readonly style: Style;
+  readonly mirrored: boolean;
+}
+
+/** A range of entries. An entry's index within it never changes, even when the range moves. */
+export interface Batch extends BatchKind {
+  readonly key: string;
+  readonly id: number;
+  start: number;
+  capacity: number;
+  /** Indices below this have been handed out; those in `vacant` came back. */
+  used: number;
+  readonly vacant: number[];
+}
+
+/** Sorts entries into batches, side by side in one array that the GPU mirrors. */
+export class Batches {
+  entries = new Uint32Array(0);
+  /** Where the last range ends. */
+  entryCount = 0;
+  /** The sum of `used`. */
+  usedCount = 0;
+  /** Indexed by id, with gaps. */
+  readonly byId: (Batch | undefined)[] = [];
+  /** Changes whenever a range is made, moved or dropped. */
+  layoutVersion = 0;
+  readonly #byKey = new Counted<string, Batch>();
+  readonly #freeIds: number[] = [];
+  readonly #changed = new ChangeList();
+  #allChanged = true;
+  #reserved = 0;
+
+  acquire(kind: BatchKind): Batch {
+    const key = `${idOf(kind.mesh)} ${kind.submesh} ${kind.mirrored} ${kind.style.key}`;
+    return this.#byKey.acquire(key, () => {
+      const id = this.#freeIds.pop() ?? this.byId.length;
+      return this.byId[id] = { ...kind, key, id, start: 0, capacity: 0, used: 0, vacant: [] };
+    });
+  }
+
+  release({ key }: Batch): void {
+    this.#byKey.release(key, ({ id, capacity, used }) => {
+      this.byId[id] = undefined;
+      this.#freeIds.push(id);
+      this.#reserved -= capacity;
+      this.usedCount -= used;
+      this.layoutVersion++;
+    });
+  }
+
+  /** Adds an entry, and returns its index in the batch. */
+  insert(batch: Batch, slot: number, material: number): number {
+    let index = batch.vacant.pop();
+    if (index === undefined) {
+      if (batch.used === batch.capacity) this.#enlarge(batch);
+      index = batch.used++;
+      this.usedCount++;
+    }
+    this.#write(batch.start + index, slot, material);
+    return index;
+  }
+
+  remove(batch: Batch, index: number): void {
+    this.#write(batch.start + index, VACANT, 0);
+    batch.vacant.push(index);
+  }
+
+  /** Closes the gaps that moved and dropped ranges left, once they are worth a full upload. */
+  tidy(): void {
+    const abandoned = this.entryCount - this.#reserved;
+    if (abandoned > (this.#allChanged ? 0 : this.#reserved / 2 + 1024)) this.#repack(0);
+  }
+
+  /** The entries that changed since the last call, or undefined for all of them. */
+  takeChanged(): Uint32Array | undefined {
+    const changed = this.#changed.take(), all = this.#allChanged;
+    this.#allChanged = false;
+    return all ? undefined : changed;
+  }
+
+  #write(entry: number, slot: number, material: number): void {
+    this.entries[entry * ENTRY_WORDS] = slot;
+    this.entries[entry * ENTRY_WORDS + 1] = material;
+    if (!this.#allChanged) this.#changed.mark(entry);
+  }
+
+  #enlarge(batch: Batch): void {
+    const capacity = Math.ceil(batch.capacity * 1.5) || 1;
+    if ((this.entryCount + capacity) * ENTRY_WORDS > this.entries.length) this.#repack(capacity);
+    this.#reserved += capacity - batch.capacity;
+    batch.capacity = capacity;
+    this.#moveToEnd(batch, this.entries);
+  }
+
+  #repack(extra: number): void {
+    const old = this.entries, room = 2 * (this.#reserved + extra) + 256;
+    this.entries = new Uint32Array(room * ENTRY_WORDS);
+    this.entryCount = 0;
+    this.layoutVersion++;
+    this.#changed.take();
+    this.#changed.resize(room);
+    this.#allChanged = true;
+    for (const batch of this.byId) if (batch) this.#moveToEnd(batch, old);
+  }
+
+  #moveToEnd(batch: Batch, from: Uint32Array): void {
+    const { entries, entryCount: start } = this, end = start + batch.capacity;
+    const inUse = from.subarray(
+      batch.start * ENTRY_WORDS,
+      (batch.start + batch.used) * ENTRY_WORDS,
+    );
+    entries.set(inUse, start * ENTRY_WORDS);
+    for (let entry = start + batch.used; entry < end; entry++) {
+      entries[entry * ENTRY_WORDS] = VACANT;
+      entries[entry * ENTRY_WORDS + 2] = batch.id;
+    }
+    if (!this.#allChanged) {
+      for (let entry = start; entry < end; entry++) {
+        this.#changed.mark(entry);
+      }
+    }
+    batch.start = start;
+    this.entryCount = end;
+    this.layoutVersion++;
+  }
+}
