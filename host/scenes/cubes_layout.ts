@@ -44,7 +44,7 @@ export const SUN: { readonly direction: Vec3; readonly intensity: number } = {
 };
 
 /** The camera's vertical field of view in radians. It always looks at the origin. */
-export const FOV_Y = Math.PI / 4;
+export const FOV_Y = Math.PI / 6;
 
 const ELEVATION = 0.3;
 const FIRST_AZIMUTH = 0.35;

@@ -1,0 +1,126 @@
+/** Measures a contender from inside its process. All of them go through this same code. */
+import { clock, type Job, type Measurement, quantile, type Steady } from "../job.ts";
+import { Pacer } from "./pacer.ts";
+
+/** A scene that is ready to draw. */
+export interface Contender {
+  readonly device: GPUDevice;
+  /** Updates the scene as a user would, and submits one frame. */
+  frame(seconds: number): void;
+  /** The last frame as RGBA. */
+  read(): Promise<Uint8Array>;
+}
+
+/** The scene's time in every picture but a first frame's. */
+const PICTURE_SECONDS = 2;
+const FRAMES_PER_RUN = 10;
+/** How a job's time is shared out. */
+const WARM_UP = 0.4, CPU = 0.4, WALL = 0.2;
+
+/** Does the job in the process's argument, prints the measurement and exits. */
+export async function compete(create: (job: Job) => Promise<Contender>): Promise<never> {
+  const job: Job = JSON.parse(Deno.args[0]);
+  const contender = await create(job);
+  const { device } = contender;
+  device.addEventListener("uncapturederror", (event) => {
+    console.error((event as GPUUncapturedErrorEvent).error.message);
+    Deno.exit(1);
+  });
+
+  const pacer = new Pacer(device);
+  const measurement = await pacer.withoutBlockingMaps(async (): Promise<Measurement> => {
+    contender.frame(0);
+    pacer.finish();
+    const first = { firstFrameAt: clock(), adapter: device.adapterInfo.description };
+    if (job.seconds === 0) return { ...first, peakMegabytes: peakMegabytes() };
+    const rest = await new Stopwatch(contender, pacer).measure(job.seconds * 1000);
+    contender.frame(PICTURE_SECONDS);
+    return { ...first, ...rest };
+  });
+
+  await Deno.writeFile(job.pixelsFile, await contender.read());
+  console.log(JSON.stringify(measurement));
+  Deno.exit(0);
+}
+
+class Stopwatch {
+  #frame = 0;
+
+  constructor(readonly contender: Contender, readonly pacer: Pacer) {}
+
+  async measure(milliseconds: number): Promise<{ steady: Steady; peakMegabytes: number }> {
+    const { pacer } = this;
+    const cpuTime = (): number => {
+      const start = performance.now();
+      this.#draw();
+      const time = performance.now() - start;
+      // With the GPU idle at the start of each frame, the driver never makes the CPU wait for it.
+      pacer.finish();
+      return time;
+    };
+    const warmUp = await this.#sample(milliseconds * WARM_UP, FRAMES_PER_RUN, cpuTime);
+    const cpu = await this.#sample(milliseconds * CPU, FRAMES_PER_RUN, cpuTime);
+
+    const garbage = await this.#sample(0, FRAMES_PER_RUN, () => {
+      const before = Deno.memoryUsage().heapUsed;
+      this.#draw();
+      const bytes = Deno.memoryUsage().heapUsed - before;
+      pacer.finish();
+      return bytes;
+    }, milliseconds * WARM_UP);
+    // Read now: what follows queues more frames than a swapchain would, each with its uploads.
+    const peak = peakMegabytes();
+
+    // A contender so slow that it has no time for a full run gains nothing from overlap anyway.
+    const affordable = Math.floor(milliseconds / quantile(warmUp, 0.5));
+    const frames = Math.max(2, Math.min(FRAMES_PER_RUN, affordable));
+    const wall = await this.#sample(milliseconds * WALL, 1, () => {
+      const start = performance.now();
+      for (let frame = 0; frame < frames; frame++) this.#draw();
+      pacer.finish();
+      return (performance.now() - start) / frames;
+    });
+
+    const steady: Steady = {
+      cpuMedian: quantile(cpu, 0.5),
+      cpuP99: quantile(cpu, 0.99),
+      frames: cpu.length,
+      wall: quantile(wall, 0.5),
+      // The heap shrinks in a frame with a collection.
+      garbageBytes: quantile(garbage.filter((bytes) => bytes >= 0), 0.5) ?? NaN,
+    };
+    return { steady, peakMegabytes: peak };
+  }
+
+  #draw(): void {
+    this.contender.frame(++this.#frame / 60);
+  }
+
+  /** Takes samples in runs for `least` ms. Past `most` ms, a run stops at its third sample. */
+  async #sample(
+    least: number,
+    perRun: number,
+    take: () => number,
+    most: number = least,
+  ): Promise<number[]> {
+    const samples: number[] = [], start = performance.now();
+    const elapsed = (): number => performance.now() - start;
+    do {
+      await this.pacer.settle();
+      // An untimed frame wakes the CPU and the GPU from that sleep.
+      this.#draw();
+      this.pacer.finish();
+      for (let taken = 0; taken < perRun && (taken < 3 || elapsed() < most); taken++) {
+        samples.push(take());
+      }
+    } while (elapsed() < least);
+    return samples;
+  }
+}
+
+/** Only Linux keeps the peak; elsewhere this is the present size. */
+function peakMegabytes(): number {
+  if (Deno.build.os !== "linux") return Deno.memoryUsage().rss / 1e6;
+  const status = Deno.readTextFileSync("/proc/self/status");
+  return Number(/VmHWM:\s*(\d+) kB/.exec(status)![1]) * 1024 / 1e6;
+}

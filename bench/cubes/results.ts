@@ -1,0 +1,80 @@
+/** What a run finds, as `--json` writes it. */
+import type { Steady } from "./job.ts";
+import { percent } from "./picture.ts";
+import type { CaseName, ContenderName } from "./plan.ts";
+
+/** One contender in one case. */
+export interface Result {
+  readonly case: CaseName;
+  readonly contender: ContenderName;
+  readonly count: number;
+  /** From the start of the process until the GPU has drawn. */
+  readonly firstFrameMs?: number;
+  readonly peakMegabytes?: number;
+  readonly steady?: Steady;
+  /** The share of the picture that shows cubes. */
+  readonly coverage?: number;
+  /** False when the run had no picture of the floor's to compare with. */
+  readonly compared?: boolean;
+  /** Why its figures do not count. */
+  readonly fault?: string;
+}
+
+/** A target, and what was reached. */
+export interface Verdict {
+  readonly target: string;
+  readonly unit: string;
+  readonly limit: number;
+  /** Absent when the run lacks a result that it needs. */
+  readonly reached?: number;
+  readonly met?: boolean;
+}
+
+export interface Report {
+  readonly adapter: string;
+  readonly deno: string;
+  readonly width: number;
+  readonly height: number;
+  readonly results: readonly Result[];
+  readonly targets: readonly Verdict[];
+}
+
+/** Three significant digits, or all of a large number's. */
+export function figure(value: number | undefined): string {
+  if (value === undefined) return "-";
+  return Math.abs(value) >= 100 ? value.toFixed(0) : value.toPrecision(3);
+}
+
+function row(name: string, contender: string, cells: string[], picture: string): string {
+  const figures = cells.map((cell) => cell.padStart(9)).join("");
+  return `${name.padEnd(13)}${contender.padEnd(16)}${figures}  ${picture}`;
+}
+
+export const RESULT_HEADING = row(
+  "case",
+  "contender",
+  ["objects", "CPU ms", "p99 ms", "wall ms", "first ms", "peak MB", "B/frame", "frames"],
+  "picture",
+);
+
+export function formatResult(result: Result): string {
+  const { steady, fault, compared, coverage = 0 } = result;
+  const times = [steady?.cpuMedian, steady?.cpuP99, steady?.wall, result.firstFrameMs];
+  const counts = [result.peakMegabytes, steady?.garbageBytes, steady?.frames];
+  return row(
+    result.case,
+    result.contender,
+    [`${result.count}`, ...times.map(figure), ...counts.map((count) => count?.toFixed(0) ?? "-")],
+    fault ? `FAILED: ${fault}` : `${percent(coverage)} ${compared ? "ok" : "not compared"}`,
+  );
+}
+
+export function formatVerdict({ target, unit, limit, reached, met }: Verdict): string {
+  const outcome = met === undefined ? "not run" : met ? "met" : "MISSED";
+  const found = reached === undefined ? "-" : `${figure(reached)} ${unit}`;
+  return `${target.padEnd(58)}${`${limit} ${unit}`.padStart(8)}${found.padStart(13)}  ${outcome}`;
+}
+
+export const VERDICT_HEADING = `${"target".padEnd(58)}${"limit".padStart(8)}${
+  "reached".padStart(13)
+}`;
