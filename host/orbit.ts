@@ -1,0 +1,152 @@
+import type { WindowEvent } from "../platform/window/events.ts";
+import { boundsCenter, boundsExtent } from "../scene/bounds.ts";
+import { axisAngle, type Bounds, type Camera, type Vec3 } from "../scene/mod.ts";
+import {
+  add,
+  applyBasis,
+  basisRotation,
+  cross,
+  direction,
+  dot,
+  length,
+  rotationBasis,
+  scale,
+  subtract,
+} from "../scene/vector.ts";
+
+const UP: Vec3 = [0, 1, 0];
+/** From a model towards the camera: glTF models face +Z. */
+const THREE_QUARTER_VIEW: Vec3 = direction([0.55, 0.35, 1])!;
+/** The part of the view's width or height that framed bounds fill. */
+const FILL = 0.9;
+/** Just short of the pole, where turning left and right would lose its meaning. */
+const STEEPEST = Math.PI / 2 - 0.01;
+const ZOOM_PER_NOTCH = 1.15;
+/** How far zooming may go from the framed view, either way. */
+const ZOOM_RANGE = 1e4;
+/** The near plane, as a part of the distance to the target. */
+const NEAR = 1e-3;
+const SIGNS = [-1, 1];
+
+/**
+ * Moves a camera around a target with the mouse. A left drag orbits; a right, middle or Shift drag
+ * pans; the wheel zooms. Each step starts from where the camera is, so other code may move it too.
+ */
+export class OrbitControls {
+  /** The point that the camera turns around. */
+  target: Vec3;
+  readonly #camera: Camera;
+  #framedSpan: number;
+  #dragging = false;
+
+  /** Leaves the camera where it is. The target is by default two metres before it. */
+  constructor(camera: Camera, target?: Vec3) {
+    this.#camera = camera;
+    this.target = target ?? add(camera.position, scale(rotationBasis(camera.rotation)[2], -2));
+    this.#framedSpan = this.#span();
+  }
+
+  /** Shows all of `bounds`, from the front right and above, in a view of the given width by height. */
+  frame(bounds: Bounds, aspect: number): void {
+    const camera = this.#camera, { projection } = camera;
+    const shape = aspect > 0 && aspect < Infinity ? aspect : 1;
+    const [x, y, z] = length(boundsExtent(bounds)) > 0 ? boundsExtent(bounds) : [1, 1, 1];
+    const back = THREE_QUARTER_VIEW, right = direction(cross(UP, back))!, up = cross(back, right);
+    // For each corner: half the view's height that it needs, and how near it comes to the camera.
+    const corners = SIGNS.flatMap((i) => SIGNS.flatMap((j) => SIGNS.map((k) => [i, j, k])))
+      .map(([i, j, k]): Vec3 => [i * x, j * y, k * z])
+      .map((at) => ({
+        reach: Math.max(Math.abs(dot(at, right)) / shape, Math.abs(dot(at, up))) / FILL,
+        depth: dot(at, back),
+      }));
+
+    let distance = 2 * length([x, y, z]);
+    if (projection.type === "perspective") {
+      const slope = Math.tan(projection.fovY / 2);
+      distance = Math.max(...corners.map(({ reach, depth }) => depth + reach / slope));
+      camera.projection = { ...projection, near: distance * NEAR };
+    } else {
+      const height = 2 * Math.max(...corners.map(({ reach }) => reach));
+      camera.projection = { type: "orthographic", height, near: 0, far: 2 * distance };
+    }
+    this.target = boundsCenter(bounds);
+    camera.position = add(this.target, scale(back, distance));
+    camera.rotation = basisRotation([right, up, back]);
+    this.#framedSpan = this.#span();
+  }
+
+  /** Applies an event that happened over a view of this size in pixels. True if it was used. */
+  handle(event: WindowEvent, view: { readonly width: number; readonly height: number }): boolean {
+    switch (event.type) {
+      case "mousedown":
+        return this.#dragging = event.button !== "back" && event.button !== "forward";
+      case "mouseup": {
+        const wasDragging = this.#dragging;
+        this.#dragging &&= event.buttons !== 0;
+        return wasDragging;
+      }
+      case "mousemove": {
+        // A drag that began elsewhere, such as on a panel, is not ours.
+        this.#dragging &&= event.buttons !== 0;
+        if (!this.#dragging || !(view.height > 0)) return false;
+        const across = event.deltaX / view.height, down = event.deltaY / view.height;
+        if (event.buttons === 1 && !event.modifiers.shift) this.#orbit(across, down);
+        else this.#pan(across, down);
+        return true;
+      }
+      case "wheel":
+        this.#zoom(ZOOM_PER_NOTCH ** event.deltaY);
+        return true;
+      default:
+        return false;
+    }
+  }
+
+  /** How many metres the view shows from bottom to top, at the target. */
+  #span(): number {
+    const { projection, position } = this.#camera;
+    return projection.type === "orthographic"
+      ? projection.height
+      : 2 * Math.tan(projection.fovY / 2) * length(subtract(position, this.target));
+  }
+
+  /** A drag of the view's height is half a turn. */
+  #orbit(across: number, down: number): void {
+    const camera = this.#camera;
+    const [right, up, back] = rotationBasis(camera.rotation);
+    const elevation = Math.atan2(back[1], Math.hypot(back[0], back[2]));
+    const wanted = Math.max(-STEEPEST, Math.min(STEEPEST, elevation + down * Math.PI));
+    const level = direction(cross(UP, back), 1e-6) ?? right;
+    const pitch = rotationBasis(axisAngle(level, elevation - wanted));
+    const yaw = rotationBasis(axisAngle(UP, -across * Math.PI));
+    const turn = (vector: Vec3): Vec3 => applyBasis(yaw, applyBasis(pitch, vector));
+    camera.position = add(this.target, turn(subtract(camera.position, this.target)));
+    camera.rotation = basisRotation([turn(right), turn(up), turn(back)]);
+  }
+
+  /** What is at the target's depth stays under the pointer. */
+  #pan(across: number, down: number): void {
+    const camera = this.#camera;
+    const shift = applyBasis(
+      rotationBasis(camera.rotation),
+      scale([-across, down, 0], this.#span()),
+    );
+    camera.position = add(camera.position, shift);
+    this.target = add(this.target, shift);
+  }
+
+  #zoom(wanted: number): void {
+    const camera = this.#camera, { projection } = camera, span = this.#span();
+    if (span === 0) return;
+    const least = Math.min(1, this.#framedSpan / ZOOM_RANGE / span);
+    const most = Math.max(1, this.#framedSpan * ZOOM_RANGE / span);
+    const factor = Math.max(least, Math.min(most, wanted));
+    if (projection.type === "orthographic") {
+      camera.projection = { ...projection, height: projection.height * factor };
+      return;
+    }
+    const offset = scale(subtract(camera.position, this.target), factor);
+    camera.position = add(this.target, offset);
+    camera.projection = { ...projection, near: Math.min(projection.near, length(offset) * NEAR) };
+  }
+}
