@@ -110,8 +110,7 @@ class SdlWindow implements Window, EventSink {
 
   poll(): readonly WindowEvent[] {
     this.#open("poll");
-    this.#pump.drain();
-    this.#connection.check();
+    this.#receive();
     return this.queue.length === 0 ? NO_EVENTS : this.queue.splice(0);
   }
 
@@ -129,8 +128,7 @@ class SdlWindow implements Window, EventSink {
   show(): void {
     const window = this.#open("show");
     // On Wayland, SDL would wait for ever for a dead compositor to place the window.
-    this.#pump.drain();
-    this.#connection.check();
+    this.#receive();
     this.#sdl.SDL_ShowWindow(window);
     this.refresh();
   }
@@ -172,6 +170,13 @@ class SdlWindow implements Window, EventSink {
     this.scale = scale;
     if (this.queue.at(-1)?.type === "resize") this.queue.pop();
     this.queue.push({ type: "resize", width, height, scale });
+  }
+
+  #receive(): void {
+    // Presenting may have found the display dead already, and libdecor would then spin for ever.
+    this.#connection.check();
+    this.#pump.drain();
+    this.#connection.check();
   }
 
   #open(action: string): Deno.PointerObject {

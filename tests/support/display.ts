@@ -46,6 +46,13 @@ export class Display implements AsyncDisposable {
     return (await this.tool("xdotool", ...args)).trim();
   }
 
+  /** Moves the pointer to a pixel of the screen, under Weston too. */
+  async movePointer(x: number, y: number): Promise<void> {
+    // Weston follows only relative motion, and can miss the first. A sweep into the corner aligns it.
+    await this.xdotool("mousemove", 1, 1, "mousemove", 30000, 30000, "mousemove", 0, 0);
+    await this.xdotool("mousemove", x, y);
+  }
+
   /** Runs any X client to its end and gives its output. */
   tool(command: string, ...args: (string | number)[]): Promise<string> {
     return runTool(command, { args: args.map(String), env: { DISPLAY: this.name } });
@@ -138,8 +145,6 @@ export class Display implements AsyncDisposable {
       `--scale=${scale}`,
     );
     await waitFor("Weston's socket", () => existsSync(join(weston.folder, "wayland-0")));
-    // Weston follows only the X pointer's relative motion. A sweep into the corner aligns the two.
-    await this.xdotool("mousemove", width * scale - 1, height * scale - 1, "mousemove", 0, 0);
     this.env = { WAYLAND_DISPLAY: "wayland-0", XDG_RUNTIME_DIR: weston.folder };
   }
 }

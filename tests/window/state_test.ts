@@ -116,7 +116,8 @@ for (const scale of [1, 2]) {
     const corner = orangeArea(await display.waitForScreenshot(shows(320, 200)));
 
     await t.step("input", async () => {
-      await display.xdotool("mousemove", corner.x + 40, corner.y + 20, "click", 1, "key", "q");
+      await display.movePointer(corner.x + 40, corner.y + 20);
+      await display.xdotool("click", 1, "key", "q");
       const { x, y } = await puppet.next("mousedown", { button: "left" });
       assert.deepEqual([x, y], [40, 20]);
       await puppet.next("keydown", { code: "KeyQ", key: "q" });
@@ -142,3 +143,17 @@ for (const scale of [1, 2]) {
     });
   });
 }
+
+systemTest("losing the compositor under a minimised window does not hang", async () => {
+  await using display = await startDisplay({ ...SCREEN, wayland: true });
+  await using puppet = new Puppet(display.env, "way", "--present");
+  const { x, y, width } = orangeArea(await display.waitForScreenshot(shows(320, 200)));
+  // The third of libdecor's 32x24 buttons from the right. Presenting then waits for the compositor.
+  await display.movePointer(x + width - 80, y - 12);
+  await display.xdotool("click", 1);
+  await display.waitForScreenshot((image) => !shows(320, 200)(image));
+  await display.kill();
+  const { status, stderr } = await puppet.child.result();
+  assert.match(stderr, /^Lost the display/m);
+  assert.equal(status, 1);
+});
