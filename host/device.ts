@@ -1,0 +1,100 @@
+/**
+ * Just the device: the right GPU, the reason for it and a window to draw in, for your own WebGPU
+ * code or a library such as three.js. It loads none of Gantry's renderer.
+ *
+ * ```ts
+ * import { openDevice } from "@gantry/gantry/device";
+ *
+ * export async function compute(): Promise<void> {
+ *   using gpu = await openDevice({ gpu: "high-performance", requiredFeatures: ["shader-f16"] });
+ *   console.log(gpu.selection.reason, gpu.device.limits.maxBufferSize);
+ * }
+ * ```
+ *
+ * @module
+ */
+
+import { GpuPicker } from "../platform/gpu/picker.ts";
+import type { GpuConfig, SurfaceTarget } from "../platform/gpu/types.ts";
+import { type WindowCanvas, windowCanvas } from "../platform/gpu/window_canvas.ts";
+import { openWindow, type Window, type WindowOptions } from "../platform/window/mod.ts";
+import type { SelectionReport } from "../select/mod.ts";
+import { resolveGpuPreference, withPreferenceSource } from "./gpu_preference.ts";
+
+export { PlatformError } from "../platform/error.ts";
+export { SelectionError, type SelectionReport } from "../select/mod.ts";
+export type { GpuConfig, SurfaceTarget, Window, WindowCanvas, WindowOptions };
+
+/** Which GPU to open. Without `gpu`, `GANTRY_GPU` decides, then the stored choice, then `auto`. */
+export interface DeviceOptions extends GpuConfig {
+  /** Open a window, by default "Gantry" at 1600x900. Without it or `target`, there is none. */
+  readonly window?: boolean | Partial<WindowOptions>;
+  /** Draw into a native window that the caller owns. Its `size` is read again for each frame. */
+  readonly target?: SurfaceTarget;
+}
+
+/** An open device. Disposal destroys it and closes the window that was opened for it. */
+export interface OpenDevice extends Disposable {
+  /** The device, with the features and limits that were asked for. */
+  readonly device: GPUDevice;
+  /** The adapter that it came from. */
+  readonly adapter: GPUAdapter;
+  /** The decision, with every adapter's verdict. */
+  readonly selection: SelectionReport;
+  /** The window, if one was asked for. Call its `poll()` once a frame. */
+  readonly window?: Window;
+  /** The canvas of the window or target. */
+  readonly canvas?: WindowCanvas;
+}
+
+/** An open device with its window. */
+export interface OpenWindowDevice extends OpenDevice {
+  /** The window. Call its `poll()` once a frame. */
+  readonly window: Window;
+  /** The window's canvas. */
+  readonly canvas: WindowCanvas;
+}
+
+/**
+ * Opens a window and a device on the best GPU that can draw in it.
+ *
+ * @throws {SelectionError} if no adapter qualifies, with the report, or if the options are wrong.
+ * @throws {PlatformError} if the window cannot be opened.
+ */
+export function openDevice(
+  options: DeviceOptions & { readonly window: true | Partial<WindowOptions> },
+): Promise<OpenWindowDevice>;
+/**
+ * Opens a device on the best GPU that works.
+ *
+ * @throws {SelectionError} if no adapter qualifies, with the report, or if the options are wrong.
+ */
+export function openDevice(options?: DeviceOptions): Promise<OpenDevice>;
+export async function openDevice(options: DeviceOptions = {}): Promise<OpenDevice> {
+  const preference = resolveGpuPreference(options.gpu);
+  let window: Window | undefined;
+  const open = (): Window =>
+    window = openWindow({ title: "Gantry", width: 1600, height: 900, ...Object(options.window) });
+  try {
+    const picker = new GpuPicker<SurfaceTarget>(
+      { ...options, gpu: preference.gpu },
+      options.target ?? (options.window ? open : undefined),
+    );
+    const { device, adapter, selection, canvas, window: target } = await picker.open();
+    return {
+      device,
+      adapter,
+      selection,
+      window,
+      canvas: canvas && target &&
+        windowCanvas(canvas, target, device.limits.maxTextureDimension2D!),
+      [Symbol.dispose](): void {
+        device.destroy();
+        window?.close();
+      },
+    };
+  } catch (error) {
+    window?.close();
+    throw withPreferenceSource(error, preference);
+  }
+}

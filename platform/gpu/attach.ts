@@ -1,0 +1,169 @@
+/** Opens a device on a pinned adapter and draws one frame: first in a child, then for real. */
+
+import type { Rejection } from "../../select/mod.ts";
+import { requestPinned } from "./pin.ts";
+import { createSurface } from "./surfaces.ts";
+import type { Candidate, DeviceNeeds, Offer, Pin, SurfaceTarget } from "./types.ts";
+
+/** How far an attempt has come. Until `device`, every loaded driver takes part. */
+export type Stage = "adapter" | "surface" | "device" | "frame";
+
+/** A working device. */
+export interface Attached {
+  readonly adapter: GPUAdapter;
+  readonly device: GPUDevice;
+  readonly canvas?: Deno.UnsafeWindowSurface;
+}
+
+/** What to open, and how. */
+export interface Attempt {
+  readonly candidate: Candidate;
+  readonly pin: Pin;
+  readonly needs: DeviceNeeds;
+  readonly window?: SurfaceTarget;
+  /** Whether the window may change size at any moment, which excuses a frame that is out of date. */
+  readonly onScreen: boolean;
+  /** Told that the new device was lost at once; true tries again. */
+  retryAfterLoss(): boolean;
+  onStage?(stage: Stage, adapter?: GPUAdapter): void;
+}
+
+const ACQUIRE_TRIES = 3;
+const LOST: Rejection = {
+  code: "device-failed",
+  message: "its device was lost in the first frame",
+};
+
+/** A working device on exactly this adapter, or the cause for which there is none. */
+export async function attach(attempt: Attempt): Promise<Attached | Rejection> {
+  while (true) {
+    const result = await attachOnce(attempt);
+    if (result !== LOST || !attempt.retryAfterLoss()) return result;
+  }
+}
+
+/** An adapter's limits and features as plain data. */
+export function offerOf(adapter: GPUAdapter): Offer {
+  const limits: Record<string, number> = {};
+  for (const name in adapter.limits) {
+    const value: unknown = Reflect.get(adapter.limits, name);
+    if (typeof value === "number") limits[name] = Math.min(value, Number.MAX_SAFE_INTEGER);
+  }
+  return { limits, features: [...adapter.features] };
+}
+
+async function attachOnce(attempt: Attempt): Promise<Attached | Rejection> {
+  const { candidate, pin, needs, window, onStage } = attempt;
+  onStage?.("adapter");
+  const adapter = await requestPinned(candidate, pin);
+  if (!adapter) {
+    return { code: "unreachable", message: "the runtime offers other adapters or none" };
+  }
+
+  let canvas: Deno.UnsafeWindowSurface | undefined;
+  if (window) {
+    onStage?.("surface", adapter);
+    const fit = (edge: number): number =>
+      Math.min(Math.max(edge, 1), adapter.limits.maxTextureDimension2D ?? edge);
+    try {
+      const { width, height } = window.size;
+      canvas = createSurface(window.nativeHandle, { width: fit(width), height: fit(height) });
+    } catch (error) {
+      return failure("cannot-present", "no surface could be made for the window", error);
+    }
+  }
+
+  onStage?.("device", adapter);
+  let device: GPUDevice;
+  try {
+    device = await adapter.requestDevice(descriptorFor(adapter, needs));
+  } catch (error) {
+    return failure("device-failed", "it did not open a device", error);
+  }
+
+  onStage?.("frame");
+  const minimised = window?.size.width === 0;
+  const rejection = await drawFrame(device, minimised ? undefined : canvas, attempt.onScreen);
+  if (!rejection) return { adapter, device, canvas };
+  // A device that failed with a surface in hand is left alone, as that surface is.
+  if (!canvas && rejection !== LOST) device.destroy();
+  return rejection;
+}
+
+function descriptorFor(adapter: GPUAdapter, needs: DeviceNeeds): GPUDeviceDescriptor {
+  const { requiredFeatures = [], optionalFeatures = [], optionalLimits = [] } = needs;
+  const offered = optionalLimits.length > 0 ? offerOf(adapter).limits : {};
+  const best = Object.entries(offered).filter(([name]) => optionalLimits.includes(name));
+  return {
+    requiredFeatures: [
+      ...requiredFeatures,
+      ...optionalFeatures.filter((name) => adapter.features.has(name)),
+    ],
+    requiredLimits: { ...needs.requiredLimits, ...Object.fromEntries(best) },
+  };
+}
+
+async function drawFrame(
+  device: GPUDevice,
+  canvas: Deno.UnsafeWindowSurface | undefined,
+  onScreen: boolean,
+): Promise<Rejection | undefined> {
+  let lost = false;
+  device.lost.then(() => lost = true);
+  const filters = ["validation", "out-of-memory", "internal"] as const;
+  for (const filter of filters) device.pushErrorScope(filter);
+
+  let thrown: unknown;
+  try {
+    if (canvas) present(device, canvas);
+    else {
+      const usage = GPUTextureUsage.RENDER_ATTACHMENT;
+      clear(device, device.createTexture({ size: [4, 4], format: "rgba8unorm", usage }));
+    }
+  } catch (error) {
+    thrown = error;
+  }
+  const errors = await Promise.all(filters.map(() => device.popErrorScope()));
+  // Deno reports a loss on the next turn of the event loop.
+  await new Promise((resolve) => setTimeout(resolve));
+
+  if (lost || /device is lost/i.test(String(thrown))) return LOST;
+  const error = errors.find(Boolean) ?? (onScreen ? undefined : thrown);
+  if (!error) return undefined;
+  return canvas
+    ? failure("cannot-present", "it did not present a frame", error)
+    : failure("device-failed", "it did not draw a frame", error);
+}
+
+function present(device: GPUDevice, canvas: Deno.UnsafeWindowSurface): void {
+  const context = canvas.getContext("webgpu") as GPUCanvasContext;
+  try {
+    for (let tries = 1;; tries++) {
+      context.configure({ device, format: "bgra8unorm", viewFormats: ["bgra8unorm-srgb"] });
+      try {
+        clear(device, context.getCurrentTexture());
+        break;
+      } catch (error) {
+        if (tries === ACQUIRE_TRIES) throw error;
+      }
+    }
+    canvas.present();
+  } finally {
+    context.unconfigure();
+  }
+}
+
+function clear(device: GPUDevice, texture: GPUTexture): void {
+  const encoder = device.createCommandEncoder();
+  encoder.beginRenderPass({
+    colorAttachments: [
+      { view: texture.createView(), loadOp: "clear", storeOp: "store", clearValue: [0, 0, 0, 1] },
+    ],
+  }).end();
+  device.queue.submit([encoder.finish()]);
+}
+
+function failure(code: Rejection["code"], what: string, error: unknown): Rejection {
+  const detail = (error as { message?: string }).message?.replace(/\s+/g, " ").trim();
+  return { code, message: detail ? `${what} (${detail})` : what };
+}

@@ -1,0 +1,70 @@
+/** Starts the child, in whatever form the program was shipped. */
+
+import { granted } from "../environment.ts";
+import { CHILD_FLAG, CHILD_URL } from "./entry.ts";
+
+/** A running child. */
+export interface Process {
+  readonly stdout: AsyncIterable<Uint8Array>;
+  readonly stderr: AsyncIterable<Uint8Array>;
+  /** How it ended: a signal's name, or its exit status. */
+  readonly ended: Promise<string>;
+  write(text: string): void;
+  kill(): void;
+}
+
+/** Starts a child. Throws if that is not possible. */
+export async function spawnChild(): Promise<Process> {
+  return Deno.build.standalone ? await forkBinary() : runDeno();
+}
+
+function runDeno(): Process {
+  // The child may do no more than its parent.
+  const permissions = (["env", "ffi", "read", "run"] as const).filter(granted);
+  const child = new Deno.Command(Deno.execPath(), {
+    args: [
+      ...["run", "--quiet", "--no-prompt", "--no-config", "--no-lock", "--unstable-webgpu"],
+      ...permissions.map((name) => `--allow-${name}`),
+      CHILD_URL,
+      CHILD_FLAG,
+    ],
+    env: { DENO_NO_UPDATE_CHECK: "1", NO_COLOR: "1" },
+    stdin: "piped",
+    stdout: "piped",
+    stderr: "piped",
+  }).spawn();
+  const input = child.stdin.getWriter();
+  return {
+    stdout: child.stdout,
+    stderr: child.stderr,
+    ended: child.status.then(async ({ signal, code }) => {
+      await input.close().catch(() => {});
+      return signal ?? `exit status ${code}`;
+    }),
+    // A write fails only if the child has died, which `ended` reports.
+    write: (text) => void input.write(new TextEncoder().encode(text)).catch(() => {}),
+    kill: () => child.kill("SIGKILL"),
+  };
+}
+
+/** A compiled binary runs its own main module, unless `fork` names another embedded one. */
+async function forkBinary(): Promise<Process> {
+  const [{ fork }, { fileURLToPath }] = await Promise.all([
+    import("node:child_process"),
+    import("node:url"),
+  ]);
+  const child = fork(fileURLToPath(CHILD_URL), [CHILD_FLAG], { silent: true, execArgv: [] });
+  const { stdin, stdout, stderr } = child;
+  if (!stdin || !stdout || !stderr) throw new Error("the child has no pipes");
+  stdin.on("error", () => {});
+  return {
+    stdout,
+    stderr,
+    ended: new Promise((resolve) => {
+      child.on("exit", (code, signal) => resolve(signal ?? `exit status ${code}`));
+      child.on("error", (error) => resolve(error.message));
+    }),
+    write: (text) => void stdin.write(text),
+    kill: () => void child.kill("SIGKILL"),
+  };
+}

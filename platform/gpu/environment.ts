@@ -1,0 +1,25 @@
+/** Environment variables, which are the only way to steer the Vulkan loader and wgpu. */
+
+/** Values for variables; null unsets one. */
+export type Environment = Readonly<Record<string, string | null>>;
+
+/** Whether a permission is granted in full. Asking never prompts. */
+export function granted(name: "env" | "ffi" | "read" | "run" | "write"): boolean {
+  return Deno.permissions.querySync({ name }).state === "granted";
+}
+
+/** A variable's value; undefined if it is unset, empty, or may not be read. */
+export function variable(name: string): string | undefined {
+  const { state } = Deno.permissions.querySync({ name: "env", variable: name });
+  return state === "granted" && Deno.env.get(name) || undefined;
+}
+
+/** Sets variables until disposal, and then puts back what was there. Without permission, it sets none. */
+export function overrideEnvironment(environment: Environment): Disposable {
+  const entries = granted("env") ? Object.entries(environment) : [];
+  const before = entries.map(([name]) => [name, Deno.env.get(name) ?? null] as const);
+  const assign = ([name, value]: readonly [string, string | null]): void =>
+    value === null ? Deno.env.delete(name) : Deno.env.set(name, value);
+  entries.forEach(assign);
+  return { [Symbol.dispose]: () => before.forEach(assign) };
+}

@@ -1,0 +1,156 @@
+/** What is known about this machine's adapters, and the means of learning more. */
+
+import {
+  type AdapterFacts,
+  limitShortfalls,
+  printable,
+  selectAdapter,
+  SelectionError,
+  type SelectionReport,
+} from "../../select/mod.ts";
+import { SurveyCache } from "./cache.ts";
+// Imported eagerly so that, in a bundle, the child takes over before the application starts.
+import "./child/entry.ts";
+import type { ChildPool } from "./child/pool.ts";
+import { findDrivers } from "./drivers.ts";
+import { variable } from "./environment.ts";
+import { currentInstance, lookalikesOf, pinsFor, widestInstance } from "./pin.ts";
+import type { Candidate, DeviceNeeds, GpuConfig, Survey, WindowKind } from "./types.ts";
+
+const DEFAULT_TIMEOUT_MS = 5000;
+
+/** The adapters of this machine, for one config and one kind of window. */
+export class Inventory {
+  /** Whether the survey came from an earlier run. */
+  remembered = false;
+  readonly cache: SurveyCache;
+  readonly needs: DeviceNeeds;
+  readonly #config: GpuConfig;
+  readonly #window: WindowKind | undefined;
+  readonly #drivers = findDrivers();
+  readonly #timeoutMs: number;
+  #survey: Survey = { candidates: [], notices: [], isolated: false, hasMesaLayer: false };
+  #pool: ChildPool | undefined;
+  #unsaved = false;
+
+  /** Checks the config, and touches no driver yet. */
+  constructor(config: GpuConfig, window: WindowKind | undefined) {
+    selectAdapter([], config);
+    const { requiredFeatures, requiredLimits, optionalFeatures, optionalLimits } = config;
+    this.needs = { requiredFeatures, requiredLimits, optionalFeatures, optionalLimits };
+    this.#config = config;
+    this.#window = window;
+    this.#timeoutMs = timeoutOf(config);
+    this.cache = new SurveyCache(this.#drivers, window);
+  }
+
+  get survey(): Survey {
+    return this.#survey;
+  }
+
+  /** Takes the survey from the cache if it still holds, and makes a new one otherwise. */
+  async recall(): Promise<void> {
+    const survey = this.cache.load();
+    if (!survey) return await this.surveyAfresh();
+    this.#survey = survey;
+    this.remembered = true;
+  }
+
+  async surveyAfresh(): Promise<void> {
+    this.cache.discard();
+    const [{ surveyMachine }, pool] = await Promise.all([import("./survey.ts"), this.#children()]);
+    this.#survey = await surveyMachine(pool, this.#drivers, this.#window);
+    this.remembered = false;
+    this.#unsaved = true;
+  }
+
+  /** The policy's decision on what is known now. */
+  decide(gpu: GpuConfig["gpu"]): SelectionReport {
+    const { candidates, notices } = this.#survey;
+    const facts = candidates.map((candidate) => factsOf(candidate, this.needs));
+    const report = selectAdapter(facts, { ...this.#config, gpu, headless: !this.#window });
+    const chosen = candidates[report.selected ?? -1];
+    const vsync = `${chosen?.name} presents only in step with the display, so vsync stays on.`;
+    return { ...report, notices: [...notices, ...chosen?.vsyncOnly ? [vsync] : []].map(printable) };
+  }
+
+  /** Goes down the ranking until the winner is one that has drawn a frame, or there is none. */
+  async decideOnProof(gpu: GpuConfig["gpu"]): Promise<SelectionReport> {
+    while (true) {
+      const report = this.decide(gpu);
+      if (report.selected === null || this.#isProven(report.selected)) return report;
+      await this.#prove(this.#survey.candidates[report.selected]);
+    }
+  }
+
+  /** Saves what has been learnt since the cache was read. */
+  remember(): void {
+    if (this.#unsaved) this.cache.save(this.#survey);
+    this.#unsaved = false;
+  }
+
+  /** Ends every child process. */
+  async dismissChildren(): Promise<void> {
+    await this.#pool?.[Symbol.asyncDispose]();
+  }
+
+  /** Whether this process is too far committed to other drivers to open an adapter. */
+  needsRestart(candidate: Candidate): boolean {
+    const instance = currentInstance();
+    if (!instance || JSON.stringify(candidate.pin?.instance) === JSON.stringify(instance)) {
+      return false;
+    }
+    if (pinsFor(candidate, this.#survey).length === 0) return true;
+    const shadowed = lookalikesOf(candidate, this.#survey)
+      .some((other) => pinsFor(other, this.#survey).length > 0);
+    return shadowed && !(instance.layerBusId && candidate.busId);
+  }
+
+  /** A proof holds for the instance that it was made with, while all of its drivers stay sound. */
+  #isProven(index: number): boolean {
+    const candidate = this.#survey.candidates[index];
+    if (!candidate.pin) return false;
+    const { instance } = candidate.pin;
+    if (currentInstance()) return JSON.stringify(instance) === JSON.stringify(currentInstance());
+    const sound = widestInstance(candidate, this.#survey).manifests;
+    return instance.manifests.every((manifest) => sound.includes(manifest));
+  }
+
+  async #prove(candidate: Candidate): Promise<void> {
+    this.#unsaved = true;
+    if (!this.#survey.isolated) {
+      // With no child to try it in, opening it is the proof.
+      [candidate.pin] = pinsFor(candidate, this.#survey);
+      return;
+    }
+    const [{ prove }, pool] = await Promise.all([import("./proof.ts"), this.#children()]);
+    await prove(pool, candidate, this.#survey, this.needs, this.#window);
+  }
+
+  async #children(): Promise<ChildPool> {
+    const { ChildPool } = await import("./child/pool.ts");
+    return this.#pool ??= new ChildPool(this.#timeoutMs);
+  }
+}
+
+/** Ranking uses the driver's limits, as it has them for every adapter; wgpu's count if too low. */
+function factsOf(candidate: Candidate, needs: DeviceNeeds): AdapterFacts {
+  const { limits, offer, rejections } = candidate;
+  const lacksBasics = rejections.some(({ code }) => code === "features");
+  return {
+    ...candidate,
+    limits: { ...limits, ...limitShortfalls(offer?.limits ?? {}, needs) },
+    features: lacksBasics ? null : offer?.features,
+  };
+}
+
+function timeoutOf({ driverTimeoutMs }: GpuConfig): number {
+  const given = driverTimeoutMs ?? variable("GANTRY_DRIVER_TIMEOUT_MS") ?? DEFAULT_TIMEOUT_MS;
+  const milliseconds = Number(given);
+  if (milliseconds >= 1 && milliseconds <= 3_600_000) return milliseconds;
+  const name = driverTimeoutMs === undefined ? "GANTRY_DRIVER_TIMEOUT_MS" : "driverTimeoutMs";
+  throw new SelectionError(
+    "bad-config",
+    printable(`Cannot use "${given}" as ${name}: expected milliseconds, from 1 to 3600000.`),
+  );
+}

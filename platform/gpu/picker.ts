@@ -1,0 +1,231 @@
+import {
+  type Rejection,
+  selectedAdapter,
+  SelectionError,
+  type SelectionReport,
+} from "../../select/mod.ts";
+import { attach, type Attached } from "./attach.ts";
+import { overrideEnvironment } from "./environment.ts";
+import { Inventory } from "./inventory.ts";
+import { LossHistory } from "./losses.ts";
+import { instanceEnvironment } from "./pin.ts";
+import { requireSurfaces } from "./surfaces.ts";
+import type { Candidate, GpuConfig, PickedGpu, Pin, SurfaceTarget } from "./types.ts";
+
+/** A driver that is being reset needs a moment before it gives a device again. */
+const REOPEN_DELAYS_MS = [0, 50, 200];
+
+/**
+ * Chooses and opens a GPU, and replaces it when it is lost or the user wants another. Keep one for
+ * the life of the application.
+ *
+ * ```ts
+ * import { GpuPicker, openWindow } from "@gantry/gantry/platform";
+ *
+ * export async function run(): Promise<void> {
+ *   const open = () => openWindow({ title: "Example", width: 800, height: 600 });
+ *   const picker = new GpuPicker({ gpu: "high-performance" }, open);
+ *   let gpu = await picker.open();
+ *   await gpu.device.lost;
+ *   gpu = await picker.recover();
+ *   console.log(gpu.change ?? "Recovered on the same adapter");
+ * }
+ * ```
+ */
+export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
+  readonly #inventory: Inventory;
+  readonly #losses = new LossHistory<Candidate>();
+  readonly #openWindow: (() => Target) | undefined;
+  #window: Target | undefined;
+  #gpu: GpuConfig["gpu"];
+  #current: { readonly candidate: Candidate; readonly selection: SelectionReport } | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  /**
+   * Checks the config; throws a `bad-config` `SelectionError` if it is wrong.
+   *
+   * Without `window` the GPU is headless. Prefer a function that opens the window. It is called
+   * only once an adapter has been proven, with faulty drivers out of SDL's sight. It is called again
+   * if a new device cannot present because the window still has the old one's swapchain; then
+   * `window` in the result is a new one, and the caller closes the old.
+   */
+  constructor(config: GpuConfig = {}, window?: Target | (() => Target)) {
+    if (typeof window === "function") this.#openWindow = window;
+    else this.#window = window;
+    const kind = window && (this.#window?.nativeHandle.system ?? "any");
+    this.#inventory = new Inventory(config, kind);
+    this.#gpu = config.gpu;
+    if (window) requireSurfaces();
+  }
+
+  /**
+   * Opens the best adapter that works. Throws a `SelectionError` that lists every adapter's
+   * verdict if there is none, or if a specific request cannot be met.
+   */
+  open(): Promise<PickedGpu<Target>> {
+    return this.#exclusively(async () => {
+      const inventory = this.#inventory;
+      await inventory.recall();
+      if (inventory.remembered) {
+        const selection = await inventory.decideOnProof(this.#gpu);
+        const result = selection.selected === null ? undefined : await this.#attach(selection);
+        if (result && !("code" in result)) {
+          inventory.remember();
+          return this.#commit(selection, result);
+        }
+        // Bad news is never taken from memory.
+        await inventory.surveyAfresh();
+      }
+      await inventory.decideOnProof(this.#gpu);
+      inventory.remember();
+      inventory.cache.markInUse();
+      return await this.#descend();
+    });
+  }
+
+  /**
+   * Replaces a lost device, on the same adapter if it comes back. If it is gone, or has been lost
+   * three times within a minute, selects again, and `change` says so. A specific request never
+   * moves: then, or if nothing else qualifies, this throws a `SelectionError`.
+   */
+  recover(): Promise<PickedGpu<Target>> {
+    return this.#exclusively(async () => {
+      const { candidate, selection } = this.#opened("recover");
+      let cause = "its device was lost three times within a minute";
+      for (const delay of this.#losses.record(candidate) ? REOPEN_DELAYS_MS : []) {
+        await new Promise((resolve) => setTimeout(resolve, delay));
+        const result = await this.#attach(selection);
+        if (!("code" in result)) return this.#commit(selection, result);
+        if (this.#losses.isExhausted(candidate)) break;
+        const why = result.code === "unreachable" ? "it is no longer there" : result.message;
+        cause = `its device was lost, and then ${why}`;
+      }
+      candidate.rejections.push({ code: "device-failed", message: cause });
+      this.#inventory.cache.discard();
+
+      const lost = `${selectedAdapter(selection).name} cannot be used any more: ${cause}.`;
+      if (selection.mode === "specific") {
+        const message = `${lost} It was asked for specifically, so no other is substituted; ` +
+          "start again with --gpu auto to let Gantry move.";
+        throw new SelectionError(
+          "unavailable",
+          message,
+          this.#inventory.decide(selection.selected!),
+        );
+      }
+      const gpu = await this.#descend().catch((error: unknown) => {
+        if (!(error instanceof SelectionError)) throw error;
+        throw new SelectionError(error.code, `${lost}\n${error.message}`, error.report);
+      });
+      return { ...gpu, change: `${lost} Moved to ${selectedAdapter(gpu.selection).name}.` };
+    });
+  }
+
+  /**
+   * Opens the adapter with this index in the report, which from then on counts as a specific
+   * request. On failure it throws a `SelectionError`, and the old device and surface are untouched.
+   * On success, stop using them.
+   */
+  switchTo(index: number): Promise<PickedGpu<Target>> {
+    return this.#exclusively(async () => {
+      this.#opened("switch");
+      const { name } = selectedAdapter(this.#inventory.decide(index));
+      const refuse = (code: "needs-restart" | "unavailable", why: string): SelectionError =>
+        new SelectionError(code, `Cannot switch to ${name}: ${why}.`, this.selection);
+      const restart = "the runtime can reach it only after a restart; store it, and start again";
+      if (this.needsRestart(index)) throw refuse("needs-restart", restart);
+
+      const selection = await this.#inventory.decideOnProof(index);
+      const { rejections } = selection.adapters[index];
+      const result = rejections.at(-1) ?? await this.#attach(selection);
+      if ("code" in result) {
+        throw result.code === "unreachable"
+          ? refuse("needs-restart", restart)
+          : refuse("unavailable", result.message);
+      }
+      this.#gpu = index;
+      return this.#commit(selection, result);
+    });
+  }
+
+  /** Whether {@link switchTo} is known to be unable to reach an adapter from this process. */
+  needsRestart(index: number): boolean {
+    const candidate = this.#inventory.survey.candidates[index];
+    return candidate !== undefined && this.#inventory.needsRestart(candidate);
+  }
+
+  /** The decision in force, with verdicts as they stand now; undefined before {@link open}. */
+  get selection(): SelectionReport | undefined {
+    const adapters = this.#inventory.decide(this.#gpu).adapters;
+    return this.#current && { ...this.#current.selection, adapters };
+  }
+
+  /** Tries adapters in the order of the ranking. Each failure rejects one, so this ends. */
+  async #descend(): Promise<PickedGpu<Target>> {
+    while (true) {
+      const selection = await this.#inventory.decideOnProof(this.#gpu);
+      const result = await this.#attach(selection);
+      if (!("code" in result)) return this.#commit(selection, result);
+      const candidate = this.#candidateOf(selection);
+      candidate.rejections.push(result);
+      if (result.code === "cannot-present") candidate.canPresent = false;
+      this.#inventory.cache.discard();
+    }
+  }
+
+  async #attach(selection: SelectionReport): Promise<Attached | Rejection> {
+    const candidate = this.#candidateOf(selection);
+    const pin = candidate.pin!;
+    const attempt = (window: Target | undefined): Promise<Attached | Rejection> =>
+      attach({
+        candidate,
+        pin,
+        needs: this.#inventory.needs,
+        window,
+        onScreen: true,
+        retryAfterLoss: () => this.#losses.record(candidate),
+      });
+    // A child's device would compete with this one for memory.
+    await this.#inventory.dismissChildren();
+    const isNew = this.#window === undefined;
+    const result = await attempt(this.#window ??= this.#newWindow(pin));
+    if (isNew || !("code" in result) || result.code !== "cannot-present") return result;
+
+    // Deno never releases a swapchain, and some systems allow a window only one.
+    const replacement = this.#newWindow(pin);
+    if (!replacement) return result;
+    const second = await attempt(replacement);
+    const unwanted = "code" in second ? replacement : this.#current ? undefined : this.#window;
+    (unwanted as Partial<Disposable> | undefined)?.[Symbol.dispose]?.();
+    if (!("code" in second)) this.#window = replacement;
+    return second;
+  }
+
+  #newWindow(pin: Pin): Target | undefined {
+    if (!this.#openWindow) return undefined;
+    // On Wayland, SDL loads every Vulkan driver that the environment names.
+    using _drivers = overrideEnvironment(instanceEnvironment(pin.instance));
+    return this.#openWindow();
+  }
+
+  #commit(selection: SelectionReport, attached: Attached): PickedGpu<Target> {
+    this.#current = { candidate: this.#candidateOf(selection), selection };
+    return { ...attached, selection, window: this.#window };
+  }
+
+  #candidateOf(selection: SelectionReport): Candidate {
+    return this.#inventory.survey.candidates[selectedAdapter(selection).index];
+  }
+
+  #opened(action: string): { candidate: Candidate; selection: SelectionReport } {
+    if (this.#current) return this.#current;
+    throw new SelectionError("bad-config", `Cannot ${action} yet: call open() first.`);
+  }
+
+  /** Runs one operation at a time, and leaves no child process behind it. */
+  #exclusively<T>(operation: () => Promise<T>): Promise<T> {
+    const result = this.#queue.then(operation).finally(() => this.#inventory.dismissChildren());
+    this.#queue = result.catch(() => {});
+    return result;
+  }
+}

@@ -1,0 +1,39 @@
+/** Window surfaces, which Deno cannot safely let go of. */
+
+import { PlatformError } from "../error.ts";
+import type { NativeWindowHandle, WindowSize } from "../window/types.ts";
+
+/**
+ * Deno panics when it drops a surface that holds a texture of a lost device, and a driver may crash
+ * when its window has gone first. So every surface lives as long as the process.
+ */
+const surfaces: Deno.UnsafeWindowSurface[] = [];
+
+/** Throws unless the runtime can make window surfaces. */
+export function requireSurfaces(): void {
+  if (Deno.UnsafeWindowSurface) return;
+  throw new PlatformError(
+    "permission-denied",
+    'Cannot draw in a window: run with --unstable-webgpu, or add "unstable": ["webgpu"] to deno.json.',
+  );
+}
+
+/** Makes a surface that is never dropped. */
+export function createSurface(
+  handle: NativeWindowHandle,
+  size: WindowSize,
+): Deno.UnsafeWindowSurface {
+  const surface = new Deno.UnsafeWindowSurface({ ...handle, ...size });
+  if (surfaces.push(surface) === 1) skipTeardown();
+  return surface;
+}
+
+/** A program that simply ends would drop them all; `Deno.exit` drops nothing. */
+function skipTeardown(): void {
+  const exit = (): never => Deno.exit();
+  // Added as late as possible, so that the application's own unload listeners run first.
+  addEventListener("beforeunload", () => {
+    removeEventListener("unload", exit);
+    addEventListener("unload", exit);
+  });
+}

@@ -1,0 +1,186 @@
+/** Finds every adapter, asking one driver at a time in a process that may die. */
+
+import type { GraphicsApi } from "../../select/mod.ts";
+import { installHint } from "../install_hint.ts";
+import { type ChildPool, type Death, NoChildError } from "./child/pool.ts";
+import { type Driver, fileName } from "./drivers.ts";
+import { granted } from "./environment.ts";
+import { currentInstance } from "./pin.ts";
+import { prove } from "./proof.ts";
+import type { Candidate, Survey, WindowKind } from "./types.ts";
+import { applyUserSettings, enabledApis } from "./user_settings.ts";
+import { digest } from "./vulkan/describe.ts";
+import { informedByVulkan, surveyThroughWebGpu } from "./webgpu_survey.ts";
+
+const UNLEARNT = "classes, drivers, memory and adapters that no power preference reaches " +
+  "may be unknown";
+
+/** Multiarch systems install manifests for 32-bit drivers, which rightly fail to load. */
+const FOREIGN_MANIFEST = /i[36]86|32\.json$/;
+
+/** Surveys the machine, by the best means that the platform and the permissions allow. */
+export async function surveyMachine(
+  pool: ChildPool,
+  drivers: readonly Driver[] | undefined,
+  window: WindowKind | undefined,
+): Promise<Survey> {
+  const denied = (["run", "env"] as const).filter((name) => !granted(name));
+  const survey = denied.length > 0
+    ? await surveyInProcess(`Without ${denied.map((name) => `--allow-${name}`).join(" and ")}`)
+    : await surveyInChildren(pool, drivers, window).catch((error: unknown) => {
+      if (!(error instanceof NoChildError)) throw error;
+      return surveyInProcess(`As no child process started (${error.message})`);
+    });
+  survey.notices.push(...applyUserSettings(survey.candidates, drivers));
+  if (!survey.candidates.some(({ api }) => api !== "opengl")) {
+    survey.notices.push(`To get a graphics driver: ${installHint("driver")}`);
+  }
+  return survey;
+}
+
+async function surveyInProcess(cause: string): Promise<Survey> {
+  const instance = currentInstance() ??
+    { apis: granted("env") ? enabledApis() : ["webgpu" as const], manifests: [] };
+  const candidates: Candidate[] = [];
+  for (const api of instance.apis) candidates.push(...await surveyThroughWebGpu(api, instance));
+  const notice = `${cause}, the survey asked only WebGPU, in this process: ` +
+    `a faulty driver can crash it, and ${UNLEARNT}.`;
+  return { candidates, notices: [notice], isolated: false, hasMesaLayer: false };
+}
+
+async function surveyInChildren(
+  pool: ChildPool,
+  drivers: readonly Driver[] | undefined,
+  window: WindowKind | undefined,
+): Promise<Survey> {
+  const apis = enabledApis();
+  const [vulkan, ...others] = await Promise.all([
+    surveyVulkan(pool, apis.includes("vulkan") ? drivers : [], window),
+    ...apis.filter((api) => api !== "vulkan").map((api) => surveyApi(pool, api, window)),
+  ]);
+  const entries = others.flat().map((entry) => informedByVulkan(entry, vulkan.candidates));
+  const vague = entries.filter((entry) => entry.class === "unknown" && entry.api !== "opengl");
+  for (const api of new Set(vague.map(({ api }) => api))) {
+    vulkan.notices.push(`Only WebGPU can be asked about ${api}: ${UNLEARNT}.`);
+  }
+  return { ...vulkan, candidates: [...vulkan.candidates, ...entries] };
+}
+
+async function surveyVulkan(
+  pool: ChildPool,
+  drivers: readonly Driver[] | undefined,
+  window: WindowKind | undefined,
+): Promise<Survey> {
+  const lists = drivers?.map(({ manifest }) => [manifest]) ?? [[]];
+  if (!granted("ffi")) return await surveyVulkanThroughWebGpu(pool, lists, "Without --allow-ffi");
+
+  const candidates: Candidate[] = [];
+  const notices = new Set<string>();
+  const safe: string[][] = [];
+  const counted: Candidate[] = [];
+  let hasMesaLayer = false;
+  let complete = lists.length > 0;
+  for (const manifests of lists) {
+    const answer = await pool.ask("vulkan", { manifests, window });
+    if (answer.noLoader) {
+      return await surveyVulkanThroughWebGpu(pool, lists, "As there is no Vulkan loader");
+    }
+    const gpus = answer.candidates ?? [];
+    hasMesaLayer ||= answer.hasMesaLayer ?? false;
+    if (answer.death) {
+      const when = answer.checkingWindow
+        ? "when asked about the window"
+        : "when asked for its GPUs";
+      candidates.push(...casualties(gpus, "vulkan", manifests, answer.death, when));
+      continue;
+    }
+    candidates.push(...gpus);
+    counted.push(...gpus);
+    safe.push(manifests);
+    if (answer.noWindow) {
+      notices.add(`Presenting was not checked. ${answer.noWindow}`);
+      complete = false;
+    }
+    if (answer.refusal && manifests.length > 0 && !FOREIGN_MANIFEST.test(manifests[0])) {
+      notices.add(
+        `The Vulkan driver ${manifests[0]} did not start (VkResult ${answer.refusal}): ` +
+          "it is missing, damaged, filtered out, or for other hardware.",
+      );
+    }
+  }
+  const census = complete && safe.length > 0
+    ? { manifests: safe.flat(), gpus: digest(counted) }
+    : undefined;
+  return { candidates, notices: [...notices], isolated: true, hasMesaLayer, census };
+}
+
+/** Classes show only when the drivers are asked together, so they are split just to find a culprit. */
+async function surveyVulkanThroughWebGpu(
+  pool: ChildPool,
+  lists: readonly string[][],
+  cause: string,
+): Promise<Survey> {
+  const ask = (manifests: string[]): Promise<Candidate[]> => askWebGpu(pool, "vulkan", manifests);
+  const died = (entries: Candidate[]): boolean => entries.some((each) => each.rejections.length);
+  let candidates = lists.length > 0 ? await ask(lists.flat()) : [];
+  if (died(candidates) && lists.length > 1) {
+    const alone = await Promise.all(lists.map(ask));
+    const safe = lists.filter((_, position) => !died(alone[position])).flat();
+    candidates = [...safe.length > 0 ? await ask(safe) : [], ...alone.filter(died).flat()];
+  }
+  const notices = [`${cause}, the survey asked only WebGPU: ${UNLEARNT}.`];
+  return { candidates, notices, isolated: true, hasMesaLayer: false };
+}
+
+async function surveyApi(
+  pool: ChildPool,
+  api: GraphicsApi,
+  window: WindowKind | undefined,
+): Promise<Candidate[]> {
+  const candidates = await askWebGpu(pool, api, []);
+  // OpenGL can seldom present, and only trying tells; its child is at hand, and has nothing to do.
+  if (api === "opengl" && window && candidates[0]?.rejections.length === 0) {
+    const alone = { candidates, notices: [], isolated: true, hasMesaLayer: false };
+    await prove(pool, candidates[0], alone, {}, window, [{
+      instance: { apis: [api], manifests: [] },
+      steering: {},
+    }]);
+    candidates[0].pin = undefined;
+  }
+  return candidates;
+}
+
+async function askWebGpu(
+  pool: ChildPool,
+  api: GraphicsApi,
+  manifests: readonly string[],
+): Promise<Candidate[]> {
+  const instance = { apis: [api], manifests };
+  const { candidates = [], death } = await pool.ask("webgpu", { api, instance }, instance);
+  return death ? casualties([], api, manifests, death, "when asked for its GPUs") : candidates;
+}
+
+/** The GPUs of a driver that died, rejected; an entry for the driver itself if it named none. */
+function casualties(
+  gpus: readonly Candidate[],
+  api: GraphicsApi,
+  manifests: readonly string[],
+  death: Death,
+  when: string,
+): Candidate[] {
+  const driver = manifests.map(fileName).join(", ") || `the ${api} driver`;
+  const unnamed: Candidate = {
+    name: `Unknown GPU of ${driver}`,
+    vendorId: 0,
+    deviceId: 0,
+    class: "unknown",
+    api,
+    driver,
+    manifests,
+    rejections: [],
+  };
+  const subject = manifests.length > 0 ? `its driver (${driver})` : "its driver";
+  const rejection = { code: death.code, message: `${subject} ${death.what} ${when}` };
+  return (gpus.length > 0 ? gpus : [unnamed])
+    .map((gpu) => ({ ...gpu, rejections: [...gpu.rejections, rejection] }));
+}

@@ -1,0 +1,55 @@
+/** A survey through WebGPU alone, for the APIs and the processes that cannot ask Vulkan directly. */
+
+import type { AdapterClass, GraphicsApi } from "../../select/mod.ts";
+import { offerOf } from "./attach.ts";
+import { PREFERENCES, requestAdapter } from "./pin.ts";
+import type { Candidate, InstanceSetup } from "./types.ts";
+
+/** The adapters of one API that some power preference reaches. */
+export async function surveyThroughWebGpu(
+  api: GraphicsApi,
+  instance: InstanceSetup,
+): Promise<Candidate[]> {
+  const answers: (GPUAdapter | null)[] = [];
+  // OpenGL has one adapter at most, and each request for it is slow.
+  for (const preference of api === "opengl" ? [{}] : PREFERENCES) {
+    answers.push(await requestAdapter({ instance, steering: {} }, api, preference));
+  }
+  const identity = (adapter?: GPUAdapter | null): string =>
+    [adapter?.info.vendor, adapter?.info.device, adapter?.info.description].join();
+  const [, high, low] = answers.map(identity);
+
+  // wgpu's two orders differ only in discrete and integrated, so two answers are one of each.
+  const classOf = (adapter: GPUAdapter): AdapterClass => {
+    if (adapter.info.isFallbackAdapter) return "cpu";
+    if (high !== low && identity(adapter) === high) return "discrete";
+    return high !== low && identity(adapter) === low ? "integrated" : "unknown";
+  };
+
+  const distinct = new Map(
+    answers.flatMap((each) => each ? [[identity(each), each] as const] : []),
+  );
+  return [...distinct.values()].map((adapter) => {
+    const offer = offerOf(adapter);
+    return {
+      name: adapter.info.description,
+      vendorId: Number(adapter.info.vendor),
+      deviceId: Number(adapter.info.device),
+      class: classOf(adapter),
+      api,
+      limits: offer.limits,
+      offer,
+      manifests: api === "vulkan" ? instance.manifests : [],
+      rejections: [],
+    };
+  });
+}
+
+/** Gives an entry of another API the class and memory that Vulkan reports for the same card. */
+export function informedByVulkan(entry: Candidate, vulkan: readonly Candidate[]): Candidate {
+  const card = vulkan.find(({ vendorId, deviceId }) =>
+    deviceId !== 0 && vendorId === entry.vendorId && deviceId === entry.deviceId
+  );
+  if (!card || card.class === "unknown" || entry.class === "cpu") return entry;
+  return { ...entry, class: card.class, memoryBytes: card.memoryBytes };
+}
