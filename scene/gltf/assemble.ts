@@ -17,7 +17,7 @@ import type { TextureLibrary } from "./textures.ts";
 
 const IDENTITY: Affine = { basis: [[1, 0, 0], [0, 1, 0], [0, 0, 1]], position: [0, 0, 0] };
 
-type Materials = ReadonlyMap<MaterialSource | null, Material>;
+type Materials = ReadonlyMap<MaterialSource | null, Material[]>;
 type Worlds = ReadonlyMap<Node, Affine>;
 
 /** Flattens the document's scene into a model. */
@@ -62,7 +62,7 @@ async function convertMaterials(
 ): Promise<Materials> {
   const primitives = [...new Set(nodes.map((node) => node.getMesh()!))]
     .flatMap((mesh) => mesh.listPrimitives());
-  const materials = new Map<MaterialSource | null, Material>();
+  const materials = new Map<MaterialSource | null, Material[]>();
   for (const source of new Set(primitives.map((primitive) => primitive.getMaterial()))) {
     if (job.overdue) await job.advance("textures", textures.done);
     materials.set(source, await convertMaterial(source, textures));
@@ -81,7 +81,7 @@ async function placeParts(
   const meshNumbers = new Map(document.getRoot().listMeshes().map((mesh, index) => [mesh, index]));
   const meshes = new MeshLibrary(job), skeletons = new Map<Skin, Skeleton>();
   const parts: ModelPart[] = [];
-  let bounds: Bounds | undefined;
+  let bounds: Bounds | undefined, placed = 0;
   await job.advance("meshes", 0);
   for (const node of nodes) {
     const source = node.getMesh()!, skin = node.getSkin(), instances = instancesOf(node);
@@ -89,18 +89,20 @@ async function placeParts(
     const weights = node.getWeights().length > 0 ? node.getWeights() : source.getWeights();
     const name = String(source.getName() || `mesh ${meshNumbers.get(source)}`);
     const label = source.getName() ? `mesh ${quote(name)}` : name;
+    const partName = String(node.getName() || name);
     for (const primitive of source.listPrimitives()) {
       const skeleton = skin && primitive.getAttribute("JOINTS_0") ? skeletons.get(skin) : undefined;
       const mesh = meshes.get(primitive, { weights, skeleton }, name, label);
       if (!mesh) continue;
-      const material = materials.get(primitive.getMaterial())!;
+      const layers = materials.get(primitive.getMaterial())!;
       const world = skeleton?.origin ?? worlds.get(node)!;
       for (let copy = 0; copy < (instances?.count ?? 1); copy++) {
         const matrix = compose(world, instances?.at(copy) ?? IDENTITY);
-        parts.push({ name: String(node.getName() || name), mesh, material, matrix });
+        for (const material of layers) parts.push({ name: partName, mesh, material, matrix });
         const box = transformBounds(mesh.submeshes[0].bounds, matrixAffine(matrix));
         bounds = unionBounds(bounds, box);
-        if (job.overdue) await job.advance("meshes", parts.length / partCount);
+        placed++;
+        if (job.overdue) await job.advance("meshes", placed / partCount);
       }
     }
   }

@@ -1,13 +1,15 @@
 import type { ColorWithAlpha } from "../color.ts";
-import { standardMaterial, type StandardOptions, unlitMaterial } from "../material/built_in.ts";
+import {
+  standardMaterial,
+  type StandardOptions,
+  type TextureMapping,
+  unlitMaterial,
+} from "../material/built_in.ts";
 import type { AlphaMode, Material } from "../material/material.ts";
 import { scale } from "../vector.ts";
+import { asGlass } from "./glass.ts";
 import type { MaterialSource } from "./library.ts";
-import type {
-  EmissiveStrength,
-  PBRSpecularGlossiness,
-  Transmission,
-} from "./library_extensions.ts";
+import type { EmissiveStrength, PBRSpecularGlossiness } from "./library_extensions.ts";
 import { fromSpecularGlossiness } from "./specular_glossiness.ts";
 import { isPlaceholder, type TextureLibrary } from "./textures.ts";
 
@@ -17,18 +19,22 @@ const ALPHA_MODES: Readonly<Record<string, AlphaMode>> = {
   BLEND: "blend",
 };
 
-/** How much of the background shows through clear glass. The rest keeps its reflections visible. */
-const GLASS_CLARITY = 0.75;
+/** A material's options as they come from a file. */
+export interface Shading extends StandardOptions {
+  readonly baseColor?: ColorWithAlpha;
+  readonly baseColorTexture?: TextureMapping;
+  readonly metallicRoughnessTexture?: TextureMapping;
+}
 
-/** Converts a material, or gives glTF's default one for `null`. */
+/** The materials, nearly always one, that draw `source`; `null` is glTF's default material. */
 export async function convertMaterial(
   source: MaterialSource | null,
   textures: TextureLibrary,
-): Promise<Material> {
-  if (!source) return standardMaterial({ name: "default", metallic: 1, roughness: 1 });
+): Promise<Material[]> {
+  if (!source) return [standardMaterial({ name: "default", metallic: 1, roughness: 1 })];
   const unlit = source.getExtension("KHR_materials_unlit");
   const glossy = source.getExtension<PBRSpecularGlossiness>("KHR_materials_pbrSpecularGlossiness");
-  let options: StandardOptions = {
+  let options: Shading = {
     name: source.getName() ? String(source.getName()) : undefined,
     alphaMode: ALPHA_MODES[source.getAlphaMode()],
     alphaCutoff: Math.max(0, source.getAlphaCutoff()),
@@ -42,12 +48,12 @@ export async function convertMaterial(
   if (isPlaceholder(options.baseColorTexture)) {
     options = { ...options, baseColor: [1, 1, 1, 1], metallic: 0 };
   }
-  if (unlit) return unlitMaterial(options);
+  if (unlit) return [unlitMaterial(options)];
   options = { ...options, ...await details(source, textures) };
-  return standardMaterial({ ...options, ...glass(source, options) });
+  return (await asGlass(source, options, textures) ?? [options]).map(standardMaterial);
 }
 
-async function baseColor(source: MaterialSource, from: TextureLibrary): Promise<StandardOptions> {
+async function baseColor(source: MaterialSource, from: TextureLibrary): Promise<Shading> {
   const [image, info] = [source.getBaseColorTexture(), source.getBaseColorTextureInfo()];
   return {
     baseColor: source.getBaseColorFactor(),
@@ -55,7 +61,7 @@ async function baseColor(source: MaterialSource, from: TextureLibrary): Promise<
   };
 }
 
-async function finish(source: MaterialSource, from: TextureLibrary): Promise<StandardOptions> {
+async function finish(source: MaterialSource, from: TextureLibrary): Promise<Shading> {
   const image = source.getMetallicRoughnessTexture();
   const info = source.getMetallicRoughnessTextureInfo();
   return {
@@ -65,7 +71,7 @@ async function finish(source: MaterialSource, from: TextureLibrary): Promise<Sta
   };
 }
 
-async function details(source: MaterialSource, from: TextureLibrary): Promise<StandardOptions> {
+async function details(source: MaterialSource, from: TextureLibrary): Promise<Shading> {
   const strength = source.getExtension<EmissiveStrength>("KHR_materials_emissive_strength");
   return {
     normalScale: source.getNormalScale(),
@@ -77,18 +83,5 @@ async function details(source: MaterialSource, from: TextureLibrary): Promise<St
     emissive: scale(source.getEmissiveFactor(), strength?.getEmissiveStrength() ?? 1),
     emissiveTexture: await from
       .mapping(source.getEmissiveTexture(), source.getEmissiveTextureInfo(), "colour"),
-  };
-}
-
-/** Transmission is not rendered, but blending at least shows what is behind the glass. */
-function glass(source: MaterialSource, options: StandardOptions): StandardOptions | undefined {
-  const transmission = source.getExtension<Transmission>("KHR_materials_transmission");
-  const amount = Math.min(1, transmission?.getTransmissionFactor() ?? 0);
-  if (!(amount > 0)) return undefined;
-  const [red, green, blue, alpha] = options.baseColor as ColorWithAlpha;
-  const cover = options.alphaMode === "opaque" ? 1 : alpha;
-  return {
-    alphaMode: "blend",
-    baseColor: [red, green, blue, cover * (1 - GLASS_CLARITY * amount)],
   };
 }

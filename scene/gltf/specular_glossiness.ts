@@ -1,12 +1,10 @@
-import { decodeSrgb, encodeSrgb } from "../color.ts";
-import type { StandardOptions, TextureMapping } from "../material/built_in.ts";
-import { Texture } from "../texture.ts";
 import type { PBRSpecularGlossiness } from "./library_extensions.ts";
+import type { Shading } from "./materials.ts";
+import { bakeTextures, type Layer, writeColor } from "./texels.ts";
 import { isPlaceholder, type TextureLibrary } from "./textures.ts";
 
 /** What a non-metal reflects head on. */
 const DIELECTRIC = 0.04;
-const ENCODE_STEPS = 4095;
 
 type Channels = number[] | Float64Array;
 
@@ -14,7 +12,7 @@ type Channels = number[] | Float64Array;
 export async function fromSpecularGlossiness(
   source: PBRSpecularGlossiness,
   textures: TextureLibrary,
-): Promise<StandardOptions> {
+): Promise<Shading> {
   const diffuse = source.getDiffuseFactor(), glossiness = source.getGlossinessFactor();
   const specular = [...source.getSpecularFactor(), glossiness];
   const diffuseMap = await textures
@@ -25,11 +23,8 @@ export async function fromSpecularGlossiness(
     "colour",
   );
   if (specularMap && !isPlaceholder(diffuseMap)) {
-    return await bake(
-      { factor: diffuse, map: diffuseMap },
-      { factor: specular, map: specularMap },
-      textures,
-    );
+    const layers = [{ factor: diffuse, map: diffuseMap }, { factor: specular, map: specularMap }];
+    return await solveTexels(layers, textures);
   }
   const shared = { roughness: 1 - glossiness, baseColorTexture: diffuseMap };
   // Exporters leave the specular colour at white over a diffuse texture, and mean no metal by it.
@@ -58,56 +53,24 @@ function brightness(color: Channels): number {
   return 0.299 * color[0] + 0.587 * color[1] + 0.114 * color[2];
 }
 
-interface Layer {
-  readonly factor: readonly number[];
-  readonly map?: TextureMapping;
-}
-
-/** Solves every texel, at the size and with the UVs of the larger texture. */
-async function bake(
-  diffuse: Layer,
-  specular: Required<Layer>,
-  { job, done }: TextureLibrary,
-): Promise<StandardOptions> {
-  const area = ({ map }: Layer): number => map?.texture.pixels.length ?? 0;
-  const guide = area(diffuse) > area(specular) ? diffuse.map! : specular.map;
-  const { name, width, height, sampling } = guide.texture;
-  job.reserve("texture", 2 * width * height * 4);
-  const colors = new Uint8Array(width * height * 4), finish = new Uint8Array(colors.length);
-  const linear = Float64Array.from({ length: 256 }, (_, byte) => decodeSrgb(byte / 255));
-  const encoded = Uint8ClampedArray.from(
-    { length: ENCODE_STEPS + 1 },
-    (_, step) => encodeSrgb(step / ENCODE_STEPS) * 255,
+async function solveTexels(layers: Layer[], textures: TextureLibrary): Promise<Shading> {
+  const base = new Float64Array(3);
+  const [baseColorTexture, metallicRoughnessTexture] = await bakeTextures(
+    layers,
+    ["srgb", "linear"],
+    textures,
+    (texels, results, at) => {
+      const diffuse = texels[0], specular = texels[1], finish = results[1];
+      finish[at + 1] = (1 - specular[3]) * 255;
+      finish[at + 2] = solve(diffuse, specular, base) * 255;
+      writeColor(base, diffuse[3], results[0], at);
+    },
   );
-  const sample = ({ factor, map }: Layer, x: number, y: number, into: Channels): void => {
-    for (let i = 0; i < 4; i++) into[i] = factor[i];
-    if (!map) return;
-    const { pixels, width: across, height: down } = map.texture;
-    const at = (Math.floor(y * down / height) * across + Math.floor(x * across / width)) * 4;
-    for (let i = 0; i < 3; i++) into[i] *= linear[pixels[at + i]];
-    into[3] *= pixels[at + 3] / 255;
-  };
-  const [matte, shiny, base] = [0, 1, 2].map(() => new Float64Array(4));
-  for (let y = 0, at = 0; y < height; y++) {
-    if (job.overdue) await job.advance("textures", done);
-    for (let x = 0; x < width; x++, at += 4) {
-      sample(diffuse, x, y, matte);
-      sample(specular, x, y, shiny);
-      finish[at + 2] = Math.round(solve(matte, shiny, base) * 255);
-      finish[at + 1] = Math.round(Math.max(0, 1 - shiny[3]) * 255);
-      for (let i = 0; i < 3; i++) colors[at + i] = encoded[Math.round(base[i] * ENCODE_STEPS)];
-      colors[at + 3] = Math.round(Math.min(1, matte[3]) * 255);
-    }
-  }
-  const mapping = (pixels: Uint8Array, colorSpace: "srgb" | "linear"): TextureMapping => ({
-    ...guide,
-    texture: new Texture({ name, width, height, pixels, colorSpace, ...sampling }),
-  });
   return {
     baseColor: [1, 1, 1, 1],
-    baseColorTexture: mapping(colors, "srgb"),
+    baseColorTexture,
     metallic: 1,
     roughness: 1,
-    metallicRoughnessTexture: mapping(finish, "linear"),
+    metallicRoughnessTexture,
   };
 }

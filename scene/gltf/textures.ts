@@ -29,8 +29,8 @@ const MIN_FILTERS: Readonly<Record<number, Partial<Sampling>>> = {
   9986: { minFilter: "nearest", mipFilter: "linear" },
 };
 
-export function isPlaceholder(given: Texture | TextureMapping | undefined): boolean {
-  return given !== undefined && "texture" in given && given.texture === MAGENTA;
+export function isPlaceholder(mapping: TextureMapping | undefined): boolean {
+  return mapping?.texture === MAGENTA;
 }
 
 /** Decodes each image once, and makes one `Texture` for each way in which it is sampled. */
