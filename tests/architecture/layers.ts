@@ -47,10 +47,10 @@ export function importViolations(graph: ImportGraph): string[] {
   return Object.entries(graph).flatMap(([file, imports]) => {
     const layer = layerOf(file);
     if (!(layer in MAY_IMPORT)) return [`${file} belongs to no layer`];
-    const allowed = (target: string): boolean =>
-      target.startsWith("node:")
-        ? !PORTABLE.includes(layer)
-        : target.startsWith("npm:") || isIn([layer, ...MAY_IMPORT[layer]], target);
+    const allowed = (target: string): boolean => {
+      if (target.startsWith("node:")) return !PORTABLE.includes(layer);
+      return target.startsWith("npm:") || isIn([layer, ...MAY_IMPORT[layer]], target);
+    };
     return imports.filter((target) => !allowed(target)).map((target) =>
       `${file} imports ${target}`
     );

@@ -25,9 +25,14 @@ async function importGraph(root: string, files: readonly string[]): Promise<Impo
   const modules: ModuleInfo[] = JSON.parse(await runTool(Deno.execPath(), { args })).modules;
   return Object.fromEntries(files.map((file) => {
     const { dependencies = [] } = modules.find(({ specifier }) => specifier === base + file)!;
-    const targets = dependencies.map(({ specifier, code, type }) =>
-      (code?.specifier ?? type?.specifier ?? specifier).replace(base, "")
-    );
+    const targets = dependencies.map(({ specifier, code, type }) => {
+      const resolved = code?.specifier ?? type?.specifier;
+      // The benchmark's peers name their packages through an import map of their own.
+      if (resolved === undefined && file.startsWith("bench/cubes/peers/")) {
+        return `npm:${specifier}`;
+      }
+      return (resolved ?? specifier).replace(base, "");
+    });
     return [file, targets];
   }));
 }
