@@ -14,6 +14,7 @@ export {
 } from "./camera.ts";
 export { type Color, type ColorWithAlpha, srgb } from "./color.ts";
 export { SceneError, type SceneErrorCode } from "./error.ts";
+export * from "./gltf/mod.ts";
 export type { Light, LightOptions, LightState } from "./light.ts";
 export {
   standardMaterial,

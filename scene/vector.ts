@@ -34,7 +34,8 @@ export function length(a: Vec3): number {
 /** The unit vector along `a`, or undefined when `a` is no longer than `epsilon`. */
 export function direction(a: Vec3, epsilon = 0): Vec3 | undefined {
   const size = length(a);
-  return size > epsilon ? scale(a, 1 / size) : undefined;
+  // Any shorter, and the squares in `length` lose their precision.
+  return size > Math.max(epsilon, 1e-150) ? scale(a, 1 / size) : undefined;
 }
 
 /** Some unit vector at a right angle to the unit vector `a`. */

@@ -1,0 +1,66 @@
+import {
+  graph,
+  Material,
+  MaterialProgram,
+  planeMesh,
+  Scene,
+  standardMaterial,
+  Texture,
+} from "../../scene/mod.ts";
+import { assert } from "../support/assert.ts";
+
+const tint = graph.parameter("tint", [1, 1, 1]);
+
+Deno.test("a wrong graph fails to compile, and its error names the node", () => {
+  const cases: [() => unknown, RegExp][] = [
+    // @ts-expect-error: a vec3 and a vec2
+    [() => graph.add(tint, graph.uv()), /add\(parameter\("tint"\), uv\(0\)\): vec3 and vec2/],
+    // @ts-expect-error: a vec3 as UVs
+    [() => graph.sample("map", tint), /sample\("map", parameter\("tint"\)\): input 1 is a vec3/],
+    // @ts-expect-error: a vec2 as the amount
+    [() => graph.mix(tint, 0, graph.uv(1)), /mix\(parameter\("tint"\), 0, uv\(1\)\)/],
+    // @ts-expect-error: a vec2 as a colour
+    [() => new MaterialProgram({ model: "unlit", baseColor: graph.uv() }), /uv\(0\) is a vec2/],
+    // @ts-expect-error: not an output of this model
+    [() => new MaterialProgram({ model: "unlit", baseColor: tint, metallic: 1 }), /"metallic"/],
+    [() => graph.swizzle(tint, "xw"), /swizzle\("xw", parameter\("tint"\)\): a vec3/],
+    [() => graph.combine(3, tint, 1), /4 components/],
+    [() => graph.constant(NaN), /NaN/],
+    [() => graph.uv(4), /uv\(4\)/],
+    [() => graph.abs({ ...tint }), /a value is a node/],
+    [() => {
+      const baseColor = graph.multiply(tint, graph.parameter("tint", 2));
+      return new MaterialProgram({ model: "unlit", baseColor });
+    }, /parameter\("tint"\) has two defaults/],
+  ];
+  for (const [make, message] of cases) assert.throws(make, { code: "invalid-material", message });
+});
+
+Deno.test("a material checks its parameters and textures against the program", () => {
+  const baseColor = graph.multiply(tint, graph.swizzle(graph.sample("map"), "rgb"));
+  const program = new MaterialProgram({ model: "unlit", baseColor });
+  assert.throws(() => new Material(program), /samples "map"/);
+  const map = new Texture({ width: 1, height: 1, pixels: new Uint8Array(4) });
+  const material = new Material(program, { textures: { map }, parameters: { tint: [0, 1, 0] } });
+  assert.throws(() => material.set("tnit", 1), /no parameter "tnit"; it has tint/);
+  assert.throws(() => material.set("tint", 1), /give 3 finite numbers/);
+  assert.deepEqual(material.get("tint"), [0, 1, 0]);
+});
+
+Deno.test("built-in materials that differ only in values share a program", () => {
+  const [a, b] = [standardMaterial({ metallic: 1 }), standardMaterial({ baseColor: [1, 0, 0] })];
+  assert.equal(a.program, b.program);
+  assert.deepEqual([a.get("metallic"), b.get("baseColor")], [[1], [1, 0, 0, 1]]);
+});
+
+Deno.test("every scene that uses a material hears of its edits, even between two uses", () => {
+  const material = standardMaterial(), mesh = planeMesh(), scenes = [new Scene(), new Scene()];
+  const [object] = scenes.map((scene) => scene.add(mesh, material));
+  const revisions = scenes.map((scene) => scene.snapshot().revision);
+  object.remove();
+  material.set("roughness", 0.1);
+  scenes[0].add(mesh, material);
+  scenes.forEach((scene, i) =>
+    assert.deepEqual(scene.snapshot().changesSince(revisions[i])!.materials, [material])
+  );
+});
