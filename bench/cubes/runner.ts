@@ -71,7 +71,7 @@ export class Runner {
     if (signal.aborted) throw new Error(`it was stopped after ${timeout} s; see --timeout`);
     if (!success) {
       // An uncaught error quotes its line, and a minified bundle has few and long lines.
-      const said = lines(stderr).filter((line) => line.length < 1000).slice(-12);
+      const said = lines(stderr).filter((line) => line.length < 1000).slice(-16);
       throw new Error([`it exited with status ${code}`, ...said].join("\n    "));
     }
     const measurement: Measurement = JSON.parse(lines(stdout).at(-1)!);

@@ -20,6 +20,7 @@ const WARM_UP = 0.4, CPU = 0.4, WALL = 0.2;
 /** Does the job in the process's argument, prints the measurement and exits. */
 export async function compete(create: (job: Job) => Promise<Contender>): Promise<never> {
   const job: Job = JSON.parse(Deno.args[0]);
+  const adapters = keepAdapters();
   const contender = await create(job);
   const { device } = contender;
   device.addEventListener("uncapturederror", (event) => {
@@ -31,7 +32,7 @@ export async function compete(create: (job: Job) => Promise<Contender>): Promise
   const measurement = await pacer.withoutBlockingMaps(async (): Promise<Measurement> => {
     contender.frame(0);
     pacer.finish();
-    const first = { firstFrameAt: clock(), adapter: device.adapterInfo.description };
+    const first = { firstFrameAt: clock(), adapter: adapters.at(-1)!.info.description };
     if (job.seconds === 0) return { ...first, peakMegabytes: peakMegabytes() };
     const rest = await new Stopwatch(contender, pacer).measure(job.seconds * 1000);
     contender.frame(PICTURE_SECONDS);
@@ -41,6 +42,18 @@ export async function compete(create: (job: Job) => Promise<Contender>): Promise
   await Deno.writeFile(job.pixelsFile, await contender.read());
   console.log(JSON.stringify(measurement));
   Deno.exit(0);
+}
+
+/** Collects every adapter that is asked for: Deno's `device.adapterInfo` panics once it is freed. */
+function keepAdapters(): (GPUAdapter | null)[] {
+  const adapters: (GPUAdapter | null)[] = [];
+  const request = navigator.gpu.requestAdapter.bind(navigator.gpu);
+  navigator.gpu.requestAdapter = async (options) => {
+    const adapter = await request(options);
+    adapters.push(adapter);
+    return adapter;
+  };
+  return adapters;
 }
 
 class Stopwatch {
