@@ -1,0 +1,94 @@
+/** A row for each adapter, with its verdict. */
+
+import type { Rectangle } from "../../rhi/mod.ts";
+import type { AdapterReport } from "../../select/mod.ts";
+import type { Painter } from "./painter.ts";
+import { COLORS, STYLES } from "./theme.ts";
+import { formatBytes, pill, summary } from "./widgets.ts";
+
+/** `restart` is usable, but out of this process's reach. */
+export type Verdict = "selected" | "usable" | "restart" | "rejected";
+
+export interface Row {
+  readonly adapter: AdapterReport;
+  readonly verdict: Verdict;
+}
+
+/** A row as it was drawn. */
+export interface PlacedRow extends Row {
+  readonly area: Rectangle;
+  readonly storeButton?: Rectangle;
+}
+
+/** The rows under the keyboard's cursor and under the mouse, by adapter index. */
+export interface Focus {
+  readonly cursor: number | undefined;
+  readonly hovered: number | undefined;
+}
+
+const VERDICTS = {
+  selected: { text: "In use", color: COLORS.green },
+  usable: { text: "Usable", color: COLORS.blue },
+  restart: { text: "Needs restart", color: COLORS.gold },
+  rejected: { text: "Rejected", color: COLORS.red },
+} as const;
+
+/** A row's ground reaches into the card's padding, so that its text lines up with all other text. */
+const OVERHANG = 10;
+const ROW_PADDING = 6;
+const GAP = 2;
+/** Below this width a verdict goes under the name, and not beside it. */
+const NARROWEST_BESIDE = 240;
+
+/** Draws the rows from `y` down. */
+export function paintAdapters(
+  painter: Painter,
+  rows: readonly Row[],
+  focus: Focus,
+  y: number,
+  width: number,
+): PlacedRow[] {
+  return rows.map((row) => {
+    const contents = painter.layer();
+    const { bottom, storeButton } = paintRow(contents, row, y + ROW_PADDING, width);
+    const area = { x: -OVERHANG, y, width: width + 2 * OVERHANG, height: bottom + ROW_PADDING - y };
+    if (row.adapter.index === focus.cursor) painter.framedBox(area, COLORS.raised, 8, COLORS.focus);
+    else if (row.adapter.index === focus.hovered) painter.box(area, COLORS.raised, 8);
+    painter.paste(contents, 0, 0, area);
+    y += area.height + GAP;
+    return { ...row, area, storeButton };
+  });
+}
+
+function paintRow(
+  painter: Painter,
+  { adapter, verdict }: Row,
+  top: number,
+  width: number,
+): { bottom: number; storeButton?: Rectangle } {
+  const { text, color } = VERDICTS[verdict];
+  const beside = width >= NARROWEST_BESIDE;
+  const room = beside ? pill(painter, text, color, width, top + 19) - 10 : width;
+  const nameStyle = verdict === "rejected" ? { ...STYLES.name, color: COLORS.text } : STYLES.name;
+  const facts = summary(adapter, formatBytes(adapter.memoryBytes), adapter.fingerprint);
+
+  let y = painter.paragraph(adapter.name.trim() || "Unnamed", nameStyle, at(top, room), 1);
+  y = painter.paragraph(facts, STYLES.detail, at(y, room), 1);
+  const note = { ...STYLES.detail, color };
+  if (!beside) y = painter.paragraph(text, note, at(y, width), 1);
+  for (const { code, message } of adapter.rejections) {
+    y = painter.paragraph(`${code}: ${message}`, note, at(y + 1, width), 4);
+  }
+  if (verdict !== "restart") return { bottom: y };
+
+  const label = "Store for the next start", style = { ...STYLES.detail, color: COLORS.bright };
+  const buttonWidth = Math.min(width, Math.ceil(painter.type.width(label, style)) + 20);
+  const storeButton = { x: 0, y: y + 5, width: buttonWidth, height: 24 };
+  painter.framedBox(storeButton, COLORS.raised, 6, COLORS.focus);
+  painter.text(label, style, { x: 10, y: y + 17, width: buttonWidth - 20 });
+  return { bottom: y + 32, storeButton };
+}
+
+function at(y: number, width: number): Omit<Rectangle, "height"> {
+  return { x: 0, y, width };
+}

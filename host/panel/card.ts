@@ -1,0 +1,181 @@
+/** The GPU panel's layout: a title bar, a body that scrolls, and the keys. */
+
+import type { Rectangle } from "../../rhi/mod.ts";
+import type { AdapterReport, SelectionReport } from "../../select/mod.ts";
+import { type Focus, paintAdapters, type PlacedRow, type Row } from "./adapter_list.ts";
+import { type FrameTimes, paintFrameTimes } from "./frame_times.ts";
+import type { Painter } from "./painter.ts";
+import type { Contour } from "./raster.ts";
+import { COLORS, MARGIN, PADDING, STYLES } from "./theme.ts";
+import { formatBytes, formatCount, heading, pill, summary } from "./widgets.ts";
+
+/** All that the card shows. */
+export interface CardContents {
+  readonly selection: SelectionReport;
+  readonly rows: readonly Row[];
+  readonly times: FrameTimes;
+  readonly drawCalls: number;
+  readonly recoveries: number;
+}
+
+/** Where the card's parts went, in logical pixels of the window. */
+export interface CardLayout {
+  readonly area: Rectangle;
+  /** The part of the window that shows the body. */
+  readonly viewport: Rectangle;
+  /** Where the body's origin is; the rows are measured from there. */
+  readonly origin: { readonly x: number; readonly y: number };
+  readonly rows: readonly PlacedRow[];
+  readonly scroll: number;
+  readonly mostScroll: number;
+}
+
+const WIDTH = 420;
+const BAR_HEIGHT = 44;
+/** In a window smaller than this, the margin and the bars give their room to the body. */
+const CRAMPED = { width: 260, height: 240 };
+
+const MARK: Contour = [[0, -6], [7, 6], [-7, 6]];
+const ARROW_UP: Contour = [[0, -3], [4, 2], [-4, 2]];
+const ARROW_DOWN: Contour = [[0, 3], [4, -2], [-4, -2]];
+const KEYS: readonly [caps: readonly (string | Contour)[], meaning: string][] = [
+  [[ARROW_UP, ARROW_DOWN], "Choose"],
+  [["Enter"], "Switch"],
+  [["S"], "Store"],
+  [["F1"], "Hide"],
+];
+
+export function paintCard(
+  painter: Painter,
+  contents: CardContents,
+  focus: Focus,
+  wantedScroll: number,
+  window: Rectangle,
+): CardLayout {
+  const cramped = window.width < CRAMPED.width || window.height < CRAMPED.height;
+  const margin = cramped ? 0 : MARGIN, bar = cramped ? 0 : BAR_HEIGHT;
+  const width = Math.min(WIDTH, window.width - 2 * margin), inner = width - 2 * PADDING;
+  const body = painter.layer();
+  const { rows, height: bodyHeight } = paintBody(body, contents, focus, inner);
+
+  const height = Math.min(bodyHeight + 2 * bar, window.height - 2 * margin);
+  const area = { x: margin, y: margin, width, height };
+  const viewport = { x: margin, y: margin + bar, width, height: height - 2 * bar };
+  const mostScroll = bodyHeight - viewport.height;
+  const scroll = Math.max(0, Math.min(mostScroll, wantedScroll));
+  const origin = { x: margin + PADDING, y: viewport.y - scroll };
+
+  painter.framedBox(area, COLORS.card, cramped ? 0 : 12);
+  painter.paste(body, origin.x, origin.y, viewport);
+  if (mostScroll > 0) {
+    const track = viewport.height - 8, thumb = track * viewport.height / bodyHeight;
+    const y = viewport.y + 4 + (track - thumb) * scroll / mostScroll;
+    painter.box({ x: margin + width - 6, y, width: 3, height: thumb }, COLORS.focus, 1.5);
+  }
+  if (!cramped) {
+    const foot = viewport.y + viewport.height;
+    paintTitle(painter, contents.selection, origin.x, margin + bar / 2, inner);
+    painter.rule(margin, viewport.y, width);
+    painter.rule(margin, foot, width);
+    paintKeys(painter, origin.x, foot + bar / 2, inner);
+  }
+  return { area, viewport, origin, rows, scroll, mostScroll };
+}
+
+function paintTitle(
+  painter: Painter,
+  { mode }: SelectionReport,
+  x: number,
+  y: number,
+  width: number,
+): void {
+  painter.icon(MARK, x + 7, y, COLORS.gold);
+  painter.text("Gantry", { ...STYLES.name, weight: "bold" }, { x: x + 22, y });
+  const left = pill(painter, mode, COLORS.text, x + width, y);
+  if (left - x > 120) painter.text("Mode", STYLES.detail, { x: left - 8, y, align: "right" });
+}
+
+function paintBody(
+  painter: Painter,
+  contents: CardContents,
+  focus: Focus,
+  width: number,
+): { rows: PlacedRow[]; height: number } {
+  const { selection } = contents;
+  const chosen = contents.rows.find(({ verdict }) => verdict === "selected")?.adapter;
+  let y = painter.paragraph(chosen?.name ?? "No GPU", STYLES.title, { x: 0, y: 16, width }, 2);
+  if (chosen) {
+    const style = { ...STYLES.body, color: COLORS.muted };
+    y = painter.paragraph(summary(chosen, chosen.driver), style, { x: 0, y: y + 2, width }, 2);
+  }
+  y = paintFrameTimes(painter, contents.times, y + 14, width);
+  y = paintFigures(painter, contents, chosen, y + 14, width);
+
+  y = heading(painter, "Why this one", y + 10);
+  const warned = selection.software || selection.fellBack;
+  const reasonStyle = warned ? { ...STYLES.body, color: COLORS.amber } : STYLES.body;
+  y = painter.paragraph(selection.reason, reasonStyle, { x: 0, y, width }, 12);
+  for (const notice of selection.notices) {
+    y = painter.paragraph(notice, STYLES.detail, { x: 0, y: y + 4, width }, 4);
+  }
+
+  y = heading(painter, "Adapters", y + 16);
+  const rows = paintAdapters(painter, contents.rows, focus, y + 2, width);
+  const last = rows.at(-1)?.area;
+  return { rows, height: (last ? last.y + last.height : y) + 10 };
+}
+
+/** A grid of the limits and counts that are known. Returns where it ends. */
+function paintFigures(
+  painter: Painter,
+  { drawCalls, recoveries }: CardContents,
+  adapter: AdapterReport | undefined,
+  top: number,
+  width: number,
+): number {
+  const limits = adapter?.limits ?? {};
+  const figures = Object.entries({
+    "Texture edge": formatCount(limits.maxTextureDimension2D),
+    "Storage buffers": formatCount(limits.maxStorageBuffersPerShaderStage),
+    "Storage binding": formatBytes(limits.maxStorageBufferBindingSize),
+    "Memory": formatBytes(adapter?.memoryBytes),
+    "Draw calls": formatCount(drawCalls),
+    "Recoveries": formatCount(recoveries),
+  }).filter((entry): entry is [string, string] => entry[1] !== undefined);
+
+  const columns = width < 300 ? 1 : 2, gap = 22, pitch = 22;
+  const each = (width - gap * (columns - 1)) / columns, lines = Math.ceil(figures.length / columns);
+  figures.forEach(([name, value], at) => {
+    const x = Math.floor(at / lines) * (each + gap), y = top + (at % lines + 0.5) * pitch;
+    const style = { ...STYLES.body, color: COLORS.bright };
+    const used = painter.text(value, style, { x: x + each, y, align: "right" });
+    painter.text(name, { ...style, color: COLORS.muted }, { x, y, width: each - used - 8 });
+  });
+  return top + lines * pitch + 4;
+}
+
+/** As many of the keys as fit, spread over the width. */
+function paintKeys(painter: Painter, x: number, y: number, width: number): void {
+  const capStyle = { ...STYLES.detail, size: 11, color: COLORS.text };
+  const hints = KEYS.map(([caps, meaning]) => {
+    const layer = painter.layer();
+    let pen = 0;
+    for (const cap of caps) {
+      const isText = typeof cap === "string";
+      const capWidth = Math.max(20, isText ? Math.ceil(painter.type.width(cap, capStyle)) + 12 : 0);
+      layer.framedBox({ x: pen, y: y - 10, width: capWidth, height: 20 }, COLORS.raised, 5);
+      if (isText) layer.text(cap, capStyle, { x: pen + capWidth / 2, y, align: "center" });
+      else layer.icon(cap, pen + capWidth / 2, y, COLORS.text);
+      pen += capWidth + 3;
+    }
+    return { layer, width: pen + 4 + layer.text(meaning, STYLES.detail, { x: pen + 4, y }) };
+  });
+
+  const spare = (): number => hints.reduce((room, hint) => room - hint.width, width);
+  while (hints.length > 1 && spare() < 10 * (hints.length - 1)) hints.shift();
+  const clip = { x, y: y - 10, width: width + 1, height: 20 };
+  for (const hint of hints) {
+    painter.paste(hint.layer, x, 0, clip);
+    x += hint.width + spare() / (hints.length - 1);
+  }
+}

@@ -1,0 +1,9 @@
+/**
+ * The GPU panel. This module brings the font with it, so import it only when there is something
+ * to show.
+ *
+ * @module
+ */
+
+export type { PanelProgress } from "./notices.ts";
+export { Panel, type PanelAction, type PanelState } from "./panel.ts";

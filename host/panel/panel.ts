@@ -1,0 +1,177 @@
+import type { WindowEvent } from "../../platform/window/events.ts";
+import type { Overlay } from "../../renderer/mod.ts";
+import type { AdapterReport, SelectionReport } from "../../select/mod.ts";
+import type { Verdict } from "./adapter_list.ts";
+import { Atlas } from "./atlas.ts";
+import { type CardContents, type CardLayout, paintCard } from "./card.ts";
+import { type Choice, Controls } from "./controls.ts";
+import { remember } from "./frame_times.ts";
+import { type Message, paintNotices, type PanelProgress, readingTimeMs } from "./notices.ts";
+import { Painter } from "./painter.ts";
+import { Typesetter } from "./typesetter.ts";
+
+/** What the panel shows of a running application. */
+export interface PanelState {
+  /** The adapters and the choice; a new object when they change. */
+  readonly selection: SelectionReport;
+  /** Whether a usable adapter is out of this process's reach. */
+  needsRestart(index: number): boolean;
+  /** The CPU time of the latest frame. */
+  readonly cpuFrameMs: number;
+  /** The GPU time of the latest frame, where it can be measured. */
+  readonly gpuFrameMs: number | undefined;
+  /** The draw calls of the latest frame. */
+  readonly drawCalls: number;
+  /** How often a lost device was replaced. */
+  readonly recoveries: number;
+}
+
+/** What the user asked for: to move to the adapter with this index, or to store it as the choice. */
+export type PanelAction =
+  | { readonly type: "switch"; readonly index: number }
+  | { readonly type: "store"; readonly index: number };
+
+/** Figures that changed every frame could not be read, and would cost a layout each. */
+const REFRESH_MS = 200;
+const MOST_MESSAGES = 3;
+/** Notices go beside the card when it leaves them this much. */
+const ROOM_BESIDE = 320;
+/** Beyond this the atlas could outgrow the smallest texture limit. */
+const LARGEST_SCALE = 5;
+
+/** The GPU panel, messages and a loading bar, as an overlay for the renderer to draw. */
+export class Panel {
+  /** Whether the GPU panel shows. Messages and the loading bar show either way. */
+  visible = false;
+  /** A loading bar. */
+  progress: PanelProgress | undefined;
+
+  readonly #type = new Typesetter();
+  readonly #controls = new Controls();
+  #atlas = new Atlas();
+  #messages: readonly (Message & { untilMs?: number })[] = [];
+  #history = { cpu: [] as number[], gpu: [] as number[] };
+  #contents: CardContents | undefined;
+  #refreshedMs = -Infinity;
+  #drawn: { inputs: unknown[]; overlay: Overlay; scale: number; card?: CardLayout } | undefined;
+
+  /** Makes a hidden panel. */
+  static load(): Promise<Panel> {
+    return Promise.try(() => new Panel());
+  }
+
+  /** Shows a message for long enough to read it. */
+  say(text: string, kind: "info" | "error" = "info"): void {
+    const others = this.#messages.filter((message) => message.text !== text);
+    this.#messages = [...others, { text, kind }].slice(-MOST_MESSAGES);
+  }
+
+  /** Gives it an event. Unless the result is undefined, nothing else should act on that event. */
+  handle(event: WindowEvent): PanelAction | "used" | undefined {
+    if (!this.visible || !this.#drawn?.card) return undefined;
+    const outcome = this.#controls.handle(event, this.#drawn.card, this.#drawn.scale);
+    return typeof outcome === "object" ? this.#act(outcome) : outcome;
+  }
+
+  /**
+   * Call it once a frame, with the target's size in physical pixels and how many of those make a
+   * logical one. The result is the same object until something changes.
+   */
+  overlay(
+    state: PanelState,
+    size: { readonly width: number; readonly height: number },
+    scale: number,
+    nowMs: number,
+  ): Overlay | undefined {
+    this.#observe(state, nowMs);
+    this.#expireMessages(nowMs);
+    const { visible, progress } = this, controls = this.#controls;
+    if (!visible && !progress && this.#messages.length === 0) return this.#drawn = undefined;
+
+    const inputs = (): unknown[] => [
+      ...[size.width, size.height, scale, visible && this.#contents, this.#messages],
+      ...[progress?.label, progress?.fraction, controls.cursor, controls.hovered, controls.scroll],
+    ];
+    const before = this.#drawn?.inputs;
+    if (!before || inputs().some((input, at) => !Object.is(input, before[at]))) {
+      const painted = this.#paint(size, Math.min(LARGEST_SCALE, scale > 0 ? scale : 1));
+      this.#drawn = { ...painted, inputs: inputs() };
+    }
+    const { overlay } = this.#drawn!;
+    return overlay.quads.length > 0 ? overlay : undefined;
+  }
+
+  #act({ type, row: { adapter, verdict } }: Choice): PanelAction | "used" {
+    const { name, index } = adapter;
+    if (verdict === "rejected") {
+      const causes = adapter.rejections.map(({ message }) => message).join("; ");
+      this.say(`Cannot ${type === "store" ? "store" : "switch to"} ${name}: ${causes}`, "error");
+    } else if (type === "store" || verdict === "usable") {
+      return { type, index };
+    } else if (verdict === "restart") {
+      this.say(`${name} needs a restart. Press S to store it for the next start.`);
+    }
+    return "used";
+  }
+
+  #observe(state: PanelState, nowMs: number): void {
+    const { selection, drawCalls, recoveries } = state, shown = this.#contents;
+    const changed = selection !== shown?.selection;
+    if (changed && !isSameChoice(selection, shown?.selection)) {
+      this.#history = { cpu: [], gpu: [] };
+      this.#controls.cursor = selection.selected ?? undefined;
+    }
+    remember(this.#history.cpu, state.cpuFrameMs);
+    remember(this.#history.gpu, state.gpuFrameMs);
+    if (!changed && (!this.visible || nowMs - this.#refreshedMs < REFRESH_MS)) return;
+
+    this.#refreshedMs = nowMs;
+    const rows = selection.adapters.map((adapter) => ({
+      adapter,
+      verdict: verdictOf(adapter, state),
+    }));
+    const times = { cpu: [...this.#history.cpu], gpu: [...this.#history.gpu] };
+    const contents = { selection, rows, times, drawCalls, recoveries };
+    if (JSON.stringify(contents) !== JSON.stringify(shown) || changed) this.#contents = contents;
+  }
+
+  /** A message's time starts when it is first drawn, so that a stalled frame does not use it up. */
+  #expireMessages(nowMs: number): void {
+    if (this.#messages.length === 0) return;
+    const live = this.#messages.filter((message) =>
+      nowMs < (message.untilMs ??= nowMs + readingTimeMs(message))
+    );
+    if (live.length < this.#messages.length) this.#messages = live;
+  }
+
+  #paint(
+    size: { readonly width: number; readonly height: number },
+    scale: number,
+  ): { overlay: Overlay; scale: number; card?: CardLayout } {
+    if (this.#atlas.crowded || scale !== (this.#drawn?.scale ?? scale)) this.#atlas = new Atlas();
+    const window = { x: 0, y: 0, width: size.width / scale, height: size.height / scale };
+    const painter = new Painter(this.#type, this.#atlas, scale), layer = painter.layer();
+    const controls = this.#controls;
+
+    const card = this.visible
+      ? paintCard(layer, this.#contents!, controls, controls.scroll, window)
+      : undefined;
+    if (card) controls.scroll = card.scroll;
+    const taken = card ? card.area.x + card.area.width : 0;
+    const x = window.width - taken >= ROOM_BESIDE ? taken : 0;
+    paintNotices(layer, this.#messages, this.progress, { ...window, x, width: window.width - x });
+
+    painter.paste(layer, 0, 0, window);
+    return { overlay: { atlas: this.#atlas.texture, quads: painter.quads }, scale, card };
+  }
+}
+
+function verdictOf({ index, rejections }: AdapterReport, state: PanelState): Verdict {
+  if (index === state.selection.selected) return "selected";
+  if (rejections.length > 0) return "rejected";
+  return state.needsRestart(index) ? "restart" : "usable";
+}
+
+function isSameChoice(a: SelectionReport, b: SelectionReport | undefined): boolean {
+  return a.selected === b?.selected && a.adapters.length === b.adapters.length;
+}

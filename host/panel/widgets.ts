@@ -1,0 +1,58 @@
+/** Small pieces that several parts of the panel share. */
+
+import type { AdapterReport, GraphicsApi } from "../../select/mod.ts";
+import type { ColorWithAlpha } from "../../scene/mod.ts";
+import type { Painter } from "./painter.ts";
+import { STYLES, tint } from "./theme.ts";
+
+const API_NAMES: Readonly<Record<GraphicsApi, string>> = {
+  dx12: "Direct3D 12",
+  vulkan: "Vulkan",
+  metal: "Metal",
+  opengl: "OpenGL",
+  webgpu: "WebGPU",
+};
+
+const CLASS_NAMES: Readonly<Record<AdapterReport["class"], string | undefined>> = {
+  discrete: "Discrete",
+  integrated: "Integrated",
+  virtual: "Virtual",
+  cpu: "Software",
+  unknown: undefined,
+};
+
+/** A word on a tinted ground that ends at `right`. Returns where it starts. */
+export function pill(
+  painter: Painter,
+  text: string,
+  color: ColorWithAlpha,
+  right: number,
+  middle: number,
+): number {
+  const style = { ...STYLES.detail, color };
+  const width = Math.ceil(painter.type.width(text, style)) + 18, x = right - width;
+  painter.box({ x, y: middle - 10, width, height: 20 }, tint(color), 10);
+  painter.text(text, style, { x: x + width / 2, y: middle, align: "center" });
+  return x;
+}
+
+/** The title of a section whose top is `y`. Returns where its contents start. */
+export function heading(painter: Painter, text: string, y: number): number {
+  painter.text(text.toUpperCase(), STYLES.label, { x: 0, y: y + STYLES.label.leading / 2 });
+  return y + STYLES.label.leading + 4;
+}
+
+/** An adapter's class, its API and more facts, without those that are unknown. */
+export function summary(adapter: AdapterReport, ...more: (string | null | undefined)[]): string {
+  return [CLASS_NAMES[adapter.class], API_NAMES[adapter.api], ...more].filter(Boolean).join(" · ");
+}
+
+export function formatBytes(bytes: number | null | undefined): string | undefined {
+  if (bytes === null || bytes === undefined) return undefined;
+  const mebibytes = Math.round(bytes / 2 ** 20);
+  return mebibytes < 1024 ? `${mebibytes} MiB` : `${+(mebibytes / 1024).toFixed(1)} GiB`;
+}
+
+export function formatCount(count: number | undefined): string | undefined {
+  return count?.toString().replace(/\B(?=(\d{3})+$)/g, ",");
+}
