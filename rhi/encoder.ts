@@ -167,7 +167,7 @@ export interface RenderPass extends DrawRecorder {
   setScissor(rectangle: Rectangle): void;
   /** Sets the value, 0 to 255, that stencil tests compare and "replace" writes. */
   setStencilReference(reference: number): void;
-  /** Sets the colour of the "constant" blend factors. */
+  /** Sets the colour of the "constant" blend factors. A pass starts with zero. */
   setBlendConstant(color: Color): void;
   /** Replays a bundle. Afterwards no pipeline, bind group or buffer is set. */
   drawBundle(bundle: BundleHandle): void;

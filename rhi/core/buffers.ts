@@ -27,6 +27,7 @@ export function defineBuffer(registry: Registry, descriptor: BufferDescriptor): 
   return new Resource("buffer", label, {
     size,
     usage: usage.reduce((bits, name) => bits | BUFFER_USAGE[name], 0),
+    writable: usage.includes("storage"),
   });
 }
 

@@ -187,7 +187,10 @@ export class CheckedDevice implements Device {
           refuse("stale-handle", action, `${resource} was released while it was recorded`);
         }
       }
-      const { draws, usesBlendConstant, scope } = state;
+      const { draws, scope } = state;
+      const usesBlendConstant = [...used].some((each) =>
+        each.is("renderPipeline") && each.info.usesBlendConstant
+      );
       const bundle = new Resource("bundle", label, {
         targets,
         draws,

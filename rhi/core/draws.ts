@@ -17,9 +17,6 @@ const DRAW = "draw";
 export class DrawState {
   open = true;
   draws = 0;
-  /** Whether draws may use the blend constant. A bundle may: the pass that replays it is checked. */
-  hasBlendConstant: boolean;
-  usesBlendConstant = false;
   pipeline: Resource<"renderPipeline"> | undefined = undefined;
   /** Whether the pipeline has been checked against everything set. */
   ready = false;
@@ -38,7 +35,6 @@ export class DrawState {
     readonly used?: Set<Resource>,
   ) {
     this.binder = new Binder(registry);
-    this.hasBlendConstant = used !== undefined;
     this.vertexBuffers = new Array(registry.limits.maxVertexBuffers).fill(undefined);
     this.vertexBytes = new Array(registry.limits.maxVertexBuffers).fill(0);
   }
@@ -61,18 +57,6 @@ export class DrawState {
     }
   }
 
-  checkBlendConstant(action: string, resource: Resource<"renderPipeline" | "bundle">): void {
-    if (!resource.info.usesBlendConstant) return;
-    if (!this.hasBlendConstant) {
-      refuse(
-        "missing-binding",
-        action,
-        `${resource} blends with a constant; call setBlendConstant first`,
-      );
-    }
-    this.usesBlendConstant = true;
-  }
-
   /** Checks what every draw needs, if anything has changed that could matter. */
   prepare(): Resource<"renderPipeline"> {
     if (!this.open) refuseEnded(DRAW);
@@ -91,7 +75,6 @@ export class DrawState {
         );
       }
     }
-    this.checkBlendConstant(DRAW, pipeline);
     this.ready = true;
     return pipeline;
   }

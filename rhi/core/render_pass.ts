@@ -144,7 +144,6 @@ export class CheckedRenderPass extends CheckedDraws implements RenderPass {
     const action = "set the blend constant";
     if (!this.#state.open) refuseEnded(action);
     checkColor(action, color);
-    this.#state.hasBlendConstant = true;
     this.#backend.setBlendConstant(color);
   }
 
@@ -154,7 +153,6 @@ export class CheckedRenderPass extends CheckedDraws implements RenderPass {
     if (!state.open) refuseEnded(action);
     const bundle = state.registry.get(action, handle, "bundle");
     state.checkTargets(action, bundle);
-    state.checkBlendConstant(action, bundle);
     state.scope.merge(action, bundle);
     state.unbind();
     state.draws += bundle.info.draws;

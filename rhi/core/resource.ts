@@ -15,6 +15,8 @@ export interface BufferInfo {
   readonly size: number;
   /** Bits of BUFFER_USAGE. */
   readonly usage: number;
+  /** Whether a pass can write to it. */
+  readonly writable: boolean;
 }
 
 export interface TextureInfo extends Required<TextureDescriptor> {
@@ -24,6 +26,8 @@ export interface TextureInfo extends Required<TextureDescriptor> {
 
 export interface ViewInfo extends Required<Omit<TextureViewDescriptor, "label">> {
   readonly texture: Resource<"texture">;
+  /** Whether a pass can write to its texture. */
+  readonly writable: boolean;
 }
 
 export interface LayoutInfo {

@@ -191,7 +191,8 @@ export function defineView(
     );
   }
   const depthOnly = Boolean(descriptor.depthOnly) && info.traits.stencil;
-  const view = { texture, kind, baseMip, mipCount, baseLayer, layerCount, depthOnly };
+  const writable = info.usage.includes("storage") || info.usage.includes("attachment");
+  const view = { texture, kind, baseMip, mipCount, baseLayer, layerCount, depthOnly, writable };
   return new Resource("textureView", label, view, [texture]);
 }
 

@@ -14,7 +14,10 @@ export interface Use {
 
 let nextStamp = 4;
 
-/** What one render pass, bundle or dispatch touches. The GPU orders nothing inside one. */
+/**
+ * What one render pass, bundle or dispatch touches; the GPU orders nothing inside one. What no pass
+ * can write cannot clash, and is left out.
+ */
 export class UsageScope {
   /** Keyed by buffer or texture. */
   readonly #uses = new Map<Resource, Use[]>();
@@ -23,6 +26,7 @@ export class UsageScope {
   constructor(readonly name: string) {}
 
   add(action: Action, resource: Use["resource"], access: Access): void {
+    if (!resource.info.writable) return;
     if (resource.stamp === this.#stamp + access && access !== ACCESS.attachment) return;
     this.#check(action, resource, access);
     this.#insert(resource, access);
@@ -30,7 +34,7 @@ export class UsageScope {
 
   /** Adds all the uses of a bind group or bundle, or none. */
   merge(action: Action, source: Resource<"bindGroup" | "bundle">): void {
-    if (source.stamp !== this.#stamp) this.#mergeNew(action, source);
+    if (source.info.uses.length > 0 && source.stamp !== this.#stamp) this.#mergeNew(action, source);
   }
 
   list(): Use[] {

@@ -17,8 +17,9 @@ function peek<T>(
   let seen: T | undefined;
   Object.defineProperty(type.prototype, "then", {
     configurable: true,
-    get(this: T): void {
+    get(this: T): undefined {
       seen = this;
+      return undefined;
     },
   });
   try {

@@ -44,6 +44,8 @@ class Draws<Encoder extends GPURenderPassEncoder | GPURenderBundleEncoder> exten
   }
 
   setIndexBuffer(buffer: Buffer, format: IndexFormat, offset: number): void {
+    // wgpu zeroes a buffer on first use, and panics if that use starts inside a word.
+    if (offset % 4 !== 0) this.encoder.setIndexBuffer(native(buffer), format);
     this.encoder.setIndexBuffer(native(buffer), format, offset);
   }
 
@@ -91,6 +93,16 @@ export class WebGpuBundle extends Draws<GPURenderBundleEncoder> implements Backe
 }
 
 export class WebGpuRenderPass extends Draws<GPURenderPassEncoder> implements BackendRenderPass {
+  /** WebGPU starts a pass with a blend constant of zero, but wgpu insists on being told. */
+  #hasBlendConstant = false;
+
+  override setPipeline(pipeline: Resource<"renderPipeline">): void {
+    if (pipeline.info.usesBlendConstant && !this.#hasBlendConstant) {
+      this.setBlendConstant([0, 0, 0, 0]);
+    }
+    super.setPipeline(pipeline);
+  }
+
   setViewport({ x, y, width, height }: Rectangle): void {
     this.encoder.setViewport(x, y, width, height, 0, 1);
   }
@@ -104,10 +116,14 @@ export class WebGpuRenderPass extends Draws<GPURenderPassEncoder> implements Bac
   }
 
   setBlendConstant(color: Color): void {
+    this.#hasBlendConstant = true;
     this.encoder.setBlendConstant([...color]);
   }
 
   drawBundle(bundle: Resource<"bundle">): void {
+    if (bundle.info.usesBlendConstant && !this.#hasBlendConstant) {
+      this.setBlendConstant([0, 0, 0, 0]);
+    }
     this.encoder.executeBundles([native(bundle)]);
   }
 

@@ -1,0 +1,50 @@
+/** The interface's cost over WebGPU. Arguments: `draws`, `churn`, or none for both. */
+
+import { openDevice } from "@gantry/gantry/device";
+import { BUFFERS, churnBuffers } from "./churn.ts";
+import { compareDraws, DRAWS } from "./draws.ts";
+
+const MAX_RATIO = 1.15;
+/** Under this, no draw can have allocated: the smallest object takes more. */
+const MAX_BYTES_PER_DRAW = 1;
+/** Growth after the first fifth, as a share of the memory then. */
+const MAX_GROWTH = 0.1;
+
+function verdict(target: string, met: boolean): void {
+  console.log(`${met ? "met" : "MISSED"}: ${target}`);
+  if (!met) Deno.exitCode = 1;
+}
+
+const parts = Deno.args.length > 0 ? Deno.args : ["draws", "churn"];
+if (parts.some((part) => part !== "draws" && part !== "churn")) {
+  console.error("Usage: bench/rhi/main.ts [draws] [churn]");
+  Deno.exit(2);
+}
+
+using gpu = await openDevice();
+console.log(gpu.selection.reason);
+
+if (parts.includes("draws")) {
+  const { direct, rhi } = await compareDraws(gpu.device);
+  console.log(`\n${DRAWS} x (setBindGroup, setVertexBuffer, drawIndexed), medians:`);
+  for (const [name, key] of [["calls", "recordMs"], ["whole frame", "frameMs"]] as const) {
+    const ratio = (rhi[key] / direct[key]).toFixed(2);
+    console.log(
+      `  ${name}: WebGPU ${direct[key].toFixed(2)} ms, interface ${
+        rhi[key].toFixed(2)
+      } ms, ${ratio}x`,
+    );
+  }
+  console.log(
+    `  heap growth in the calls: WebGPU ${direct.heapBytes} B, interface ${rhi.heapBytes} B`,
+  );
+  verdict(`a frame costs at most ${MAX_RATIO}x`, rhi.frameMs <= direct.frameMs * MAX_RATIO);
+  verdict("nothing is allocated per draw", rhi.heapBytes < DRAWS * MAX_BYTES_PER_DRAW);
+}
+
+if (parts.includes("churn")) {
+  const megabytes = await churnBuffers(gpu.device);
+  console.log(`\n${BUFFERS} buffers created and released; resident MB at each tenth:`);
+  console.log(`  ${megabytes.map(Math.round).join(" ")}`);
+  verdict("memory is flat", Math.max(...megabytes.slice(2)) <= megabytes[1] * (1 + MAX_GROWTH));
+}
