@@ -14,6 +14,10 @@ export interface Contender {
 /** The scene's time in every picture but a first frame's. */
 const PICTURE_SECONDS = 2;
 const FRAMES_PER_RUN = 10;
+/** A phase overruns by up to this long to get a few samples. */
+const PATIENCE_MS = 1000, FEW_SAMPLES = 3;
+/** With this much CPU time, a frame is too long to notice a sleep or to gain from a long run. */
+const SLOW_FRAME_MS = 100;
 /** How a job's time is shared out. */
 const WARM_UP = 0.4, CPU = 0.4, WALL = 0.2;
 
@@ -58,6 +62,7 @@ function keepAdapters(): (GPUAdapter | null)[] {
 
 class Stopwatch {
   #frame = 0;
+  #slow = false;
 
   constructor(readonly contender: Contender, readonly pacer: Pacer) {}
 
@@ -72,6 +77,7 @@ class Stopwatch {
       return time;
     };
     const warmUp = await this.#sample(milliseconds * WARM_UP, FRAMES_PER_RUN, cpuTime);
+    this.#slow = quantile(warmUp, 0.5) > SLOW_FRAME_MS;
     const cpu = await this.#sample(milliseconds * CPU, FRAMES_PER_RUN, cpuTime);
 
     const garbage = await this.#sample(0, FRAMES_PER_RUN, () => {
@@ -84,9 +90,7 @@ class Stopwatch {
     // Read now: what follows queues more frames than a swapchain would, each with its uploads.
     const peak = peakMegabytes();
 
-    // A contender so slow that it has no time for a full run gains nothing from overlap anyway.
-    const affordable = Math.floor(milliseconds / quantile(warmUp, 0.5));
-    const frames = Math.max(2, Math.min(FRAMES_PER_RUN, affordable));
+    const frames = this.#slow ? 2 : FRAMES_PER_RUN;
     const wall = await this.#sample(milliseconds * WALL, 1, () => {
       const start = performance.now();
       for (let frame = 0; frame < frames; frame++) this.#draw();
@@ -109,7 +113,7 @@ class Stopwatch {
     this.contender.frame(++this.#frame / 60);
   }
 
-  /** Takes samples in runs for `least` ms. Past `most` ms, a run stops at its third sample. */
+  /** Takes samples in runs for `least` ms. Past `most` ms, it cuts the run short. */
   async #sample(
     least: number,
     perRun: number,
@@ -118,14 +122,16 @@ class Stopwatch {
   ): Promise<number[]> {
     const samples: number[] = [], start = performance.now();
     const elapsed = (): number => performance.now() - start;
+    const enough = (): boolean =>
+      elapsed() > most && samples.length >= (elapsed() > most + PATIENCE_MS ? 1 : FEW_SAMPLES);
     do {
       await this.pacer.settle();
       // An untimed frame wakes the CPU and the GPU from that sleep.
-      this.#draw();
-      this.pacer.finish();
-      for (let taken = 0; taken < perRun && (taken < 3 || elapsed() < most); taken++) {
-        samples.push(take());
+      if (!this.#slow) {
+        this.#draw();
+        this.pacer.finish();
       }
+      for (let taken = 0; taken < perRun && !enough(); taken++) samples.push(take());
     } while (elapsed() < least);
     return samples;
   }
