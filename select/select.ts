@@ -69,7 +69,7 @@ function judge(
     busId: facts.busId ? printable(facts.busId) : null,
     memoryBytes: facts.memoryBytes ?? null,
     canPresent: facts.canPresent ?? null,
-    limits: facts.limits ?? {},
+    limits: { ...facts.limits },
     features: facts.features?.map(printable) ?? null,
     rejections,
   };

@@ -115,7 +115,7 @@ async function drawFrame(
 
   let thrown: unknown;
   try {
-    if (canvas) present(device, canvas);
+    if (canvas) present(device, canvas, onScreen);
     else {
       const usage = GPUTextureUsage.RENDER_ATTACHMENT;
       clear(device, device.createTexture({ size: [4, 4], format: "rgba8unorm", usage }));
@@ -135,7 +135,7 @@ async function drawFrame(
     : failure("device-failed", "it did not draw a frame", error);
 }
 
-function present(device: GPUDevice, canvas: Deno.UnsafeWindowSurface): void {
+function present(device: GPUDevice, canvas: Deno.UnsafeWindowSurface, onScreen: boolean): void {
   const context = canvas.getContext("webgpu") as GPUCanvasContext;
   try {
     for (let tries = 1;; tries++) {
@@ -148,6 +148,8 @@ function present(device: GPUDevice, canvas: Deno.UnsafeWindowSurface): void {
       }
     }
     canvas.present();
+    // Deno keeps quiet when a present loses the surface; the next acquire tells.
+    if (!onScreen) context.getCurrentTexture();
   } finally {
     context.unconfigure();
   }
@@ -165,5 +167,5 @@ function clear(device: GPUDevice, texture: GPUTexture): void {
 
 function failure(code: Rejection["code"], what: string, error: unknown): Rejection {
   const detail = (error as { message?: string }).message?.replace(/\s+/g, " ").trim();
-  return { code, message: detail ? `${what} (${detail})` : what };
+  return { code, message: detail ? `${what} (wgpu: ${detail})` : what };
 }

@@ -33,7 +33,7 @@ export class SurveyCache {
   readonly #key: string = "";
 
   constructor(drivers: readonly Driver[] | undefined, window: WindowKind | undefined) {
-    const permitted = (["env", "ffi", "read", "run", "write"] as const).every(granted);
+    const permitted = (["env", "ffi", "read", "write"] as const).every(granted);
     const folder = permitted ? userFolder("cache") : undefined;
     this.#file = folder && `${folder}/survey-${window ? "window" : "headless"}`;
     if (folder) this.#key = circumstances(drivers ?? [], window);

@@ -4,8 +4,13 @@
 export type Environment = Readonly<Record<string, string | null>>;
 
 /** Whether a permission is granted in full. Asking never prompts. */
-export function granted(name: "env" | "ffi" | "read" | "run" | "write"): boolean {
+export function granted(name: "env" | "ffi" | "read" | "write"): boolean {
   return Deno.permissions.querySync({ name }).state === "granted";
+}
+
+/** Whether this process may start another Deno, by a general permission or one for just that. */
+export function mayRunDeno(): boolean {
+  return Deno.permissions.querySync({ name: "run", command: Deno.execPath() }).state === "granted";
 }
 
 /** A variable's value; undefined if it is unset, empty, or may not be read. */

@@ -106,6 +106,13 @@ export class Inventory {
     return shadowed && !(instance.layerBusId && candidate.busId);
   }
 
+  /** Whether an adapter's pin still leads to it. If it has gone, its twin would open unnoticed. */
+  async isStillFirst(candidate: Candidate): Promise<boolean> {
+    if (!candidate.pin || lookalikesOf(candidate, this.#survey).length === 0) return true;
+    const [{ putsFirst }, pool] = await Promise.all([import("./proof.ts"), this.#children()]);
+    return await putsFirst(pool, candidate.pin, candidate, this.#survey);
+  }
+
   /** A proof holds for the instance that it was made with, while all of its drivers stay sound. */
   #isProven(index: number): boolean {
     const candidate = this.#survey.candidates[index];

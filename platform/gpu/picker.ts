@@ -94,11 +94,13 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
       let cause = "its device was lost three times within a minute";
       for (const delay of this.#losses.record(candidate) ? REOPEN_DELAYS_MS : []) {
         await new Promise((resolve) => setTimeout(resolve, delay));
-        const result = await this.#attach(selection);
-        if (!("code" in result)) return this.#commit(selection, result);
+        const result = await this.#inventory.isStillFirst(candidate)
+          ? await this.#attach(selection)
+          : undefined;
+        if (result && !("code" in result)) return this.#commit(selection, result);
         if (this.#losses.isExhausted(candidate)) break;
-        const why = result.code === "unreachable" ? "it is no longer there" : result.message;
-        cause = `its device was lost, and then ${why}`;
+        const gone = !result || result.code === "unreachable";
+        cause = `its device was lost, and then ${gone ? "it was no longer there" : result.message}`;
       }
       candidate.rejections.push({ code: "device-failed", message: cause });
       this.#inventory.cache.discard();

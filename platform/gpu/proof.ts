@@ -96,7 +96,7 @@ function fallsShort({ offer }: Candidate, needs: DeviceNeeds): boolean {
 }
 
 /** Whether a pin puts this adapter ahead of those that WebGPU would mistake for it. */
-async function putsFirst(
+export async function putsFirst(
   pool: ChildPool,
   pin: Pin,
   candidate: Candidate,

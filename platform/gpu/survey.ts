@@ -4,7 +4,7 @@ import type { GraphicsApi } from "../../select/mod.ts";
 import { installHint } from "../install_hint.ts";
 import { type ChildPool, type Death, NoChildError } from "./child/pool.ts";
 import { type Driver, fileName } from "./drivers.ts";
-import { granted } from "./environment.ts";
+import { granted, mayRunDeno } from "./environment.ts";
 import { currentInstance } from "./pin.ts";
 import { prove } from "./proof.ts";
 import type { Candidate, Survey, WindowKind } from "./types.ts";
@@ -24,9 +24,9 @@ export async function surveyMachine(
   drivers: readonly Driver[] | undefined,
   window: WindowKind | undefined,
 ): Promise<Survey> {
-  const denied = (["run", "env"] as const).filter((name) => !granted(name));
+  const denied = [!mayRunDeno() && "--allow-run", !granted("env") && "--allow-env"].filter(Boolean);
   const survey = denied.length > 0
-    ? await surveyInProcess(`Without ${denied.map((name) => `--allow-${name}`).join(" and ")}`)
+    ? await surveyInProcess(`Without ${denied.join(" and ")}`)
     : await surveyInChildren(pool, drivers, window).catch((error: unknown) => {
       if (!(error instanceof NoChildError)) throw error;
       return surveyInProcess(`As no child process started (${error.message})`);

@@ -19,8 +19,8 @@ export async function spawnChild(): Promise<Process> {
 }
 
 function runDeno(): Process {
-  // The child may do no more than its parent.
-  const permissions = (["env", "ffi", "read", "run"] as const).filter(granted);
+  // The child gets no access that its parent was denied. It needs `run` only to end itself.
+  const permissions = [...(["env", "ffi", "read"] as const).filter(granted), "run"];
   const child = new Deno.Command(Deno.execPath(), {
     args: [
       ...["run", "--quiet", "--no-prompt", "--no-config", "--no-lock", "--unstable-webgpu"],
