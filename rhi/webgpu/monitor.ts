@@ -3,17 +3,16 @@ import type { Resource } from "../core/resource.ts";
 import { RhiError, type RhiErrorCode } from "../errors.ts";
 
 /**
- * Calls `start`, and returns the value of its promise too if that was resolved during the call with
- * an instance of `type`.
+ * Calls `start`, and also returns any instance of `type` that a promise was resolved with meanwhile.
  *
  * Deno knows the outcome of a WebGPU call at once and only wraps it in a promise. Resolving a
  * promise with an object reads the object's `then`, so a getter that exists for the length of the
  * call sees the object. In a browser the getter sees nothing, and the promise tells later.
  */
-function peek<T>(
-  type: { prototype: object },
-  start: () => Promise<T>,
-): [Promise<T>, T | undefined] {
+function peek<T, Result = Promise<T>>(
+  type: { prototype: T & object },
+  start: () => Result,
+): [Result, T | undefined] {
   let seen: T | undefined;
   Object.defineProperty(type.prototype, "then", {
     configurable: true,
@@ -78,17 +77,20 @@ export class Monitor {
     } catch (cause) {
       failure = translate(action, code, cause as Error);
     }
-    const [outcome, error] = peek(
+    // Nothing is chained to these in Deno, where a loop that never yields would pile up the callbacks.
+    const [outcomes, error] = peek(
       GPUError,
-      () => Promise.all([device.popErrorScope(), device.popErrorScope()]),
+      () => [device.popErrorScope(), device.popErrorScope()],
     );
-    if (error) throw translate(action, code, error as unknown as GPUError);
+    if (error) throw translate(action, code, error);
     if (failure) throw failure;
     if (!this.immediate) {
-      this.#reportLater(outcome.then(([invalid, exhausted]) => {
-        const late = exhausted ?? invalid;
-        return late ? translate(action, code, late) : undefined;
-      }));
+      this.#reportLater(
+        Promise.all(outcomes).then(([invalid, exhausted]) => {
+          const late = exhausted ?? invalid;
+          return late ? translate(action, code, late) : undefined;
+        }),
+      );
     }
     return result as T;
   }
