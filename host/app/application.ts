@@ -1,0 +1,159 @@
+import type { WindowSize } from "../../platform/window/mod.ts";
+import type { View } from "../../renderer/mod.ts";
+import type { Leak } from "../../rhi/mod.ts";
+import { type Bounds, Camera, Scene } from "../../scene/mod.ts";
+import { printable } from "../../select/mod.ts";
+import type { DeviceEvent, Frame, GpuEvent, RunOptions } from "../gpu.ts";
+import { Hud } from "./hud.ts";
+import type { LastingGpu } from "./lasting_gpu.ts";
+import { type EventOf, Listeners } from "./listeners.ts";
+import { describeSelection, logToStderr } from "./log.ts";
+import { Painter, type Picture } from "./painter.ts";
+import { type FrameCost, RunMeter } from "./run_meter.ts";
+import { checkedSize } from "./source.ts";
+import type { App, AppOptions, Progress, RunReport } from "./types.ts";
+import { ViewControls } from "./view_controls.ts";
+
+/** Draws a scene in a GPU's frame loop. The scene holds nothing of a device, so it outlives any. */
+export class Application implements App {
+  scene: Scene;
+  readonly camera: Camera;
+  views: readonly View[];
+  samples: 1 | 4;
+  readonly controls: ViewControls;
+  readonly #events = new Listeners<GpuEvent>();
+  readonly #log: (text: string) => void;
+  readonly #hud: Hud;
+  #painter: Painter;
+  #lastCost: FrameCost = { cpuMs: 0, drawCalls: 0 };
+  #lastSize: WindowSize;
+  #adapter: number | null;
+  #closed = false;
+
+  static async open(gpu: LastingGpu, options: AppOptions): Promise<Application> {
+    const app = new Application(gpu, options);
+    describeSelection(gpu.selection).forEach(app.#log);
+    if (options.panel) await app.#hud.togglePanel();
+    return app;
+  }
+
+  private constructor(readonly gpu: LastingGpu, options: AppOptions) {
+    const { scene = new Scene(), camera = new Camera(), samples = 4, log = logToStderr } = options;
+    this.scene = scene;
+    this.camera = camera;
+    this.views = [{ camera }];
+    this.samples = samples;
+    this.controls = new ViewControls(camera);
+    this.#log = (text) => text.split("\n").forEach((line) => log(printable(line)));
+    this.#hud = new Hud(gpu, this.#log);
+    this.#painter = this.#newPainter();
+    this.#lastSize = checkedSize(options.size);
+    this.#adapter = gpu.selection.selected;
+    gpu.events.onAny((event) => this.#handle(event));
+  }
+
+  get progress(): Progress | undefined {
+    return this.#hud.progress;
+  }
+
+  set progress(progress: Progress | undefined) {
+    this.#hud.progress = progress;
+  }
+
+  on<Type extends GpuEvent["type"]>(
+    type: Type,
+    listener: (event: EventOf<GpuEvent, Type>) => void,
+  ): () => void {
+    return this.#events.on(type, listener);
+  }
+
+  async run(update?: (frame: Frame) => unknown, options?: RunOptions): Promise<RunReport> {
+    const { gpu } = this, meter = new RunMeter();
+    await gpu.run(async (frame) => {
+      const { device } = gpu, started = performance.now();
+      const updating = update?.(frame);
+      if (updating instanceof Promise) await updating;
+      // While an update waited, anything may have happened.
+      if (this.#closed || device !== gpu.device) return;
+      const picture = this.#picture(this.#lastSize = frame);
+      const updateMs = performance.now() - started;
+      const cost = this.#painter.draw(this.scene, picture, gpu.surface, this.#hud.showsPanel);
+      if (!cost || device.isLost) return;
+      meter.record(this.#lastCost = { ...cost, cpuMs: cost.cpuMs + updateMs });
+    }, options);
+    return meter.report();
+  }
+
+  stop(): void {
+    this.gpu.stop();
+  }
+
+  fit(bounds: Bounds | undefined = this.scene.bounds()): void {
+    if (bounds) this.controls.fit(bounds, this.views, this.#size());
+  }
+
+  async show(scene: Scene): Promise<void> {
+    await this.gpu.persist(() => {
+      this.#painter.upload(scene, { views: [{ camera: this.camera }], samples: this.samples });
+      this.scene = scene;
+    });
+  }
+
+  say(message: string, kind?: "info" | "error"): void {
+    this.#hud.say(message, kind);
+  }
+
+  async screenshot(): Promise<Uint8Array> {
+    const size = this.#size();
+    const [pixels, { encodePng }] = await Promise.all([
+      this.gpu.persist(() => this.#painter.capture(this.scene, this.#picture(size), size)),
+      import("./png.ts"),
+    ]);
+    return await encodePng(size, pixels);
+  }
+
+  async close(): Promise<Leak[]> {
+    this.#closed = true;
+    this.#painter[Symbol.dispose]();
+    return await this.gpu.close();
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.close();
+  }
+
+  #newPainter(): Painter {
+    return new Painter(this.gpu.device, (warning) => this.#log(`Warning: ${printable(warning)}`));
+  }
+
+  /** The size of a frame now, or of the last one while there are none. */
+  #size(): WindowSize {
+    const { window, device } = this.gpu, limit = device.limits.maxTextureDimension2D;
+    const { width, height } = window?.size ?? (device.isLost ? this.#lastSize : this.gpu.surface);
+    if (width === 0 || height === 0) return this.#lastSize;
+    return { width: Math.min(width, limit), height: Math.min(height, limit) };
+  }
+
+  #picture(size: WindowSize): Picture {
+    const overlay = this.#hud.overlay(this.#lastCost, this.#painter.gpuFrameMs, size);
+    return { views: this.views, samples: this.samples, overlay };
+  }
+
+  #handle(event: GpuEvent): void {
+    if (event.type === "device") this.#moveToNewDevice(event);
+    else if (this.#hud.handle(event)) return;
+    else this.controls.handle(event, this.views, this.#size());
+    this.#events.emit(event);
+  }
+
+  #moveToNewDevice({ message }: DeviceEvent): void {
+    const { selection } = this.gpu;
+    this.#painter[Symbol.dispose]();
+    this.#painter = this.#newPainter();
+    // A recovery on the same adapter leaves the picture just as it was.
+    if (selection.selected === this.#adapter) return this.#log(message);
+    this.#adapter = selection.selected;
+    this.say(message);
+    describeSelection(selection).forEach(this.#log);
+  }
+}

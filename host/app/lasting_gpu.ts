@@ -1,0 +1,262 @@
+import type { Window, WindowSize } from "../../platform/window/mod.ts";
+import { RhiError } from "../../rhi/errors.ts";
+import type { Device, Leak, Surface } from "../../rhi/mod.ts";
+import type { SelectionReport } from "../../select/mod.ts";
+import type { DeviceEvent, Frame, Gpu, GpuEvent, GpuOptions, RunOptions } from "../gpu.ts";
+import { nextTurn, onInterrupt, pause } from "./event_loop.ts";
+import { FrameClock } from "./frame_clock.ts";
+import { type EventOf, Listeners } from "./listeners.ts";
+import { checkedSize, type Link, type Source } from "./source.ts";
+import { isDeviceLoss, SurfaceFaults } from "./surface_faults.ts";
+
+/** How often a loop that cannot draw looks at its window. */
+const IDLE_POLL_MS = 50;
+const FAULT_PAUSE_MS = 10;
+
+/** A device that is replaced when it is lost or unwanted, and the frame loop over it. */
+export class LastingGpu implements Gpu {
+  readonly events = new Listeners<GpuEvent>();
+  recoveries = 0;
+  readonly #source: Source;
+  readonly #escapeStops: boolean;
+  readonly #faults = new SurfaceFaults();
+  #link!: Link;
+  #surface: Surface | undefined;
+  /** The size of a surface that has no window to follow. */
+  #size: WindowSize;
+  /** The end of the replacements under way. It never rejects. */
+  #replacing: Promise<void> | undefined;
+  /** Why there will never be a device again. */
+  #failure: { readonly error: unknown } | undefined;
+  #run: { stopped: boolean } | undefined;
+  #closed = false;
+
+  static async open(source: Source, options: GpuOptions): Promise<LastingGpu> {
+    const gpu = new LastingGpu(source, options);
+    gpu.#adopt(await source.open());
+    return gpu;
+  }
+
+  private constructor(source: Source, { size, escapeStops = true }: GpuOptions) {
+    this.#source = source;
+    this.#size = checkedSize(size);
+    this.#escapeStops = escapeStops;
+  }
+
+  get device(): Device {
+    return this.#link.device;
+  }
+
+  /** Made on first use, so that the frame loop meets a fault in making it. */
+  get surface(): Surface {
+    return this.#surface ??= this.#link.createSurface(this.#size);
+  }
+
+  get window(): Window | undefined {
+    return this.#link.window;
+  }
+
+  get selection(): SelectionReport {
+    return this.#source.selection;
+  }
+
+  on<Type extends GpuEvent["type"]>(
+    type: Type,
+    listener: (event: EventOf<GpuEvent, Type>) => void,
+  ): () => void {
+    return this.events.on(type, listener);
+  }
+
+  async run(draw: (frame: Frame) => unknown, options: RunOptions = {}): Promise<void> {
+    this.#checkOpen("run the frame loop");
+    if (this.#run) {
+      throw new RhiError("invalid-state", "Cannot run the frame loop twice at once; stop it first");
+    }
+    const clock = new FrameClock(options), run = this.#run = { stopped: false };
+    const isOver = (): boolean => run.stopped || options.signal?.aborted === true;
+    try {
+      using _interrupt = onInterrupt(() => this.stop());
+      while (!clock.finished && !isOver()) {
+        this.#pollWindow();
+        if (!isOver()) await this.#attemptFrame(draw, clock);
+        await nextTurn();
+      }
+    } finally {
+      this.#run = undefined;
+    }
+  }
+
+  stop(): void {
+    if (this.#run) this.#run.stopped = true;
+  }
+
+  async ready(): Promise<void> {
+    while (true) {
+      this.#checkOpen("wait for the GPU");
+      if (this.#failure) throw this.#failure.error;
+      if (this.device.isLost && !this.#replacing) this.#recover(this.#link);
+      if (!this.#replacing) return;
+      await this.#replacing;
+    }
+  }
+
+  /** Does work outside the frame loop, and again on the next device if this one is lost. */
+  async persist<T>(work: () => T | Promise<T>): Promise<T> {
+    while (true) {
+      await this.ready();
+      const { device } = this;
+      try {
+        return await work();
+      } catch (error) {
+        if (!device.isLost) throw error;
+      }
+    }
+  }
+
+  async switchTo(index: number): Promise<void> {
+    await this.ready();
+    await this.#inTurn(async () => {
+      if (index === this.selection.selected) return;
+      const link = await this.#source.switchTo(index);
+      this.#replace(link, "switched", `Switched to ${this.#adapterName()}.`);
+    });
+  }
+
+  needsRestart(index: number): boolean {
+    return this.#source.needsRestart(index);
+  }
+
+  async close(): Promise<Leak[]> {
+    if (this.#closed) return [];
+    this.#closed = true;
+    this.stop();
+    await this.#replacing;
+    const link = this.#link;
+    try {
+      this.#surface?.close();
+      return await link.device.close();
+    } finally {
+      link.destroy();
+      link.window?.close();
+    }
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.close();
+  }
+
+  #pollWindow(): void {
+    for (const event of this.window?.poll() ?? []) {
+      const isEscape = event.type === "keydown" && event.key === "Escape";
+      if (event.type === "close" || (isEscape && this.#escapeStops)) this.stop();
+      this.events.emit(event);
+    }
+  }
+
+  async #attemptFrame(draw: (frame: Frame) => unknown, clock: FrameClock): Promise<void> {
+    if (this.#failure) throw this.#failure.error;
+    const link = this.#link;
+    try {
+      if (this.#replacing || link.device.isLost || !this.#followWindow()) {
+        clock.hold();
+        return await pause(IDLE_POLL_MS, this.#replacing);
+      }
+      const { surface } = this;
+      await draw(clock.begin(surface));
+      if (surface.closed || link.device.isLost || !hasArea(surface)) return;
+      clock.count();
+      this.#faults.clear();
+      await link.device.throttle();
+    } catch (error) {
+      if (link.device.isLost && error instanceof RhiError) return;
+      // A loss on a working device means a handle from an earlier one, which no retry cures.
+      if (isDeviceLoss(error)) throw error;
+      const remedy = this.#faults.remedy(error, performance.now());
+      if (remedy === undefined) throw error;
+      if (remedy === "new-device") this.#recover(link);
+      else if (remedy === "new-surface") this.#dropSurface();
+      if (remedy !== "skip") await pause(FAULT_PAUSE_MS);
+    }
+  }
+
+  /** Gives the surface the window's size, as far as the device allows. False if that is empty. */
+  #followWindow(): boolean {
+    const { surface, window } = this;
+    if (!window) return hasArea(surface);
+    const limit = this.device.limits.maxTextureDimension2D;
+    const width = Math.min(window.size.width, limit), height = Math.min(window.size.height, limit);
+    if (width !== surface.width || height !== surface.height) {
+      surface.resize(width, height);
+      this.#faults.clear();
+    }
+    return hasArea(surface);
+  }
+
+  #dropSurface(): void {
+    const surface = this.#surface;
+    if (!surface) return;
+    this.#surface = undefined;
+    this.#size = { width: surface.width, height: surface.height };
+    surface.close();
+  }
+
+  #adopt(link: Link): void {
+    this.#link = link;
+    this.#faults.clear();
+    link.device.lost.then(() => this.#recover(link));
+  }
+
+  /** Starts to replace a link, unless that has been done by the time its turn comes. */
+  #recover(link: Link): void {
+    this.#inTurn(async () => {
+      if (link !== this.#link || this.#failure || this.#closed) return;
+      try {
+        const next = await this.#source.recover();
+        this.recoveries++;
+        const what = link.device.isLost ? "The GPU device was lost" : "The window's surface failed";
+        this.#replace(next, "lost", next.change ?? `${what}; recovered on ${this.#adapterName()}.`);
+      } catch (error) {
+        this.#failure = { error };
+      }
+    });
+  }
+
+  #replace(link: Link, cause: DeviceEvent["cause"], message: string): void {
+    const old = this.#link;
+    this.#dropSurface();
+    this.#adopt(link);
+    // The old device stays unclosed, so that its handles answer "device-lost".
+    old.destroy();
+    if (old.window !== link.window) old.window?.close();
+    if (this.#closed) return;
+    try {
+      this.events.emit({ type: "device", cause, device: link.device, message });
+    } catch (error) {
+      // If the new device is lost in turn, listeners start again on the next.
+      if (!link.device.isLost) throw error;
+    }
+  }
+
+  /** Runs replacements one after another. No frame is drawn meanwhile. */
+  #inTurn(replace: () => Promise<void>): Promise<void> {
+    const result = (this.#replacing ?? Promise.resolve()).then(replace);
+    const settled: Promise<void> = result.catch(() => {}).then(() => {
+      if (this.#replacing === settled) this.#replacing = undefined;
+    });
+    this.#replacing = settled;
+    return result;
+  }
+
+  #adapterName(): string {
+    const { adapters, selected } = this.selection;
+    return adapters.find(({ index }) => index === selected)?.name ?? "a new device";
+  }
+
+  #checkOpen(action: string): void {
+    if (this.#closed) throw new RhiError("device-closed", `Cannot ${action}: it has been closed`);
+  }
+}
+
+function hasArea({ width, height }: WindowSize): boolean {
+  return width > 0 && height > 0;
+}

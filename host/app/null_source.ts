@@ -1,0 +1,23 @@
+import { createNullDevice, createNullSurface } from "../../rhi/null/mod.ts";
+import { selectAdapter, SelectionError } from "../../select/mod.ts";
+import type { Link, Source } from "./source.ts";
+
+/** Devices of the null backend, which need no driver and choose among no adapters. */
+export function nullSource(): Source {
+  function open(): Promise<Link> {
+    const device = createNullDevice({ record: false });
+    return Promise.resolve({
+      device,
+      createSurface: (size) => createNullSurface(device, size),
+      destroy: () => device.lose(),
+    });
+  }
+  const noAdapter = "Cannot switch GPUs: the null backend has no adapters.";
+  return {
+    selection: selectAdapter([], {}),
+    open,
+    recover: open,
+    switchTo: () => Promise.reject(new SelectionError("unavailable", noAdapter)),
+    needsRestart: () => false,
+  };
+}

@@ -1,0 +1,76 @@
+import type { WindowSize } from "../../platform/window/mod.ts";
+import { type FrameOptions, Renderer } from "../../renderer/mod.ts";
+import type { Device, Surface, TimestampsHandle } from "../../rhi/mod.ts";
+import type { Scene } from "../../scene/mod.ts";
+import { OffscreenSurface } from "./offscreen_surface.ts";
+import type { FrameCost } from "./run_meter.ts";
+import { TimedSurface } from "./timed_surface.ts";
+
+/** Reading timestamps waits for the GPU, so only a few frames a second are timed. */
+const GPU_TIMING_INTERVAL_MS = 300;
+
+/** What a frame shows. */
+export type Picture = Pick<FrameOptions, "views" | "samples" | "overlay" | "culling">;
+
+/** All that an app keeps on one device. It draws frames and measures them. */
+export class Painter implements Disposable {
+  /** The GPU's time for the last frame that was timed. */
+  gpuFrameMs: number | undefined;
+  readonly #renderer: Renderer;
+  #target: TimedSurface | undefined;
+  #timestamps: TimestampsHandle | undefined;
+  #nextTimingMs = 0;
+
+  constructor(readonly device: Device, private readonly warn: (message: string) => void) {
+    this.#renderer = new Renderer(device, { onWarning: warn });
+  }
+
+  /** Draws and presents a frame. Undefined if it was skipped. */
+  draw(scene: Scene, picture: Picture, surface: Surface, timeGpu: boolean): FrameCost | undefined {
+    if (this.#target?.inner !== surface) {
+      this.#target = new TimedSurface(surface);
+      surface.notices.forEach(this.warn);
+    }
+    const target = this.#target, timestamps = timeGpu ? this.#dueTimestamps() : undefined;
+    const { draws } = this.device.stats(), started = performance.now();
+    target.waitedMs = 0;
+    if (!this.#renderer.render(scene.snapshot(), { ...picture, target, timestamps })) return;
+    const cpuMs = performance.now() - started - target.waitedMs;
+    if (timestamps !== undefined) this.#readGpuTime(timestamps);
+    return { cpuMs, drawCalls: this.device.stats().draws - draws };
+  }
+
+  /** Draws a frame off screen, and gives its RGBA rows. */
+  async capture(scene: Scene, picture: Picture, size: WindowSize): Promise<Uint8Array> {
+    using target = new OffscreenSurface(this.device, size);
+    this.#renderer.render(scene.snapshot(), { ...picture, target });
+    return await target.read();
+  }
+
+  /** Puts all of a scene on the GPU by drawing one pixel of it. Throws if it does not fit. */
+  upload(scene: Scene, picture: Picture): void {
+    using target = new OffscreenSurface(this.device, { width: 1, height: 1 });
+    this.#renderer.render(scene.snapshot(), { ...picture, culling: false, target });
+  }
+
+  [Symbol.dispose](): void {
+    this.#renderer.close();
+    if (this.#timestamps !== undefined) this.device.release(this.#timestamps);
+    this.#timestamps = undefined;
+  }
+
+  #dueTimestamps(): TimestampsHandle | undefined {
+    const { device } = this;
+    if (performance.now() < this.#nextTimingMs || !device.features.has("timestamp-query")) return;
+    return this.#timestamps ??= device.createTimestamps({ label: "frame time", count: 2 });
+  }
+
+  #readGpuTime(timestamps: TimestampsHandle): void {
+    this.#nextTimingMs = Infinity;
+    this.device.readTimestamps(timestamps).then(
+      ([begin, end]) => this.gpuFrameMs = end > begin ? Number(end - begin) / 1e6 : undefined,
+      // The next frame meets whatever is wrong with the device.
+      () => this.gpuFrameMs = undefined,
+    ).then(() => this.#nextTimingMs = performance.now() + GPU_TIMING_INTERVAL_MS);
+  }
+}

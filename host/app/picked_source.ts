@@ -1,0 +1,76 @@
+/** Joins the platform's choice of GPU to the WebGPU backend. */
+
+import { GpuPicker } from "../../platform/gpu/picker.ts";
+import type { PickedGpu } from "../../platform/gpu/types.ts";
+import { openWindow, type Window } from "../../platform/window/mod.ts";
+import { DEFAULT_LIMITS } from "../../rhi/capabilities.ts";
+import type { Surface } from "../../rhi/mod.ts";
+import { selectedAdapter, type SelectionReport } from "../../select/mod.ts";
+import type { GpuOptions } from "../gpu.ts";
+import { resolveGpuPreference, withPreferenceSource } from "../gpu_preference.ts";
+import { OffscreenSurface } from "./offscreen_surface.ts";
+import { checkedSize, type Link, type Source } from "./source.ts";
+
+/** The defaults of these would refuse large windows and models that the adapter can take. */
+const BEST_LIMITS = ["maxTextureDimension2D", "maxBufferSize", "maxStorageBufferBindingSize"];
+
+/** The machine's GPUs as a source of devices. Nothing is opened yet. */
+export function pickedSource(options: GpuOptions): Source {
+  const size = checkedSize(options.size);
+  const preference = resolveGpuPreference(options.gpu);
+  let selection: SelectionReport, window: Window | undefined;
+
+  // A window that replaces another takes over its size.
+  const newWindow = (): Window =>
+    openWindow({
+      title: options.title ?? "Opening a GPU",
+      ...window?.size.width ? window.size : size,
+    });
+  // A window can show frames smaller than itself, but an image must have the size asked for.
+  const edge = Math.max(
+    size.width,
+    size.height,
+    options.requiredLimits?.maxTextureDimension2D ?? 0,
+  );
+  const isLargeImage = !options.window && edge > DEFAULT_LIMITS.maxTextureDimension2D;
+  const picker = new GpuPicker({
+    gpu: preference.gpu,
+    allowSoftware: options.allowSoftware,
+    requiredFeatures: options.requiredFeatures,
+    requiredLimits: {
+      ...options.requiredLimits,
+      ...isLargeImage && { maxTextureDimension2D: edge },
+    },
+    optionalFeatures: ["timestamp-query"],
+    optionalLimits: BEST_LIMITS,
+  }, options.window ? newWindow : undefined);
+
+  async function link(picking: Promise<PickedGpu<Window>>): Promise<Link> {
+    const [picked, backend] = await Promise.all([picking, import("../../rhi/webgpu/mod.ts")]);
+    ({ selection, window } = picked);
+    window?.setTitle(options.title ?? `Gantry - ${selectedAdapter(selection).name}`);
+    const device = backend.createWebGpuDevice(picked.device);
+    return {
+      device,
+      window,
+      change: picked.change,
+      createSurface: (size): Surface =>
+        picked.canvas
+          ? backend.createWebGpuSurface(device, picked.canvas, { vsync: options.vsync })
+          : new OffscreenSurface(device, size),
+      destroy: () => picked.device.destroy(),
+    };
+  }
+
+  return {
+    get selection(): SelectionReport {
+      return selection;
+    },
+    open: () =>
+      link(picker.open()).catch((error) => Promise.reject(withPreferenceSource(error, preference))),
+    recover: () => link(picker.recover()),
+    // A failed switch may have changed an adapter's verdict.
+    switchTo: (index) => link(picker.switchTo(index)).finally(() => selection = picker.selection!),
+    needsRestart: (index) => picker.needsRestart(index),
+  };
+}

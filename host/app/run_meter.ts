@@ -1,0 +1,33 @@
+import type { RunReport } from "./types.ts";
+
+const KEPT_FRAMES = 4096;
+
+/** What one frame cost. */
+export interface FrameCost {
+  readonly cpuMs: number;
+  readonly drawCalls: number;
+}
+
+/** Sums up a run of any length in a fixed amount of memory. */
+export class RunMeter {
+  readonly #cpuMs = new Float64Array(KEPT_FRAMES);
+  #frames = 0;
+  #firstFrameMs = 0;
+  #drawCalls = 0;
+
+  record({ cpuMs, drawCalls }: FrameCost): void {
+    if (this.#frames === 0) this.#firstFrameMs = performance.now();
+    this.#cpuMs[this.#frames++ % KEPT_FRAMES] = cpuMs;
+    this.#drawCalls = drawCalls;
+  }
+
+  report(): RunReport {
+    const times = this.#cpuMs.slice(0, this.#frames).sort(), middle = (times.length - 1) / 2;
+    return {
+      frames: this.#frames,
+      firstFrameMs: this.#firstFrameMs,
+      cpuFrameMs: times.length ? (times[Math.floor(middle)] + times[Math.ceil(middle)]) / 2 : 0,
+      drawCalls: this.#drawCalls,
+    };
+  }
+}

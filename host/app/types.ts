@@ -1,0 +1,89 @@
+import type { View } from "../../renderer/mod.ts";
+import type { Leak } from "../../rhi/mod.ts";
+import type { Bounds, Camera, Scene, Vec3 } from "../../scene/mod.ts";
+import type { Frame, Gpu, GpuEvent, GpuOptions, RunOptions } from "../gpu.ts";
+
+/** How to open an {@link App}. */
+export interface AppOptions extends Omit<GpuOptions, "window"> {
+  /** Whether to draw without a window. Default false. */
+  readonly headless?: boolean;
+  /** Whether the GPU panel starts open. F1 shows and hides it. Default false. */
+  readonly panel?: boolean;
+  /** What to draw; a new, empty scene by default. */
+  readonly scene?: Scene;
+  /** The main camera; by default at the origin, looking along -Z. */
+  readonly camera?: Camera;
+  /** Samples per pixel; 4 by default. */
+  readonly samples?: 1 | 4;
+  /** Hears the chosen GPU and the reason, recoveries and warnings. By default they go to stderr. */
+  readonly log?: (line: string) => void;
+}
+
+/** The mouse's hold on the cameras: a drag orbits, a right drag pans, the wheel zooms. */
+export interface Controls {
+  /** Whether the mouse moves the camera of the view under it; true at first. */
+  enabled: boolean;
+  /** The point that the main camera turns around. */
+  target: Vec3;
+}
+
+/** A progress bar. */
+export interface Progress {
+  /** What is being done. */
+  readonly label: string;
+  /** From 0 to 1. */
+  readonly fraction: number;
+}
+
+/** What a run drew, and what that cost. */
+export interface RunReport {
+  /** How many frames were drawn. */
+  readonly frames: number;
+  /** Milliseconds from the start of the process to the run's first frame; 0 if it drew none. */
+  readonly firstFrameMs: number;
+  /**
+   * The median CPU time of the last 4,096 frames: the update and the drawing, without any wait for
+   * the display or the GPU.
+   */
+  readonly cpuFrameMs: number;
+  /** The last frame's draw calls, with indirect ones and those in bundles. */
+  readonly drawCalls: number;
+}
+
+/** A scene on the screen. It stays there when the device is lost or another GPU is chosen. */
+export interface App extends AsyncDisposable {
+  /** The GPU and the window. */
+  readonly gpu: Gpu;
+  /** What is drawn. {@link show} replaces it more safely than an assignment. */
+  scene: Scene;
+  /** The main camera. */
+  readonly camera: Camera;
+  /** The cameras and their parts of the frame; at first the main camera has all of it. */
+  views: readonly View[];
+  /** Samples per pixel. */
+  samples: 1 | 4;
+  /** The orbit controls. */
+  readonly controls: Controls;
+  /** A bar that shows over the picture while it is set. */
+  progress: Progress | undefined;
+
+  /** Listens for a new device, or input that the panel did not use. Call the result to stop. */
+  on<Type extends GpuEvent["type"]>(
+    type: Type,
+    listener: (event: GpuEvent & { readonly type: Type }) => void,
+  ): () => void;
+  /** Calls `update` and draws, each frame, until `stop`, the close button, Escape or Ctrl-C. */
+  run(update?: (frame: Frame) => unknown, options?: RunOptions): Promise<RunReport>;
+  /** Ends the current run after its current frame. */
+  stop(): void;
+  /** Moves each view's camera until it shows all of `bounds`, by default the whole scene. */
+  fit(bounds?: Bounds): void;
+  /** Uploads another scene and draws it from then on. If the GPU refuses it, the old one stays. */
+  show(scene: Scene): Promise<void>;
+  /** Logs a message, and shows it in the window for a few seconds. */
+  say(message: string, kind?: "info" | "error"): void;
+  /** Draws the views as they are now, and gives the bytes of a PNG file. */
+  screenshot(): Promise<Uint8Array>;
+  /** Stops and frees everything, and lists the resources on `gpu.device` never released. */
+  close(): Promise<Leak[]>;
+}

@@ -1,0 +1,114 @@
+/** Turns arguments into a checked command. It touches nothing outside them. */
+
+import type { WindowSize } from "../../platform/window/mod.ts";
+import { quote } from "../../select/text.ts";
+import { DEFAULT_SIZE, isValidSize, MAX_EDGE } from "../app/source.ts";
+import { wrongCall } from "./error.ts";
+import { DEFAULT_COUNT, type Flag, FLAGS, MAX_COUNT, MAX_VIEWS } from "./flags.ts";
+import { splitArguments } from "./parse_args.ts";
+
+/** What the user asked for. Paths are as they were typed. */
+export interface Command {
+  /** The flags that were given, with their values as typed. */
+  readonly flags: ReadonlyMap<Flag, string>;
+  readonly model: string | undefined;
+  readonly frames: number | undefined;
+  readonly size: WindowSize;
+  readonly views: number;
+  readonly scene: "triangles" | "cubes";
+  readonly count: number;
+  readonly graphics: "gpu" | "null" | "none";
+}
+
+const NAMES = Object.keys(FLAGS) as Flag[];
+const SHORT: Readonly<Record<string, Flag>> = { "-h": "help", "-V": "version" };
+
+/** For each way to run, the flags whose promise it could not keep. */
+const EXCLUDED: Readonly<Record<"list" | "null" | "none", readonly Flag[]>> = {
+  list: ["frames", "screenshot", "self-test"],
+  null: ["list-gpus", "save-gpu", "screenshot"],
+  none: ["list-gpus", "save-gpu", "forget-gpu", "screenshot", "self-test", "panel"],
+};
+
+export function parseCommand(args: readonly string[]): Command {
+  const flags = new Map<Flag, string>(), models: string[] = [];
+  for (const { flag, value } of splitArguments(args, NAMES.filter((name) => FLAGS[name][0]))) {
+    if (flag === undefined) models.push(value!);
+    else flags.set(...checkFlag(flag, value));
+  }
+  if (models.length > 1) {
+    wrongCall(`Cannot open both ${quote(models[0])} and ${quote(models[1])}: give one model.`);
+  }
+  if (models[0] === "") wrongCall("Cannot open a model with an empty name: give its path.");
+  const command: Command = {
+    flags,
+    model: models[0],
+    frames: wholeNumber(flags, "frames", Number.MAX_SAFE_INTEGER),
+    size: sizeOf(flags.get("size")),
+    views: wholeNumber(flags, "views", MAX_VIEWS) ?? (flags.has("self-test") ? 2 : 1),
+    scene: choice(flags, "scene", ["triangles", "cubes"]),
+    count: wholeNumber(flags, "count", MAX_COUNT) ?? DEFAULT_COUNT,
+    graphics: choice(flags, "graphics", ["gpu", "null", "none"]),
+  };
+  checkCombination(command);
+  return command;
+}
+
+function checkFlag(typed: string, value: string | undefined): [Flag, string] {
+  const name = SHORT[typed] ?? NAMES.find((name) => `--${name}` === typed);
+  if (!name) {
+    const bare = typed.replace(/^-+/, "").toLowerCase();
+    const near = NAMES.find((name) => name === bare) ??
+      NAMES.find((name) => bare.length > 2 && (name.includes(bare) || bare.includes(name)));
+    wrongCall(`There is no flag ${quote(typed)}.${near ? ` Did you mean --${near}?` : ""}`);
+  }
+  const [placeholder] = FLAGS[name];
+  if (placeholder && !value) wrongCall(`--${name} needs a value: --${name} ${placeholder}.`);
+  if (!placeholder && value !== undefined) wrongCall(`--${name} takes no value.`);
+  return [name, value ?? ""];
+}
+
+function refuseValue(flag: Flag, value: string, wanted: string): never {
+  wrongCall(`Cannot use ${quote(value)} for --${flag}: give ${wanted}.`);
+}
+
+function wholeNumber(flags: Command["flags"], flag: Flag, most: number): number | undefined {
+  const text = flags.get(flag);
+  if (text === undefined) return undefined;
+  const value = Number(text);
+  if (/^\s*\d+\s*$/.test(text) && value >= 1 && value <= most) return value;
+  refuseValue(flag, text, `a whole number from 1 to ${most}`);
+}
+
+/** The first of `choices` is the default. */
+function choice<T extends string>(flags: Command["flags"], flag: Flag, choices: readonly T[]): T {
+  const text = flags.get(flag) ?? choices[0];
+  return choices.find((name) => name === text.trim().toLowerCase()) ??
+    refuseValue(flag, text, `one of ${choices.join(", ")}`);
+}
+
+function sizeOf(text: string | undefined): WindowSize {
+  if (text === undefined) return DEFAULT_SIZE;
+  const [, width, height] = /^\s*(\d+)\s*[x×]\s*(\d+)\s*$/i.exec(text) ?? [];
+  const size = { width: Number(width), height: Number(height) };
+  if (isValidSize(size)) return size;
+  refuseValue("size", text, `a width and height from 1 to ${MAX_EDGE}, such as 1280x720`);
+}
+
+function checkCombination({ flags, model, scene, graphics, views, frames }: Command): void {
+  const exclude = (given: string, excluded: readonly Flag[]): void => {
+    const other = excluded.find((flag) => flags.has(flag));
+    if (other) wrongCall(`Cannot use --${other} with ${given}: drop one of them.`);
+  };
+  if (model !== undefined) exclude("a model", ["scene", "count", "moving", "list-gpus"]);
+  if (graphics !== "gpu") exclude(`--graphics ${graphics}`, EXCLUDED[graphics]);
+  if (flags.has("list-gpus")) exclude("--list-gpus", EXCLUDED.list);
+  else if (flags.has("from")) wrongCall("--from needs --list-gpus.");
+  if (flags.has("save-gpu")) exclude("--save-gpu", ["forget-gpu"]);
+  for (const flag of ["count", "moving"] as const) {
+    if (flags.has(flag) && scene !== "cubes") wrongCall(`--${flag} needs --scene cubes.`);
+  }
+  if (flags.has("self-test") && (views === 1 || frames === 1)) {
+    wrongCall("--self-test needs at least 2 views and 2 frames.");
+  }
+}

@@ -1,0 +1,51 @@
+import { MAX_EDGE } from "../app/source.ts";
+
+export const MAX_VIEWS = 4;
+export const MAX_COUNT = 2_000_000;
+export const DEFAULT_COUNT = 10_000;
+export const DEFAULT_SCREENSHOT = "gantry-frame.png";
+
+/** Every flag: what its value is called, if it takes one, and its line of help. */
+export const FLAGS = {
+  "gpu": ["VALUE", "auto, high-performance, low-power, a fingerprint, an index or name:TEXT"],
+  "no-software": ["", "Never fall back to a software adapter"],
+  "list-gpus": ["", "Print every adapter, its verdict and the choice, then exit"],
+  "from": ["FILE", "With --list-gpus: decide on a saved report, and touch no GPU"],
+  "save-gpu": ["", "Store the choice of GPU for later runs"],
+  "forget-gpu": ["", "Drop the stored choice"],
+  "frames": ["N", "Draw exactly N frames, then exit"],
+  "self-test": ["", "Draw two views through a zero-size frame; check for waste and leaks"],
+  "headless": ["", "Open no window; one frame unless --frames says more"],
+  "screenshot": ["FILE", "Write the last frame as PNG"],
+  "size": ["WxH", `The size in pixels, each edge up to ${MAX_EDGE} (default 1600x900)`],
+  "views": ["N", `Share the frame among 1 to ${MAX_VIEWS} cameras`],
+  "scene": ["NAME", "A built-in scene: triangles (the default) or cubes"],
+  "count": ["N", `How many cubes, up to ${MAX_COUNT} (default ${DEFAULT_COUNT})`],
+  "moving": ["", "Move every cube, and not the camera"],
+  "graphics": ["MODE", "gpu (the default), null (record, draw nothing) or none (scene only)"],
+  "panel": ["", "Start with the GPU panel open"],
+  "no-vsync": ["", "Do not wait for the display"],
+  "json": ["", "Print the list, or the run's report, as JSON"],
+  "help": ["", "Print this help"],
+  "version": ["", "Print the version"],
+} as const satisfies Record<string, readonly [value: string, help: string]>;
+
+export type Flag = keyof typeof FLAGS;
+
+export function helpText(): string {
+  const flags = Object.entries(FLAGS).map(([name, [value, help]]) =>
+    `  ${`--${name} ${value}`.padEnd(19)}${help}`
+  );
+  return `Gantry picks the right GPU, says why, and shows a glTF model or a built-in scene.
+
+Usage: gantry [MODEL] [flags]
+
+${flags.join("\n")}
+
+Without --gpu, GANTRY_GPU decides, then the stored choice, then auto.
+
+In the window: drag to orbit, right-drag to pan, scroll to zoom, and drop a .glb or .gltf file to
+open it. F frames the model, C steps through its cameras, F1 shows the GPU panel, Escape exits.
+
+Exit status: 0, 1 for a failure, 2 for a wrong call.`;
+}

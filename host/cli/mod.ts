@@ -1,0 +1,51 @@
+/** The `gantry` command. */
+
+// In a bundle the survey's child is this same program, and this import is where it branches off.
+import "../../platform/gpu/child/entry.ts";
+import { logToStderr } from "../app/log.ts";
+import { forgetGpuPreference } from "../gpu_preference.ts";
+import { type Command, parseCommand } from "./command.ts";
+import { statusOf } from "./error.ts";
+import { helpText } from "./flags.ts";
+import { userPath } from "./paths.ts";
+import { runCommand } from "./run.ts";
+
+/** Does what the arguments ask, and gives the exit status. */
+export async function main(args: readonly string[]): Promise<number> {
+  try {
+    return await perform(parseCommand(args));
+  } catch (error) {
+    const status = statusOf(error);
+    if (status === undefined) throw error;
+    logToStderr((error as Error).message);
+    return status;
+  }
+}
+
+async function perform(command: Command): Promise<number> {
+  const { flags } = command;
+  if (flags.has("help")) return print(helpText());
+  if (flags.has("version")) return print(`gantry ${(await import("../version.ts")).VERSION}`);
+  if (flags.has("forget-gpu")) {
+    const forgotten = forgetGpuPreference();
+    if (forgotten) logToStderr(forgotten);
+    if (flags.size === 1 && command.model === undefined) return forgotten ? 0 : 1;
+  }
+  if (!flags.has("list-gpus")) return await runCommand(command).then(() => 0);
+
+  const { listGpus } = await import("../list_gpus.ts");
+  const from = flags.get("from");
+  return await listGpus({
+    gpu: flags.get("gpu"),
+    allowSoftware: !flags.has("no-software"),
+    headless: flags.has("headless") || undefined,
+    from: from && userPath(from),
+    json: flags.has("json"),
+    save: flags.has("save-gpu"),
+  });
+}
+
+function print(text: string): 0 {
+  console.log("%s", text);
+  return 0;
+}

@@ -1,0 +1,58 @@
+import { isAbsolute, join } from "node:path";
+import { variable } from "../../platform/gpu/environment.ts";
+import { printable } from "../../select/mod.ts";
+import { CommandError } from "./error.ts";
+
+/** A task runs in the folder of the file that defines it. */
+const TASK_FILES = ["deno.json", "deno.jsonc", "package.json"];
+
+/**
+ * A path as the user meant it. Tasks change folder and leave the user's in `INIT_CWD`. Programs
+ * that a task starts elsewhere inherit that variable too, and there it means nothing.
+ */
+export function userPath(path: string): string {
+  const typedIn = variable("INIT_CWD");
+  if (!typedIn || isAbsolute(path) || /^\w+:\/\//.test(path)) return path;
+  return TASK_FILES.some(statOf) ? join(typedIn, path) : path;
+}
+
+/** Fails before any drawing if the screenshot could not be saved. It changes no file. */
+export function checkScreenshotPath(path: string, model: string | undefined): void {
+  const existing = statOf(path);
+  if (existing?.isDirectory) throw cannotWrite(path, "it is a folder; name a file inside it");
+  if (existing && model && statOf(model) && Deno.realPathSync(path) === Deno.realPathSync(model)) {
+    throw cannotWrite(path, "it is the model; name another file");
+  }
+  // Opening a pipe would wait for its reader, and closing it would end the reader.
+  if (existing && !existing.isFile) return;
+  try {
+    Deno.openSync(path, { write: true, create: true }).close();
+    if (!existing) Deno.removeSync(Deno.realPathSync(path));
+  } catch (error) {
+    throw cannotWrite(path, causeOf(error));
+  }
+}
+
+export async function writeScreenshot(path: string, png: Uint8Array): Promise<void> {
+  await Deno.writeFile(path, png).catch((error) => {
+    throw cannotWrite(path, causeOf(error));
+  });
+}
+
+function statOf(path: string): Deno.FileInfo | undefined {
+  try {
+    return Deno.statSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+function causeOf(error: unknown): string {
+  return error instanceof Deno.errors.NotFound
+    ? "its folder does not exist; create it first"
+    : `${(error as Error).message.replace(/ \(os error.*/s, "")}; choose another with --screenshot`;
+}
+
+function cannotWrite(path: string, cause: string): CommandError {
+  return new CommandError(printable(`Cannot write the screenshot ${path}: ${cause}.`));
+}

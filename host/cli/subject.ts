@@ -1,0 +1,77 @@
+/** What the command line shows: a built-in scene or a model, from the moment it starts to load. */
+
+import { basename } from "node:path";
+import type { Camera } from "../../scene/mod.ts";
+import { printable } from "../../select/mod.ts";
+import { logToStderr } from "../app/log.ts";
+import type { Progress } from "../app/types.ts";
+import type { Demo } from "../scenes/demo.ts";
+import type { Command } from "./command.ts";
+import { userPath } from "./paths.ts";
+
+/** A scene to show. Without a `camera` it is framed; without `bounds` it is empty. */
+export type Content = Pick<Demo, "scene" | "samples" | "update"> & Partial<Demo> & {
+  /** The points of view that its file offers. */
+  readonly cameras?: readonly Camera[];
+};
+
+/** A quicker load shows no progress, which would only flash. */
+const QUIET_MS = 1000;
+/** The terminal gets a line for each such part of a slow load. */
+const LOGGED_FRACTION = 0.2;
+
+export class Subject {
+  readonly loaded: Promise<Content>;
+  readonly #started = performance.now();
+  readonly #cancel = new AbortController();
+  #fraction = 0;
+  #logged = -Infinity;
+
+  static of({ model, scene, count, flags }: Command): Subject {
+    if (model !== undefined) return Subject.model(userPath(model));
+    return new Subject(
+      scene,
+      async () =>
+        scene === "triangles"
+          ? (await import("../scenes/triangles.ts")).trianglesScene()
+          : (await import("../scenes/cubes.ts")).cubesScene({ count, moving: flags.has("moving") }),
+    );
+  }
+
+  static model(path: string): Subject {
+    return new Subject(printable(basename(path)), async (subject) => {
+      const [{ loadModel }, { stageModel }] = await Promise.all([
+        import("../load_model.ts"),
+        import("./staging.ts"),
+      ]);
+      const model = await loadModel(path, {
+        signal: subject.#cancel.signal,
+        onProgress: ({ fraction }) => subject.#advance(fraction),
+      });
+      for (const warning of model.warnings) logToStderr(`Warning: ${printable(warning)}`);
+      return stageModel(model);
+    });
+  }
+
+  private constructor(readonly name: string, load: (subject: Subject) => Promise<Content>) {
+    this.loaded = load(this);
+  }
+
+  /** Undefined until the load has proved slow. */
+  get progress(): Progress | undefined {
+    if (performance.now() - this.#started < QUIET_MS) return undefined;
+    return { label: `Loading ${this.name}`, fraction: this.#fraction };
+  }
+
+  cancel(): void {
+    this.#cancel.abort();
+  }
+
+  #advance(fraction: number): void {
+    this.#fraction = fraction;
+    const { progress } = this;
+    if (!progress || fraction < this.#logged + LOGGED_FRACTION) return;
+    this.#logged = fraction;
+    logToStderr(`${progress.label}: ${Math.floor(fraction * 100)}%`);
+  }
+}

@@ -1,0 +1,123 @@
+import { boundsCenter } from "../../scene/bounds.ts";
+import { type Camera, SceneError } from "../../scene/mod.ts";
+import { add, length, rotationBasis, scale, subtract } from "../../scene/vector.ts";
+import { pause } from "../app/event_loop.ts";
+import type { App } from "../app/types.ts";
+import { type Content, Subject } from "./subject.ts";
+import { tileViews } from "./tiling.ts";
+
+/** Frames of an empty window are this far apart, which leaves the processor to the load. */
+const LOADING_FRAME_MS = 100;
+
+/** Shows one subject at a time in an app, and answers the keys and dropped files. */
+export class Viewer {
+  #content: Content | undefined;
+  #loading: Subject | undefined;
+  /** Which of the content's cameras is in use; -1 for none. */
+  #cameraIndex = -1;
+  /** A built-in scene steers the camera until the user does. */
+  #followsContent = true;
+  readonly #ownProjection: Camera["projection"];
+
+  constructor(private readonly app: App, private readonly viewCount: number) {
+    this.#ownProjection = app.camera.projection;
+  }
+
+  /** Shows the first subject, with the window alive while it loads. False if the user left first. */
+  async begin(subject: Subject): Promise<boolean> {
+    const { app } = this, settled = new AbortController();
+    const done = subject.loaded.then(() => settled.abort(), () => settled.abort());
+    this.#loading = subject;
+    if (app.gpu.window) {
+      await pause(LOADING_FRAME_MS, done);
+      await app.run(async () => {
+        this.update(0);
+        await pause(LOADING_FRAME_MS, done);
+      }, { signal: settled.signal });
+      if (!settled.signal.aborted) return false;
+    }
+    const content = await subject.loaded;
+    this.#loading = undefined;
+    app.scene = content.scene;
+    this.#arrange(content);
+    app.on("drop", ({ path }) => this.#open(Subject.model(path)));
+    app.on("mousedown", () => this.#followsContent = false);
+    app.on("wheel", () => this.#followsContent = false);
+    app.on("keydown", ({ key, repeat, modifiers }) => {
+      if (repeat || modifiers.control || modifiers.alt || modifiers.meta) return;
+      if (key.toLowerCase() === "f") this.#frame();
+      if (key.toLowerCase() === "c") this.#nextCamera();
+    });
+    return true;
+  }
+
+  update(seconds: number): void {
+    const content = this.#content;
+    this.app.progress = this.#loading?.progress;
+    content?.update(seconds);
+    if (content?.camera && this.#followsContent) copyCamera(content.camera, this.app.camera);
+  }
+
+  /** Gives up a load that is under way. */
+  close(): void {
+    this.#loading?.cancel();
+    this.#loading = undefined;
+  }
+
+  /** Replaces the content, unless the file fails or a later one overtakes it. */
+  async #open(subject: Subject): Promise<void> {
+    this.#loading?.cancel();
+    this.#loading = subject;
+    try {
+      const content = await subject.loaded;
+      if (this.#loading !== subject) return;
+      await this.app.show(content.scene);
+      this.#arrange(content);
+      this.app.say(`Opened ${subject.name}`);
+    } catch (error) {
+      if (this.#loading !== subject) return;
+      const { message } = error as Error, namesFile = error instanceof SceneError;
+      this.app.say(namesFile ? message : `Cannot show ${subject.name}. ${message}`, "error");
+    } finally {
+      if (this.#loading === subject) this.#loading = undefined;
+    }
+  }
+
+  #arrange(content: Content): void {
+    this.#content = content;
+    this.app.samples = content.samples;
+    this.#frame();
+    this.#followsContent = true;
+    if (content.camera) this.#lookThrough(content.camera);
+  }
+
+  #frame(): void {
+    const { app } = this;
+    this.#followsContent = false;
+    this.#cameraIndex = -1;
+    app.camera.projection = this.#ownProjection;
+    app.views = tileViews(app.camera, this.viewCount);
+    app.fit(this.#content?.bounds);
+  }
+
+  /** After the last of the model's cameras comes the framed view again. */
+  #nextCamera(): void {
+    const cameras = this.#content?.cameras ?? [], index = this.#cameraIndex + 1;
+    if (cameras.length === 0) return this.app.say("This scene has no cameras of its own.");
+    if (index === cameras.length) return this.#frame();
+    this.#lookThrough(cameras[this.#cameraIndex = index]);
+    this.app.say(`Camera ${index + 1} of ${cameras.length}`);
+  }
+
+  /** The controls then turn around a point straight ahead, as far off as the content is. */
+  #lookThrough(camera: Camera): void {
+    const { position, rotation } = camera, bounds = this.#content?.bounds;
+    copyCamera(camera, this.app.camera);
+    const distance = (bounds && length(subtract(boundsCenter(bounds), position))) || 1;
+    this.app.controls.target = add(position, scale(rotationBasis(rotation)[2], -distance));
+  }
+}
+
+function copyCamera({ position, rotation, projection }: Camera, to: Camera): void {
+  Object.assign(to, { position, rotation, projection });
+}

@@ -1,0 +1,3 @@
+import { main } from "./host/cli/mod.ts";
+
+Deno.exit(await main(Deno.args));
