@@ -91,7 +91,7 @@ function paintTitle(
 ): void {
   painter.icon(MARK, x + 7, y, COLORS.gold);
   painter.text("Gantry", { ...STYLES.name, weight: "bold" }, { x: x + 22, y });
-  const left = pill(painter, mode, COLORS.text, x + width, y);
+  const left = pill(painter, mode, COLORS.blue, x + width, y);
   if (left - x > 120) painter.text("Mode", STYLES.detail, { x: left - 8, y, align: "right" });
 }
 

@@ -10,7 +10,7 @@ export interface FrameTimes {
   readonly gpu: readonly number[];
 }
 
-const FRAMES_KEPT = 56;
+const FRAMES_KEPT = 84;
 const HEIGHT = 84;
 const GRAPH_HEIGHT = 30;
 const GAP = 10;

@@ -1,0 +1,68 @@
+import { PlatformError } from "../error.ts";
+import type { WindowEvent } from "../window/events.ts";
+import type { WindowSize } from "../window/types.ts";
+import { type CanvasElement, page, type ResizeEntry } from "./dom.ts";
+import { listenForInput } from "./input.ts";
+
+/** A canvas in the role of a window. The page lays it out; this measures it and reports its input. */
+export class CanvasWindow {
+  readonly #stop = new AbortController();
+  readonly #take: (event: WindowEvent) => boolean;
+  #layout: ResizeEntry;
+  #reported = "";
+
+  /** `take` returns true for an event that it used, which the browser then does not act on. */
+  constructor(canvas: CanvasElement, take: (event: WindowEvent) => boolean) {
+    if (typeof canvas?.getContext !== "function" || !canvas.style) {
+      const found = String(canvas);
+      throw new PlatformError("invalid-argument", `Cannot draw on ${found}: give a <canvas>.`);
+    }
+    this.#take = take;
+    const { style, tabIndex } = canvas, { contain, containIntrinsicSize } = style;
+    // A canvas that CSS does not size takes its size from its pixels, and would grow every frame.
+    style.containIntrinsicSize = `${canvas.width}px ${canvas.height}px`;
+    style.contain = "size";
+    canvas.tabIndex = Math.max(0, tabIndex);
+
+    this.#layout = { contentRect: { width: canvas.clientWidth, height: canvas.clientHeight } };
+    const observer = new page.ResizeObserver((entries) => this.#layout = entries.at(-1)!);
+    observer.observe(canvas);
+    listenForInput(canvas, take, this.#stop.signal);
+    this.#stop.signal.addEventListener("abort", () => {
+      observer.disconnect();
+      Object.assign(style, { contain, containIntrinsicSize });
+      canvas.tabIndex = tabIndex;
+    });
+    this.#reported = JSON.stringify([this.size, this.scale]);
+  }
+
+  /** Physical pixels per CSS pixel. */
+  get scale(): number {
+    return page.devicePixelRatio;
+  }
+
+  /** Its size in physical pixels; 0x0 while it is not displayed. */
+  get size(): WindowSize {
+    const { contentRect, devicePixelContentBoxSize: [exact] = [] } = this.#layout;
+    // The exact size says which way the browser rounded, but is stale after a change of scale.
+    const edge = (css: number, physical = Infinity): number =>
+      Math.abs(physical - css * this.scale) <= 1 ? physical : Math.round(css * this.scale);
+    return {
+      width: edge(contentRect.width, exact?.inlineSize),
+      height: edge(contentRect.height, exact?.blockSize),
+    };
+  }
+
+  /** Reports a `resize` if the size or the scale has changed. Call it before each frame. */
+  poll(): void {
+    const { size, scale } = this, now = JSON.stringify([size, scale]);
+    if (now === this.#reported) return;
+    this.#reported = now;
+    this.#take({ type: "resize", ...size, scale });
+  }
+
+  /** Leaves the canvas as it was found. */
+  close(): void {
+    this.#stop.abort();
+  }
+}

@@ -1,0 +1,71 @@
+/**
+ * The little of the DOM that Gantry uses. The DOM's own types would replace Deno's in every program
+ * that imports them, so these stand in; a real element or event fits them.
+ */
+
+/** An `HTMLCanvasElement`. */
+export interface CanvasElement extends EventTarget {
+  /** Pixels across; Gantry sets it. */
+  width: number;
+  /** Pixels down; Gantry sets it. */
+  height: number;
+  /** Gantry makes it 0 if it is negative, so that the canvas can take the keyboard. */
+  tabIndex: number;
+  /** Its width on the page, in CSS pixels. */
+  readonly clientWidth: number;
+  /** Its height on the page, in CSS pixels. */
+  readonly clientHeight: number;
+  /** Its inline style. */
+  readonly style: { contain: string; containIntrinsicSize: string };
+  /** Gives its WebGPU context. */
+  getContext(contextId: "webgpu"): unknown;
+  /** Sends it a pointer's events until the buttons are released. */
+  setPointerCapture(pointerId: number): void;
+  /** Gives it the keyboard. */
+  focus(options?: { preventScroll?: boolean }): void;
+}
+
+export interface DomModifiers extends Event {
+  readonly shiftKey: boolean;
+  readonly ctrlKey: boolean;
+  readonly altKey: boolean;
+  readonly metaKey: boolean;
+}
+
+export interface DomKeyEvent extends DomModifiers {
+  readonly code: string;
+  readonly key: string;
+  readonly repeat: boolean;
+}
+
+/** A mouse, pointer or wheel event. */
+export interface DomMouseEvent extends DomModifiers {
+  readonly offsetX: number;
+  readonly offsetY: number;
+  readonly button: number;
+  readonly buttons: number;
+  readonly detail: number;
+  readonly pointerId: number;
+  readonly deltaX: number;
+  readonly deltaY: number;
+  readonly deltaMode: number;
+}
+
+export interface ResizeEntry {
+  readonly contentRect: { readonly width: number; readonly height: number };
+  /** Safari has none. */
+  readonly devicePixelContentBoxSize?: readonly { inlineSize: number; blockSize: number }[];
+}
+
+interface Page {
+  readonly devicePixelRatio: number;
+  readonly ResizeObserver: new (report: (entries: ResizeEntry[]) => void) => {
+    observe(element: CanvasElement): void;
+    disconnect(): void;
+  };
+  requestAnimationFrame(draw: (nowMs: number) => void): number;
+  cancelAnimationFrame(request: number): void;
+}
+
+/** The browser's `window`. */
+export const page = globalThis as unknown as Page;

@@ -1,0 +1,90 @@
+/** What a browser tells of its adapters: one for each power preference, and perhaps a fallback. */
+
+import type { AdapterClass, AdapterFacts, Limits, Rejection } from "../../select/mod.ts";
+import { PlatformError } from "../error.ts";
+
+/** An adapter, and how to ask for it again: each `GPUAdapter` gives only one device. */
+export interface BrowserCandidate extends AdapterFacts {
+  readonly identity: string;
+  readonly request: GPURequestAdapterOptions;
+  readonly rejections: Rejection[];
+}
+
+const REQUESTS: readonly GPURequestAdapterOptions[] = [
+  { powerPreference: "high-performance" },
+  { powerPreference: "low-power" },
+  { forceFallbackAdapter: true },
+];
+
+/** Browsers name the vendor, where other APIs give its id. */
+const VENDOR_IDS = new Map(Object.entries({
+  amd: 0x1002,
+  apple: 0x106b,
+  arm: 0x13b5,
+  google: 0x1ae0,
+  intel: 0x8086,
+  mesa: 0x10005,
+  microsoft: 0x1414,
+  nvidia: 0x10de,
+  qualcomm: 0x5143,
+}));
+
+/** The page's WebGPU, or an error that says why it has none. */
+export function requireWebGpu(): GPU {
+  if (navigator.gpu) return navigator.gpu;
+  const cause = Reflect.get(globalThis, "isSecureContext") === false
+    ? "browsers offer WebGPU only to secure pages. Open this one over https or from localhost."
+    : "this browser has no WebGPU. Use a current Chrome, Edge, Firefox or Safari, or turn " +
+      "WebGPU on in its settings.";
+  throw new PlatformError("no-driver", `Cannot draw: ${cause}`);
+}
+
+/** The distinct adapters that the browser offers now. */
+export async function surveyBrowser(webGpu: GPU): Promise<BrowserCandidate[]> {
+  const answers = await Promise.all(REQUESTS.map((request) => webGpu.requestAdapter(request)));
+  const [high, low] = answers.map((each) => each && !isSoftware(each) && identityOf(each));
+  // A browser does not tell the class, but two different answers are one of each.
+  const classOf = (adapter: GPUAdapter): AdapterClass => {
+    if (isSoftware(adapter)) return "cpu";
+    if (!high || !low || high === low) return "unknown";
+    return identityOf(adapter) === high ? "discrete" : "integrated";
+  };
+
+  const candidates: BrowserCandidate[] = [];
+  answers.forEach((adapter, at) => {
+    if (!adapter || candidates.some(({ identity }) => identity === identityOf(adapter))) return;
+    const { vendor, architecture, device, description } = adapter.info;
+    candidates.push({
+      identity: identityOf(adapter),
+      request: REQUESTS[at],
+      name: description || `${vendor} ${architecture}`.trim() || "Unnamed GPU",
+      vendorId: VENDOR_IDS.get(vendor) ?? 0,
+      deviceId: /^0x[0-9a-f]{1,8}$/i.test(device) ? Number(device) : 0,
+      class: classOf(adapter),
+      api: "webgpu",
+      canPresent: true,
+      limits: limitsOf(adapter),
+      features: [...adapter.features].sort(),
+      rejections: [],
+    });
+  });
+  return candidates;
+}
+
+/** All that tells one adapter from another. Some browsers leave every name empty. */
+export function identityOf(adapter: GPUAdapter): string {
+  const { vendor, architecture, device, description } = adapter.info;
+  const names = [vendor, architecture, device, description, isSoftware(adapter)];
+  return JSON.stringify([names, limitsOf(adapter), [...adapter.features].sort()]);
+}
+
+function isSoftware({ info }: GPUAdapter): boolean {
+  return info.isFallbackAdapter || info.architecture === "swiftshader";
+}
+
+function limitsOf(adapter: GPUAdapter): Limits {
+  const limits: Record<string, number> = {};
+  // They are getters on the prototype, which only this kind of loop visits.
+  for (const name in adapter.limits) limits[name] = Reflect.get(adapter.limits, name);
+  return limits;
+}
