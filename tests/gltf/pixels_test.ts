@@ -5,7 +5,7 @@ import { Camera, Scene } from "../../scene/mod.ts";
 import { assert } from "../support/assert.ts";
 import { GltfBuilder, type Json, png } from "../support/gltf.ts";
 import { openTestDevice } from "../support/gpu.ts";
-import { assertPixel, type Image } from "../support/image.ts";
+import { assertImagesMatch, assertPixel, type Image } from "../support/image.ts";
 import { systemTest } from "../support/needs.ts";
 import { parse } from "./helpers.ts";
 
@@ -66,6 +66,21 @@ systemTest("textures are upright, and a transform scales, then turns, then shift
   const all = { scale: [0.5, 1], rotation: Math.PI / 2, offset: [0.5, 0] };
   assertQuarters(await transformed(all), WHITE, WHITE, BLUE, BLUE);
   assertQuarters(await transformed({ texCoord: 1 }), WHITE, BLUE, GREEN, RED);
+});
+
+// Lavapipe gives helper pixels zeros from a storage buffer. UVs that depend on one get wild
+// derivatives along every edge, and with anisotropic filtering a frame can take many minutes.
+systemTest("a transform leaves the mip level alone along the edges of triangles", async () => {
+  const [plain, shifted] = [undefined, { offset: [3, 3] }].map((transform) => {
+    const file = new GltfBuilder();
+    const extensions = transform && file.extension("KHR_texture_transform", transform);
+    const index = file.texture(QUARTERS, { magFilter: 9728, minFilter: 9984 });
+    file.show(file.quad({ material: file.unlit({ baseColorTexture: { index, extensions } }) }), {
+      translation: [0.01, 0.01, 0],
+    });
+    return file;
+  });
+  assertImagesMatch(await draw(shifted), await draw(plain), 1);
 });
 
 systemTest("vertex colours are linear, and multiply the base colour", async () => {

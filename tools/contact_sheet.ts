@@ -1,0 +1,119 @@
+/** Draws every model under a folder into one PNG: `contact_sheet.ts FOLDER OUT.png [TILE_PIXELS]`. */
+
+import { basename, relative, resolve } from "node:path";
+import { openDevice } from "../host/device.ts";
+import { loadModel } from "../host/load_model.ts";
+import { OrbitControls } from "../host/orbit.ts";
+import { Atlas } from "../host/panel/atlas.ts";
+import { Painter } from "../host/panel/painter.ts";
+import { COLORS, STYLES } from "../host/panel/theme.ts";
+import { Typesetter } from "../host/panel/typesetter.ts";
+import { type Overlay, Renderer } from "../renderer/mod.ts";
+import type { Device } from "../rhi/mod.ts";
+import { createWebGpuDevice } from "../rhi/webgpu/mod.ts";
+import { causeOf, printable } from "../scene/gltf/messages.ts";
+import { Camera, Scene } from "../scene/mod.ts";
+import { png } from "../tests/support/gltf.ts";
+
+const USAGE = "Usage: contact_sheet.ts FOLDER OUT.png [TILE_PIXELS, 64 to 2048]";
+
+function findModels(folder: string): string[] {
+  return [...Deno.readDirSync(folder)].flatMap(({ name, isDirectory }) => {
+    const path = resolve(folder, name);
+    return isDirectory ? findModels(path) : /\.(glb|gltf)$/i.test(name) ? [path] : [];
+  }).sort();
+}
+
+const LABEL_HEIGHT = 24;
+const typesetter = new Typesetter();
+
+function label(text: string, size: number, failed: boolean): Overlay {
+  const painter = new Painter(typesetter, new Atlas(), 1);
+  const style = { ...STYLES.body, color: failed ? COLORS.red : COLORS.text };
+  const place = {
+    x: size / 2,
+    y: size - LABEL_HEIGHT / 2,
+    width: size - 16,
+    align: "center",
+  } as const;
+  painter.text(text, style, place);
+  return { atlas: painter.atlas.texture, quads: painter.quads };
+}
+
+/** One tile's RGBA pixels. A GPU error surfaces here, so it is pinned on the right model. */
+async function drawTile(
+  device: Device,
+  scene: Scene,
+  overlay: Overlay,
+  size: number,
+): Promise<Uint8Array> {
+  const area = { x: 0, y: 0, width: 1, height: 1 - LABEL_HEIGHT / size };
+  const camera = new Camera(), bounds = scene.bounds();
+  if (bounds) new OrbitControls(camera).frame(bounds, 1 / area.height);
+  const target = device.createTexture({
+    width: size,
+    height: size,
+    format: "rgba8unorm-srgb",
+    usage: ["attachment", "copy-src"],
+  });
+  try {
+    using renderer = new Renderer(device);
+    renderer.render(scene.snapshot(), { target, views: [{ camera, area }], overlay });
+    await device.flush();
+    return await device.readTexture(target);
+  } finally {
+    device.release(target);
+  }
+}
+
+/** Writes the sheet, and gives the number of models that could not be drawn. */
+async function makeSheet(folder: string, output: string, size: number): Promise<number> {
+  const paths = findModels(folder);
+  if (paths.length === 0) throw new Error(`There is no .glb or .gltf file under "${folder}"`);
+  const columns = Math.ceil(Math.sqrt(paths.length)), rows = Math.ceil(paths.length / columns);
+  const lines = Array.from({ length: rows * size }, () => new Uint8Array(columns * size * 4));
+  using gpu = await openDevice();
+  await using device = createWebGpuDevice(gpu.device);
+  let failures = 0;
+  for (const [index, path] of paths.entries()) {
+    const row = Math.floor(index / columns), column = index % columns;
+    console.log(printable(`row ${row + 1}, column ${column + 1}: ${relative(folder, path)}`));
+    let tile: Uint8Array;
+    try {
+      const model = await loadModel(path), scene = new Scene();
+      for (const warning of model.warnings) console.warn(`  ${warning}`);
+      scene.addModel(model);
+      tile = await drawTile(device, scene, label(model.name, size, false), size);
+    } catch (error) {
+      failures++;
+      console.error(`  ${causeOf(error)}`);
+      tile = await drawTile(
+        device,
+        new Scene(),
+        label(`Failed: ${basename(path)}`, size, true),
+        size,
+      );
+    }
+    for (let y = 0, stride = size * 4; y < size; y++) {
+      lines[row * size + y].set(tile.subarray(y * stride, (y + 1) * stride), column * stride);
+    }
+  }
+  await Deno.writeFile(output, png(columns * size, lines));
+  console.log(`Drew ${paths.length - failures} of ${paths.length} models into ${output}`);
+  return failures;
+}
+
+const [folder, output, tile = "320", ...extra] = Deno.args, size = Number(tile);
+if (!output || extra.length > 0 || !(Number.isInteger(size) && size >= 64 && size <= 2048)) {
+  console.error(USAGE);
+  Deno.exit(2);
+}
+// A task runs in the project's root, but its paths were typed somewhere else.
+const typedIn = Deno.env.get("INIT_CWD") ?? ".";
+try {
+  const failures = await makeSheet(resolve(typedIn, folder), resolve(typedIn, output), size);
+  Deno.exitCode = failures > 0 ? 1 : 0;
+} catch (error) {
+  console.error(`Cannot make the contact sheet: ${causeOf(error)}`);
+  Deno.exitCode = 1;
+}
