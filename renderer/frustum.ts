@@ -1,57 +1,72 @@
 import type { Camera } from "../scene/mod.ts";
-import { add, rotationBasis, scale, type Vec3 } from "../scene/vector.ts";
+import { rotationBasis, scale, type Vec3 } from "../scene/vector.ts";
+
+/** The sides stand a little wide, so that rounding never culls what touches an edge pixel. */
+const MARGIN = 1.01;
 
 /** What a camera sees, relative to itself: world axes, with the eye at the origin. */
-export interface Frustum {
-  readonly eye: Vec3;
-  readonly right: Vec3;
-  readonly up: Vec3;
-  readonly forward: Vec3;
-  readonly orthographic: boolean;
-  readonly near: number;
-  /** Half the width and height: at depth 1, or at any depth when it is orthographic. */
-  readonly halfSize: readonly [number, number];
+export class Frustum {
+  eye: Vec3 = [0, 0, 0];
+  right: Vec3 = [1, 0, 0];
+  up: Vec3 = [0, 1, 0];
+  forward: Vec3 = [0, 0, -1];
+  orthographic = false;
+  near = 0;
+  /** At depth 1, or at any depth when it is orthographic. */
+  halfWidth = 1;
+  halfHeight = 1;
   /** To clip space with reversed depth, column-major. */
-  readonly matrix: readonly number[];
+  readonly matrix = new Float64Array(16);
   /** Six unit normals that point inwards, each followed by its offset. */
-  readonly planes: Float64Array;
-}
+  readonly planes = new Float64Array(24);
 
-type Row = readonly [direction: Vec3, offset: number];
+  update({ position, rotation, projection }: Camera, aspect: number, culling: boolean): void {
+    const axes = rotationBasis(rotation), orthographic = projection.type === "orthographic";
+    this.eye = position;
+    this.right = axes[0];
+    this.up = axes[1];
+    this.forward = scale(axes[2], -1);
+    this.orthographic = orthographic;
+    this.near = projection.near;
+    this.halfHeight = orthographic ? projection.height / 2 : Math.tan(projection.fovY / 2);
+    this.halfWidth = this.halfHeight * aspect;
+    const far = orthographic ? projection.far : Infinity;
+    this.#project(far);
+    this.planes.fill(0);
+    if (culling) this.#enclose(far);
+  }
 
-const EVERYWHERE: Row = [[0, 0, 0], 1];
+  #project(far: number): void {
+    const { right, up, forward, near, orthographic } = this;
+    this.#setRow(0, right, 1 / this.halfWidth, 0);
+    this.#setRow(1, up, 1 / this.halfHeight, 0);
+    // With perspective, depth is near / distance: 1 at the near plane, and 0 at infinity.
+    this.#setRow(2, forward, -1 / (far - near), orthographic ? far / (far - near) : near);
+    this.#setRow(3, forward, orthographic ? 0 : 1, orthographic ? 1 : 0);
+  }
 
-export function frustumOf(camera: Camera, aspect: number, culling: boolean): Frustum {
-  const { projection, position: eye } = camera, { near } = projection;
-  const [right, up, back] = rotationBasis(camera.rotation), forward = scale(back, -1);
-  const orthographic = projection.type === "orthographic";
-  const halfHeight = orthographic ? projection.height / 2 : Math.tan(projection.fovY / 2);
-  const halfSize = [halfHeight * aspect, halfHeight] as const;
+  #setRow(row: number, direction: Vec3, factor: number, offset: number): void {
+    for (let axis = 0; axis < 3; axis++) this.matrix[4 * axis + row] = direction[axis] * factor;
+    this.matrix[12 + row] = offset;
+  }
 
-  const x: Row = [scale(right, 1 / halfSize[0]), 0], y: Row = [scale(up, 1 / halfSize[1]), 0];
-  const w: Row = orthographic ? EVERYWHERE : [forward, 0];
-  // With perspective, depth is near / distance: 1 at the near plane, and 0 at infinity.
-  const z: Row = orthographic
-    ? [scale(back, 1 / (projection.far - near)), projection.far / (projection.far - near)]
-    : [[0, 0, 0], near];
-  const rows = [x, y, z, w];
-  const matrix = [0, 1, 2].flatMap((axis) => rows.map(([direction]) => direction[axis]));
-  matrix.push(...rows.map(([, offset]) => offset));
+  #enclose(far: number): void {
+    for (let side = 0; side < 4; side++) {
+      const across = side < 2 ? this.right : this.up, inwards = side % 2 ? 1 : -1;
+      const half = MARGIN * (side < 2 ? this.halfWidth : this.halfHeight);
+      if (this.orthographic) this.#setPlane(side, across, inwards, 0, half);
+      else this.#setPlane(side, across, inwards, half, 0);
+    }
+    this.#setPlane(4, this.up, 0, 1, -this.near);
+    if (this.orthographic) this.#setPlane(5, this.up, 0, -1, far);
+  }
 
-  // The sides stand a little wide, so that rounding never culls what touches an edge pixel.
-  const sides = [x, y].flatMap((row) => [plane(w, row, 0.99), plane(w, row, -0.99)]);
-  const ends = [plane(w, z, -1), orthographic ? plane(z, w, 0) : EVERYWHERE];
-  const planes = new Float64Array(24);
-  [...sides, ...ends].forEach((row, index) => {
-    const [normal, offset] = culling ? row : EVERYWHERE;
-    planes.set(normal, 4 * index);
-    planes[4 * index + 3] = offset;
-  });
-  return { eye, right, up, forward, orthographic, near, halfSize, matrix, planes };
-}
-
-/** The plane where `a + factor * b` is zero. */
-function plane(a: Row, b: Row, factor: number): Row {
-  const normal = add(a[0], scale(b[0], factor)), size = Math.hypot(...normal);
-  return [scale(normal, 1 / size), (a[1] + factor * b[1]) / size];
+  /** A plane whose normal is `sideways` parts of `across` to `ahead` parts of forward. */
+  #setPlane(plane: number, across: Vec3, sideways: number, ahead: number, offset: number): void {
+    const size = Math.sqrt(sideways * sideways + ahead * ahead);
+    for (let axis = 0; axis < 3; axis++) {
+      this.planes[4 * plane + axis] = (across[axis] * sideways + this.forward[axis] * ahead) / size;
+    }
+    this.planes[4 * plane + 3] = offset;
+  }
 }

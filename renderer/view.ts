@@ -1,6 +1,5 @@
 import type {
   BindGroupHandle,
-  BufferHandle,
   BundleHandle,
   DrawRecorder,
   Rectangle,
@@ -9,9 +8,9 @@ import type {
 } from "../rhi/mod.ts";
 import type { Camera, Snapshot } from "../scene/mod.ts";
 import { DEPTH_FORMAT } from "./attachments.ts";
-import { type Frustum, frustumOf } from "./frustum.ts";
+import { Frustum } from "./frustum.ts";
 import type { GpuCache, Group } from "./gpu_cache.ts";
-import { LIGHTING_WORDS, ViewLights } from "./lighting/view_lights.ts";
+import { ViewLights } from "./lighting/view_lights.ts";
 import type { Batch } from "./objects/batches.ts";
 import { DRAW_WORDS, INSTANCE_WORDS } from "./objects/culler.ts";
 import type { SceneMirror } from "./objects/mirror.ts";
@@ -19,9 +18,7 @@ import type { ComputeStep } from "./objects/scatter.ts";
 import { Sorter } from "./objects/sorter.ts";
 import type { PassState, Pipelines } from "./pipelines.ts";
 import type { MeshBuffers } from "./resources/meshes.ts";
-
-/** `View` of records.wgsl, padded to where a uniform binding may start; `Lighting` follows. */
-const VIEW_WORDS = 64;
+import { ViewUniforms } from "./view_uniforms.ts";
 
 /** A view's part of a frame, with every resource already made. */
 export interface ViewWork {
@@ -38,11 +35,10 @@ interface Bindings {
 
 /** The GPU state of the nth view of a frame. */
 export class ViewState {
-  readonly #buffer: BufferHandle;
+  readonly #frustum = new Frustum();
+  readonly #uniforms: ViewUniforms;
   readonly #lights: ViewLights;
   readonly #sorter: Sorter;
-  #uniforms = new Uint32Array(VIEW_WORDS + LIGHTING_WORDS);
-  #uploaded = new Uint32Array(VIEW_WORDS + LIGHTING_WORDS);
   #sortedVersion = 0;
 
   constructor(
@@ -51,32 +47,21 @@ export class ViewState {
     private readonly pipelines: Pipelines,
     private readonly name: string,
   ) {
-    const size = this.#uniforms.byteLength;
-    const buffer = this.#buffer = cache.once(
-      name,
-      () => cache.device.createBuffer({ label: name, usage: ["uniform"], size }),
-    );
-    const lighting = { buffer, offset: VIEW_WORDS * 4, size: LIGHTING_WORDS * 4 };
-    this.#lights = new ViewLights(cache, name, [{ kind: "uniform" }, lighting]);
+    this.#uniforms = new ViewUniforms(cache, name);
+    this.#lights = new ViewLights(cache, name, this.#uniforms);
     this.#sorter = new Sorter(cache, mirror.batches);
   }
 
   /** Uploads what changed. It may replace buffers, so all views do it before any is planned. */
   update(snapshot: Snapshot, camera: Camera, viewport: Rectangle, culling: boolean): void {
-    const frustum = frustumOf(camera, viewport.width / viewport.height, culling);
-    this.#lights.update(snapshot.lights, frustum);
-    const floats = new Float32Array(this.#uniforms.buffer);
-    this.#describe(floats, camera, frustum);
-    this.#lights.describe(floats.subarray(VIEW_WORDS), snapshot, frustum, viewport);
-    if (this.#uniforms.some((word, at) => word !== this.#uploaded[at])) {
-      this.#sortedVersion = 0;
-      this.cache.device.writeBuffer(this.#buffer, 0, this.#uniforms);
-      [this.#uniforms, this.#uploaded] = [this.#uploaded, this.#uniforms];
-    }
-    if (this.#sortedVersion === this.mirror.version) return;
-    const { large, opaque, blended } = this.mirror;
+    const frustum = this.#frustum, { large, opaque, blended, version } = this.mirror;
+    frustum.update(camera, viewport.width / viewport.height, culling);
+    this.#uniforms.setView(camera, frustum);
+    this.#lights.update(snapshot, frustum, viewport);
+    if (!this.#uniforms.upload() && this.#sortedVersion === version) return;
+    this.#sortedVersion = 0;
     this.#sorter.update(snapshot, frustum, large ? [] : opaque, blended);
-    this.#sortedVersion = this.mirror.version;
+    this.#sortedVersion = version;
   }
 
   plan(state: PassState): ViewWork {
@@ -104,22 +89,10 @@ export class ViewState {
     this.#sorter.dispose();
   }
 
-  #describe(floats: Float32Array, camera: Camera, frustum: Frustum): void {
-    const eye = new Uint32Array(Float64Array.from(frustum.eye).buffer);
-    floats.set(frustum.matrix, 0);
-    this.#uniforms.set([eye[0], eye[2], eye[4]], 16);
-    floats[19] = camera.exposure;
-    this.#uniforms.set([eye[1], eye[3], eye[5]], 20);
-    floats[23] = Number(camera.toneMapping !== "none");
-    floats.set(frustum.forward, 24);
-    floats[27] = Number(frustum.orthographic);
-    floats.set(frustum.planes, 28);
-  }
-
   /** Group 0. */
   #group(): Group {
     return this.cache.group(this.name, ["vertex", "fragment", "compute"], () => [
-      [{ kind: "uniform" }, { buffer: this.#buffer, size: VIEW_WORDS * 4 }],
+      this.#uniforms.viewSlot,
       this.mirror.records.slot("objects"),
     ]);
   }

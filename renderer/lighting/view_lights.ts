@@ -2,17 +2,17 @@ import type { Rectangle } from "../../rhi/mod.ts";
 import type { LightState, Snapshot } from "../../scene/mod.ts";
 import { scale } from "../../scene/vector.ts";
 import type { Frustum } from "../frustum.ts";
-import type { GpuCache, Group, Slot } from "../gpu_cache.ts";
+import type { GpuCache, Group } from "../gpu_cache.ts";
 import { GrowingBuffer } from "../growing_buffer.ts";
 import type { ComputeStep } from "../objects/scatter.ts";
 import cluster from "../shaders/cluster.wgsl" with { type: "text" };
 import lights from "../shaders/lights.wgsl" with { type: "text" };
 import records from "../shaders/records.wgsl" with { type: "text" };
+import type { ViewUniforms } from "../view_uniforms.ts";
 import { environmentSlots } from "./environment.ts";
 import type { LightingFeatures } from "./features.ts";
 
 // These match lights.wgsl and cluster.wgsl.
-export const LIGHTING_WORDS = 24;
 const LIGHT_WORDS = 16;
 const GRID = [32, 18, 32] as const, CLUSTER_BYTES = 256, WORKGROUP = [32, 2] as const;
 const CLUSTER_CODE = records + lights + cluster;
@@ -22,18 +22,17 @@ export class ViewLights {
   readonly #list: GrowingBuffer;
   readonly #clusters: GrowingBuffer;
   #source: readonly LightState[] | undefined;
-  #sun: LightState | undefined;
   /** Every light but the sun; those without a range come first. */
   #listed: LightState[] = [];
   #unboundedCount = 0;
   #words = new Float32Array(0);
+  #positions = new Float64Array(0);
   #uploadedFor: Frustum["eye"] | undefined;
 
-  /** `uniforms` binds the `Lighting` that {@link describe} fills in. */
   constructor(
     private readonly cache: GpuCache,
     private readonly name: string,
-    private readonly uniforms: Slot,
+    private readonly uniforms: ViewUniforms,
   ) {
     this.#list = new GrowingBuffer(cache, `${name} lights`, ["storage"]);
     this.#clusters = new GrowingBuffer(cache, `${name} light clusters`, ["storage"]);
@@ -43,47 +42,18 @@ export class ViewLights {
     return this.#listed.length > this.#unboundedCount;
   }
 
-  /** Uploads the list, if a light changed or the camera moved. */
-  update(lights: readonly LightState[], { eye }: Frustum): void {
+  /** Fills in the `Lighting` struct, and uploads the list if a light changed or the camera moved. */
+  update({ lights, environment }: Snapshot, frustum: Frustum, viewport: Rectangle): void {
     if (lights !== this.#source) this.#sort(lights);
-    if (this.#listed.length === 0 || this.#uploadedFor?.every((at, i) => at === eye[i])) return;
-    const words = this.#words;
-    this.#listed.forEach(({ position }, index) => {
-      for (let axis = 0; axis < 3; axis++) {
-        words[index * LIGHT_WORDS + axis] = position[axis] - eye[axis];
-      }
-    });
-    this.#list.reserve(words.byteLength);
-    this.#list.write(words);
-    if (this.hasRanged) this.#clusters.reserve(GRID[0] * GRID[1] * GRID[2] * CLUSTER_BYTES);
-    this.#uploadedFor = eye;
-  }
-
-  /** Fills in the `Lighting` struct. */
-  describe(out: Float32Array, snapshot: Snapshot, frustum: Frustum, viewport: Rectangle): void {
-    const sun = this.#sun, counts = new Uint32Array(out.buffer, out.byteOffset, out.length);
-    out.set(sun ? scale(sun.direction, -1) : [0, 0, 0], 0);
-    out[3] = snapshot.environment;
-    out.set(sun ? scale(sun.color, sun.intensity) : [0, 0, 0], 4);
-    counts[7] = this.#unboundedCount;
-    out.set(frustum.right, 8);
-    counts[11] = this.#listed.length;
-    out.set(frustum.up, 12);
-    // The slices span only the depths that ranged lights reach, and thicken with the perspective.
-    const [first, span] = this.#depthRange(frustum);
-    const unit = frustum.orthographic
-      ? 16 * span
-      : Math.min(Math.max(first, span / 256), 16 * span);
-    out[15] = first;
-    out.set(frustum.halfSize, 16);
-    out.set([unit, GRID[2] / Math.log2(1 + span / unit)], 18);
-    out.set([viewport.x, viewport.y, viewport.width, viewport.height], 20);
+    this.uniforms.lighting.floats[3] = environment;
+    if (this.#listed.length > 0) this.#upload(frustum);
+    if (this.hasRanged) this.#fitGrid(frustum, viewport);
   }
 
   /** Group 2 of a lit material. */
   group({ listed, environment }: LightingFeatures): Group {
     return this.cache.group(`${this.name} lighting ${listed} ${environment}`, ["fragment"], () => [
-      this.uniforms,
+      this.uniforms.lightingSlot,
       listed ? [{ kind: "read-only-storage" }, { buffer: this.#list.handle }] : undefined,
       listed ? [{ kind: "read-only-storage" }, { buffer: this.#clusters.handle }] : undefined,
       ...environment ? environmentSlots(this.cache) : [],
@@ -92,7 +62,7 @@ export class ViewLights {
 
   clusterStep(view: Group): ComputeStep {
     const group = this.cache.group(`${this.name} clustering`, ["compute"], () => [
-      this.uniforms,
+      this.uniforms.lightingSlot,
       [{ kind: "read-only-storage" }, { buffer: this.#list.handle }],
       [{ kind: "storage" }, { buffer: this.#clusters.handle }],
     ]);
@@ -117,9 +87,38 @@ export class ViewLights {
     this.#unboundedCount = unbounded.length;
     this.#words = new Float32Array(this.#listed.length * LIGHT_WORDS);
     this.#listed.forEach((light, index) => encodeLight(light, this.#words, index * LIGHT_WORDS));
-    this.#sun = sun;
+    this.#positions = new Float64Array(this.#listed.flatMap(({ position }) => position));
+    const { floats, words } = this.uniforms.lighting;
+    floats.set(sun ? scale(sun.direction, -1) : [0, 0, 0], 0);
+    floats.set(sun ? scale(sun.color, sun.intensity) : [0, 0, 0], 4);
+    words[7] = this.#unboundedCount;
+    words[11] = this.#listed.length;
     this.#source = lights;
     this.#uploadedFor = undefined;
+  }
+
+  #upload({ eye }: Frustum): void {
+    if (this.#uploadedFor?.every((at, axis) => at === eye[axis])) return;
+    const words = this.#words, positions = this.#positions;
+    for (let from = 0, to = 0; from < positions.length; from += 3, to += LIGHT_WORDS) {
+      for (let axis = 0; axis < 3; axis++) words[to + axis] = positions[from + axis] - eye[axis];
+    }
+    this.#list.reserve(words.byteLength);
+    this.#list.write(words);
+    if (this.hasRanged) this.#clusters.reserve(GRID[0] * GRID[1] * GRID[2] * CLUSTER_BYTES);
+    this.#uploadedFor = eye;
+  }
+
+  /** The slices span only the depths that ranged lights reach, and thicken with the perspective. */
+  #fitGrid(frustum: Frustum, { x, y, width, height }: Rectangle): void {
+    const [first, span] = this.#depthRange(frustum), { floats } = this.uniforms.lighting;
+    const even = 16 * span;
+    const unit = frustum.orthographic ? even : Math.min(Math.max(first, span / 256), even);
+    floats.set(frustum.right, 8);
+    floats.set(frustum.up, 12);
+    floats[15] = first;
+    floats.set([frustum.halfWidth, frustum.halfHeight], 16);
+    floats.set([unit, GRID[2] / Math.log2(1 + span / unit), x, y, width, height], 18);
   }
 
   #depthRange({ forward, near }: Frustum): [first: number, span: number] {

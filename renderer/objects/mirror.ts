@@ -46,8 +46,9 @@ export class SceneMirror {
 
   /** Uploads what changed, and says how many invocations the scatter step needs. */
   update(snapshot: Snapshot): number {
+    if (snapshot.revision === this.#revision) return 0;
     const changes = snapshot.changesSince(this.#revision);
-    if (snapshot.revision !== this.#revision) this.version++;
+    this.version++;
     // Until the frame is submitted the copy is no revision at all: a failure costs a full upload.
     this.#revision = 0;
     this.records.reserveObjects(snapshot.slotCount);

@@ -38,6 +38,8 @@ export class Sorter {
   }
 
   update(snapshot: Snapshot, frustum: Frustum, opaque: Batch[], blended: Batch[]): void {
+    this.runs = [];
+    if (opaque.length + blended.length === 0) return;
     this.#reserve([...opaque, ...blended].reduce((sum, { used }) => sum + used, 0));
     this.#count = 0;
     for (const batch of opaque) this.#collect(batch, snapshot, frustum);
@@ -98,7 +100,6 @@ export class Sorter {
     const { entries, byId } = this.batches;
     const words = this.#instances.subarray(0, this.#count * INSTANCE_WORDS);
     const floats = new Float32Array(words.buffer);
-    this.runs = [];
     let run: Run | undefined;
     for (let index = 0; index < this.#count; index++) {
       const from = this.#entries[this.#order[index]] * ENTRY_WORDS, to = index * INSTANCE_WORDS;
