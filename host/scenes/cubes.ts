@@ -7,13 +7,14 @@ import {
   standardMaterial,
 } from "../../scene/mod.ts";
 import {
-  bob,
+  bobHeights,
   BOX_SIZES,
   CubeGrid,
   FINISHES,
   FOV_Y,
   materialOf,
   meshOf,
+  phaseOf,
   SUN,
 } from "./cubes_layout.ts";
 import type { Demo } from "./demo.ts";
@@ -76,9 +77,9 @@ export class Cubes implements Demo {
   }
 
   #bobAll(seconds: number): void {
-    const { objects } = this, { positions } = this.#grid;
+    const { objects } = this, { positions } = this.#grid, heights = bobHeights(seconds);
     for (let index = 0, at = 0; index < objects.length; index++, at += 3) {
-      const y = positions[at + 1] + bob(index, seconds);
+      const y = positions[at + 1] + heights[phaseOf(index)];
       objects[index].setPosition(positions[at], y, positions[at + 2]);
     }
   }

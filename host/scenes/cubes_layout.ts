@@ -49,6 +49,7 @@ export const FOV_Y = Math.PI / 6;
 const ELEVATION = 0.3;
 const FIRST_AZIMUTH = 0.35;
 const ORBIT_RADIANS_PER_SECOND = 0.15;
+const PHASES = 64;
 const BOB_METRES = 0.15;
 const BOB_RADIANS_PER_SECOND = 2;
 
@@ -62,9 +63,21 @@ export function materialOf(index: number): number {
   return Math.floor(index / KINDS) % KINDS;
 }
 
-/** How far an object is above its place of rest. */
-export function bob(index: number, seconds: number): number {
-  return BOB_METRES * Math.sin(seconds * BOB_RADIANS_PER_SECOND + (index & 63) * 0.7);
+/** Which of the {@link bobHeights} an object follows. */
+export function phaseOf(index: number): number {
+  return index & (PHASES - 1);
+}
+
+/**
+ * How far objects of each phase are above their places of rest. A sine for each object would cost
+ * several times what any engine does with the result.
+ */
+export function bobHeights(seconds: number): Float64Array {
+  const heights = new Float64Array(PHASES);
+  for (let phase = 0; phase < PHASES; phase++) {
+    heights[phase] = BOB_METRES * Math.sin(seconds * BOB_RADIANS_PER_SECOND + phase * 0.7);
+  }
+  return heights;
 }
 
 /** Objects in a cubic grid around the origin, filled layer by layer, and a camera that sees all. */

@@ -1,6 +1,12 @@
 /** Gantry the plain way: one object per thing, through the public API. */
 import { Cubes } from "../../../host/scenes/cubes.ts";
-import { bob, type CubeGrid, FINISHES, KINDS } from "../../../host/scenes/cubes_layout.ts";
+import {
+  bobHeights,
+  type CubeGrid,
+  FINISHES,
+  KINDS,
+  phaseOf,
+} from "../../../host/scenes/cubes_layout.ts";
 import { Renderer } from "../../../renderer/mod.ts";
 import { createWebGpuDevice } from "../../../rhi/webgpu/mod.ts";
 import type { Scene, Vec3 } from "../../../scene/mod.ts";
@@ -48,9 +54,10 @@ await compete(async (job) => {
 
   let index = 0;
   function bobOnePercent(seconds: number): void {
+    const heights = bobHeights(seconds);
     for (let moved = 0; moved < count / 100; moved++) {
       index = (index + SCATTER) % count;
-      const at = index * 3, y = positions[at + 1] + bob(index, seconds);
+      const at = index * 3, y = positions[at + 1] + heights[phaseOf(index)];
       objects[index].setPosition(positions[at], y, positions[at + 2]);
     }
   }

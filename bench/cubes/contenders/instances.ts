@@ -1,5 +1,5 @@
 import {
-  bob,
+  bobHeights,
   BOX_SIZES,
   type CubeGrid,
   type Finish,
@@ -7,6 +7,7 @@ import {
   KINDS,
   materialOf,
   meshOf,
+  phaseOf,
 } from "../../../host/scenes/cubes_layout.ts";
 import type { Vec3 } from "../../../scene/mod.ts";
 
@@ -78,9 +79,9 @@ export class Instances {
   /** Writes only the one number of each record that changes: the height, at `offset`. */
   bob(seconds: number, records: Float32Array, offset: number): void {
     const order = this.#order, restHeights = this.#restHeights;
-    const length = records.length / order.length | 0;
+    const length = records.length / order.length | 0, heights = bobHeights(seconds);
     for (let instance = 0, at = offset; instance < order.length; instance++, at += length) {
-      records[at] = restHeights[instance] + bob(order[instance], seconds);
+      records[at] = restHeights[instance] + heights[phaseOf(order[instance])];
     }
   }
 }

@@ -14,13 +14,14 @@ import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import "@babylonjs/core/Meshes/thinInstanceMesh.js";
 import { Scene } from "@babylonjs/core/scene.js";
 import {
-  bob,
+  bobHeights,
   BOX_SIZES,
   CubeGrid,
   FINISHES,
   FOV_Y,
   materialOf,
   meshOf,
+  phaseOf,
   SUN,
 } from "../../../host/scenes/cubes_layout.ts";
 import { compete } from "../contenders/harness.ts";
@@ -81,8 +82,9 @@ function addPlain(scene: Scene, { count, positions }: CubeGrid): (seconds: numbe
   });
   for (const box of boxes) scene.removeMesh(box);
   return (seconds) => {
+    const heights = bobHeights(seconds);
     for (let index = 0; index < count; index++) {
-      meshes[index].position.y = positions[index * 3 + 1] + bob(index, seconds);
+      meshes[index].position.y = positions[index * 3 + 1] + heights[phaseOf(index)];
     }
   };
 }

@@ -1,13 +1,14 @@
 /** PlayCanvas: an entity per object, or hardware instancing with clustered lighting off. */
 import * as pc from "playcanvas";
 import {
-  bob,
+  bobHeights,
   BOX_SIZES,
   CubeGrid,
   FINISHES,
   FOV_Y,
   materialOf,
   meshOf,
+  phaseOf,
   SUN,
 } from "../../../host/scenes/cubes_layout.ts";
 import { compete } from "../contenders/harness.ts";
@@ -86,8 +87,9 @@ function addPlain(app: pc.AppBase, { count, positions }: CubeGrid): (seconds: nu
     return entity;
   });
   return (seconds) => {
+    const heights = bobHeights(seconds);
     for (let index = 0, at = 0; index < count; index++, at += 3) {
-      const y = positions[at + 1] + bob(index, seconds);
+      const y = positions[at + 1] + heights[phaseOf(index)];
       entities[index].setLocalPosition(positions[at], y, positions[at + 2]);
     }
   };

@@ -2,13 +2,14 @@
 // @ts-types="@types/three/webgpu"
 import * as THREE from "three/webgpu";
 import {
-  bob,
+  bobHeights,
   BOX_SIZES,
   CubeGrid,
   FINISHES,
   FOV_Y,
   materialOf,
   meshOf,
+  phaseOf,
   SUN,
 } from "../../../host/scenes/cubes_layout.ts";
 import { compete } from "../contenders/harness.ts";
@@ -32,8 +33,9 @@ function addPlain(scene: THREE.Scene, { count, positions }: CubeGrid): (seconds:
     return mesh;
   });
   return (seconds) => {
+    const heights = bobHeights(seconds);
     for (let index = 0; index < count; index++) {
-      meshes[index].position.y = positions[index * 3 + 1] + bob(index, seconds);
+      meshes[index].position.y = positions[index * 3 + 1] + heights[phaseOf(index)];
     }
   };
 }
