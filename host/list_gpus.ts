@@ -70,7 +70,7 @@ async function readSavedReport(path: string): Promise<AdapterFacts[]> {
       ? "there is no such file"
       : (error as Error).message.replace(/ \(os error.*/s, "");
     const message = printable(`Cannot read the report ${path}: ${cause}.`);
-    throw new SelectionError("bad-report", `${message}\nMake one with --list-gpus --json.`);
+    throw new SelectionError("bad-report", `${message} Make one with --list-gpus --json.`);
   }
 }
 

@@ -1,5 +1,6 @@
 /** Which of the usable adapters is best, and which rule says so. */
 
+import { fold } from "./text.ts";
 import {
   type AdapterClass,
   type AdapterFacts,
@@ -94,7 +95,7 @@ export function correctedClass(adapter: AdapterFacts, all: readonly AdapterFacts
   if (adapter.api !== "opengl") return adapter.class;
   const elsewhere = all
     .filter(({ api, vendorId, name }) =>
-      api !== "opengl" && vendorId === adapter.vendorId && name === adapter.name
+      api !== "opengl" && vendorId === adapter.vendorId && fold(name) === fold(adapter.name)
     )
     .map((other) => correctedClass(other, all));
   return CLASSES.find((kind) => kind !== "unknown" && elsewhere.includes(kind)) ?? adapter.class;

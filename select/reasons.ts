@@ -2,6 +2,7 @@
 
 import type { Outcome, WantedClass } from "./ranking.ts";
 import { formatGpuRequest, type GpuRequest, gpuValueFor } from "./request.ts";
+import { fold } from "./text.ts";
 import type { AdapterReport } from "./types.ts";
 
 type Adapters = readonly AdapterReport[];
@@ -25,11 +26,11 @@ function rejected(adapters: Adapters): string {
 function howItWon({ winner, runnerUp }: Outcome, all: Adapters): string {
   if (!runnerUp) return "It is the only usable adapter.";
   const { adapter: other, rule } = runnerUp;
-  const rival = other.name === winner.name && other.api !== winner.api
+  const rival = fold(other.name) !== fold(winner.name)
+    ? other.name
+    : other.api !== winner.api
     ? `its ${other.api} entry`
-    : other.name === winner.name
-    ? `the other of that name${other.busId ? ` at ${other.busId}` : ""}`
-    : other.name;
+    : `the other of that name${other.busId ? ` at ${other.busId}` : ""}`;
   if (rule.merit) return `It ranks above ${rival} ${rule.merit(winner, other)}.`;
   return `It ties with ${rival} in class, limits and API, and only ${rule.tieBreak} decided; ` +
     `for the other, use --gpu ${gpuValueFor(other, all)}.`;

@@ -1,7 +1,7 @@
 /** The ways to ask for an adapter, and the fingerprints that name one. */
 
 import { SelectionError } from "./error.ts";
-import { printable, quote } from "./text.ts";
+import { fold, printable, quote } from "./text.ts";
 import {
   type AdapterClass,
   type AdapterFacts,
@@ -125,7 +125,6 @@ export function fingerprintOf(
 
 /** Whether an adapter is among those that a request asks for. A mode asks for any. */
 export function matches(request: GpuRequest, adapter: AdapterReport): boolean {
-  const fold = (text: string): string => printable(text).trim().toLowerCase();
   switch (request.kind) {
     case "mode":
       return true;

@@ -6,6 +6,11 @@ export function printable(text: string): string {
   return text.replace(UNPRINTABLE, "\uFFFD");
 }
 
+/** A name as it is compared: whatever its letter case, spacing or Unicode form. */
+export function fold(name: string): string {
+  return printable(name).normalize("NFKC").trim().toLowerCase();
+}
+
 /** A value as a message quotes it: short, and safe to print. */
 export function quote(value: unknown): string {
   const text = Array.isArray(value)

@@ -15,14 +15,22 @@ export interface Attached {
   readonly canvas?: Deno.UnsafeWindowSurface;
 }
 
+/**
+ * How hard a window is tested.
+ *
+ * - `prove`: a hidden window, where every step of a frame must succeed.
+ * - `confirm`: the real one, which may be resized at any moment and so put a frame out of date.
+ * - `configure`: the real one, on an adapter that an earlier run confirmed; no frame is spent.
+ */
+export type WindowCheck = "prove" | "confirm" | "configure";
+
 /** What to open, and how. */
 export interface Attempt {
   readonly candidate: Candidate;
   readonly pin: Pin;
   readonly needs: DeviceNeeds;
   readonly window?: SurfaceTarget;
-  /** Whether the window may change size at any moment, which excuses a frame that is out of date. */
-  readonly onScreen: boolean;
+  readonly check: WindowCheck;
   /** Told that the new device was lost at once; true tries again. */
   retryAfterLoss(): boolean;
   onStage?(stage: Stage, adapter?: GPUAdapter): void;
@@ -83,7 +91,7 @@ async function attachOnce(attempt: Attempt): Promise<Attached | Rejection> {
 
   onStage?.("frame");
   const minimised = window?.size.width === 0;
-  const rejection = await drawFrame(device, minimised ? undefined : canvas, attempt.onScreen);
+  const rejection = await drawFrame(device, minimised ? undefined : canvas, attempt.check);
   if (!rejection) return { adapter, device, canvas };
   // A device that failed with a surface in hand is left alone, as that surface is.
   if (!canvas && rejection !== LOST) device.destroy();
@@ -106,7 +114,7 @@ function descriptorFor(adapter: GPUAdapter, needs: DeviceNeeds): GPUDeviceDescri
 async function drawFrame(
   device: GPUDevice,
   canvas: Deno.UnsafeWindowSurface | undefined,
-  onScreen: boolean,
+  check: WindowCheck,
 ): Promise<Rejection | undefined> {
   let lost = false;
   device.lost.then(() => lost = true);
@@ -115,7 +123,7 @@ async function drawFrame(
 
   let thrown: unknown;
   try {
-    if (canvas) present(device, canvas, onScreen);
+    if (canvas) present(device, canvas, check);
     else {
       const usage = GPUTextureUsage.RENDER_ATTACHMENT;
       clear(device, device.createTexture({ size: [4, 4], format: "rgba8unorm", usage }));
@@ -125,21 +133,22 @@ async function drawFrame(
   }
   const errors = await Promise.all(filters.map(() => device.popErrorScope()));
   // Deno reports a loss on the next turn of the event loop.
-  await new Promise((resolve) => setTimeout(resolve));
+  if (!canvas || check !== "configure") await new Promise((resolve) => setTimeout(resolve));
 
   if (lost || /device is lost/i.test(String(thrown))) return LOST;
-  const error = errors.find(Boolean) ?? (onScreen ? undefined : thrown);
+  const error = errors.find(Boolean) ?? (check === "prove" ? thrown : undefined);
   if (!error) return undefined;
   return canvas
     ? failure("cannot-present", "it did not present a frame", error)
     : failure("device-failed", "it did not draw a frame", error);
 }
 
-function present(device: GPUDevice, canvas: Deno.UnsafeWindowSurface, onScreen: boolean): void {
+function present(device: GPUDevice, canvas: Deno.UnsafeWindowSurface, check: WindowCheck): void {
   const context = canvas.getContext("webgpu") as GPUCanvasContext;
   try {
     for (let tries = 1;; tries++) {
       context.configure({ device, format: "bgra8unorm", viewFormats: ["bgra8unorm-srgb"] });
+      if (check === "configure") return;
       try {
         clear(device, context.getCurrentTexture());
         break;
@@ -149,7 +158,7 @@ function present(device: GPUDevice, canvas: Deno.UnsafeWindowSurface, onScreen: 
     }
     canvas.present();
     // Deno keeps quiet when a present loses the surface; the next acquire tells.
-    if (!onScreen) context.getCurrentTexture();
+    if (check === "prove") context.getCurrentTexture();
   } finally {
     context.unconfigure();
   }

@@ -4,6 +4,7 @@
  * still list the same GPUs, and the last run that relied on it ended in good order.
  */
 
+import { cString } from "../ffi/struct.ts";
 import { userFolder, writeAtomically } from "./user_files.ts";
 import { type Driver, fileName, pathList } from "./drivers.ts";
 import { granted, overrideEnvironment, variable } from "./environment.ts";
@@ -112,10 +113,24 @@ function circumstances(drivers: readonly Driver[], window: WindowKind | undefine
     FORMAT,
     Deno.version.deno,
     window,
+    renderNodes(),
     Object.entries(Deno.env.toObject()).filter(([name]) => RELEVANT_VARIABLE.test(name)).sort(),
     // The linker's cache changes when any library is installed, OpenGL's drivers included.
     [...files, "/etc/ld.so.cache"].map((path) => [path, stamp(path)]),
   ]);
+}
+
+/** The kernel's GPUs that this user may open. Deno's file API refuses /dev without `--allow-all`. */
+function renderNodes(): string[] {
+  if (Deno.build.os !== "linux") return [];
+  const libc = Deno.dlopen("libc.so.6", {
+    access: { parameters: ["buffer", "i32"], result: "i32" },
+  });
+  const READ_AND_WRITE = 6;
+  const nodes = Array.from({ length: 64 }, (_, n) => `/dev/dri/renderD${128 + n}`)
+    .filter((path) => libc.symbols.access(cString(path), READ_AND_WRITE) === 0);
+  libc.close();
+  return nodes;
 }
 
 function stamp(path: string): string | undefined {

@@ -23,6 +23,8 @@ const DEFAULT_TIMEOUT_MS = 5000;
 export class Inventory {
   /** Whether the survey came from an earlier run. */
   remembered = false;
+  /** Whether anything has been learnt that the cache lacks. */
+  hasNews = false;
   readonly cache: SurveyCache;
   readonly needs: DeviceNeeds;
   readonly #config: GpuConfig;
@@ -31,7 +33,6 @@ export class Inventory {
   readonly #timeoutMs: number;
   #survey: Survey = { candidates: [], notices: [], isolated: false, hasMesaLayer: false };
   #pool: ChildPool | undefined;
-  #unsaved = false;
 
   /** Checks the config, and touches no driver yet. */
   constructor(config: GpuConfig, window: WindowKind | undefined) {
@@ -61,7 +62,7 @@ export class Inventory {
     const [{ surveyMachine }, pool] = await Promise.all([import("./survey.ts"), this.#children()]);
     this.#survey = await surveyMachine(pool, this.#drivers, this.#window);
     this.remembered = false;
-    this.#unsaved = true;
+    this.hasNews = true;
   }
 
   /** The policy's decision on what is known now. */
@@ -85,8 +86,8 @@ export class Inventory {
 
   /** Saves what has been learnt since the cache was read. */
   remember(): void {
-    if (this.#unsaved) this.cache.save(this.#survey);
-    this.#unsaved = false;
+    if (this.hasNews) this.cache.save(this.#survey);
+    this.hasNews = false;
   }
 
   /** Ends every child process. */
@@ -124,7 +125,7 @@ export class Inventory {
   }
 
   async #prove(candidate: Candidate): Promise<void> {
-    this.#unsaved = true;
+    this.hasNews = true;
     if (!this.#survey.isolated) {
       // With no child to try it in, opening it is the proof.
       [candidate.pin] = pinsFor(candidate, this.#survey);

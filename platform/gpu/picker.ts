@@ -4,7 +4,7 @@ import {
   SelectionError,
   type SelectionReport,
 } from "../../select/mod.ts";
-import { attach, type Attached } from "./attach.ts";
+import { attach, type Attached, type WindowCheck } from "./attach.ts";
 import { overrideEnvironment } from "./environment.ts";
 import { Inventory } from "./inventory.ts";
 import { LossHistory } from "./losses.ts";
@@ -68,7 +68,10 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
       await inventory.recall();
       if (inventory.remembered) {
         const selection = await inventory.decideOnProof(this.#gpu);
-        const result = selection.selected === null ? undefined : await this.#attach(selection);
+        const check = inventory.hasNews ? "confirm" : "configure";
+        const result = selection.selected === null
+          ? undefined
+          : await this.#attach(selection, check);
         if (result && !("code" in result)) {
           inventory.remember();
           return this.#commit(selection, result);
@@ -175,7 +178,10 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
     }
   }
 
-  async #attach(selection: SelectionReport): Promise<Attached | Rejection> {
+  async #attach(
+    selection: SelectionReport,
+    check: WindowCheck = "confirm",
+  ): Promise<Attached | Rejection> {
     const candidate = this.#candidateOf(selection);
     const pin = candidate.pin!;
     const attempt = (window: Target | undefined): Promise<Attached | Rejection> =>
@@ -184,11 +190,11 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
         pin,
         needs: this.#inventory.needs,
         window,
-        onScreen: true,
+        check,
         retryAfterLoss: () => this.#losses.record(candidate),
       });
     // A child's device would compete with this one for memory.
-    await this.#inventory.dismissChildren();
+    this.#inventory.dismissChildren();
     const isNew = this.#window === undefined;
     const result = await attempt(this.#window ??= this.#newWindow(pin));
     if (isNew || !("code" in result) || result.code !== "cannot-present") return result;

@@ -3,7 +3,7 @@
 import type { GraphicsApi } from "../../select/mod.ts";
 import { installHint } from "../install_hint.ts";
 import { type ChildPool, type Death, NoChildError } from "./child/pool.ts";
-import { type Driver, fileName } from "./drivers.ts";
+import { type Driver, fileName, needsRenderNode } from "./drivers.ts";
 import { granted, mayRunDeno } from "./environment.ts";
 import { currentInstance } from "./pin.ts";
 import { prove } from "./proof.ts";
@@ -80,7 +80,7 @@ async function surveyVulkan(
   const counted: Candidate[] = [];
   let hasMesaLayer = false;
   let complete = lists.length > 0;
-  for (const manifests of lists) {
+  for (const [position, manifests] of lists.entries()) {
     const answer = await pool.ask("vulkan", { manifests, window });
     if (answer.noLoader) {
       return await surveyVulkanThroughWebGpu(pool, lists, "As there is no Vulkan loader");
@@ -96,7 +96,9 @@ async function surveyVulkan(
     }
     candidates.push(...gpus);
     counted.push(...gpus);
-    safe.push(manifests);
+    // The cache watches the render nodes, so a later start need not load these to see a new GPU.
+    const idle = gpus.length === 0 && drivers && needsRenderNode(drivers[position]);
+    if (!idle) safe.push(manifests);
     if (answer.noWindow) {
       notices.add(`Presenting was not checked. ${answer.noWindow}`);
       complete = false;

@@ -45,9 +45,9 @@ const vulkan: Work<"vulkan"> = ({ manifests, window: kind }, report) => {
     ...instanceEnvironment({ apis: ["vulkan"], manifests }),
     VK_LOADER_DEVICE_SELECT: null,
   });
-  const plain = createInstance(vk);
-  if (typeof plain === "number") return report({ refusal: plain });
-  using instance = plain;
+  // Never destroyed: that would unload libraries that the next driver or the trial loads again.
+  const instance = createInstance(vk);
+  if (typeof instance === "number") return report({ refusal: instance });
   const candidates = instance.devices().map((device) => ({ ...describe(vk, device), manifests }));
   report({ candidates });
   if (!kind || candidates.length === 0) return;
@@ -103,7 +103,7 @@ const trial: Work<"trial"> = async ({ candidate, pin, needs, window: kind }, rep
     pin,
     needs,
     window,
-    onScreen: false,
+    check: "prove",
     retryAfterLoss: () => ++losses < LOSSES_TO_GIVE_UP,
     onStage: (stage, adapter) => report({ stage, ...adapter && { offer: offerOf(adapter) } }),
   });

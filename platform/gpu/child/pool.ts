@@ -118,6 +118,7 @@ async function within(milliseconds: number, work: Promise<unknown>): Promise<voi
 export class ChildPool implements AsyncDisposable {
   readonly #timeoutMs: number;
   readonly #all: Child[] = [];
+  readonly #stopping: Promise<void>[] = [];
   #idle: Child[] = [];
 
   constructor(timeoutMs: number) {
@@ -141,7 +142,8 @@ export class ChildPool implements AsyncDisposable {
 
   async [Symbol.asyncDispose](): Promise<void> {
     this.#idle = [];
-    await Promise.all(this.#all.splice(0).map((child) => child.stop()));
+    this.#stopping.push(...this.#all.splice(0).map((child) => child.stop()));
+    await Promise.all(this.#stopping);
   }
 
   #take(instance: string | undefined): Child | undefined {
