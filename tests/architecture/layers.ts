@@ -25,6 +25,8 @@ const MAY_IMPORT: Readonly<Record<string, readonly string[]>> = {
   "mod.ts": LIBRARY,
   "examples/": ENTRY_POINTS,
   "bench/": [...ENTRY_POINTS, "tests/support/"],
+  // The benchmark must draw the very scene that `--scene cubes` does.
+  "bench/cubes/": [...ENTRY_POINTS, "tests/support/", "host/scenes/"],
   "tools/": [...LIBRARY, "mod.ts", "deno.json", "package.json", "tests/support/"],
 };
 
@@ -40,7 +42,11 @@ function layerOf(path: string): string {
 }
 
 function isIn(places: readonly string[], path: string): boolean {
-  return places.includes(layerOf(path)) || places.includes(path);
+  const isFolder = (place: string): boolean => !LIBRARY.includes(place) && place.endsWith("/");
+  // Layers of the library do not include those inside them; any other folder includes all of itself.
+  return places.some((place) =>
+    place === layerOf(path) || place === path || isFolder(place) && path.startsWith(place)
+  );
 }
 
 export function importViolations(graph: ImportGraph): string[] {

@@ -84,6 +84,7 @@ Deno.test("the import check refuses each edge that the table lacks", () => {
     ["examples/cube.ts", "renderer/view.ts"],
     ["examples/cube.ts", "tests/support/process.ts"],
     ["bench/cubes/main.ts", "host/cli.ts"],
+    ["bench/rhi/main.ts", "host/scenes/cubes.ts"],
   ];
   for (const [file, target] of forbidden) {
     assert.deepEqual(importViolations({ [file]: [target] }), [`${file} imports ${target}`]);
@@ -94,7 +95,7 @@ Deno.test("the import check refuses each edge that the table lacks", () => {
   const allowed = {
     "renderer/view.ts": ["rhi/mod.ts", "scene/mod.ts", "renderer/view.wgsl", "npm:a@1.0.0"],
     "host/cli.ts": ["rhi/null/mod.ts", "node:util"],
-    "bench/cubes/main.ts": ["mod.ts", "host/device.ts", "tests/support/process.ts"],
+    "bench/cubes/main.ts": ["mod.ts", "host/scenes/cubes.ts", "tests/support/process.ts"],
   };
   assert.deepEqual(importViolations(allowed), []);
 });
