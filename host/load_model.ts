@@ -4,12 +4,15 @@ import { causeOf, loadFailure, tooLarge } from "../scene/gltf/messages.ts";
 import { type LoadOptions, parseModel } from "../scene/gltf/mod.ts";
 import type { Model } from "../scene/model.ts";
 
+/** How much is read between looks at the signal. */
+const READ_BYTES = 2 ** 24;
+
 /**
  * Loads a `.glb` or `.gltf` file, with the buffers and images that it names, in its default pose.
  * A file that cannot be used rejects with a `SceneError` that names it and the cause; lesser faults
  * become the model's warnings. Nothing is fetched from the network.
  *
- * ```ts no-eval
+ * ```ts ignore
  * import { loadModel } from "@gantry/gantry";
  * import { Scene } from "@gantry/gantry/scene";
  *
@@ -19,15 +22,16 @@ import type { Model } from "../scene/model.ts";
  */
 export async function loadModel(source: string | URL, options: LoadOptions = {}): Promise<Model> {
   const { signal, onProgress } = options;
+  onProgress?.({ stage: "reading", fraction: 0 });
   let path = String(source), bytes: Uint8Array;
   try {
     path = await toPath(source);
-    onProgress?.({ stage: "reading", fraction: 0 });
     bytes = await readOrdinaryFile(path, signal);
   } catch (error) {
     signal?.throwIfAborted();
-    const known = error instanceof SceneError;
-    throw loadFailure(path, known ? error : new SceneError("invalid-model", causeOf(error)));
+    if (error instanceof SceneError) throw loadFailure(path, error);
+    const cause = `${causeOf(error)}; give the path of a .glb or .gltf file`;
+    throw loadFailure(path, new SceneError("invalid-model", cause, { cause: error }));
   }
   const name = path.split(Deno.build.os === "windows" ? /[\\/]/ : "/").at(-1)!;
   const folder = path.slice(0, -name.length) || "./";
@@ -39,7 +43,7 @@ export async function loadModel(source: string | URL, options: LoadOptions = {})
 async function toPath(source: string | URL): Promise<string> {
   if (typeof source === "string" && !/^(file|https?):\/\//i.test(source)) return source;
   if (new URL(source).protocol === "file:") return (await import("node:url")).fileURLToPath(source);
-  throw new Error("nothing is fetched from the network; download it and give its path");
+  throw new Error("nothing is fetched from the network");
 }
 
 /** Models made on Windows or macOS may spell a name in another case or Unicode form. */
@@ -59,7 +63,7 @@ async function findFile(folder: string, relative: string): Promise<string> {
 /** Reads no more than a file's stated size, and never opens a device or a pipe. */
 async function readOrdinaryFile(path: string, signal?: AbortSignal): Promise<Uint8Array> {
   const { isFile, isDirectory, size } = await Deno.stat(path).catch(explain);
-  if (isDirectory) throw new Error("it is a folder; name a file inside it");
+  if (isDirectory) throw new Error("it is a folder");
   if (!isFile) throw new Error("it is a device or a pipe, not an ordinary file");
   if (size > LIMITS.fileBytes) {
     tooLarge(`it is ${formatBytes(size)}`, formatBytes(LIMITS.fileBytes));
@@ -75,9 +79,6 @@ async function readOrdinaryFile(path: string, signal?: AbortSignal): Promise<Uin
   }
   return bytes.subarray(0, filled);
 }
-
-/** How much is read between looks at the signal. */
-const READ_BYTES = 2 ** 24;
 
 function explain(error: unknown): never {
   const { NotFound, NotADirectory, PermissionDenied } = Deno.errors;

@@ -16,7 +16,7 @@ const COMPONENTS = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT
 /** Meshopt's best case, a constant attribute, shrinks by a little over a thousand. */
 const MAX_MESHOPT_RATIO = 2048;
 /** An accessor of zeros costs the file nothing, so only real data can vouch for a longer one. */
-const FREE_ELEMENTS = 2 ** 20;
+const FREE_ELEMENTS = 2 ** 22;
 
 /** A range of a buffer. */
 export interface Span {
@@ -56,7 +56,12 @@ export function checkSizes(json: GLTF.IGLTF, job: Job): void {
     return unpacked;
   });
 
-  const checkRun = (what: string, at: Partial<GLTF.IAccessor>, count: number, size: number) => {
+  const checkRun = (
+    what: string,
+    at: Partial<GLTF.IAccessor>,
+    count: number,
+    size: number,
+  ): void => {
     const view = at.bufferView!, stride = bufferViews[view].byteStride || size;
     if (stride < size) invalid(`${what} has ${size}-byte elements only ${stride} bytes apart`);
     const end = count > 0 ? (at.byteOffset ?? 0) + (count - 1) * stride + size : 0;
@@ -68,17 +73,15 @@ export function checkSizes(json: GLTF.IGLTF, job: Job): void {
   };
 
   const decoded = dracoAccessors(json);
-  const hasData = (index: number): boolean =>
-    accessors[index].bufferView !== undefined || decoded.has(index);
-  const longest = accessors.reduce(
-    (most, { count }, index) => hasData(index) ? Math.max(most, count) : most,
-    FREE_ELEMENTS,
-  );
+  const longest = accessors.filter(({ bufferView }) => bufferView !== undefined)
+    .reduce((most, { count }) => Math.max(most, count), FREE_ELEMENTS);
   accessors.forEach((accessor, index) => {
     const { count, sparse, type, componentType } = accessor;
     const what = `accessor ${index}`, size = COMPONENTS[type] * COMPONENT_BYTES[componentType];
     if (accessor.bufferView !== undefined) checkRun(what, accessor, count, size);
-    else if (count > longest) invalid(`${what} has a count of ${count} and no data`);
+    else if (count > longest && !decoded.has(index)) {
+      invalid(`${what} has a count of ${count} and no data`);
+    }
     if (sparse) {
       const indexSize = COMPONENT_BYTES[sparse.indices.componentType];
       checkRun(`sparse ${what}`, sparse.indices, sparse.count, indexSize);
@@ -88,10 +91,14 @@ export function checkSizes(json: GLTF.IGLTF, job: Job): void {
   });
 }
 
+/** The accessors that Draco fills, with as many elements as it finds and not as many as they claim. */
 function dracoAccessors({ meshes = [] }: GLTF.IGLTF): Set<number | undefined> {
-  const primitives = meshes.flatMap((mesh) => mesh.primitives ?? []);
   return new Set(
-    primitives.filter((primitive) => extensionOf(primitive, DRACO))
-      .flatMap(({ attributes = {}, indices }) => [...Object.values(attributes), indices]),
+    meshes.flatMap((mesh) => mesh.primitives ?? []).flatMap((primitive) => {
+      const packed = extensionOf<GLTF.IMeshPrimitive>(primitive, DRACO);
+      if (!packed) return [];
+      const names = Object.keys(packed.attributes ?? {});
+      return [...names.map((name) => primitive.attributes?.[name]), primitive.indices];
+    }),
   );
 }

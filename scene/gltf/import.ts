@@ -28,7 +28,7 @@ export async function importModel(bytes: Uint8Array, options: ParseOptions): Pro
     const textures = new TextureLibrary(document, json, buffers, job);
     return await assembleModel(document, json, textures, job);
   } catch (error) {
-    options.signal?.throwIfAborted();
+    job.throwIfStopped();
     throw loadFailure(options.name, error);
   }
 }

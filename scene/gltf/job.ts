@@ -18,6 +18,8 @@ const MAX_WARNINGS = 20;
 export class Job {
   readonly #warnings = new Set<string>();
   readonly #spent = { geometry: 0, texture: 0 };
+  readonly #callbackFailure = new AbortController();
+  #overspent = false;
   #stage: LoadStage | undefined;
   #sliceStart = performance.now();
 
@@ -28,19 +30,34 @@ export class Job {
     return performance.now() - this.#sliceStart > SLICE_MS;
   }
 
+  /** Whether `reserve` has refused the file. */
+  get overspent(): boolean {
+    return this.#overspent;
+  }
+
+  /** Throws what the caller's own signal or callback ended the load with, which is no fault of the file. */
+  throwIfStopped(): void {
+    this.options.signal?.throwIfAborted();
+    this.#callbackFailure.signal.throwIfAborted();
+  }
+
   /** Reports that `done` (0 to 1) of a stage is finished, and lets other tasks run if it is time. */
   async advance(stage: LoadStage, done: number): Promise<void> {
-    const { onProgress, signal } = this.options;
+    const { onProgress } = this.options;
     const [from, to] = SPANS[stage];
-    signal?.throwIfAborted();
-    onProgress?.({ stage, fraction: from * (1 - done) + to * done });
+    this.throwIfStopped();
+    try {
+      onProgress?.({ stage, fraction: from * (1 - done) + to * done });
+    } catch (error) {
+      this.#callbackFailure.abort(error);
+    }
     // Decoding is one long step, so its start is always given a chance to be drawn.
     if (this.overdue || (stage === "decoding" && stage !== this.#stage && onProgress)) {
       await new Promise((resolve) => setTimeout(resolve));
       this.#sliceStart = performance.now();
     }
     this.#stage = stage;
-    signal?.throwIfAborted();
+    this.throwIfStopped();
   }
 
   /** Counts memory that is about to be taken, and refuses the file if it passes the limit. */
@@ -48,6 +65,7 @@ export class Job {
     const limit = LIMITS[`${kind}Bytes`];
     const total = this.#spent[kind] += bytes;
     if (total <= limit) return;
+    this.#overspent = true;
     tooLarge(`its ${kind} data needs at least ${formatBytes(total)}`, formatBytes(limit));
   }
 

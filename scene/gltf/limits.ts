@@ -8,7 +8,7 @@ export const LIMITS = {
   jsonBytes: 500 * 2 ** 20,
   /** Buffers, decompressed accessors and posed copies together. */
   geometryBytes: 4 * GIB,
-  /** Every decoded image together, as RGBA. */
+  /** Every image together, as it is stored and as RGBA. */
   textureBytes: 8 * GIB,
   /** One image, of any shape. */
   imagePixels: 16384 ** 2,

@@ -60,11 +60,12 @@ export class TextureLibrary {
     role: Role,
   ): Promise<TextureMapping | undefined> {
     if (!source || !info) return undefined;
-    const index = this.#definitions.get(source)!, { uri, name } = this.json.images?.[index] ?? {};
+    const index = this.#definitions.get(source)!,
+      { uri, name, bufferView } = this.json.images?.[index] ?? {};
     const isFile = uri !== undefined && !/^data:/i.test(uri);
     const label = `image ${isFile ? describeUri(uri) : name ? quote(name) : index}`;
     // Exporters often list one file as many images.
-    const key = isFile ? `file ${uri}` : index;
+    const key = bufferView !== undefined ? `view ${bufferView}` : isFile ? `file ${uri}` : index;
     if (!this.#images.has(key)) this.#images.set(key, await this.#load(index));
     const image = this.#images.get(key)!;
     if (image instanceof Error) {
@@ -94,14 +95,19 @@ export class TextureLibrary {
     return { uvSet, offset, rotation, scale: transform?.getScale() };
   }
 
-  /** A failure is returned, to become a warning; passing a limit or being stopped is thrown. */
+  /** A failure is returned, to become a warning; only passing the whole model's limit is thrown. */
   async #load(index: number): Promise<Image | Error> {
-    const asError = (error: unknown): Error => new Error(causeOf(error));
     await this.job.advance("textures", this.done);
-    const header = await this.#read(index).then(probeImage).catch(asError);
-    if (header instanceof Error) return header;
-    this.job.reserve("texture", header.width * header.height * 4);
-    return await decodeImage(header).catch(asError);
+    try {
+      const bytes = await this.#read(index);
+      this.job.reserve("texture", bytes.length);
+      const header = probeImage(bytes);
+      this.job.reserve("texture", header.width * header.height * 4);
+      return await decodeImage(header);
+    } catch (error) {
+      if (this.job.overspent) throw error;
+      return new Error(causeOf(error));
+    }
   }
 
   async #read(index: number): Promise<Uint8Array> {

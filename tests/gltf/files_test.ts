@@ -80,3 +80,8 @@ Deno.test("a load stops at any stage with the signal's reason", async () => {
     await assert.rejects(load, (error) => error === reason);
   }
 });
+
+Deno.test("an error in the caller's callback is not blamed on the file", async () => {
+  const onProgress = () => assert.fail(new RangeError("mine"));
+  await assert.rejects(parseModel(boxGlb(), { name: "box.glb", onProgress }), RangeError);
+});
