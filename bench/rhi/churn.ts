@@ -5,13 +5,18 @@ import { createWebGpuDevice } from "@gantry/gantry/rhi/webgpu";
 export const BUFFERS = 1_000_000;
 const SAMPLES = 10;
 
-/** Resident megabytes after each tenth. Nothing is submitted, flushed or awaited meanwhile. */
-export async function churnBuffers(gpu: GPUDevice): Promise<number[]> {
+/**
+ * Resident megabytes after each tenth, for buffers that take `sizes` sizes in turn. Nothing is
+ * submitted, flushed or awaited meanwhile.
+ */
+export async function churnBuffers(gpu: GPUDevice, sizes: number): Promise<number[]> {
   await using device = createWebGpuDevice(gpu);
   const data = new Uint8Array(256);
   return Array.from({ length: SAMPLES }, () => {
     for (let count = 0; count < BUFFERS / SAMPLES; count++) {
-      device.release(device.createBuffer({ usage: ["vertex"], data }));
+      device.release(
+        device.createBuffer({ usage: ["vertex"], data, size: data.length + count % sizes * 4 }),
+      );
     }
     return Deno.memoryUsage().rss / 2 ** 20;
   });

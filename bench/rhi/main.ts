@@ -43,8 +43,14 @@ if (parts.includes("draws")) {
 }
 
 if (parts.includes("churn")) {
-  const megabytes = await churnBuffers(gpu.device);
   console.log(`\n${BUFFERS} buffers created and released; resident MB at each tenth:`);
-  console.log(`  ${megabytes.map(Math.round).join(" ")}`);
-  verdict("memory is flat", Math.max(...megabytes.slice(2)) <= megabytes[1] * (1 + MAX_GROWTH));
+  // Few sizes are served by reused buffers. Many are not, and leave it to the garbage collector.
+  for (const sizes of [16, 1000]) {
+    const megabytes = await churnBuffers(gpu.device, sizes);
+    console.log(`  ${sizes} sizes: ${megabytes.map(Math.round).join(" ")}`);
+    verdict(
+      `memory is flat with ${sizes} sizes`,
+      Math.max(...megabytes.slice(2)) <= megabytes[1] * (1 + MAX_GROWTH),
+    );
+  }
 }

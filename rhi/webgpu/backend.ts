@@ -9,6 +9,7 @@ import type { Backend, BackendBundle, BackendEncoder, Described } from "../core/
 import { alignUp, printable } from "../core/check.ts";
 import { nameOf, type Region, type Resource, type Targets } from "../core/resource.ts";
 import { RhiError } from "../errors.ts";
+import { BufferPool } from "./buffer_pool.ts";
 import { ROW_ALIGNMENT, texelOrigin, WebGpuEncoder } from "./encoder.ts";
 import { Monitor } from "./monitor.ts";
 import { WebGpuBundle } from "./passes.ts";
@@ -20,6 +21,7 @@ export class WebGpuBackend implements Backend {
   readonly features: ReadonlySet<Feature>;
   readonly monitor: Monitor;
   readonly queue: Queue;
+  readonly #pool: BufferPool;
   readonly #reads = new Set<Promise<unknown>>();
 
   constructor(readonly device: GPUDevice, readonly timestampPeriod: number) {
@@ -31,6 +33,7 @@ export class WebGpuBackend implements Backend {
     this.features = new Set(FEATURES.filter((feature) => device.features.has(feature)));
     this.monitor = new Monitor(device);
     this.queue = new Queue(device.queue, this.monitor);
+    this.#pool = new BufferPool(this.queue);
   }
 
   connect(report: (error: RhiError) => void): void {
@@ -39,6 +42,8 @@ export class WebGpuBackend implements Backend {
 
   create(resource: Described): unknown {
     if (resource.kind === "shader") return this.monitor.compile(resource);
+    const spare = resource.kind === "buffer" && this.#pool.take(resource.info);
+    if (spare) return spare;
     // All that validation cannot see of a pipeline is whether its shader agrees with it.
     const code = resource.kind.endsWith("Pipeline") ? "incompatible" : "backend-error";
     return this.monitor.guard(
@@ -50,9 +55,8 @@ export class WebGpuBackend implements Backend {
 
   destroy(resource: Resource): void {
     // WebGPU keeps the memory until submitted work is done. Other kinds go with their wrappers.
-    if (resource.is("buffer") || resource.is("texture") || resource.is("timestamps")) {
-      native(resource).destroy();
-    }
+    if (resource.is("buffer")) this.#pool.give(native(resource), resource.info);
+    if (resource.is("texture") || resource.is("timestamps")) native(resource).destroy();
   }
 
   beginBundle(label: string, { colors, depth, samples }: Targets): BackendBundle {
@@ -83,18 +87,15 @@ export class WebGpuBackend implements Backend {
       padded.set(data);
       data = padded;
     }
-    this.device.queue.writeBuffer(native(buffer), offset, data as Uint8Array<ArrayBuffer>);
-    this.queue.noteUpload(data.length);
+    this.queue.writeBuffer(native(buffer), offset, data);
   }
 
   writeTexture(region: Region, data: Uint8Array): void {
-    const layout = { bytesPerRow: region.rowBytes };
-    this.device.queue.writeTexture(texelOrigin(region), data as Uint8Array<ArrayBuffer>, layout, [
+    this.queue.writeTexture(texelOrigin(region), data, region.rowBytes, [
       region.width,
       region.height,
       1,
     ]);
-    this.queue.noteUpload(data.length);
   }
 
   async readBuffer(buffer: Resource<"buffer">, offset: number, size: number): Promise<Uint8Array> {
@@ -146,11 +147,13 @@ export class WebGpuBackend implements Backend {
   }
 
   async flush(): Promise<void> {
+    this.#pool.empty();
     await Promise.allSettled([this.queue.idle(), ...this.#reads]);
     await this.monitor.settled();
   }
 
   close(): void {
+    this.#pool.empty();
     this.monitor.close();
   }
 

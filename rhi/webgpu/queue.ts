@@ -32,7 +32,22 @@ export class Queue {
     this.#queue.submit(commands);
   }
 
-  noteUpload(bytes: number): void {
+  writeBuffer(buffer: GPUBuffer, offset: number, data: Uint8Array): void {
+    this.#queue.writeBuffer(buffer, offset, data as Uint8Array<ArrayBuffer>);
+    this.#noteUpload(data.length);
+  }
+
+  writeTexture(
+    target: GPUTexelCopyTextureInfo,
+    data: Uint8Array,
+    bytesPerRow: number,
+    size: GPUExtent3D,
+  ): void {
+    this.#queue.writeTexture(target, data as Uint8Array<ArrayBuffer>, { bytesPerRow }, size);
+    this.#noteUpload(data.length);
+  }
+
+  #noteUpload(bytes: number): void {
     this.#stagedBytes += bytes;
     if (++this.#stagedWrites > MAX_STAGED_WRITES || this.#stagedBytes > MAX_STAGED_BYTES) {
       this.submit([]);

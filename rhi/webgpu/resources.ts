@@ -1,11 +1,11 @@
 /** Turns checked descriptions into WebGPU objects. */
 
 import type { Described } from "../core/backend.ts";
-import { alignUp } from "../core/check.ts";
-import { BUFFER_USAGE, type PipelineInfo, type Resource } from "../core/resource.ts";
+import type { PipelineInfo, Resource } from "../core/resource.ts";
 import type { BindGroupLayoutEntry, TextureUsage } from "../descriptors.ts";
 import type { ResourceKind } from "../handles.ts";
 import type { BlendComponent, DepthState, StencilFace } from "../pipeline_descriptors.ts";
+import { createBuffer } from "./buffer_pool.ts";
 
 interface Natives {
   buffer: GPUBuffer;
@@ -88,16 +88,6 @@ export function createNative(
     case "timestamps":
       return device.createQuerySet({ label, type: "timestamp", count: resource.info.count });
   }
-}
-
-function createBuffer(device: GPUDevice, { label, info }: Resource<"buffer">): GPUBuffer {
-  let usage = GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
-  if (info.usage & BUFFER_USAGE.vertex) usage |= GPUBufferUsage.VERTEX;
-  if (info.usage & BUFFER_USAGE.index) usage |= GPUBufferUsage.INDEX;
-  if (info.usage & BUFFER_USAGE.uniform) usage |= GPUBufferUsage.UNIFORM;
-  if (info.usage & BUFFER_USAGE.storage) usage |= GPUBufferUsage.STORAGE;
-  if (info.usage & BUFFER_USAGE.indirect) usage |= GPUBufferUsage.INDIRECT;
-  return device.createBuffer({ label, size: alignUp(info.size, 4), usage });
 }
 
 function createTexture(device: GPUDevice, { label, info }: Resource<"texture">): GPUTexture {

@@ -20,9 +20,8 @@ export interface SurfaceCanvas {
 
 /** wgpu waits a second for a frame; a failure that took this long was a timeout. */
 const TIMEOUT_MS = 900;
-
-/** Deno panics when it drops a canvas whose frame could not be presented, so these are kept. */
-const stranded: unknown[] = [];
+/** A surface that stays outdated however often it is rebuilt is lost. */
+const MAX_OUTDATED_IN_A_ROW = 30;
 
 export class WebGpuSurface implements BackendSurface {
   readonly format: TextureFormat;
@@ -35,7 +34,8 @@ export class WebGpuSurface implements BackendSurface {
   /** The present modes to try, best first. It shrinks to the one that worked. */
   #modes: ("fifo" | "immediate" | "mailbox")[];
   #configured: { width: number; height: number } | undefined;
-  #frame: { texture: GPUTexture; view: GPUTextureView } | undefined;
+  #frame: GPUTextureView | undefined;
+  #outdatedInARow = 0;
 
   constructor(
     backend: WebGpuBackend,
@@ -61,6 +61,7 @@ export class WebGpuSurface implements BackendSurface {
       this.notices.push("Vsync stays on: a canvas shows frames at the display's rate.");
     }
     if (canvas.width > 0 && canvas.height > 0) this.#configure(canvas.width, canvas.height);
+    if (canvas.present) addEventListener("unload", this.#unconfigure);
   }
 
   acquire(width: number, height: number): GPUTextureView {
@@ -70,9 +71,9 @@ export class WebGpuSurface implements BackendSurface {
     if (!current) this.#configure(width, height);
     const started = performance.now();
     try {
-      const texture = this.#context.getCurrentTexture();
-      this.#frame = { texture, view: texture.createView({ format: this.format }) };
-      return this.#frame.view;
+      this.#frame = this.#context.getCurrentTexture().createView({ format: this.format });
+      this.#outdatedInARow = 0;
+      return this.#frame;
     } catch (cause) {
       throw this.#failure(
         `acquire a frame of ${this.#name}`,
@@ -89,17 +90,23 @@ export class WebGpuSurface implements BackendSurface {
 
   close(): void {
     if (this.#frame !== undefined && !this.#backend.monitor.checkLost()) {
-      // Presenting is the only way to hand a frame back.
-      this.#clear(this.#frame.view);
+      // Presenting is the only way to hand a frame back to the display.
+      this.#clear(this.#frame);
       try {
         this.#show();
       } catch {
-        // The frame is stranded, which is all that closing can do with it.
+        // The frame has been dropped, which is all that closing asks.
       }
     }
-    if (this.#frame === undefined) this.#context.unconfigure();
-    else stranded.push(this);
+    removeEventListener("unload", this.#unconfigure);
+    this.#unconfigure();
   }
+
+  /** Also destroys an acquired frame. Deno panics if a program ends with one left. */
+  readonly #unconfigure = (): void => {
+    this.#configured = this.#frame = undefined;
+    this.#context.unconfigure();
+  };
 
   #show(): void {
     try {
@@ -124,9 +131,8 @@ export class WebGpuSurface implements BackendSurface {
     const { device, monitor } = this.#backend;
     const action = `configure ${this.#name} at ${width}x${height}`;
     monitor.throwIfLost(action);
-    this.#configured = undefined;
     // Otherwise each setter would rebuild the swapchain.
-    this.#context.unconfigure();
+    this.#unconfigure();
     if (this.#canvas.width !== width) this.#canvas.width = width;
     if (this.#canvas.height !== height) this.#canvas.height = height;
     const common = {
@@ -160,17 +166,17 @@ export class WebGpuSurface implements BackendSurface {
    * the next frame, which cures an outdated one and fails for a lost one.
    */
   #failure(action: string, cause: Error, elapsedMs: number): RhiError {
+    this.#unconfigure();
     this.#backend.monitor.throwIfLost(action);
     const error = (code: RhiError["code"], problem: string): RhiError =>
       new RhiError(code, `Cannot ${action}: ${problem}`, { cause });
     if (elapsedMs > TIMEOUT_MS) {
       return error("surface-timeout", "the display gave none in time; skip this frame");
     }
-    this.#configured = undefined;
     if (/memory/i.test(cause.message)) {
       return error("out-of-memory", "the GPU is out of memory; release something first");
     }
-    if (/surface status/i.test(cause.message)) {
+    if (/surface status/i.test(cause.message) && ++this.#outdatedInARow < MAX_OUTDATED_IN_A_ROW) {
       return error("surface-outdated", "the window has changed; skip this frame");
     }
     return error("surface-lost", `${printable(cause.message)}; create a new surface`);

@@ -81,6 +81,28 @@ contractTest(
   },
 );
 
+contractTest(
+  "a new buffer is zero, and earlier work still sees the one released before it",
+  async (device) => {
+    const describe = { usage: ["copy-src", "copy-dst"], size: 6 } as const;
+    const [from, to] = [
+      device.createBuffer({ ...describe, data: ramp(6) }),
+      device.createBuffer(describe),
+    ];
+    let during = from;
+    device.submit((encoder) => {
+      encoder.copyBuffer({ from, to, size: 6 });
+      device.release(from);
+      during = device.createBuffer(describe);
+    });
+    const after = device.createBuffer(describe);
+    const contents = await Promise.all(
+      [to, during, after].map((buffer) => device.readBuffer(buffer)),
+    );
+    assert.deepEqual(contents, [ramp(6), new Uint8Array(6), new Uint8Array(6)]);
+  },
+);
+
 contractTest("a bundle that fails holds nothing", (device) => {
   const buffer = device.createBuffer({ usage: ["vertex"], size: 4 });
   assertRefused("missing-binding", () =>

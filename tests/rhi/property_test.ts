@@ -67,7 +67,7 @@ systemTest(
           outcomes.set(call, (outcomes.get(call) ?? new Set()).add(outcome === "accepted"));
         }
       }),
-      { numRuns: Number(Deno.env.get("GANTRY_RHI_RUNS") ?? 60) },
+      { numRuns: Number(Deno.env.get("GANTRY_RHI_RUNS") ?? 200) },
     );
     // Shaders are never wrong here, since only one backend compiles them.
     const oneSided = [...outcomes].filter(([, seen]) => seen.size < 2).map(([call]) => call);

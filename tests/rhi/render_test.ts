@@ -1,4 +1,10 @@
-import type { DepthState, Device, RenderPass, RenderPassDescriptor } from "../../rhi/mod.ts";
+import type {
+  DepthState,
+  Device,
+  DrawRecorder,
+  RenderPass,
+  RenderPassDescriptor,
+} from "../../rhi/mod.ts";
 import { assert } from "../support/assert.ts";
 import {
   AREA,
@@ -92,6 +98,24 @@ contractTest(
       assertRefused("missing-binding", () => pass.draw(6));
     });
     assert.equal(device.stats().draws, 4);
+  },
+);
+
+contractTest(
+  "16-bit indices may start inside a word of an untouched buffer",
+  async (device, runsShaders) => {
+    const painter = createPainter(device);
+    const pipeline = painter.createPipeline();
+    const record = (draws: DrawRecorder) => {
+      draws.setPipeline(pipeline);
+      painter.bind(draws, PAINT.red);
+      draws.setIndexBuffer(device.createBuffer({ usage: ["index"], size: 8 }), "uint16", 2);
+      draws.drawIndexed(3);
+    };
+    await assertDraws(device, runsShaders, ".... .... .... ....", (pass) => {
+      record(pass);
+      pass.drawBundle(device.createBundle({ colors: ["rgba8unorm"] }, record));
+    });
   },
 );
 
