@@ -6,16 +6,16 @@ export const BUFFERS = 1_000_000;
 const SAMPLES = 10;
 
 /**
- * Resident megabytes after each tenth, for buffers that take `sizes` sizes in turn. Nothing is
+ * Resident megabytes after each tenth, for a thousand sizes from `smallest` up. Nothing is
  * submitted, flushed or awaited meanwhile.
  */
-export async function churnBuffers(gpu: GPUDevice, sizes: number): Promise<number[]> {
+export async function churnBuffers(gpu: GPUDevice, smallest: number): Promise<number[]> {
   await using device = createWebGpuDevice(gpu);
   const data = new Uint8Array(256);
   return Array.from({ length: SAMPLES }, () => {
     for (let count = 0; count < BUFFERS / SAMPLES; count++) {
       device.release(
-        device.createBuffer({ usage: ["vertex"], data, size: data.length + count % sizes * 4 }),
+        device.createBuffer({ usage: ["vertex"], data, size: smallest + count % 1000 * 4 }),
       );
     }
     return Deno.memoryUsage().rss / 2 ** 20;

@@ -44,12 +44,12 @@ if (parts.includes("draws")) {
 
 if (parts.includes("churn")) {
   console.log(`\n${BUFFERS} buffers created and released; resident MB at each tenth:`);
-  // Few sizes are served by reused buffers. Many are not, and leave it to the garbage collector.
-  for (const sizes of [16, 1000]) {
-    const megabytes = await churnBuffers(gpu.device, sizes);
-    console.log(`  ${sizes} sizes: ${megabytes.map(Math.round).join(" ")}`);
+  // Small buffers are reused. Large ones leave their wrappers to the garbage collector.
+  for (const smallest of [256, 65536]) {
+    const megabytes = await churnBuffers(gpu.device, smallest);
+    console.log(`  from ${smallest} B: ${megabytes.map(Math.round).join(" ")}`);
     verdict(
-      `memory is flat with ${sizes} sizes`,
+      `memory is flat from ${smallest} B`,
       Math.max(...megabytes.slice(2)) <= megabytes[1] * (1 + MAX_GROWTH),
     );
   }

@@ -12,16 +12,12 @@ import type {
 import type { Backend, Described } from "./backend.ts";
 import { defineBindGroup, defineLayout } from "./bindings.ts";
 import { checkRange, checkWords, defineBuffer } from "./buffers.ts";
+import { recordBundle } from "./bundles.ts";
 import { checkBytes, checkInteger, checkSynchronous, refuse } from "./check.ts";
 import { CheckedEncoder, Submission } from "./checked_encoder.ts";
-import { CheckedDraws, DrawState } from "./draws.ts";
+import { Counters } from "./counters.ts";
 import { Lifecycle } from "./lifecycle.ts";
-import {
-  checkTargets,
-  defineComputePipeline,
-  defineRenderPipeline,
-  defineShader,
-} from "./pipelines.ts";
+import { defineComputePipeline, defineRenderPipeline, defineShader } from "./pipelines.ts";
 import type { Registry } from "./registry.ts";
 import { nameOf, Resource } from "./resource.ts";
 import {
@@ -32,25 +28,8 @@ import {
   defineTexture,
   defineView,
 } from "./textures.ts";
-import { UsageScope } from "./usage_scope.ts";
 
 const MAX_TIMESTAMPS = 4096;
-
-function noResources(): Record<ResourceKind, number> {
-  return {
-    buffer: 0,
-    texture: 0,
-    textureView: 0,
-    sampler: 0,
-    shader: 0,
-    bindGroupLayout: 0,
-    bindGroup: 0,
-    renderPipeline: 0,
-    computePipeline: 0,
-    bundle: 0,
-    timestamps: 0,
-  };
-}
 
 /** The device that callers get: it validates, counts and owns lifetimes, above any backend. */
 export class CheckedDevice implements Device {
@@ -60,17 +39,7 @@ export class CheckedDevice implements Device {
   readonly #backend: Backend;
   readonly #life: Lifecycle;
   readonly #registry: Registry;
-  readonly #totals = {
-    draws: 0,
-    dispatches: 0,
-    submits: 0,
-    uploads: 0,
-    bytesWritten: 0,
-    bufferBytes: 0,
-    textureBytes: 0,
-  };
-  readonly #created = noResources();
-  readonly #live = noResources();
+  readonly #counters = new Counters();
 
   constructor(backend: Backend) {
     this.#backend = backend;
@@ -169,37 +138,10 @@ export class CheckedDevice implements Device {
     descriptor: descriptors.BundleDescriptor,
     record: (draws: DrawRecorder) => void,
   ): handles.BundleHandle {
-    const { label = "", colors, depth, samples = 1 } = descriptor;
-    const action = `create ${nameOf("bundle", label)}`;
-    this.#life.checkUsable(action);
-    const targets = checkTargets(this.#registry, action, colors, depth, samples);
-    const used = new Set<Resource>();
-    const state = new DrawState(this.#registry, targets, new UsageScope("bundle"), used);
-    return this.#life.record(() => {
-      const recorder = this.#backend.beginBundle(label, targets);
-      try {
-        checkSynchronous(action, record(new CheckedDraws(state, recorder)));
-      } finally {
-        state.open = false;
-      }
-      for (const resource of used) {
-        if (resource.owner === undefined) {
-          refuse("stale-handle", action, `${resource} was released while it was recorded`);
-        }
-      }
-      const { draws, scope } = state;
-      const usesBlendConstant = [...used].some((each) =>
-        each.is("renderPipeline") && each.info.usesBlendConstant
-      );
-      const bundle = new Resource("bundle", label, {
-        targets,
-        draws,
-        usesBlendConstant,
-        uses: scope.list(),
-      }, [...used]);
-      bundle.native = recorder.finish();
-      return this.#register(bundle);
-    });
+    this.#life.checkUsable("create a bundle");
+    return this.#life.record(() =>
+      this.#register(recordBundle(this.#registry, this.#backend, descriptor, record))
+    );
   }
 
   release(handle: handles.AnyHandle): void {
@@ -259,7 +201,7 @@ export class CheckedDevice implements Device {
       refuse("out-of-range", action, `${need} in unpadded rows, and the data has ${bytes.length}`);
     }
     this.#backend.writeTexture(target, bytes);
-    this.#countUpload(bytes);
+    this.#counters.countUpload(bytes.length);
   }
 
   readBuffer(handle: handles.BufferHandle, offset = 0, size?: number): Promise<Uint8Array> {
@@ -317,9 +259,7 @@ export class CheckedDevice implements Device {
     });
     for (const view of submission.views) if (view?.borrowed) life.frames.set(view, true);
     for (const { set, index } of submission.timestamps) set.info.written[index] = true;
-    this.#totals.submits++;
-    this.#totals.draws += submission.draws;
-    this.#totals.dispatches += submission.dispatches;
+    this.#counters.countSubmit(submission.draws, submission.dispatches);
   }
 
   throttle(): Promise<void> {
@@ -331,7 +271,7 @@ export class CheckedDevice implements Device {
   }
 
   stats(): DeviceStats {
-    return { ...this.#totals, created: { ...this.#created }, live: { ...this.#live } };
+    return this.#counters.snapshot();
   }
 
   async close(): Promise<Leak[]> {
@@ -363,20 +303,13 @@ export class CheckedDevice implements Device {
 
   #register<Kind extends ResourceKind>(resource: Resource<Kind>): Handle<Kind> {
     const handle = this.#registry.add(resource);
-    this.#created[resource.kind]++;
-    this.#countLive(resource, 1);
+    this.#counters.countCreate(resource);
     return handle;
   }
 
   #retire(resource: Resource): void {
-    this.#countLive(resource, -1);
+    this.#counters.countRelease(resource);
     this.#life.retire(resource);
-  }
-
-  #countLive(resource: Resource, change: 1 | -1): void {
-    this.#live[resource.kind] += change;
-    if (resource.is("buffer")) this.#totals.bufferBytes += change * resource.info.size;
-    if (resource.is("texture")) this.#totals.textureBytes += change * resource.info.bytes;
   }
 
   #getAny(action: string, handle: handles.AnyHandle): Resource {
@@ -387,12 +320,7 @@ export class CheckedDevice implements Device {
   #upload(buffer: Resource<"buffer">, offset: number, bytes: Uint8Array): void {
     if (bytes.length === 0) return;
     this.#backend.writeBuffer(buffer, offset, bytes);
-    this.#countUpload(bytes);
-  }
-
-  #countUpload(bytes: Uint8Array): void {
-    this.#totals.uploads++;
-    this.#totals.bytesWritten += bytes.length;
+    this.#counters.countUpload(bytes.length);
   }
 
   /** Waits for the GPU. A result counts only if nothing went wrong before it. */

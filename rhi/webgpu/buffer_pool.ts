@@ -6,13 +6,18 @@ const MAX_SPARES = 64;
 const MAX_SPARE_BYTES = 16 * 1024;
 const ZEROS = new Uint8Array(MAX_SPARE_BYTES);
 
+/** Small buffers take a power of two, so that one spare serves many sizes. */
+function allocatedBytes(size: number): number {
+  return size > MAX_SPARE_BYTES ? alignUp(size, 4) : 2 ** Math.max(2, Math.ceil(Math.log2(size)));
+}
+
 /**
  * Reuses the small buffers released last. Deno keeps about a kilobyte of each destroyed buffer
  * until a full garbage collection, and some bytes for good.
  */
 export class BufferPool {
   readonly #queue: Queue;
-  readonly #spares: { buffer: GPUBuffer; info: BufferInfo }[] = [];
+  readonly #spares: { buffer: GPUBuffer; bytes: number; usage: number }[] = [];
 
   constructor(queue: Queue) {
     this.#queue = queue;
@@ -20,18 +25,20 @@ export class BufferPool {
 
   /** A spare that fits, zeroed in queue order: work already submitted still sees the old bytes. */
   take({ size, usage }: BufferInfo): GPUBuffer | undefined {
-    const index = this.#spares.findLastIndex(({ info }) =>
-      info.size === size && info.usage === usage
+    const bytes = allocatedBytes(size);
+    const index = this.#spares.findLastIndex((spare) =>
+      spare.bytes === bytes && spare.usage === usage
     );
     if (index < 0) return undefined;
     const [{ buffer }] = this.#spares.splice(index, 1);
-    this.#queue.writeBuffer(buffer, 0, ZEROS.subarray(0, alignUp(size, 4)));
+    this.#queue.writeBuffer(buffer, 0, ZEROS.subarray(0, bytes));
     return buffer;
   }
 
-  give(buffer: GPUBuffer, info: BufferInfo): void {
-    if (info.size > MAX_SPARE_BYTES) return buffer.destroy();
-    if (this.#spares.push({ buffer, info }) > MAX_SPARES) this.#spares.shift()!.buffer.destroy();
+  give(buffer: GPUBuffer, { size, usage }: BufferInfo): void {
+    if (size > MAX_SPARE_BYTES) return buffer.destroy();
+    this.#spares.push({ buffer, bytes: allocatedBytes(size), usage });
+    if (this.#spares.length > MAX_SPARES) this.#spares.shift()!.buffer.destroy();
   }
 
   empty(): void {
@@ -49,7 +56,7 @@ export function createBuffer(device: GPUDevice, { label, info }: Resource<"buffe
   // Deno cannot rename a buffer, so one that may be reused goes without a name.
   return device.createBuffer({
     label: info.size > MAX_SPARE_BYTES ? label : "",
-    size: alignUp(info.size, 4),
+    size: allocatedBytes(info.size),
     usage,
   });
 }

@@ -1,12 +1,13 @@
 /**
  * The WebGPU backend, for Deno and for browsers.
  *
- * ```ts no-eval
+ * ```ts
  * import { createWebGpuDevice } from "@gantry/gantry/rhi/webgpu";
  *
- * const adapter = await navigator.gpu.requestAdapter();
- * await using device = createWebGpuDevice(await adapter!.requestDevice());
- * console.log(device.limits.maxTextureDimension2D);
+ * export async function printLimits(adapter: GPUAdapter): Promise<void> {
+ *   await using device = createWebGpuDevice(await adapter.requestDevice());
+ *   console.log(device.limits);
+ * }
  * ```
  *
  * @module
