@@ -8,18 +8,31 @@ export function wgslType(width: number): string {
   return width === 1 ? "f32" : `vec${width}f`;
 }
 
-/** Reads `width` floats of the fragment's material record. */
-export function recordValue(offset: number, width: Width): string {
+/** What the vertex stage hands to a graph. */
+export interface Supplied {
+  readonly tangents: boolean;
+  /** The record offsets of the floats in `carried0`, `carried1` and so on. */
+  readonly carried: readonly number[];
+}
+
+/** Reads `width` floats of a material record. */
+export function recordValue(offset: number, width: Width, record = "in.material"): string {
   const components = "xyzw".slice(offset % 4, offset % 4 + width);
-  return `materials[fragment.material + ${offset >> 2}u].${components}`;
+  return `materials[${record} + ${offset >> 2}u].${components}`;
+}
+
+function parameterValue(offset: number, width: Width, { carried }: Supplied): string {
+  const places = Array.from({ length: width }, (_, part) => carried.indexOf(offset + part));
+  if (places.includes(-1)) return recordValue(offset, width);
+  return `${wgslType(width)}(${places.map((at) => `in.carried${at >> 2}[${at % 4}]`).join(", ")})`;
 }
 
 /** The WGSL function `evaluate`, which runs a graph on a `Fragment` and gives a `Surface`. */
-export function graphFunction(ir: MaterialIr, hasTangents: boolean): string {
+export function graphFunction(ir: MaterialIr, supplied: Supplied): string {
   const lines = ir.instructions.map((instruction, index) => {
     // A var is not folded, so a graph that divides by zero gives infinity and still compiles.
     const keyword = instruction.operation === "constant" ? "var" : "let";
-    return `${keyword} v${index} = ${expression(instruction, ir, hasTangents)};`;
+    return `${keyword} v${index} = ${expression(instruction, ir, supplied)};`;
   });
   const output = (name: GraphOutput, otherwise: string, apply = ""): string =>
     ir.outputs.has(name) ? `${apply}(v${ir.outputs.get(name)})` : otherwise;
@@ -31,7 +44,7 @@ export function graphFunction(ir: MaterialIr, hasTangents: boolean): string {
     output("emissive", "vec3f(0.0)"),
     output("occlusion", "1.0"),
   ];
-  return block("fn evaluate(fragment: Fragment) -> Surface", [
+  return block("fn evaluate(fragment: Fragment, in: Varyings) -> Surface", [
     ...lines,
     `return Surface(${surface.join(", ")});`,
   ]);
@@ -42,7 +55,7 @@ export function block(head: string, lines: readonly (string | false | undefined)
   return `${head} {\n${lines.filter(Boolean).map((line) => `    ${line}\n`).join("")}}\n`;
 }
 
-function expression(instruction: Instruction, ir: MaterialIr, hasTangents: boolean): string {
+function expression(instruction: Instruction, ir: MaterialIr, supplied: Supplied): string {
   const { operation, width, operands, immediates } = instruction;
   const type = wgslType(width), values = operands.map((operand) => `v${operand}`);
   const [immediate] = immediates;
@@ -50,7 +63,7 @@ function expression(instruction: Instruction, ir: MaterialIr, hasTangents: boole
     case "constant":
       return `${type}(${immediates.map((part) => Math.fround(part).toExponential()).join(", ")})`;
     case "parameter":
-      return recordValue(immediate, width);
+      return parameterValue(immediate, width, supplied);
     case "vertexColor":
       return "fragment.color";
     case "uv":
@@ -62,7 +75,9 @@ function expression(instruction: Instruction, ir: MaterialIr, hasTangents: boole
     case "sample":
       return `textureSample(texture${immediate}, sampler${immediate}, ${values[0]})`;
     case "normalMap": {
-      const tangent = hasTangents ? "fragment.tangent" : `derived_tangent(fragment, ${values[2]})`;
+      const tangent = supplied.tangents
+        ? "fragment.tangent"
+        : `derived_tangent(fragment, ${values[2]})`;
       return `bend_normal(fragment, ${tangent}, ${values[0]}, ${values[1]})`;
     }
     case "swizzle":

@@ -66,6 +66,21 @@ function immediatesOf(
   return value ?? [];
 }
 
+/** The record offsets of the parameter components on which some texture coordinate depends. */
+export function coordinateParameters({ instructions }: MaterialIr): number[] {
+  const needed = new Set<number>();
+  for (let index = instructions.length - 1; index >= 0; index--) {
+    const { operation, operands } = instructions[index];
+    if (needed.has(index)) { for (const operand of operands) needed.add(operand); }
+    else if (operation === "sample" || operation === "normalMap") needed.add(operands.at(-1)!);
+  }
+  return instructions.flatMap(({ operation, width, immediates: [offset] }, index) =>
+    operation === "parameter" && needed.has(index)
+      ? Array.from({ length: width }, (_, component) => offset + component)
+      : []
+  );
+}
+
 /** Widest first into the first vec4 with room, so that a fragment loads as few as possible. */
 function packRecord(parameters: MaterialProgram["parameters"]): RecordLayout {
   const filled: number[] = [];

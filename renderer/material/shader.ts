@@ -9,7 +9,7 @@ import microfacet from "../shaders/microfacet.wgsl" with { type: "text" };
 import records from "../shaders/records.wgsl" with { type: "text" };
 import surface from "../shaders/surface.wgsl" with { type: "text" };
 import { block, graphFunction, recordValue, wgslType } from "./expressions.ts";
-import { lower, type MaterialIr } from "./ir.ts";
+import { coordinateParameters, lower, type MaterialIr } from "./ir.ts";
 
 /** Everything besides the graph that changes a material's shader. */
 export interface ShaderVariant {
@@ -24,6 +24,10 @@ export interface ShaderVariant {
 /** The instance attributes follow the eight that a mesh can have. */
 export const INSTANCE_LOCATION = 8;
 
+/** WebGPU allows 16, less one for `front_facing`. */
+const MAX_VARYINGS = 15;
+const RECORD = "vertex.object_and_material.y";
+
 /** A value that the vertex stage hands to the fragment stage. */
 interface Varying {
   name: string;
@@ -31,12 +35,16 @@ interface Varying {
   value: string;
   /** How it enters the `Fragment`, when not as it is. */
   store?: string;
+  /** A constant of the instance, which stays out of the `Fragment`. */
+  flat?: boolean;
 }
 
 /** The whole WGSL of a program: its graph, with the transform and the shading model around it. */
 export function materialShader(program: MaterialProgram, variant: ShaderVariant): string {
   const ir = lower(program), { lighting } = variant;
   const varyings = varyingsFor(ir, variant);
+  const carried = coordinateParameters(ir).slice(0, 4 * (MAX_VARYINGS - varyings.length));
+  varyings.push(...carriers(carried));
   return [
     records,
     surface,
@@ -48,7 +56,7 @@ export function materialShader(program: MaterialProgram, variant: ShaderVariant)
       `@group(1) @binding(${2 + 2 * slot}) var sampler${slot}: sampler;\n`
     ),
     vertexStage(variant.attributes, varyings),
-    graphFunction(ir, varyings.some(({ name }) => name === "tangent")),
+    graphFunction(ir, { tangents: varyings.some(({ name }) => name === "tangent"), carried }),
     fragmentStage(ir, variant, varyings),
   ].filter(Boolean).join("\n");
 }
@@ -84,9 +92,27 @@ function varyingsFor(ir: MaterialIr, { attributes, lighting }: ShaderVariant): V
       value: `vertex.uv${set}`,
       store: `fragment.uv[${set}] = in.uv${set};`,
     }]),
-    [true, { name: "material", type: "u32", value: "vertex.object_and_material.y" }],
+    [true, { name: "material", type: "u32", value: RECORD, flat: true }],
   ];
   return candidates.filter(([needed]) => needed).map(([, varying]) => varying);
+}
+
+/**
+ * Hands parameters to the fragment stage as varyings. Lavapipe reads no storage for the helper
+ * pixels beside a triangle, so UVs that depend on a record there would have wild derivatives.
+ */
+function carriers(offsets: readonly number[]): Varying[] {
+  return Array.from({ length: Math.ceil(offsets.length / 4) }, (_, index) => {
+    const parts = [0, 1, 2, 3].map((part) =>
+      recordValue(offsets[4 * index + part] ?? 0, 1, RECORD)
+    );
+    return {
+      name: `carried${index}`,
+      type: "vec4f",
+      value: `vec4f(${parts.join(", ")})`,
+      flat: true,
+    };
+  });
 }
 
 function vertexStage(attributes: readonly VertexAttribute[], varyings: Varying[]): string {
@@ -98,8 +124,8 @@ function vertexStage(attributes: readonly VertexAttribute[], varyings: Varying[]
     ]),
     block("struct Varyings", [
       "@builtin(position) clip: vec4f,",
-      ...varyings.map(({ name, type }, location) =>
-        `@location(${location}) ${type === "u32" ? "@interpolate(flat) " : ""}${name}: ${type},`
+      ...varyings.map(({ name, type, flat }, location) =>
+        `@location(${location}) ${flat ? "@interpolate(flat) " : ""}${name}: ${type},`
       ),
     ]),
     block("@vertex\nfn vertex_main(vertex: Vertex) -> Varyings", [
@@ -124,9 +150,11 @@ function fragmentStage(ir: MaterialIr, variant: ShaderVariant, varyings: Varying
     "var fragment: Fragment;",
     "fragment.color = vec4f(1.0);",
     `fragment.side = ${doubleSided && triangles ? "select(-1.0, 1.0, front)" : "1.0"};`,
-    ...varyings.map(({ name, store }) => store ?? `fragment.${name} = in.${name};`),
+    ...varyings.map(({ name, store, flat }) =>
+      flat ? undefined : store ?? `fragment.${name} = in.${name};`
+    ),
     has("position") && !has("normal") && `fragment.normal = ${faceNormal};`,
-    "let surface = evaluate(fragment);",
+    "let surface = evaluate(fragment, in);",
     alphaMode === "mask" && `if surface.base_color.a < ${cutoff} { discard; }`,
     ...shadingModel(lighting, triangles || has("normal")),
     `return vec4f(color, ${alphaMode === "blend" ? "saturate(surface.base_color.a)" : "1.0"});`,

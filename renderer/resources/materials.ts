@@ -71,7 +71,7 @@ export class Materials {
   }
 
   group(style: Style): Group {
-    return this.cache.group(style, ["fragment"], () => [
+    return this.cache.group(style, ["vertex", "fragment"], () => [
       this.records.slot("materials"),
       ...style.textures.flatMap((texture): Slot[] => [
         [{ kind: "texture" }, { view: this.textures.view(texture) }],

@@ -17,9 +17,9 @@ fn soft_box(direction: vec3f, place: vec3f, half_size: vec2f) -> f32 {
 }
 
 fn studio(direction: vec3f) -> f32 {
-    let walls = mix(0.2, 0.42, smoothstep(-0.25, 0.1, direction.y)) + 0.15 * saturate(direction.y);
-    let key = 5.0 * soft_box(direction, vec3f(-0.6, 0.65, 0.75), vec2f(0.4, 0.32));
-    let fill = 2.2 * soft_box(direction, vec3f(0.9, 0.15, 0.5), vec2f(0.25, 0.5));
+    let walls = mix(0.14, 0.32, smoothstep(-0.25, 0.1, direction.y)) + 0.2 * saturate(direction.y);
+    let key = 5.5 * soft_box(direction, vec3f(-0.6, 0.65, 0.75), vec2f(0.4, 0.32));
+    let fill = 1.3 * soft_box(direction, vec3f(0.9, 0.15, 0.5), vec2f(0.25, 0.5));
     let rim = 3.5 * soft_box(direction, vec3f(0.15, 0.4, -1.0), vec2f(0.65, 0.22));
     let top = 1.5 * soft_box(direction, vec3f(0.2, 1.0, -0.1), vec2f(0.35, 0.35));
     return walls + key + fill + rim + top;

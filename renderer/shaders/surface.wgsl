@@ -14,7 +14,6 @@ struct Fragment {
     tangent: vec4f,
     color: vec4f,
     uv: array<vec2f, 4>,
-    material: u32,
 }
 
 // What a graph gives to its shading model.
