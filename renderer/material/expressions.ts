@@ -73,7 +73,7 @@ function expression(instruction: Instruction, ir: MaterialIr, supplied: Supplied
     case "surfaceNormal":
       return "fragment.normal * fragment.side";
     case "sample":
-      return `textureSample(texture${immediate}, sampler${immediate}, ${values[0]})`;
+      return `textureSample(texture${immediate}, sampler${immediate}, tamed(${values[0]}, in.clip.xy))`;
     case "normalMap": {
       const tangent = supplied.tangents
         ? "fragment.tangent"

@@ -40,6 +40,13 @@ fn transform_normal(basis: mat3x3f, normal: vec3f) -> vec3f {
     return cofactors * normal * handedness(basis);
 }
 
+// Beyond 16 repeats a pixel, every sample is the last mip's one texel. Lavapipe's anisotropic filter
+// would still visit each repeat, for minutes a frame at a horizon, so one repeat a pixel stands in.
+fn tamed(uv: vec2f, pixel: vec2f) -> vec2f {
+    let rate = max(abs(dpdxCoarse(uv)), abs(dpdyCoarse(uv)));
+    return select(pixel, uv, all(rate <= vec2f(16.0)));
+}
+
 // The normal of the triangle's visible side.
 fn flat_normal(position: vec3f) -> vec3f {
     return normalize(cross(normalize(dpdy(position)), normalize(dpdx(position))));

@@ -53,6 +53,24 @@ pixelTest("mipmaps average in linear light, and an evicted texture comes back", 
   }
 });
 
+pixelTest(
+  "stripes stay sharp when squeezed lengthwise, and average out when repeated endlessly",
+  async (stage) => {
+    // Stripes of 16 texels, which are four pixels wide. Lengthwise, 32 texels fall in a pixel.
+    const pixels = new Uint8Array(256 * 256 * 4).map((_, at) => at & 64 ? 255 : 0);
+    const texture = new Texture({ width: 256, height: 256, pixels });
+    const scene = darkScene(), object = scene.add(planeMesh(64), unlitMaterial());
+    const row = async (scale: [number, number]) => {
+      object.setMaterial(unlitMaterial({ baseColorTexture: { texture, scale } }));
+      const image = await stage.draw(scene, flatCamera(65));
+      return Array.from({ length: 16 }, (_, x) => pixelAt(image, 20 + x, MIDDLE)[0]);
+    };
+    const squeezed = await row([1, 8]);
+    assert.ok(Math.max(...squeezed) > 240 && Math.min(...squeezed) < 60, `${squeezed}`);
+    for (const red of await row([1e7, 1e7])) assert.ok(Math.abs(red - 188) <= 1);
+  },
+);
+
 pixelTest("masks cut at the cutoff, and blending runs from far to near", async (stage) => {
   for (const crowded of [false, true]) {
     const scene = darkScene(), mesh = planeMesh(), camera = flatCamera();
