@@ -18,8 +18,8 @@ export class RunAllocator {
   #lengths = new Uint32Array(64);
   /** Holes by the floor of the log2 of their length. */
   readonly #classes: Hole[][] = Array.from({ length: 32 }, () => []);
-  readonly #holesByStart = new Map<number, Hole>();
-  readonly #holesByEnd = new Map<number, Hole>();
+  /** Each hole, at its first and last index. A Map would slow down as one key came and went. */
+  readonly #edges: (Hole | undefined)[] = [];
 
   canAllocate(count: number): boolean {
     return this.top + count <= this.capacity || this.#findHole(count) !== undefined;
@@ -50,8 +50,8 @@ export class RunAllocator {
     const length = this.#lengths[start];
     if (!length) return false;
     this.#lengths[start] = 0;
-    const before = this.#holesByEnd.get(start);
-    const after = this.#holesByStart.get(start + length);
+    const before = start > 0 ? this.#edges[start - 1] : undefined;
+    const after = this.#edges[start + length];
     if (before !== undefined) this.#removeHole(before);
     if (after !== undefined) this.#removeHole(after);
     const first = before?.start ?? start;
@@ -62,7 +62,7 @@ export class RunAllocator {
   }
 
   #findHole(count: number): Hole | undefined {
-    if (this.#holesByStart.size === 0 || count > this.top) return undefined;
+    if (this.#edges.length === 0 || count > this.top) return undefined;
     const own = sizeClass(count);
     for (let index = own; index < this.#classes.length; index++) {
       const hole = this.#classes[index].at(-1);
@@ -77,15 +77,13 @@ export class RunAllocator {
     const holes = this.#classes[sizeClass(length)];
     const hole = { start, length, position: holes.length };
     holes.push(hole);
-    this.#holesByStart.set(start, hole);
-    this.#holesByEnd.set(start + length, hole);
+    this.#edges[start] = this.#edges[start + length - 1] = hole;
   }
 
   #removeHole(hole: Hole): void {
     const holes = this.#classes[sizeClass(hole.length)];
     const last = holes.pop()!;
     if (last !== hole) holes[last.position = hole.position] = last;
-    this.#holesByStart.delete(hole.start);
-    this.#holesByEnd.delete(hole.start + hole.length);
+    this.#edges[hole.start] = this.#edges[hole.start + hole.length - 1] = undefined;
   }
 }

@@ -17,9 +17,10 @@ import { checkBytes, checkInteger, checkSynchronous, refuse } from "./check.ts";
 import { CheckedEncoder, Submission } from "./checked_encoder.ts";
 import { Counters } from "./counters.ts";
 import { Lifecycle } from "./lifecycle.ts";
-import { defineComputePipeline, defineRenderPipeline, defineShader } from "./pipelines.ts";
+import { defineComputePipeline, defineRenderPipeline } from "./pipelines.ts";
 import type { Registry } from "./registry.ts";
 import { nameOf, Resource } from "./resource.ts";
+import { defineShader } from "./shaders.ts";
 import {
   checkColorRegion,
   checkRegion,

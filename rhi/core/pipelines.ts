@@ -1,4 +1,3 @@
-import type { ShaderDescriptor } from "../descriptors.ts";
 import { FORMATS, type TextureFormat, vertexFormatBytes } from "../formats.ts";
 import type {
   BlendFactor,
@@ -61,16 +60,6 @@ const STENCIL_OPERATIONS: readonly StencilOperation[] = [
   "increment-wrap",
   "decrement-wrap",
 ];
-
-export function defineShader({ label = "", source }: ShaderDescriptor): Resource<"shader"> {
-  const action = `create ${nameOf("shader", label)}`;
-  checkChoice(action, "the source's kind", source?.kind, ["wgsl"]);
-  if (typeof source.code !== "string") {
-    refuse("invalid-argument", action, "the source's code must be a string");
-  }
-  // Editors may save a byte order mark, which WGSL does not allow.
-  return new Resource("shader", label, { code: source.code.replace(/^\uFEFF/, "") });
-}
 
 export function checkTargets(
   registry: Registry,

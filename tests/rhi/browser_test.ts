@@ -1,7 +1,9 @@
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { assert } from "../support/assert.ts";
 import { systemTest } from "../support/needs.ts";
-import { ROOT, runTool, spawn, temporaryFolder } from "../support/process.ts";
+import { ROOT, runTool, temporaryFolder } from "../support/process.ts";
+import { launch } from "../web/browser.ts";
 
 systemTest("in a browser, late errors reach the next flush and frames are drawn", async () => {
   using folder = temporaryFolder();
@@ -11,26 +13,10 @@ systemTest("in a browser, late errors reach the next flush and frames are drawn"
     cwd: ROOT,
   });
   await Deno.writeTextFile(page, `<meta charset="utf-8"><script src="page.js"></script>`);
-  await using browser = spawn("chromium", {
-    args: [
-      "--headless",
-      "--no-sandbox",
-      "--enable-logging=stderr",
-      "--disable-background-networking",
-      "--disable-component-update",
-      "--host-resolver-rules=MAP * ~NOTFOUND",
-      "--enable-unsafe-webgpu",
-      "--use-webgpu-adapter=swiftshader",
-      "--enable-features=Vulkan",
-      "--use-vulkan=swiftshader",
-      "--use-angle=swiftshader",
-      `file://${page}`,
-    ],
-  });
-  const [, result] = (await browser.waitForLine("RESULT")).match(/RESULT (.*) END/)!;
-  browser.kill();
-  await browser.result();
-  assert.deepEqual(JSON.parse(result), {
+  await using browser = await launch();
+  const tab = await browser.newPage();
+  await tab.goto(pathToFileURL(page).href);
+  assert.deepEqual(await tab.evaluate("outcome"), {
     shader: ["shader-invalid", { line: 2, column: 11, sourceLine: "  let x = missing;" }],
     pipeline: "incompatible",
     preferred: true,

@@ -221,6 +221,29 @@ contractTest("wrong copies are refused", (device) => {
   });
 });
 
+contractTest(
+  "a shader too deep for the compiler's stack is refused; a merely long one is not",
+  (device) => {
+    const compile = (body: string) =>
+      device.createShader({ source: { kind: "wgsl", code: `fn f(a: f32) { ${body} }` } });
+    const shapes = [
+      (n: number) => `_ = ${"abs(".repeat(n)}a${")".repeat(n)};`,
+      (n: number) => `_ = a${" + a".repeat(n)};`,
+      (n: number) => `_ = vec2f(a)${".yx".repeat(n)};`,
+      (n: number) => `if true {}${" else if true {}".repeat(n)}`,
+    ];
+    for (const shape of shapes) {
+      compile(shape(395));
+      assertRefused("limit-exceeded", () => compile(shape(10_000)));
+    }
+    compile(
+      `_ = array(${"vec2f(-1.0), ".repeat(2000)}); ${"if true {} else {} ".repeat(2000)} /* ${
+        "-".repeat(2000)
+      } */`,
+    );
+  },
+);
+
 contractTest("a label stays text in messages", (device) => {
   const buffer = device.createBuffer({ label: "a\x1b[2J\0\x9b", usage: ["vertex"], size: 4 });
   assertRefused(

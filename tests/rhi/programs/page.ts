@@ -1,4 +1,4 @@
-/** Runs in a browser, where WebGPU tells of errors only after the call. Logs one line of results. */
+/** Runs in a browser, where WebGPU tells of errors only after the call. */
 
 import type { RhiError } from "../../../rhi/mod.ts";
 import { createWebGpuDevice, createWebGpuSurface } from "../../../rhi/webgpu/mod.ts";
@@ -49,4 +49,4 @@ async function run() {
   };
 }
 
-run().catch(String).then((result) => console.log(`RESULT ${JSON.stringify(result)} END`));
+Object.assign(globalThis, { outcome: run() });
