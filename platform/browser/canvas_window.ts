@@ -7,17 +7,15 @@ import { listenForInput } from "./input.ts";
 /** A canvas in the role of a window. The page lays it out; this measures it and reports its input. */
 export class CanvasWindow {
   readonly #stop = new AbortController();
-  readonly #take: (event: WindowEvent) => boolean;
+  #take: (event: WindowEvent) => boolean = () => false;
   #layout: ResizeEntry;
   #reported = "";
 
-  /** `take` returns true for an event that it used, which the browser then does not act on. */
-  constructor(canvas: CanvasElement, take: (event: WindowEvent) => boolean) {
+  constructor(canvas: CanvasElement) {
     if (typeof canvas?.getContext !== "function" || !canvas.style) {
       const found = String(canvas);
       throw new PlatformError("invalid-argument", `Cannot draw on ${found}: give a <canvas>.`);
     }
-    this.#take = take;
     const { style, tabIndex } = canvas, { contain, containIntrinsicSize } = style;
     // A canvas that CSS does not size takes its size from its pixels, and would grow every frame.
     style.containIntrinsicSize = `${canvas.width}px ${canvas.height}px`;
@@ -27,13 +25,22 @@ export class CanvasWindow {
     this.#layout = { contentRect: { width: canvas.clientWidth, height: canvas.clientHeight } };
     const observer = new page.ResizeObserver((entries) => this.#layout = entries.at(-1)!);
     observer.observe(canvas);
-    listenForInput(canvas, take, this.#stop.signal);
-    this.#stop.signal.addEventListener("abort", () => {
+    const { signal } = this.#stop, { document } = page;
+    listenForInput(canvas, (event) => this.#take(event), signal);
+    const reportVisibility = (): void =>
+      void this.#take({ type: document.hidden ? "minimize" : "restore" });
+    document.addEventListener("visibilitychange", reportVisibility, { signal });
+    signal.addEventListener("abort", () => {
       observer.disconnect();
       Object.assign(style, { contain, containIntrinsicSize });
       canvas.tabIndex = tabIndex;
     });
     this.#reported = JSON.stringify([this.size, this.scale]);
+  }
+
+  /** Sends it all events. It returns true for one that it used, which the browser then ignores. */
+  listen(take: (event: WindowEvent) => boolean): void {
+    this.#take = take;
   }
 
   /** Physical pixels per CSS pixel. */

@@ -58,6 +58,7 @@ export interface ResizeEntry {
 }
 
 interface Page {
+  readonly document: EventTarget & { readonly hidden: boolean };
   readonly devicePixelRatio: number;
   readonly ResizeObserver: new (report: (entries: ResizeEntry[]) => void) => {
     observe(element: CanvasElement): void;
@@ -69,3 +70,17 @@ interface Page {
 
 /** The browser's `window`. */
 export const page = globalThis as unknown as Page;
+
+/** Waits until the browser wants a frame, which a hidden page never does, or until `signal` aborts. */
+export function nextAnimationFrame(signal: AbortSignal): Promise<void> {
+  const { promise, resolve } = Promise.withResolvers<void>();
+  const end = (): void => {
+    page.cancelAnimationFrame(request);
+    signal.removeEventListener("abort", end);
+    resolve();
+  };
+  const request = page.requestAnimationFrame(end);
+  signal.addEventListener("abort", end);
+  if (signal.aborted) end();
+  return promise;
+}

@@ -1,0 +1,160 @@
+import { join } from "node:path";
+import { Renderer } from "../../renderer/mod.ts";
+import { assert } from "../support/assert.ts";
+import { GltfBuilder, png } from "../support/gltf.ts";
+import { openTestDevice } from "../support/gpu.ts";
+import { assertImagesMatch, compareImages, type Image, isNear, pixelAt } from "../support/image.ts";
+import { systemTest } from "../support/needs.ts";
+import { ROOT } from "../support/process.ts";
+import { addressOf, launch, onPage, type Page, picture, startServer } from "./browser.ts";
+import type { Stage } from "./page/main.ts";
+import { makeScene, type SceneName } from "./page/scenes.ts";
+
+/** These exist in the page, where the functions given to `evaluate` run. */
+declare const stage: Stage;
+declare const scrollY: number;
+
+const SIZE = { width: 256, height: 160 };
+
+function texturedGlb(): Uint8Array {
+  const file = new GltfBuilder();
+  const rows = [[250, 60, 40, 255, 240, 240, 240, 255], [30, 180, 90, 255, 60, 80, 220, 255]];
+  // Bilinear: with linear mipmaps it would be anisotropic, which each driver does in its own way.
+  const index = file.texture(png(2, rows), { magFilter: 9729, minFilter: 9985 });
+  const pbrMetallicRoughness = {
+    baseColorTexture: { index },
+    metallicFactor: 0,
+    roughnessFactor: 0.5,
+  };
+  file.show(file.quad({ material: file.add("materials", { pbrMetallicRoughness }) }));
+  return file.glb();
+}
+
+async function nativePicture(name: SceneName): Promise<Image> {
+  const { scene, camera, samples } = await makeScene(name, texturedGlb());
+  await using device = await openTestDevice();
+  using renderer = new Renderer(device);
+  const usage = ["attachment", "copy-src"] as const;
+  const target = device.createTexture({ ...SIZE, format: "rgba8unorm-srgb", usage });
+  renderer.render(scene.snapshot(), { target, views: [{ camera }], samples });
+  return { ...SIZE, data: await device.readTexture(target) };
+}
+
+systemTest("an app on a canvas", async ({ step }) => {
+  await using server = startServer(join(ROOT, "tests/web/page"), "--port=0");
+  await using browser = await launch();
+  const address = await addressOf(server);
+  const pageStep = (
+    name: string,
+    scene: SceneName,
+    body: (page: Page) => Promise<void>,
+    scale = 1,
+  ) =>
+    step(name, () =>
+      onPage(browser, async (page) => {
+        await page.goto(address);
+        await page.evaluate(
+          ([scene, glb]) => stage.open(scene, glb),
+          [scene, [...texturedGlb()]] as [SceneName, number[]],
+        );
+        await page.evaluate(() => stage.draw());
+        await body(page);
+        assert.deepEqual(await page.evaluate(() => stage.app.close()), [], "nothing leaked");
+      }, scale));
+
+  for (const name of ["triangles", "cubes", "model"] as const) {
+    await pageStep(`draws the native picture of the ${name}`, name, async (page) => {
+      const [web, native] = [await picture(page), await nativePicture(name)];
+      const count = SIZE.width * SIZE.height;
+      const drawn = Array.from(
+        { length: count },
+        (_, at) => pixelAt(web, at % SIZE.width, at / SIZE.width),
+      )
+        .filter((pixel) => !isNear(pixel, [0x0d, 0x17, 0x24], 1));
+      assert.ok(drawn.length > count / 8, "the scene is in view");
+      // Rasterisers round colours a little differently, and snap vertices to grids of their own.
+      assert.ok(compareImages(web, native, 1).differingPixels < count / 200);
+      if (name !== "cubes") return;
+      const { dispatches } = await page.evaluate(() => stage.app.gpu.device.stats());
+      assert.ok(dispatches > 0, "they were culled on the GPU");
+    });
+  }
+
+  await pageStep(
+    "follows its size in physical pixels, also to nothing",
+    "triangles",
+    async (page) => {
+      const pixels = () => page.evaluate(() => [stage.canvas.width, stage.canvas.height]);
+      await page.evaluate(() => stage.draw(4));
+      assert.deepEqual(
+        await pixels(),
+        [512, 320],
+        "a canvas that CSS does not size stays its size",
+      );
+
+      const run = page.evaluate(() => stage.app.run());
+      const restyle = async (style: Record<string, string>, width: number, height: number) => {
+        await page.evaluate((style) => void Object.assign(stage.canvas.style, style), style);
+        await page.waitForFunction(
+          (expected) => JSON.stringify(stage.events.at(-1)) === expected,
+          JSON.stringify({ type: "resize", width, height, scale: 2 }),
+        );
+      };
+      await restyle({ display: "none" }, 0, 0);
+      await restyle({ display: "block", width: "100.5px", height: "50px" }, 201, 100);
+      await page.evaluate(() => stage.app.stop());
+      await run;
+      assert.deepEqual(await pixels(), [201, 100]);
+    },
+    2,
+  );
+
+  await pageStep("reports input as a window does, and orbits", "triangles", async (page) => {
+    const position = () => page.evaluate(() => stage.app.camera.position);
+    const [x] = await position();
+    await page.mouse.move(200, 50);
+    await page.mouse.down();
+    // Half the height is a quarter turn, and the drag ends outside the canvas.
+    await page.mouse.move(280, 50, { steps: 4 });
+    await page.mouse.up();
+    assert.deepEqual((await position()).map((value) => Math.round(value) || 0), [x - 2, 0, -2]);
+    await page.keyboard.press("Shift+KeyW");
+    await page.mouse.move(20, 30);
+    await page.mouse.wheel(0, 200);
+    await page.waitForFunction(() => stage.events.at(-1)?.type === "wheel");
+    assert.equal(await page.evaluate(() => scrollY), 0);
+
+    const modifiers = { shift: false, control: false, alt: false, meta: false };
+    const [down, up, , key, wheel] = await page.evaluate(() => stage.events);
+    const left = { button: "left", clicks: 1, modifiers, y: 100 };
+    assert.deepEqual(down, { type: "mousedown", x: 400, buttons: 1, ...left });
+    assert.deepEqual(up, { type: "mouseup", x: 560, buttons: 0, ...left });
+    const shifted = { ...modifiers, shift: true };
+    assert.deepEqual(key, {
+      type: "keydown",
+      code: "KeyW",
+      key: "W",
+      repeat: false,
+      modifiers: shifted,
+    });
+    assert.ok(wheel.type === "wheel" && wheel.deltaY > 0 && wheel.x === 40 && wheel.y === 60);
+  }, 2);
+
+  await pageStep("comes back from two losses, and stops at the third", "cubes", async (page) => {
+    const before = await picture(page);
+    const loseWhileDrawing = () =>
+      page.evaluate(async () => {
+        const { app, devices } = stage, victim = devices.at(-1)!;
+        victim.destroy();
+        await app.run(() => devices.at(-1) !== victim && app.stop());
+        await stage.draw();
+        return app.gpu.recoveries;
+      });
+    for (const recoveries of [1, 2]) {
+      assert.equal(await loseWhileDrawing(), recoveries);
+      assertImagesMatch(await picture(page), before);
+    }
+    assert.match((await page.evaluate(() => stage.log)).at(-1)!, /lost; recovered on/);
+    await assert.rejects(loseWhileDrawing, /lost three times within a minute/);
+  });
+});

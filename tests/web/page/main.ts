@@ -1,0 +1,41 @@
+/** A page that tests steer through `stage`. */
+
+import { type CanvasElement, type GpuEvent, openApp, type WebApp } from "../../../host/web.ts";
+import { makeScene, type SceneName } from "./scenes.ts";
+
+declare const document: {
+  getElementById(id: string): CanvasElement & { style: Record<string, string> };
+};
+
+export class Stage {
+  readonly canvas = document.getElementById("view");
+  readonly events: GpuEvent[] = [];
+  readonly log: string[] = [];
+  readonly devices: GPUDevice[] = [];
+  app!: WebApp;
+
+  constructor() {
+    const { requestDevice } = GPUAdapter.prototype, { devices } = this;
+    GPUAdapter.prototype.requestDevice = async function (descriptor) {
+      devices.push(await requestDevice.call(this, descriptor));
+      return devices.at(-1)!;
+    };
+  }
+
+  async open(name: SceneName, glb: number[] = []) {
+    const { scene, camera, samples } = await makeScene(name, Uint8Array.from(glb));
+    const log = (line: string) => this.log.push(line);
+    this.app = await openApp({ canvas: this.canvas, scene, camera, samples, log });
+    for (const type of ["resize", "keydown", "mousedown", "mouseup", "wheel"] as const) {
+      this.app.on(type, (event) => this.events.push(event));
+    }
+  }
+
+  async draw(frames = 2) {
+    const report = await this.app.run(undefined, { frames });
+    await this.app.gpu.device.flush();
+    return report;
+  }
+}
+
+Object.assign(globalThis, { stage: new Stage() });

@@ -1,0 +1,32 @@
+/** Scenes that both the page and the native renderer draw. */
+
+import { cubesScene } from "../../../host/scenes/cubes.ts";
+import { trianglesScene } from "../../../host/scenes/triangles.ts";
+import { parseModel } from "../../../scene/gltf/mod.ts";
+import { Camera, Scene, sphereMesh, standardMaterial } from "../../../scene/mod.ts";
+
+export type SceneName = "triangles" | "cubes" | "model";
+
+export async function makeScene(name: SceneName, glb: Uint8Array) {
+  if (name === "triangles") return trianglesScene();
+  if (name === "cubes") {
+    // From among the cubes, most of them are culled.
+    const { scene, samples } = cubesScene({ count: 1000, moving: false });
+    const { max } = scene.bounds()!;
+    const camera = new Camera({
+      position: [max[0], max[1] / 3, max[2] * 1.3],
+      target: [max[0], 0, 0],
+    });
+    return { scene, camera, samples };
+  }
+  const scene = new Scene();
+  scene.environment = 0.3;
+  scene.addModel(await parseModel(glb, { name: "model.glb" }));
+  scene.add(sphereMesh(0.4), standardMaterial({ metallic: 1, roughness: 0.3 }), {
+    position: [1.5, 0, 0],
+  });
+  scene.addLight({ type: "point", color: [1, 0.5, 0.2], position: [-0.7, 0.5, 0.6], range: 3 });
+  scene.addLight({ type: "point", color: [0.2, 0.5, 1], position: [0.9, -0.5, 0.8], intensity: 2 });
+  const camera = new Camera({ position: [1, 0.4, 2.4], target: [0.3, 0, 0] });
+  return { scene, camera, samples: 4 as const };
+}
