@@ -8,13 +8,14 @@
 import { resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import config from "../deno.json" with { type: "json" };
+import { PERMISSION_FLAGS, typedIn } from "./deno.ts";
 import { ROOT, sourceFiles } from "./source_files.ts";
 
 /** Loading these programs would download the engines that they measure. */
 const PEERS = "bench/cubes/peers";
 
 const TEST_FLAGS = [
-  ...["ffi", "env", "read", "write", "run", "sys"].map((name) => `--allow-${name}`),
+  ...PERMISSION_FLAGS,
   "--allow-net=127.0.0.1,localhost",
   "--doc",
   "--parallel",
@@ -72,11 +73,10 @@ if (Deno.args.length === 0) {
   }
 }
 
-const typedIn = Deno.env.get("INIT_CWD") ?? Deno.cwd();
 const isPath = (arg: string, i: number): boolean =>
   !arg.startsWith("-") && Deno.args[i - 1] !== "--filter";
 const tests = await runTests(
-  Deno.args.map((arg, i) => isPath(arg, i) ? resolve(typedIn, arg) : arg),
+  Deno.args.map((arg, i) => isPath(arg, i) ? resolve(typedIn(), arg) : arg),
 );
 
 const failed = tests.failed + failedChecks.length;

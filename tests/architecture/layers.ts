@@ -34,6 +34,8 @@ const MAY_IMPORT: Readonly<Record<string, readonly string[]>> = {
 const PORTABLE = ["select/", "rhi/", "rhi/null/", "rhi/webgpu/", "scene/", "renderer/"];
 /** The edge of the library, and the programs that use it from outside. */
 const MAY_USE_WEBGPU = ["rhi/webgpu/", "platform/", "host/device.ts", "examples/", "bench/"];
+/** The start-up benchmark's baseline opens a window with none of Gantry. */
+const MAY_USE_FFI = ["platform/", "bench/startup/bare.ts"];
 
 const PLACES = [...Object.keys(MAY_IMPORT), "tests/support/"].sort((a, b) => b.length - a.length);
 
@@ -70,7 +72,7 @@ export function usageViolations(file: string, source: string): string[] {
     const webgpu = /^GPU([A-Z][a-z]\w*)?$|^navigator\.gpu$|^Deno\.UnsafeWindowSurface$/.test(name);
     const ffi = /^Deno\.(dlopen|DynamicLibrary|Pointer|Foreign|Unsafe(?!WindowSurface))/.test(name);
     if (webgpu && !isIn(MAY_USE_WEBGPU, file)) found.add(`${file} uses WebGPU: ${name}`);
-    if (ffi && layerOf(file) !== "platform/") found.add(`${file} uses FFI: ${name}`);
+    if (ffi && !isIn(MAY_USE_FFI, file)) found.add(`${file} uses FFI: ${name}`);
     if (name === "Deno" && isIn(PORTABLE, file)) found.add(`${file} uses Deno's API`);
   };
   const lastName = (node: Deno.lint.Node): string => {

@@ -1,4 +1,5 @@
 import { dirname, join } from "node:path";
+import manifest from "../../package.json" with { type: "json" };
 import { assert } from "../support/assert.ts";
 import { systemTest } from "../support/needs.ts";
 import { ROOT, run, runTool, temporaryFolder } from "../support/process.ts";
@@ -18,9 +19,11 @@ async function pretendMachine(missing: string[], { installStatus = 0 } = {}) {
     await Deno.mkdir(dirname(path), { recursive: true });
     await Deno.writeTextFile(path, text, { mode: 0o755 });
   };
-  for (const file of ["package.json", "tools/setup.mjs", "tools/system_packages.mjs"]) {
+  for (const file of ["tools/setup.mjs", "tools/launch.mjs", "tools/system_packages.mjs"]) {
     await write(join(checkout, file), await Deno.readTextFile(join(ROOT, file)));
   }
+  // The library's dependencies are left out, since Deno would download them before each task.
+  await write(join(checkout, "package.json"), JSON.stringify({ ...manifest, dependencies: {} }));
   const task = "deno run --allow-env report.ts";
   await write(join(checkout, "deno.json"), JSON.stringify({ tasks: { run: task, test: task } }));
   await write(join(checkout, "report.ts"), REPORT);

@@ -1,0 +1,53 @@
+/**
+ * `deno task build:npm`, which npm runs before it packs: writes the library and the command to
+ * dist/npm as JavaScript and declarations, since Deno refuses TypeScript under node_modules.
+ *
+ * Each source file becomes one module, so entry points share their classes, lazy imports stay lazy
+ * and the survey's child loads only its own code.
+ *
+ * @module
+ */
+
+import { cpSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import config from "../deno.json" with { type: "json" };
+import { deno, fail } from "./deno.ts";
+import { ROOT } from "./source_files.ts";
+
+const OUTPUT = join(ROOT, "dist", "npm");
+const SHADER_IMPORT = /\.wgsl" with \{\s*type: "text"\s*\}/g;
+
+/** Packs a copy of the sources in which the command is an entry point too. */
+async function transpile(stage: string): Promise<boolean> {
+  for (const path of [...config.publish.include, "deno.lock"]) {
+    if (existsSync(ROOT + path)) cpSync(ROOT + path, join(stage, path), { recursive: true });
+  }
+  const exports = { ...config.exports, "./command": "./main.ts" };
+  Deno.writeTextFileSync(join(stage, "deno.json"), JSON.stringify({ ...config, exports }));
+  const pack = ["pack", "--quiet", "--allow-dirty", "--no-source-maps", "--output=package.tgz"];
+  return await deno(pack, stage) &&
+    new Deno.Command("tar", { args: ["-xzf", "package.tgz"], cwd: stage, stderr: "inherit" })
+      .outputSync().success;
+}
+
+/** Copies the modules out. Shaders become modules too, which any bundler can read. */
+function collect(packed: string): void {
+  rmSync(OUTPUT, { recursive: true, force: true });
+  for (const path of readdirSync(packed, { recursive: true, encoding: "utf8" })) {
+    if (!/\.(js|d\.ts|wgsl)$/.test(path)) continue;
+    const text = Deno.readTextFileSync(join(packed, path));
+    if (path.endsWith(".wgsl")) write(`${path}.js`, `export default ${JSON.stringify(text)};\n`);
+    else write(path, text.replaceAll(SHADER_IMPORT, '.wgsl.js"'));
+  }
+  write("deno.json", JSON.stringify({ version: config.version }));
+}
+
+function write(path: string, text: string): void {
+  Deno.mkdirSync(join(OUTPUT, path, ".."), { recursive: true });
+  Deno.writeTextFileSync(join(OUTPUT, path), text);
+}
+
+const stage = Deno.makeTempDirSync({ prefix: "gantry-npm-" });
+addEventListener("unload", () => Deno.removeSync(stage, { recursive: true }));
+if (!await transpile(stage)) fail("Cannot build the npm package: fix the errors above.");
+collect(join(stage, "package"));

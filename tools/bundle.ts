@@ -1,0 +1,64 @@
+/**
+ * `deno task bundle [--output FOLDER] [PROGRAM]`: makes a folder that runs with Deno alone, offline.
+ * It holds the program as one file, and the decoders' WebAssembly.
+ *
+ * @module
+ */
+
+import { basename, dirname, extname, join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import manifest from "../package.json" with { type: "json" };
+import { WASM_FILES } from "../scene/gltf/decoders/wasm.ts";
+import { deno, fail, PERMISSION_FLAGS, typedIn } from "./deno.ts";
+import { ROOT } from "./source_files.ts";
+
+const USAGE = "Usage: deno task bundle [--output FOLDER] [PROGRAM]";
+
+function parseCommand(): { program: string; folder: string } {
+  try {
+    const { values: { output }, positionals: [program, extra] } = parseArgs({
+      args: Deno.args,
+      options: { output: { type: "string", short: "o" } },
+      allowPositionals: true,
+    });
+    if (extra !== undefined) throw new Error("Name one program at most.");
+    return {
+      program: program ? resolve(typedIn(), program) : join(ROOT, "main.ts"),
+      folder: output ? resolve(typedIn(), output) : join(ROOT, "dist", "bundle"),
+    };
+  } catch (error) {
+    fail(`${(error as Error).message}\n${USAGE}`, 2);
+  }
+}
+
+/** Where Deno keeps an npm package that the library depends on, fetching it if need be. */
+async function packageFolder(name: keyof typeof manifest.dependencies): Promise<string> {
+  const specifier = `npm:${name}@${manifest.dependencies[name]}`;
+  const { stdout } = await new Deno.Command(Deno.execPath(), {
+    args: ["info", "--json", specifier],
+    cwd: ROOT,
+    stderr: "inherit",
+  }).output();
+  return JSON.parse(new TextDecoder().decode(stdout)).npmPackages[specifier.slice(4)].localPath;
+}
+
+const { program, folder } = parseCommand();
+const script = `${basename(program, extname(program))}.js`;
+if (join(folder, script) === program) {
+  fail(`Cannot bundle ${program}: the bundle would replace it; choose another --output.`, 2);
+}
+// In the program's own folder, Deno finds the program's own configuration.
+if (
+  !await deno(["bundle", "--quiet", `--output=${join(folder, script)}`, program], dirname(program))
+) {
+  fail(`Cannot bundle ${program}: fix the errors above.`);
+}
+for (const wasm of Object.values(WASM_FILES)) {
+  const source = join(await packageFolder(wasm.package), wasm.folder, wasm.name);
+  await Deno.copyFile(source, join(folder, wasm.name));
+}
+console.error(
+  "Run it with: deno run --unstable-webgpu %s %s",
+  PERMISSION_FLAGS.join(" "),
+  join(folder, script),
+);

@@ -1,0 +1,69 @@
+// How Node finds Gantry's Deno and hands over to it.
+
+import { spawn, spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { constants } from "node:os";
+import { dirname, join } from "node:path";
+import process from "node:process";
+import { fileURLToPath } from "node:url";
+
+/** The root of the checkout or of the installed package. */
+export const ROOT = fileURLToPath(new URL("..", import.meta.url));
+
+/** @type {(path: string) => Record<string, any>} */
+const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
+
+/**
+ * The one pin. The dependency is optional because Deno overlooks those: an ordinary one it would
+ * download, and `deno task` would then run that package's script in place of itself.
+ *
+ * @type {string}
+ */
+export const DENO_VERSION = readJson(join(ROOT, "package.json")).optionalDependencies.deno;
+
+/** @type {(message: string) => never} */
+export function fail(message) {
+  console.error(message);
+  process.exit(1);
+}
+
+/**
+ * The binary that npm installed for `folder`. It comes straight from the platform's package, since
+ * npm may not have run the script that links it.
+ *
+ * @type {(folder: string) => string | undefined}
+ */
+export function denoFromNpm(folder) {
+  const { platform, arch } = process;
+  const target = `@deno/${platform}-${arch}${platform === "linux" ? "-glibc" : ""}`;
+  try {
+    const deno = createRequire(join(folder, "package.json")).resolve("deno/package.json");
+    const manifest = createRequire(deno).resolve(`${target}/package.json`);
+    if (readJson(manifest).version !== DENO_VERSION) return undefined;
+    return join(dirname(manifest), platform === "win32" ? "deno.exe" : "deno");
+  } catch {
+    return undefined;
+  }
+}
+
+/** @returns {"deno" | undefined} The command, if PATH has the pinned version. */
+export function denoOnPath() {
+  const { stdout } = spawnSync("deno", ["--version"], { encoding: "utf8" });
+  return stdout?.startsWith(`deno ${DENO_VERSION} `) ? "deno" : undefined;
+}
+
+/**
+ * Runs Deno as if it were this process: it gets the signals, and this ends as it ends.
+ *
+ * @type {(deno: string, args: string[], cwd?: string) => void}
+ */
+export function becomeDeno(deno, args, cwd) {
+  const env = { DENO_NO_UPDATE_CHECK: "1", ...process.env };
+  const child = spawn(deno, args, { cwd, env, stdio: "inherit" });
+  // A terminal sends Ctrl-C to the program itself, and a second one would cut its clean exit short.
+  process.on("SIGINT", () => process.stdin.isTTY || child.kill("SIGINT"));
+  for (const signal of ["SIGTERM", "SIGHUP"]) process.on(signal, () => child.kill(signal));
+  child.on("error", (error) => fail(`Cannot start Deno: ${error.message}`));
+  child.on("exit", (status, signal) => process.exit(status ?? 128 + constants.signals[signal]));
+}
