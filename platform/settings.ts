@@ -50,7 +50,7 @@ function parse(json: string): Settings {
   return { ...settings, gpu: settings.gpu ?? undefined };
 }
 
-/** Changes some settings; undefined removes one. A damaged file is an error, and stays untouched. */
+/** Changes some settings; undefined removes one. A damaged file is an error, and is left alone. */
 export function updateSettings(changes: Settings): void {
   const path = settingsPath();
   if (!path) {

@@ -88,15 +88,23 @@ function eliminate(
   return { winner: field[0], ...last };
 }
 
-/** An adapter's class after the two corrections for drivers that misreport it. */
-export function correctedClass(adapter: AdapterFacts, all: readonly AdapterFacts[]): AdapterClass {
-  const isWarp = adapter.vendorId === 0x1414 && adapter.deviceId === 0x008c;
-  if (isWarp) return "cpu";
-  if (adapter.api !== "opengl") return adapter.class;
-  const elsewhere = all
-    .filter(({ api, vendorId, name }) =>
-      api !== "opengl" && vendorId === adapter.vendorId && fold(name) === fold(adapter.name)
-    )
-    .map((other) => correctedClass(other, all));
-  return CLASSES.find((kind) => kind !== "unknown" && elsewhere.includes(kind)) ?? adapter.class;
+/** The adapters, after the two corrections for drivers that misreport a class. */
+export function withCorrectedClasses(adapters: readonly AdapterFacts[]): AdapterFacts[] {
+  const isWarp = ({ vendorId, deviceId }: AdapterFacts): boolean =>
+    vendorId === 0x1414 && deviceId === 0x008c;
+  const honest = adapters.map((each): AdapterFacts =>
+    isWarp(each) ? { ...each, class: "cpu" } : each
+  );
+
+  const claim = ({ vendorId, name }: AdapterFacts, kind: AdapterClass): string =>
+    `${kind} ${vendorId} ${fold(name)}`;
+  const claims = new Set(
+    honest.filter((each) => each.api !== "opengl" && each.class !== "unknown")
+      .map((each) => claim(each, each.class)),
+  );
+  return honest.map((each) =>
+    each.api !== "opengl" || isWarp(each)
+      ? each
+      : { ...each, class: CLASSES.find((kind) => claims.has(claim(each, kind))) ?? each.class }
+  );
 }

@@ -154,7 +154,7 @@ export function storableFingerprint(
   return adapter.fingerprint + (ambiguous ? `:${adapter.class}:${adapter.name}` : "");
 }
 
-/** The value to type after `--gpu` for exactly this adapter: its index if no fingerprint will do. */
+/** The `--gpu` value for exactly this adapter: its index if no fingerprint will do. */
 export function gpuValueFor(adapter: AdapterReport, adapters: readonly AdapterReport[]): string {
   const shared = adapters.some((other) =>
     other.index !== adapter.index && other.fingerprint === adapter.fingerprint

@@ -1,5 +1,5 @@
 import { SelectionError } from "./error.ts";
-import { correctedClass, rank } from "./ranking.ts";
+import { rank, withCorrectedClasses } from "./ranking.ts";
 import { causesOf, reasonForMode, reasonForNone, reasonForRequest } from "./reasons.ts";
 import { fingerprintOf, type GpuRequest, matches, parseGpuRequest } from "./request.ts";
 import { neededLimits, unmetRequirements } from "./requirements.ts";
@@ -26,7 +26,9 @@ export function selectAdapter(
 ): SelectionReport {
   const request = parseGpuRequest(config.gpu);
   neededLimits(config); // A wrong limit is a wrong call even when there is nothing to judge.
-  const all = adapters.map((_, position) => judge(adapters, position, request, config));
+  const all = withCorrectedClasses(adapters).map((facts, position) =>
+    judge(facts, position, request, config)
+  );
   const asked = all.filter((adapter) => matches(request, adapter));
   const usable = asked.filter(({ rejections }) => rejections.length === 0);
   const mode = request.kind === "mode" ? request.mode : "specific";
@@ -50,12 +52,11 @@ export function selectAdapter(
 }
 
 function judge(
-  adapters: readonly AdapterFacts[],
+  facts: AdapterFacts,
   position: number,
   request: GpuRequest,
   config: SelectionConfig,
 ): AdapterReport {
-  const facts = adapters[position];
   const rejections = unmetRequirements(facts, config);
   const adapter: AdapterReport = {
     index: facts.index ?? position,
@@ -63,7 +64,7 @@ function judge(
     name: printable(facts.name),
     vendorId: facts.vendorId,
     deviceId: facts.deviceId,
-    class: correctedClass(facts, adapters),
+    class: facts.class,
     api: facts.api,
     driver: facts.driver ? printable(facts.driver) : null,
     busId: facts.busId ? printable(facts.busId) : null,

@@ -1,9 +1,9 @@
-/** The vocabulary of selection: what is known about an adapter, what is wanted, what was decided. */
+/** The vocabulary of selection: what is known, what is wanted and what was decided. */
 
 /** The kind of processor behind an adapter. `cpu` is software rendering. */
 export type AdapterClass = "discrete" | "integrated" | "unknown" | "virtual" | "cpu";
 
-/** The graphics API through which an adapter is reached. `webgpu` means the runtime does not say. */
+/** The API through which an adapter is reached. `webgpu` means that the runtime does not say. */
 export type GraphicsApi = "dx12" | "vulkan" | "metal" | "opengl" | "webgpu";
 
 /** Why an adapter cannot be used. */

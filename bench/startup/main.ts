@@ -1,9 +1,10 @@
 /**
  * How long Gantry takes to show its first frame, beside a bare Deno program that draws the same.
  * Each is timed as a whole process, from its start to its exit after one frame, in turns. A first
- * run has no survey cache; Deno's own module cache is warm for all. Exits with 1 on a missed target.
+ * run has no survey cache; Deno's own module cache is always warm. A missed target fails.
  *
- *     deno run --allow-env --allow-read --allow-write --allow-run --allow-sys bench/startup/main.ts [--runs N] [--program FILE]
+ *     deno run --allow-env --allow-read --allow-write --allow-run --allow-sys \
+ *       bench/startup/main.ts [--runs N] [--program FILE]
  */
 
 import { parseArgs } from "node:util";

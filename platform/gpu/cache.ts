@@ -4,13 +4,13 @@
  * still list the same GPUs, and the last run that relied on it ended in good order.
  */
 
-import { cString } from "../ffi/struct.ts";
-import { userFolder, writeAtomically } from "./user_files.ts";
 import { type Driver, fileName, pathList } from "./drivers.ts";
 import { granted, overrideEnvironment, variable } from "./environment.ts";
 import { instanceEnvironment } from "./pin.ts";
-import type { Survey, WindowKind } from "./types.ts";
-import { describe, digest } from "./vulkan/describe.ts";
+import { renderNodes } from "./render_nodes.ts";
+import type { Candidate, Survey, WindowKind } from "./types.ts";
+import { userFolder, writeAtomically } from "./user_files.ts";
+import { describe, signatureOf } from "./vulkan/describe.ts";
 import { createInstance, loadVulkan } from "./vulkan/instance.ts";
 
 /** Raised whenever what a survey holds, or how it is made, changes. */
@@ -19,8 +19,13 @@ const FORMAT = 1;
 /** A driver that crashed or hung is given another chance after this long. */
 const FAULT_LIFETIME_MS = 24 * 60 * 60 * 1000;
 
-const RELEVANT_VARIABLE =
-  /^(_*(VK|NV|GL|GLX|EGL)_|(MESA|DRI|LIBGL|GALLIUM|LP|RADV|AMD|ANV|INTEL|NVK|NVIDIA|SDL|LD|WAYLAND|DENO_WEBGPU|DISABLE_LAYER)_|(DISPLAY|XDG_SESSION_TYPE|GANTRY_SDL2|GANTRY_DRIVER_TIMEOUT_MS)$)/;
+/** How the names of the variables begin that affect drivers, the display or the survey. */
+const RELEVANT_PREFIXES = [
+  ...["VK_", "__VK_", "DISABLE_LAYER_", "DENO_WEBGPU_", "LD_", "GANTRY_SDL2", "GANTRY_DRIVER_"],
+  ...["MESA_", "DRI_", "LIBGL_", "EGL_", "GALLIUM_", "LP_", "RADV_", "AMD_", "ANV_", "INTEL_"],
+  ...["NVK_", "NVIDIA_", "__NV_", "__GL", "__EGL_"],
+  ...["DISPLAY", "WAYLAND_", "XDG_SESSION_TYPE", "SDL_"],
+];
 
 interface Entry {
   readonly key: string;
@@ -57,11 +62,7 @@ export class SurveyCache {
 
   /** Keeps a survey for later runs. */
   save(survey: Survey): void {
-    if (!this.#file) return;
-    const faults = survey.candidates.flatMap(({ rejections }) =>
-      rejections.map(({ code }) => code)
-    );
-    const harmful = faults.includes("driver-crashed") || faults.includes("driver-hung");
+    if (!this.#file || !survey.census) return;
     // A device may fail for a passing cause, such as full memory, so it is tried again each time.
     const candidates = survey.candidates.map((candidate) => ({
       ...candidate,
@@ -69,12 +70,12 @@ export class SurveyCache {
         code !== "device-failed" || !candidate.offer
       ),
     }));
-    const expires = harmful || faults.includes("device-failed")
-      ? Date.now() + FAULT_LIFETIME_MS
-      : null;
+    const faulty = candidates.some(({ rejections }) =>
+      rejections.some(({ code }) => code.startsWith("driver-") || code === "device-failed")
+    );
+    const expires = faulty ? Date.now() + FAULT_LIFETIME_MS : null;
     const entry: Entry = { key: this.#key, expires, survey: { ...survey, candidates } };
     const json = JSON.stringify(entry);
-    if (!survey.census) return this.discard();
     quietly(() => writeAtomically(this.#file!, `${checksum(json)}\n${json}`));
   }
 
@@ -114,23 +115,12 @@ function circumstances(drivers: readonly Driver[], window: WindowKind | undefine
     Deno.version.deno,
     window,
     renderNodes(),
-    Object.entries(Deno.env.toObject()).filter(([name]) => RELEVANT_VARIABLE.test(name)).sort(),
+    Object.entries(Deno.env.toObject()).filter(([name]) =>
+      RELEVANT_PREFIXES.some((prefix) => name.startsWith(prefix))
+    ).sort(),
     // The linker's cache changes when any library is installed, OpenGL's drivers included.
     [...files, "/etc/ld.so.cache"].map((path) => [path, stamp(path)]),
   ]);
-}
-
-/** The kernel's GPUs that this user may open. Deno's file API refuses /dev without `--allow-all`. */
-function renderNodes(): string[] {
-  if (Deno.build.os !== "linux") return [];
-  const libc = Deno.dlopen("libc.so.6", {
-    access: { parameters: ["buffer", "i32"], result: "i32" },
-  });
-  const READ_AND_WRITE = 6;
-  const nodes = Array.from({ length: 64 }, (_, n) => `/dev/dri/renderD${128 + n}`)
-    .filter((path) => libc.symbols.access(cString(path), READ_AND_WRITE) === 0);
-  libc.close();
-  return nodes;
 }
 
 function stamp(path: string): string | undefined {
@@ -142,15 +132,23 @@ function stamp(path: string): string | undefined {
   }
 }
 
-function sameGpus({ census }: Survey): boolean {
+/** Asks the sound drivers, in this process, whether they still list the same GPUs. */
+function sameGpus({ census = [], candidates }: Survey): boolean {
+  const harmful = candidates.filter(hasHarmed).map(({ manifests }) => manifests.join());
+  const sound = census.filter(({ manifests }) => !harmful.includes(manifests.join()));
   const vk = loadVulkan();
-  if (!vk || !census) return false;
-  const { manifests } = census;
+  if (!vk || sound.length === 0) return false;
+  const manifests = sound.flatMap((driver) => driver.manifests);
   using _drivers = overrideEnvironment(instanceEnvironment({ apis: ["vulkan"], manifests }));
   // The instance is kept: destroying it would unload the drivers that wgpu is about to load.
   const instance = createInstance(vk);
   if (typeof instance === "number") return false;
-  return digest(instance.devices().map((device) => describe(vk, device))) === census.gpus;
+  const now = instance.devices().map((device) => signatureOf(describe(vk, device)));
+  return now.sort().join() === sound.flatMap(({ signatures }) => signatures).sort().join();
+}
+
+function hasHarmed({ api, rejections }: Candidate): boolean {
+  return api === "vulkan" && rejections.some(({ code }) => code.startsWith("driver-"));
 }
 
 /** FNV-1a, to notice damage that still parses. */

@@ -48,12 +48,6 @@ export function onlyDrivers(manifests: readonly string[]): Environment {
   return list ? { VK_DRIVER_FILES: list, VK_ICD_FILENAMES: list, VK_ADD_DRIVER_FILES: null } : {};
 }
 
-/** Whether a driver is one of Mesa's that finds its GPUs only among the kernel's render nodes. */
-export function needsRenderNode({ library = "" }: Driver): boolean {
-  return /^libvulkan_(radeon|intel|intel_hasvk|nouveau|asahi|panfrost|broadcom|virtio)\.so$/
-    .test(fileName(library));
-}
-
 function systemFolders(): string[] {
   const home = variable("HOME") ?? "";
   return [

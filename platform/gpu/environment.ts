@@ -19,7 +19,7 @@ export function variable(name: string): string | undefined {
   return state === "granted" && Deno.env.get(name) || undefined;
 }
 
-/** Sets variables until disposal, and then puts back what was there. Without permission, it sets none. */
+/** Sets variables, if that is permitted, and on disposal puts back what was there. */
 export function overrideEnvironment(environment: Environment): Disposable {
   const entries = granted("env") ? Object.entries(environment) : [];
   const before = entries.map(([name]) => [name, Deno.env.get(name) ?? null] as const);

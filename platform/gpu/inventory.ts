@@ -109,9 +109,11 @@ export class Inventory {
 
   /** Whether an adapter's pin still leads to it. If it has gone, its twin would open unnoticed. */
   async isStillFirst(candidate: Candidate): Promise<boolean> {
-    if (!candidate.pin || lookalikesOf(candidate, this.#survey).length === 0) return true;
-    const [{ putsFirst }, pool] = await Promise.all([import("./proof.ts"), this.#children()]);
-    return await putsFirst(pool, candidate.pin, candidate, this.#survey);
+    const { pin, uuid } = candidate;
+    if (!pin || !uuid || lookalikesOf(candidate, this.#survey).length === 0) return true;
+    return await this.#inChild(({ putsFirst }, pool) =>
+      putsFirst(pool, pin, candidate, this.#survey)
+    );
   }
 
   /** A proof holds for the instance that it was made with, while all of its drivers stay sound. */
@@ -126,13 +128,31 @@ export class Inventory {
 
   async #prove(candidate: Candidate): Promise<void> {
     this.hasNews = true;
-    if (!this.#survey.isolated) {
-      // With no child to try it in, opening it is the proof.
-      [candidate.pin] = pinsFor(candidate, this.#survey);
-      return;
+    const tried = this.#survey.isolated && await this.#inChild(async ({ prove }, pool) => {
+      await prove(pool, candidate, this.#survey, this.needs, this.#window);
+      return true;
+    });
+    if (tried) return;
+    // With no child to try it in, opening it is the proof; but that cannot tell twins apart.
+    const hasTwin = lookalikesOf(candidate, this.#survey).some(({ name }) =>
+      name === candidate.name
+    );
+    [candidate.pin] = hasTwin ? [] : pinsFor(candidate, this.#survey);
+    const message = "without a child process, the runtime cannot be shown to open it";
+    if (!candidate.pin) candidate.rejections.push({ code: "unreachable", message });
+  }
+
+  /** The answer of work done in child processes; false if none can be started any more. */
+  async #inChild(
+    work: (proof: typeof import("./proof.ts"), pool: ChildPool) => Promise<boolean>,
+  ): Promise<boolean> {
+    const { NoChildError } = await import("./child/pool.ts");
+    try {
+      return await work(await import("./proof.ts"), await this.#children());
+    } catch (error) {
+      if (error instanceof NoChildError) return false;
+      throw error;
     }
-    const [{ prove }, pool] = await Promise.all([import("./proof.ts"), this.#children()]);
-    await prove(pool, candidate, this.#survey, this.needs, this.#window);
   }
 
   async #children(): Promise<ChildPool> {

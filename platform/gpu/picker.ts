@@ -45,9 +45,9 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
    * Checks the config; throws a `bad-config` `SelectionError` if it is wrong.
    *
    * Without `window` the GPU is headless. Prefer a function that opens the window. It is called
-   * only once an adapter has been proven, with faulty drivers out of SDL's sight. It is called again
-   * if a new device cannot present because the window still has the old one's swapchain; then
-   * `window` in the result is a new one, and the caller closes the old.
+   * only once an adapter has been proven, with faulty drivers out of SDL's sight. It is called
+   * again if a new device cannot present because the window still has the old one's swapchain;
+   * then `window` in the result is a new one, and the caller closes the old.
    */
   constructor(config: GpuConfig = {}, window?: Target | (() => Target)) {
     if (typeof window === "function") this.#openWindow = window;

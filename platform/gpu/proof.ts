@@ -88,7 +88,7 @@ function record(candidate: Candidate, pin: Pin, answer: Answer<"trial">, needs: 
   } else if (!fallsShort(candidate, needs)) candidate.rejections.push(rejection);
 }
 
-/** Whether the policy will reject the adapter for what it offers, which is the better explanation. */
+/** Whether the policy will reject the adapter for what it offers, which explains it better. */
 function fallsShort({ offer }: Candidate, needs: DeviceNeeds): boolean {
   if (!offer) return false;
   return Object.keys(limitShortfalls(offer.limits, needs)).length > 0 ||
@@ -102,7 +102,8 @@ export async function putsFirst(
   candidate: Candidate,
   survey: Survey,
 ): Promise<boolean> {
-  const rivals = lookalikesOf(candidate, survey).filter((other) => isLoaded(other, pin.instance));
+  const rivals = lookalikesOf(candidate, survey)
+    .filter((other) => other.name === candidate.name && isLoaded(other, pin.instance));
   if (rivals.length === 0 || candidate.uuid === undefined) return true;
 
   const identity = (gpu: Candidate): string =>
@@ -115,8 +116,7 @@ export async function putsFirst(
   );
   if (mistakable) return false;
 
-  const { vendorId, deviceId } = candidate;
-  const { first } = await pool.ask("order", { pin, vendorId, deviceId });
+  const { first } = await pool.ask("order", { pin, candidate });
   return first !== undefined && identity(first) === identity(candidate);
 }
 

@@ -14,7 +14,7 @@ export function requireSurfaces(): void {
   if (Deno.UnsafeWindowSurface) return;
   throw new PlatformError(
     "permission-denied",
-    'Cannot draw in a window: run with --unstable-webgpu, or add "unstable": ["webgpu"] to deno.json.',
+    'Cannot draw in a window: use --unstable-webgpu, or "unstable": ["webgpu"] in deno.json.',
   );
 }
 

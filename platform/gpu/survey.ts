@@ -3,17 +3,21 @@
 import type { GraphicsApi } from "../../select/mod.ts";
 import { installHint } from "../install_hint.ts";
 import { type ChildPool, type Death, NoChildError } from "./child/pool.ts";
-import { type Driver, fileName, needsRenderNode } from "./drivers.ts";
+import { type Driver, fileName } from "./drivers.ts";
 import { granted, mayRunDeno } from "./environment.ts";
 import { currentInstance } from "./pin.ts";
 import { prove } from "./proof.ts";
-import type { Candidate, Survey, WindowKind } from "./types.ts";
+import { needsRenderNode, renderNodes } from "./render_nodes.ts";
+import type { Candidate, DriverCensus, Survey, WindowKind } from "./types.ts";
 import { applyUserSettings, enabledApis } from "./user_settings.ts";
-import { digest } from "./vulkan/describe.ts";
+import { signatureOf } from "./vulkan/describe.ts";
 import { informedByVulkan, surveyThroughWebGpu } from "./webgpu_survey.ts";
 
 const UNLEARNT = "classes, drivers, memory and adapters that no power preference reaches " +
   "may be unknown";
+
+const ONLY_OPENGL = "Only OpenGL was found, which seldom presents. " +
+  "Even software rendering needs an installed driver for another API.";
 
 /** Multiarch systems install manifests for 32-bit drivers, which rightly fail to load. */
 const FOREIGN_MANIFEST = /i[36]86|32\.json$/;
@@ -32,7 +36,8 @@ export async function surveyMachine(
       return surveyInProcess(`As no child process started (${error.message})`);
     });
   survey.notices.push(...applyUserSettings(survey.candidates, drivers));
-  if (!survey.candidates.some(({ api }) => api !== "opengl")) {
+  if (survey.candidates.every(({ api }) => api === "opengl")) {
+    if (survey.candidates.length > 0) survey.notices.push(ONLY_OPENGL);
     survey.notices.push(`To get a graphics driver: ${installHint("driver")}`);
   }
   return survey;
@@ -76,11 +81,19 @@ async function surveyVulkan(
 
   const candidates: Candidate[] = [];
   const notices = new Set<string>();
-  const safe: string[][] = [];
-  const counted: Candidate[] = [];
+  const census: DriverCensus[] = [];
   let hasMesaLayer = false;
-  let complete = lists.length > 0;
+  let complete = true;
+  const nodes = renderNodes();
+  for (const { path } of nodes.filter(({ usable }) => !usable)) {
+    notices.add(
+      `This user may not open ${path}, which hides its GPU; join the group that owns it.`,
+    );
+  }
+
   for (const [position, manifests] of lists.entries()) {
+    const nodeBound = drivers !== undefined && needsRenderNode(drivers[position]);
+    if (nodeBound && nodes.length === 0) continue;
     const answer = await pool.ask("vulkan", { manifests, window });
     if (answer.noLoader) {
       return await surveyVulkanThroughWebGpu(pool, lists, "As there is no Vulkan loader");
@@ -95,10 +108,10 @@ async function surveyVulkan(
       continue;
     }
     candidates.push(...gpus);
-    counted.push(...gpus);
     // The cache watches the render nodes, so a later start need not load these to see a new GPU.
-    const idle = gpus.length === 0 && drivers && needsRenderNode(drivers[position]);
-    if (!idle) safe.push(manifests);
+    if (gpus.length > 0 || !nodeBound) {
+      census.push({ manifests, signatures: gpus.map(signatureOf) });
+    }
     if (answer.noWindow) {
       notices.add(`Presenting was not checked. ${answer.noWindow}`);
       complete = false;
@@ -110,13 +123,11 @@ async function surveyVulkan(
       );
     }
   }
-  const census = complete && safe.length > 0
-    ? { manifests: safe.flat(), gpus: digest(counted) }
-    : undefined;
-  return { candidates, notices: [...notices], isolated: true, hasMesaLayer, census };
+  const survey = { candidates, notices: [...notices], isolated: true, hasMesaLayer };
+  return complete ? { ...survey, census } : survey;
 }
 
-/** Classes show only when the drivers are asked together, so they are split just to find a culprit. */
+/** Classes show only when drivers are asked together, so they are split just to find a culprit. */
 async function surveyVulkanThroughWebGpu(
   pool: ChildPool,
   lists: readonly string[][],

@@ -107,6 +107,12 @@ export interface Survey {
   readonly isolated: boolean;
   /** Whether Mesa's device-select layer is installed. */
   readonly hasMesaLayer: boolean;
-  /** The drivers that answered safely and a digest of their GPUs, if Vulkan was asked directly. */
-  readonly census?: { readonly manifests: readonly string[]; readonly gpus: string };
+  /** What each driver listed, if Vulkan was asked directly. A later start compares with this. */
+  readonly census?: readonly DriverCensus[];
+}
+
+/** The GPUs that one Vulkan driver listed. */
+export interface DriverCensus {
+  readonly manifests: readonly string[];
+  readonly signatures: readonly string[];
 }

@@ -1,4 +1,4 @@
-/** A survey through WebGPU alone, for the APIs and the processes that cannot ask Vulkan directly. */
+/** A survey through WebGPU alone, for other APIs, and for when Vulkan cannot be asked directly. */
 
 import type { AdapterClass, GraphicsApi } from "../../select/mod.ts";
 import { offerOf } from "./attach.ts";

@@ -5,14 +5,22 @@ import { startDisplay } from "../support/display.ts";
 import { systemTest } from "../support/needs.ts";
 import { ROOT, runTool, waitFor } from "../support/process.ts";
 import { DISCRETE, pretendMachine } from "../support/stand_in/mod.ts";
-import { start } from "./harness.ts";
+import { finish, start } from "./harness.ts";
+
+const program = "tests/selection/fixtures/raw_window.ts";
+
+systemTest("a program that disposes of its device and window ends cleanly", async () => {
+  await using display = await startDisplay({ width: 400, height: 300 });
+  using machine = await pretendMachine(DISCRETE);
+  const { status, stderr } = await finish(machine, ["--once"], { display, program });
+  assert.deepEqual([status, machine.drew("present")], [0, [DISCRETE.id]], stderr);
+});
 
 systemTest("the canvas fills its window after a resize and after surface faults", async () => {
   await using display = await startDisplay({ width: 400, height: 300 });
   using machine = await pretendMachine(DISCRETE);
-  const program = "tests/selection/fixtures/app.ts";
-  await using _app = start(machine, ["--size", "64x64"], { display, program });
-  const window = await display.waitForWindow("Gantry");
+  await using _app = start(machine, [], { display, program });
+  const window = await display.waitForWindow("Raw WebGPU");
   await display.xdotool("windowmove", window, 0, 0, "windowsize", "--sync", window, 200, 120);
   await display.waitForScreenshot(
     ({ width, data }) => width === 200 && data.subarray(-4).join() === "0,255,0,255",

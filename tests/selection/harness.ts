@@ -6,8 +6,7 @@ import type { Display } from "../support/display.ts";
 import { type Child, type DenoOptions, type Result, spawnDeno } from "../support/process.ts";
 import type { Machine } from "../support/stand_in/mod.ts";
 
-/** The program under test: anything that takes Gantry's command line. */
-export const PROGRAM = "tests/selection/fixtures/app.ts";
+const PROGRAM = "main.ts";
 
 export interface Options extends DenoOptions {
   /** Without one, the run is headless. */

@@ -6,7 +6,7 @@ import { startDisplay } from "../support/display.ts";
 import { systemTest } from "../support/needs.ts";
 import { PERMISSIONS, ROOT, run, runTool, waitFor } from "../support/process.ts";
 import { DISCRETE, INTEGRATED, pretendMachine, RADEON, SOFTWARE } from "../support/stand_in/mod.ts";
-import { expectDrawnBy, isRunning, list, start, verdicts } from "./harness.ts";
+import { attempt, expectDrawnBy, isRunning, list, start, verdicts } from "./harness.ts";
 
 const without = (name: string) => ({ permissions: PERMISSIONS.filter((each) => each !== name) });
 
@@ -25,8 +25,13 @@ systemTest(
     const report = await expectDrawnBy(INTEGRATED, machine, [], { display });
     assert.deepEqual(verdicts(report), [...steps.map(() => "driver-crashed"), "", ""]);
     assert.match(report.adapters[0].name, /driver0\.json/);
-    const loaded = machine.log({ role: "app", event: "load" }).map(({ gpu }) => gpu);
-    assert.deepEqual(loaded.sort(), [INTEGRATED.id, SOFTWARE.id]);
+    const loaded = () => machine.log({ role: "app", event: "load" }).map(({ gpu }) => gpu).sort();
+    assert.deepEqual(loaded(), [INTEGRATED.id, SOFTWARE.id]);
+    await expectDrawnBy(INTEGRATED, machine, [], { display });
+    assert.deepEqual([loaded(), machine.log({ role: "survey" })], [
+      [INTEGRATED.id, SOFTWARE.id],
+      [],
+    ]);
   },
 );
 
@@ -117,3 +122,17 @@ systemTest("a user's bundled program surveys in a child, and its own code runs o
   assert.deepEqual(verdicts(JSON.parse(stdout)), ["driver-crashed", ""]);
   assert.equal(Deno.readTextFileSync(join(machine.folder, "starts")), "started\n");
 });
+
+systemTest(
+  "without a Vulkan loader, OpenGL draws and the report says what is missing",
+  async () => {
+    using machine = await pretendMachine(DISCRETE);
+    Deno.writeTextFileSync(join(machine.folder, "libvulkan.so.1"), "not a library");
+    const env = { DENO_WEBGPU_BACKEND: undefined, LD_LIBRARY_PATH: machine.folder };
+    const { status, stdout, stderr } = await attempt(machine, [], { env });
+    assert.equal(status, 0, stderr);
+    const { adapters, selected, notices } = JSON.parse(stdout).selection;
+    assert.equal(adapters[selected].api, "opengl");
+    assert.match(notices.join(), /no Vulkan loader/);
+  },
+);

@@ -78,7 +78,7 @@ const webgpu: Work<"webgpu"> = async ({ api, instance }, report) =>
   report({ candidates: await surveyThroughWebGpu(api, instance) });
 
 /** WebGPU cannot tell identical cards apart, so Vulkan is asked under the same variables. */
-const order: Work<"order"> = ({ pin, vendorId, deviceId }, report) => {
+const order: Work<"order"> = ({ pin, candidate: { vendorId, deviceId, name } }, report) => {
   const vk = loadVulkan();
   using _instance = overrideEnvironment(instanceEnvironment(pin.instance));
   const created = vk && createInstance(vk);
@@ -86,7 +86,7 @@ const order: Work<"order"> = ({ pin, vendorId, deviceId }, report) => {
   using instance = created;
   using _request = overrideEnvironment(pin.steering);
   const first = instance.devices().map((device) => describe(vk, device)).find((gpu) =>
-    gpu.vendorId === vendorId && gpu.deviceId === deviceId &&
+    gpu.vendorId === vendorId && gpu.deviceId === deviceId && gpu.name === name &&
     !gpu.rejections.some(({ code }) => code === "hidden")
   );
   report({ first });

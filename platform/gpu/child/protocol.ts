@@ -25,9 +25,9 @@ export interface Jobs {
     question: { api: GraphicsApi; instance: InstanceSetup };
     findings: { candidates: Candidate[] };
   };
-  /** Finds which of the Vulkan GPUs with some ids a pin puts first. */
+  /** Finds which of the Vulkan GPUs with a candidate's ids and name a pin puts first. */
   order: {
-    question: { pin: Pin; vendorId: number; deviceId: number };
+    question: { pin: Pin; candidate: Candidate };
     findings: { first: Candidate };
   };
   /** Opens a device and draws a frame. */

@@ -13,6 +13,9 @@ export interface Process {
   kill(): void;
 }
 
+/** Ctrl-C goes to the whole process group, and a child that it ended would look like a crash. */
+const detached = Deno.build.os !== "windows";
+
 /** Starts a child. Throws if that is not possible. */
 export async function spawnChild(): Promise<Process> {
   return Deno.build.standalone ? await forkBinary() : runDeno();
@@ -29,6 +32,7 @@ function runDeno(): Process {
       CHILD_FLAG,
     ],
     env: { DENO_NO_UPDATE_CHECK: "1", NO_COLOR: "1" },
+    detached,
     stdin: "piped",
     stdout: "piped",
     stderr: "piped",
@@ -53,7 +57,11 @@ async function forkBinary(): Promise<Process> {
     import("node:child_process"),
     import("node:url"),
   ]);
-  const child = fork(fileURLToPath(CHILD_URL), [CHILD_FLAG], { silent: true, execArgv: [] });
+  const child = fork(fileURLToPath(CHILD_URL), [CHILD_FLAG], {
+    silent: true,
+    execArgv: [],
+    detached,
+  });
   const { stdin, stdout, stderr } = child;
   if (!stdin || !stdout || !stderr) throw new Error("the child has no pipes");
   stdin.on("error", () => {});

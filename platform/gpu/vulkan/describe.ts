@@ -65,15 +65,13 @@ export function describe(vk: Vulkan, device: Device): Candidate {
   };
 }
 
-/** A text that changes when a GPU comes, goes or answers differently, but not with their order. */
-export function digest(gpus: readonly Candidate[]): string {
-  return gpus.map((gpu) =>
-    JSON.stringify([
-      [gpu.name, gpu.vendorId, gpu.deviceId, gpu.class, gpu.driver, gpu.busId ?? null],
-      Object.values(gpu.limits ?? {}),
-      gpu.rejections.map(({ code }) => code).filter((code) => code !== "cannot-present"),
-    ])
-  ).sort().join();
+/** A text that changes if a GPU is described differently. */
+export function signatureOf(gpu: Candidate): string {
+  return JSON.stringify([
+    [gpu.name, gpu.vendorId, gpu.deviceId, gpu.class, gpu.driver, gpu.busId ?? null],
+    Object.values(gpu.limits ?? {}),
+    gpu.rejections.map(({ code }) => code).filter((code) => code !== "cannot-present"),
+  ]);
 }
 
 function identify(

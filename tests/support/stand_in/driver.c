@@ -21,8 +21,8 @@
 
 typedef struct {
   char id[TEXT], name[TEXT], crash_at[TEXT], hang_at[TEXT], fail_at[TEXT], lose_at[TEXT];
-  unsigned vendor, device, type, bus, texture_edge, storage_buffers, nonconformant, no_bc, no_compute;
-  unsigned lose_for_good, one_swapchain, submits;
+  unsigned vendor, device, type, bus, texture_edge, storage_buffers, nonconformant, no_bc;
+  unsigned no_compute, lose_for_good, one_swapchain, submits;
 } Gpu;
 
 // A handle of lavapipe's, and what it stands for.
@@ -206,7 +206,8 @@ static void disguise(const Gpu *gpu, VkPhysicalDeviceProperties *properties) {
   if (gpu->storage_buffers) limits->maxPerStageDescriptorStorageBuffers = gpu->storage_buffers;
 }
 
-static void GetPhysicalDeviceProperties(VkPhysicalDevice physical, VkPhysicalDeviceProperties *out) {
+static void GetPhysicalDeviceProperties(VkPhysicalDevice physical,
+                                        VkPhysicalDeviceProperties *out) {
   real_GetPhysicalDeviceProperties(physical, out);
   disguise(find(physical)->gpu, out);
 }

@@ -43,9 +43,9 @@ export interface Gpu {
   readonly oneSwapchain?: boolean;
   readonly crashAt?: Step;
   readonly hangAt?: Step;
-  /** Where it returns an error. At `surface` it cannot present; at `submit` every device is lost. */
+  /** Where it fails. At `surface` it cannot present; at `submit` every device is lost. */
   readonly failAt?: Step;
-  /** The application's submits to it, counted from 1, that lose the device. The first is a test frame. */
+  /** The application's submits, from 1, that lose the device. Opening may spend one on a test. */
   readonly loseAtSubmits?: readonly number[];
   /** Whether the GPU is gone after such a loss. */
   readonly loseForGood?: boolean;
@@ -56,7 +56,7 @@ export interface LogEntry {
   readonly pid: number;
   readonly role: "app" | "survey";
   readonly gpu: string;
-  /** load, device, pipeline, swapchain, submit, present, lost, crash, hang, or acquire-/present-fault. */
+  /** load, device, pipeline, swapchain, submit, present, lost, crash, hang or CALL-fault. */
   readonly event: string;
 }
 
