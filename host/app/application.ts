@@ -25,7 +25,7 @@ export class Application implements App {
   readonly #log: (text: string) => void;
   readonly #hud: Hud;
   #painter: Painter;
-  #lastCost: FrameCost = { cpuMs: 0, drawCalls: 0 };
+  #lastCost: FrameCost = { cpuMs: 0, drawCalls: 0, endedMs: 0 };
   #lastSize: WindowSize;
   #adapter: number | null;
   #closed = false;
@@ -69,18 +69,21 @@ export class Application implements App {
 
   async run(update?: (frame: Frame) => unknown, options?: RunOptions): Promise<RunReport> {
     const { gpu } = this, meter = new RunMeter();
-    await gpu.run(async (frame) => {
-      const { device } = gpu, started = performance.now();
-      const updating = update?.(frame);
-      if (updating instanceof Promise) await updating;
-      // While an update waited, anything may have happened.
-      if (this.#closed || device !== gpu.device) return;
-      const picture = this.#picture(this.#lastSize = frame);
-      const updateMs = performance.now() - started;
-      const cost = this.#painter.draw(this.scene, picture, gpu.surface, this.#hud.showsPanel);
-      if (!cost || device.isLost) return;
-      meter.record(this.#lastCost = { ...cost, cpuMs: cost.cpuMs + updateMs });
-    }, options);
+    await gpu.run(
+      async (frame) => {
+        const { device } = gpu, started = performance.now();
+        const updating = update?.(frame);
+        if (updating instanceof Promise) await updating;
+        // While an update waited, anything may have happened.
+        if (this.#closed || device !== gpu.device) return;
+        const picture = this.#picture(this.#lastSize = frame);
+        const updateMs = performance.now() - started;
+        const cost = this.#painter.draw(this.scene, picture, gpu.surface, this.#hud.showsPanel);
+        if (cost) this.#lastCost = { ...cost, cpuMs: cost.cpuMs + updateMs };
+      },
+      options,
+      () => meter.record(this.#lastCost),
+    );
     return meter.report();
   }
 

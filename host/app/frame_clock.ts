@@ -24,6 +24,10 @@ export class FrameClock {
     return this.#drawn >= this.#frames;
   }
 
+  get isLast(): boolean {
+    return this.#drawn === this.#frames - 1;
+  }
+
   /** The frame to draw now. */
   begin({ width, height }: WindowSize): Frame {
     const now = performance.now(), before = this.#time;

@@ -3,15 +3,17 @@ import { RhiError } from "../../rhi/errors.ts";
 import type { Device, Leak, Surface } from "../../rhi/mod.ts";
 import type { SelectionReport } from "../../select/mod.ts";
 import type { DeviceEvent, Frame, Gpu, GpuEvent, GpuOptions, RunOptions } from "../gpu.ts";
-import { nextTurn, onInterrupt, pause } from "./event_loop.ts";
+import { onInterrupt, pause, yieldToEventLoop } from "./event_loop.ts";
 import { FrameClock } from "./frame_clock.ts";
 import { type EventOf, Listeners } from "./listeners.ts";
 import { checkedSize, type Link, type Source } from "./source.ts";
-import { isDeviceLoss, SurfaceFaults } from "./surface_faults.ts";
+import { SurfaceFaults } from "./surface_faults.ts";
 
 /** How often a loop that cannot draw looks at its window. */
 const IDLE_POLL_MS = 50;
 const FAULT_PAUSE_MS = 10;
+
+type Draw = (frame: Frame) => unknown;
 
 /** A device that is replaced when it is lost or unwanted, and the frame loop over it. */
 export class LastingGpu implements Gpu {
@@ -67,7 +69,8 @@ export class LastingGpu implements Gpu {
     return this.events.on(type, listener);
   }
 
-  async run(draw: (frame: Frame) => unknown, options: RunOptions = {}): Promise<void> {
+  /** `onDrawn` hears of each frame that counts. */
+  async run(draw: Draw, options: RunOptions = {}, onDrawn?: () => void): Promise<void> {
     this.#checkOpen("run the frame loop");
     if (this.#run) {
       throw new RhiError("invalid-state", "Cannot run the frame loop twice at once; stop it first");
@@ -78,8 +81,12 @@ export class LastingGpu implements Gpu {
       using _interrupt = onInterrupt(() => this.stop());
       while (!clock.finished && !isOver()) {
         this.#pollWindow();
-        if (!isOver()) await this.#attemptFrame(draw, clock);
-        await nextTurn();
+        if (!isOver() && await this.#attemptFrame(draw, clock)) {
+          clock.count();
+          onDrawn?.();
+          await this.device.throttle();
+        }
+        await yieldToEventLoop();
       }
     } finally {
       this.#run = undefined;
@@ -104,11 +111,11 @@ export class LastingGpu implements Gpu {
   async persist<T>(work: () => T | Promise<T>): Promise<T> {
     while (true) {
       await this.ready();
-      const { device } = this;
+      const link = this.#link;
       try {
         return await work();
       } catch (error) {
-        if (!device.isLost) throw error;
+        if (!this.#isOutlived(link, error)) throw error;
       }
     }
   }
@@ -149,33 +156,35 @@ export class LastingGpu implements Gpu {
     for (const event of this.window?.poll() ?? []) {
       const isEscape = event.type === "keydown" && event.key === "Escape";
       if (event.type === "close" || (isEscape && this.#escapeStops)) this.stop();
-      this.events.emit(event);
+      this.#emit(event);
     }
   }
 
-  async #attemptFrame(draw: (frame: Frame) => unknown, clock: FrameClock): Promise<void> {
+  /** False if the frame was skipped. */
+  async #attemptFrame(draw: Draw, clock: FrameClock): Promise<boolean> {
     if (this.#failure) throw this.#failure.error;
     const link = this.#link;
     try {
       if (this.#replacing || link.device.isLost || !this.#followWindow()) {
         clock.hold();
-        return await pause(IDLE_POLL_MS, this.#replacing);
+        await pause(IDLE_POLL_MS, this.#replacing);
+        return false;
       }
       const { surface } = this;
       await draw(clock.begin(surface));
-      if (surface.closed || link.device.isLost || !hasArea(surface)) return;
-      clock.count();
+      // No later frame would bring a loss or an error in the last one to light.
+      if (clock.isLast && !surface.closed) await link.device.flush();
+      if (surface.closed || link.device.isLost || !hasArea(surface)) return false;
       this.#faults.clear();
-      await link.device.throttle();
+      return true;
     } catch (error) {
-      if (link.device.isLost && error instanceof RhiError) return;
-      // A loss on a working device means a handle from an earlier one, which no retry cures.
-      if (isDeviceLoss(error)) throw error;
+      if (this.#isOutlived(link, error)) return false;
       const remedy = this.#faults.remedy(error, performance.now());
       if (remedy === undefined) throw error;
       if (remedy === "new-device") this.#recover(link);
       else if (remedy === "new-surface") this.#dropSurface();
       if (remedy !== "skip") await pause(FAULT_PAUSE_MS);
+      return false;
     }
   }
 
@@ -228,13 +237,18 @@ export class LastingGpu implements Gpu {
     // The old device stays unclosed, so that its handles answer "device-lost".
     old.destroy();
     if (old.window !== link.window) old.window?.close();
-    if (this.#closed) return;
-    try {
-      this.events.emit({ type: "device", cause, device: link.device, message });
-    } catch (error) {
-      // If the new device is lost in turn, listeners start again on the next.
-      if (!link.device.isLost) throw error;
-    }
+    if (!this.#closed) this.#emit({ type: "device", cause, device: link.device, message });
+  }
+
+  /** A listener that meets a lost device is cut short, and hears of the next device. */
+  #emit(event: GpuEvent): void {
+    const link = this.#link;
+    this.events.emit(event, (error) => this.#isOutlived(link, error));
+  }
+
+  /** Whether an error says only that a link's device has gone. */
+  #isOutlived(link: Link, error: unknown): boolean {
+    return error instanceof RhiError && (link.device.isLost || link !== this.#link);
   }
 
   /** Runs replacements one after another. No frame is drawn meanwhile. */

@@ -1,7 +1,7 @@
 /** The members of a union of events that have one type. */
 export type EventOf<Event, Type> = Event & { readonly type: Type };
 
-/** Listeners by the `type` of the event. A listener's error goes to whoever emits. */
+/** Listeners by the `type` of the event. */
 export class Listeners<Event extends { readonly type: string }> {
   readonly #all = new Set<(event: Event) => void>();
 
@@ -20,7 +20,14 @@ export class Listeners<Event extends { readonly type: string }> {
     return () => void this.#all.delete(listener);
   }
 
-  emit(event: Event): void {
-    for (const listener of [...this.#all]) listener(event);
+  /** A listener's error is thrown on, unless it is excused. */
+  emit(event: Event, isExcused?: (error: unknown) => boolean): void {
+    for (const listener of [...this.#all]) {
+      try {
+        listener(event);
+      } catch (error) {
+        if (!isExcused?.(error)) throw error;
+      }
+    }
   }
 }

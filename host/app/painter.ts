@@ -35,13 +35,19 @@ export class Painter implements Disposable {
     const { draws } = this.device.stats(), started = performance.now();
     target.waitedMs = 0;
     if (!this.#renderer.render(scene.snapshot(), { ...picture, target, timestamps })) return;
-    const cpuMs = performance.now() - started - target.waitedMs;
+    const endedMs = performance.now(), cpuMs = endedMs - started - target.waitedMs;
     if (timestamps !== undefined) this.#readGpuTime(timestamps);
-    return { cpuMs, drawCalls: this.device.stats().draws - draws };
+    return { cpuMs, endedMs, drawCalls: this.device.stats().draws - draws };
   }
 
   /** Draws a frame off screen, and gives its RGBA rows. */
   async capture(scene: Scene, picture: Picture, size: WindowSize): Promise<Uint8Array> {
+    const timed = this.#target;
+    // Without a window the frames already have an image, and a large one is not to be had twice.
+    if (timed?.inner instanceof OffscreenSurface && isSameSize(timed, size)) {
+      this.#renderer.render(scene.snapshot(), { ...picture, target: timed });
+      return await timed.inner.read();
+    }
     using target = new OffscreenSurface(this.device, size);
     this.#renderer.render(scene.snapshot(), { ...picture, target });
     return await target.read();
@@ -73,4 +79,8 @@ export class Painter implements Disposable {
       () => this.gpuFrameMs = undefined,
     ).then(() => this.#nextTimingMs = performance.now() + GPU_TIMING_INTERVAL_MS);
   }
+}
+
+function isSameSize(a: WindowSize, b: WindowSize): boolean {
+  return a.width === b.width && a.height === b.height;
 }

@@ -19,13 +19,14 @@ export function pickedSource(options: GpuOptions): Source {
   const size = checkedSize(options.size);
   const preference = resolveGpuPreference(options.gpu);
   let selection: SelectionReport, window: Window | undefined;
+  const opened: Window[] = [];
 
   // A window that replaces another takes over its size.
-  const newWindow = (): Window =>
-    openWindow({
-      title: options.title ?? "Opening a GPU",
-      ...window?.size.width ? window.size : size,
-    });
+  function newWindow(): Window {
+    const title = options.title ?? "Opening a GPU";
+    opened.push(openWindow({ title, ...window?.size.width ? window.size : size }));
+    return opened.at(-1)!;
+  }
   // A window can show frames smaller than itself, but an image must have the size asked for.
   const edge = Math.max(
     size.width,
@@ -67,7 +68,10 @@ export function pickedSource(options: GpuOptions): Source {
       return selection;
     },
     open: () =>
-      link(picker.open()).catch((error) => Promise.reject(withPreferenceSource(error, preference))),
+      link(picker.open()).catch((error) => {
+        for (const window of opened) window.close();
+        throw withPreferenceSource(error, preference);
+      }),
     recover: () => link(picker.recover()),
     // A failed switch may have changed an adapter's verdict.
     switchTo: (index) => link(picker.switchTo(index)).finally(() => selection = picker.selection!),

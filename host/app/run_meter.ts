@@ -6,6 +6,8 @@ const KEPT_FRAMES = 4096;
 export interface FrameCost {
   readonly cpuMs: number;
   readonly drawCalls: number;
+  /** When it was presented, by `performance.now()`. */
+  readonly endedMs: number;
 }
 
 /** Sums up a run of any length in a fixed amount of memory. */
@@ -15,8 +17,8 @@ export class RunMeter {
   #firstFrameMs = 0;
   #drawCalls = 0;
 
-  record({ cpuMs, drawCalls }: FrameCost): void {
-    if (this.#frames === 0) this.#firstFrameMs = performance.now();
+  record({ cpuMs, drawCalls, endedMs }: FrameCost): void {
+    if (this.#frames === 0) this.#firstFrameMs = endedMs;
     this.#cpuMs[this.#frames++ % KEPT_FRAMES] = cpuMs;
     this.#drawCalls = drawCalls;
   }

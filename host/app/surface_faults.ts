@@ -7,10 +7,6 @@ const NEW_SURFACE_TRIES = 3;
 /** Deno reports a lost surface as outdated, so one that stays outdated this long counts as lost. */
 const OUTDATED_FOR_GOOD_MS = 2000;
 
-export function isDeviceLoss(error: unknown): boolean {
-  return error instanceof RhiError && error.code === "device-lost";
-}
-
 /** The faults since the last good frame or resize. The longer they last, the stronger the remedy. */
 export class SurfaceFaults {
   #losses = 0;

@@ -3,7 +3,7 @@
 import { PlatformError } from "../../platform/error.ts";
 import { hasDisplay } from "../../platform/window/mod.ts";
 import type { SelectionReport } from "../../select/mod.ts";
-import { nextTurn, onInterrupt } from "../app/event_loop.ts";
+import { onInterrupt, yieldToEventLoop } from "../app/event_loop.ts";
 import { logToStderr } from "../app/log.ts";
 import { openApp, openAppOn } from "../app/mod.ts";
 import { RunMeter } from "../app/run_meter.ts";
@@ -61,8 +61,9 @@ async function tick(command: Command, start: () => AbortSignal): Promise<RunRepo
     const started = performance.now();
     content.update(index * STEP);
     content.scene.snapshot();
-    meter.record({ cpuMs: performance.now() - started, drawCalls: 0 });
-    await nextTurn();
+    const endedMs = performance.now();
+    meter.record({ cpuMs: endedMs - started, drawCalls: 0, endedMs });
+    await yieldToEventLoop();
   }
   const report = meter.report();
   logToStderr(`Without graphics: ${content.scene.objectCount} objects, ${report.frames} ticks.`);

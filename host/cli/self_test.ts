@@ -23,9 +23,10 @@ export class SelfTest {
 
   beforeFrame({ index, width, height }: Frame): void {
     if (index === 0 || this.#first) return;
-    const { device, surface } = this.app.gpu, stats = device.stats();
-    this.#first = { device, stats };
+    const { device, surface } = this.app.gpu;
     surface.resize(0, 0);
+    const stats = device.stats();
+    this.#first = { device, stats };
     // This runs once the frame is over, and before the next begins.
     setImmediate(() => {
       if (JSON.stringify(device.stats()) !== JSON.stringify(stats)) {
