@@ -35,18 +35,8 @@ export function createNative(
       return createBuffer(device, resource);
     case "texture":
       return createTexture(device, resource);
-    case "textureView": {
-      const { texture, kind, baseMip, mipCount, baseLayer, layerCount, depthOnly } = resource.info;
-      return native(texture).createView({
-        label,
-        dimension: kind,
-        aspect: depthOnly ? "depth-only" : "all",
-        baseMipLevel: baseMip,
-        mipLevelCount: mipCount,
-        baseArrayLayer: baseLayer,
-        arrayLayerCount: layerCount,
-      });
-    }
+    case "textureView":
+      return createView(resource);
     case "sampler": {
       const { mipFilter, addressU, addressV, addressW, maxLod, ...same } = resource.info;
       return device.createSampler({
@@ -88,6 +78,27 @@ export function createNative(
     case "timestamps":
       return device.createQuerySet({ label, type: "timestamp", count: resource.info.count });
   }
+}
+
+/** Each texture's latest view. A render target's is made again for every frame, at some cost. */
+const latestViews = new WeakMap<GPUTexture, { key: string; view: GPUTextureView }>();
+
+function createView({ label, info }: Resource<"textureView">): GPUTextureView {
+  const { kind, baseMip, mipCount, baseLayer, layerCount, depthOnly } = info;
+  const key = `${kind} ${baseMip} ${mipCount} ${baseLayer} ${layerCount} ${depthOnly} ${label}`;
+  const texture = native(info.texture), latest = latestViews.get(texture);
+  if (latest?.key === key) return latest.view;
+  const view = texture.createView({
+    label,
+    dimension: kind,
+    aspect: depthOnly ? "depth-only" : "all",
+    baseMipLevel: baseMip,
+    mipLevelCount: mipCount,
+    baseArrayLayer: baseLayer,
+    arrayLayerCount: layerCount,
+  });
+  latestViews.set(texture, { key, view });
+  return view;
 }
 
 function createTexture(device: GPUDevice, { label, info }: Resource<"texture">): GPUTexture {
