@@ -31,6 +31,7 @@ export class LastingGpu implements Gpu {
   /** Why there will never be a device again. */
   #failure: { readonly error: unknown } | undefined;
   #run: { stopped: boolean } | undefined;
+  #hasLooped = false;
   #closed = false;
 
   static async open(source: Source, options: GpuOptions): Promise<LastingGpu> {
@@ -80,13 +81,15 @@ export class LastingGpu implements Gpu {
     try {
       using _interrupt = onInterrupt(() => this.stop());
       while (!clock.finished && !isOver()) {
-        this.#pollWindow();
+        // The first yield loads a part of the runtime, which the first frame need not wait for.
+        if (this.#hasLooped) await yieldToEventLoop();
+        this.#hasLooped = true;
+        if (!isOver()) this.#pollWindow();
         if (!isOver() && await this.#attemptFrame(draw, clock)) {
           clock.count();
           onDrawn?.();
           await this.device.throttle();
         }
-        await yieldToEventLoop();
       }
     } finally {
       this.#run = undefined;
@@ -172,8 +175,8 @@ export class LastingGpu implements Gpu {
       }
       const { surface } = this;
       await draw(clock.begin(surface));
-      // No later frame would bring a loss or an error in the last one to light.
-      if (clock.isLast && !surface.closed) await link.device.flush();
+      // Presenting brings a loss to light. Off screen only a later frame would, and there is none.
+      if (clock.isLast && !link.window && !surface.closed) await link.device.flush();
       if (surface.closed || link.device.isLost || !hasArea(surface)) return false;
       this.#faults.clear();
       return true;

@@ -30,9 +30,9 @@ export class Viewer {
     this.#loading = subject;
     if (app.gpu.window) {
       await pause(LOADING_FRAME_MS, done);
-      await app.run(async () => {
+      await app.run(() => {
         this.update(0);
-        await pause(LOADING_FRAME_MS, done);
+        return pause(LOADING_FRAME_MS, done);
       }, { signal: settled.signal });
       if (!settled.signal.aborted) return false;
     }

@@ -2,9 +2,18 @@ import { assert } from "../support/assert.ts";
 import { startDisplay } from "../support/display.ts";
 import { assertImagesMatch, compareImages } from "../support/image.ts";
 import { systemTest } from "../support/needs.ts";
-import { runDeno } from "../support/process.ts";
+import { runDeno, waitFor } from "../support/process.ts";
 import { DISCRETE, INTEGRATED, pretendMachine, SOFTWARE } from "../support/stand_in/mod.ts";
-import { assertFails, coverage, drawn, gantry, Puppet, showsTriangles, SMALL } from "./harness.ts";
+import {
+  assertFails,
+  coverage,
+  drawn,
+  gantry,
+  Puppet,
+  showsTriangles,
+  SMALL,
+  startGantry,
+} from "./harness.ts";
 
 const HEADLESS = ["--headless", "--frames", "3", ...SMALL];
 
@@ -127,6 +136,15 @@ systemTest("a switch moves the scene, and a failed one leaves it where it was", 
   const middle = (image: typeof before) => coverage(image, 0, 0, 1, 0.4).pixels;
   await display.waitForScreenshot((shot) => middle(shot) === middle(before), shown);
   await puppet.finish();
+});
+
+systemTest("a surface that never works again ends with a message", async () => {
+  await using display = await startDisplay({ width: 640, height: 480 });
+  using machine = await pretendMachine(DISCRETE);
+  await using child = startGantry(SMALL, { env: { ...display.env, ...machine.env } });
+  await waitFor("a frame", () => machine.drew("present").length > 0);
+  machine.faultSurface(DISCRETE, "acquire", "lost", 1e6);
+  assertFails(await child.result(), 1, /RTX 4090 cannot be used any more/);
 });
 
 systemTest("a window on Wayland recovers from a loss", async () => {

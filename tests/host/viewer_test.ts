@@ -1,0 +1,46 @@
+// The viewer's loads, on the null backend and with events given by hand.
+
+import { join } from "node:path";
+import type { LastingGpu } from "../../host/app/lasting_gpu.ts";
+import { openAppOn } from "../../host/app/mod.ts";
+import { nullSource } from "../../host/app/null_source.ts";
+import { parseCommand } from "../../host/cli/command.ts";
+import { Subject } from "../../host/cli/subject.ts";
+import { Viewer } from "../../host/cli/viewer.ts";
+import type { NullDevice } from "../../rhi/null/mod.ts";
+import { assert } from "../support/assert.ts";
+import { boxGlb, terrainGlb } from "../support/gltf.ts";
+import { systemTest } from "../support/needs.ts";
+import { temporaryFolder, waitFor } from "../support/process.ts";
+
+systemTest("dropped files", async (t) => {
+  using folder = temporaryFolder();
+  await Deno.writeFile(join(folder.path, "box.glb"), boxGlb());
+  await Deno.writeFile(join(folder.path, "terrain.glb"), terrainGlb(20_000));
+  const log: string[] = [];
+  await using app = await openAppOn(nullSource(), { log: (line) => log.push(line) });
+  const viewer = new Viewer(app, 1);
+  await viewer.begin(Subject.of(parseCommand([])));
+  const drawCalls = async () => (await app.run(() => viewer.update(0), { frames: 1 })).drawCalls;
+  const drop = (name: string) =>
+    (app.gpu as LastingGpu).events.emit({ type: "drop", path: join(folder.path, name) });
+  const nextMessage = () => waitFor("a message", () => log.shift());
+
+  await t.step("one that is too large for the GPU leaves the scene and the camera", async () => {
+    assert.equal(await drawCalls(), 2);
+    const { position } = app.camera;
+    (app.gpu.device as NullDevice).failNext("out-of-memory", { after: 1 });
+    drop("terrain.glb");
+    assert.match(await nextMessage(), /^Cannot show terrain\.glb.*memory/);
+    assert.equal(await drawCalls(), 2);
+    assert.deepEqual(app.camera.position, position);
+  });
+
+  await t.step("of several, the last opens", async () => {
+    ["terrain.glb", "missing.glb", "box.glb"].forEach(drop);
+    assert.equal(await nextMessage(), "Opened box.glb");
+    assert.deepEqual(app.scene.bounds(), { min: [-0.5, -0.5, -0.5], max: [0.5, 0.5, 0.5] });
+    assert.equal(await drawCalls(), 1);
+    assert.deepEqual([log, await app.close()], [[], []]);
+  });
+});
