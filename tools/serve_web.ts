@@ -9,6 +9,7 @@ import { extname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { WASM_FILES } from "../scene/gltf/decoders/wasm.ts";
 import { printable } from "../select/mod.ts";
+import { fail, typedIn } from "./deno.ts";
 import { ROOT } from "./source_files.ts";
 
 /** Files by the paths that they are served at. */
@@ -21,7 +22,7 @@ const CONTENT_TYPES: Readonly<Record<string, string>> = {
   ".wasm": "application/wasm",
 };
 
-async function deno(command: string, ...rest: string[]): Promise<string> {
+async function denoOutput(command: string, ...rest: string[]): Promise<string> {
   const args = [command, "--quiet", `--config=${ROOT}deno.json`, ...rest];
   const { success, stdout } = await new Deno.Command(Deno.execPath(), { args, stderr: "inherit" })
     .output();
@@ -33,7 +34,13 @@ async function build(folder: string): Promise<Site> {
   const site: Site = new Map([["/index.html", await Deno.readFile(join(folder, "index.html"))]]);
   const entry = join(folder, "main.ts"), output = await Deno.makeTempDir({ prefix: "gantry-web-" });
   try {
-    await deno("bundle", "--platform=browser", "--code-splitting", `--outdir=${output}`, entry);
+    await denoOutput(
+      "bundle",
+      "--platform=browser",
+      "--code-splitting",
+      `--outdir=${output}`,
+      entry,
+    );
     for await (const { name } of Deno.readDir(output)) {
       site.set(`/${name}`, await Deno.readFile(join(output, name)));
     }
@@ -43,7 +50,7 @@ async function build(folder: string): Promise<Site> {
 
   // The decoders fetch their WebAssembly from beside the bundle.
   const packages: { name: string; localPath: string }[] = Object.values(
-    JSON.parse(await deno("info", "--json", entry)).npmPackages,
+    JSON.parse(await denoOutput("info", "--json", entry)).npmPackages,
   );
   for (const file of Object.values(WASM_FILES)) {
     const root = packages.find(({ name }) => name === file.package)?.localPath;
@@ -70,7 +77,7 @@ async function main(): Promise<void> {
     throw new Error(`--port takes a number up to 65535, or 0 for any free port, not "${port}"`);
   }
   const folder = positionals.length > 0
-    ? resolve(Deno.env.get("INIT_CWD") ?? ".", positionals[0])
+    ? resolve(typedIn(), positionals[0])
     : join(ROOT, "examples/web");
   const site = await build(folder);
   Deno.serve({
@@ -84,6 +91,5 @@ await main().catch((error: Error) => {
   const cause = error instanceof Deno.errors.AddrInUse
     ? "the port is taken; choose another with --port"
     : error.message;
-  console.error("Cannot serve the page: %s", printable(cause));
-  Deno.exit(1);
+  fail(`Cannot serve the page: ${printable(cause)}`);
 });

@@ -10,7 +10,7 @@ import {
   srgb,
   standardMaterial,
   type WebApp,
-} from "../../host/web.ts";
+} from "@gantry/gantry/web";
 
 // A project of your own has `"lib": ["dom"]` in place of these two declarations.
 declare const document: {

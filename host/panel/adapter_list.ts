@@ -1,10 +1,10 @@
 /** A row for each adapter, with its verdict. */
 
 import type { Rectangle } from "../../rhi/mod.ts";
-import type { AdapterReport } from "../../select/mod.ts";
+import type { AdapterReport, SelectionReport } from "../../select/mod.ts";
 import type { Painter } from "./painter.ts";
 import { COLORS, STYLES } from "./theme.ts";
-import { formatBytes, pill, summary } from "./widgets.ts";
+import { formatBytes, nameOf, pill, summary } from "./widgets.ts";
 
 /** `restart` is usable, but out of this process's reach. */
 export type Verdict = "selected" | "usable" | "restart" | "rejected";
@@ -12,6 +12,8 @@ export type Verdict = "selected" | "usable" | "restart" | "rejected";
 export interface Row {
   readonly adapter: AdapterReport;
   readonly verdict: Verdict;
+  /** What tells it from the others: its fingerprint, or among identical cards its place. */
+  readonly identity: string;
 }
 
 /** A row as it was drawn. */
@@ -40,6 +42,23 @@ const GAP = 2;
 /** Below this width a verdict goes under the name, and not beside it. */
 const NARROWEST_BESIDE = 240;
 
+export function rowsOf(
+  { adapters, selected }: SelectionReport,
+  needsRestart: (index: number) => boolean,
+): Row[] {
+  const verdictOf = ({ index, rejections }: AdapterReport): Verdict => {
+    if (index === selected) return "selected";
+    if (rejections.length > 0) return "rejected";
+    return needsRestart(index) ? "restart" : "usable";
+  };
+  return adapters.map((adapter) => {
+    const { index, fingerprint, busId } = adapter;
+    const shared = adapters.some((other) => other !== adapter && other.fingerprint === fingerprint);
+    const identity = !shared ? fingerprint : busId ? `bus ${busId}` : `index ${index}`;
+    return { adapter, verdict: verdictOf(adapter), identity };
+  });
+}
+
 /** Draws the rows from `y` down. */
 export function paintAdapters(
   painter: Painter,
@@ -62,7 +81,7 @@ export function paintAdapters(
 
 function paintRow(
   painter: Painter,
-  { adapter, verdict }: Row,
+  { adapter, verdict, identity }: Row,
   top: number,
   width: number,
 ): { bottom: number; storeButton?: Rectangle } {
@@ -70,9 +89,9 @@ function paintRow(
   const beside = width >= NARROWEST_BESIDE;
   const room = beside ? pill(painter, text, color, width, top + 19) - 10 : width;
   const nameStyle = verdict === "rejected" ? { ...STYLES.name, color: COLORS.text } : STYLES.name;
-  const facts = summary(adapter, formatBytes(adapter.memoryBytes), adapter.fingerprint);
+  const facts = summary(adapter, formatBytes(adapter.memoryBytes), identity);
 
-  let y = painter.paragraph(adapter.name.trim() || "Unnamed", nameStyle, at(top, room), 1);
+  let y = painter.paragraph(nameOf(adapter), nameStyle, at(top, room), 1);
   y = painter.paragraph(facts, STYLES.detail, at(y, room), 1);
   const note = { ...STYLES.detail, color };
   if (!beside) y = painter.paragraph(text, note, at(y, width), 1);

@@ -7,7 +7,7 @@ import { type FrameTimes, paintFrameTimes } from "./frame_times.ts";
 import type { Painter } from "./painter.ts";
 import type { Contour } from "./raster.ts";
 import { COLORS, MARGIN, PADDING, STYLES } from "./theme.ts";
-import { formatBytes, formatCount, heading, pill, summary } from "./widgets.ts";
+import { formatBytes, formatCount, heading, nameOf, pill, summary } from "./widgets.ts";
 
 /** All that the card shows. */
 export interface CardContents {
@@ -103,7 +103,8 @@ function paintBody(
 ): { rows: PlacedRow[]; height: number } {
   const { selection } = contents;
   const chosen = contents.rows.find(({ verdict }) => verdict === "selected")?.adapter;
-  let y = painter.paragraph(chosen?.name ?? "No GPU", STYLES.title, { x: 0, y: 16, width }, 2);
+  const title = chosen ? nameOf(chosen) : "No GPU";
+  let y = painter.paragraph(title, STYLES.title, { x: 0, y: 16, width }, 2);
   if (chosen) {
     const style = { ...STYLES.body, color: COLORS.muted };
     y = painter.paragraph(summary(chosen, chosen.driver), style, { x: 0, y: y + 2, width }, 2);
@@ -115,14 +116,17 @@ function paintBody(
   const warned = selection.software || selection.fellBack;
   const reasonStyle = warned ? { ...STYLES.body, color: COLORS.amber } : STYLES.body;
   y = painter.paragraph(selection.reason, reasonStyle, { x: 0, y, width }, 12);
-  for (const notice of selection.notices) {
-    y = painter.paragraph(notice, STYLES.detail, { x: 0, y: y + 4, width }, 4);
-  }
 
   y = heading(painter, "Adapters", y + 16);
   const rows = paintAdapters(painter, contents.rows, focus, y + 2, width);
   const last = rows.at(-1)?.area;
-  return { rows, height: (last ? last.y + last.height : y) + 10 };
+  if (last) y = last.y + last.height;
+
+  if (selection.notices.length > 0) y = heading(painter, "Notes", y + 12);
+  for (const notice of selection.notices) {
+    y = painter.paragraph(notice, STYLES.detail, { x: 0, y, width }, 4) + 4;
+  }
+  return { rows, height: y + 10 };
 }
 
 /** A grid of the limits and counts that are known. Returns where it ends. */

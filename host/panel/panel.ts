@@ -1,7 +1,7 @@
 import type { WindowEvent } from "../../platform/window/events.ts";
 import type { Overlay } from "../../renderer/mod.ts";
-import type { AdapterReport, SelectionReport } from "../../select/mod.ts";
-import type { Verdict } from "./adapter_list.ts";
+import type { SelectionReport } from "../../select/mod.ts";
+import { rowsOf } from "./adapter_list.ts";
 import { Atlas } from "./atlas.ts";
 import { type CardContents, type CardLayout, paintCard } from "./card.ts";
 import { type Choice, Controls } from "./controls.ts";
@@ -126,13 +126,10 @@ export class Panel {
     if (!changed && (!this.visible || nowMs - this.#refreshedMs < REFRESH_MS)) return;
 
     this.#refreshedMs = nowMs;
-    const rows = selection.adapters.map((adapter) => ({
-      adapter,
-      verdict: verdictOf(adapter, state),
-    }));
+    const rows = rowsOf(selection, (index) => state.needsRestart(index));
     const times = { cpu: [...this.#history.cpu], gpu: [...this.#history.gpu] };
     const contents = { selection, rows, times, drawCalls, recoveries };
-    if (JSON.stringify(contents) !== JSON.stringify(shown) || changed) this.#contents = contents;
+    if (changed || JSON.stringify(contents) !== JSON.stringify(shown)) this.#contents = contents;
   }
 
   /** A message's time starts when it is first drawn, so that a stalled frame does not use it up. */
@@ -164,12 +161,6 @@ export class Panel {
     painter.paste(layer, 0, 0, window);
     return { overlay: { atlas: this.#atlas.texture, quads: painter.quads }, scale, card };
   }
-}
-
-function verdictOf({ index, rejections }: AdapterReport, state: PanelState): Verdict {
-  if (index === state.selection.selected) return "selected";
-  if (rejections.length > 0) return "rejected";
-  return state.needsRestart(index) ? "restart" : "usable";
 }
 
 function isSameChoice(a: SelectionReport, b: SelectionReport | undefined): boolean {

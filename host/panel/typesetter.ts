@@ -56,6 +56,8 @@ export class Typesetter {
 }
 
 function tidy(text: string): string {
-  const oneLine = text.slice(0, MOST_CHARACTERS).replace(/\s+/g, " ").trim();
+  const oneLine = text.slice(0, MOST_CHARACTERS).replace(/\s+/g, " ").trim()
+    // The flag stays on one line with its value.
+    .replaceAll("--gpu ", "--gpu\u00A0");
   return printable(oneLine).replace(/\p{Default_Ignorable_Code_Point}/gu, "").normalize();
 }

@@ -42,6 +42,10 @@ export function heading(painter: Painter, text: string, y: number): number {
   return y + STYLES.label.leading + 4;
 }
 
+export function nameOf({ name }: AdapterReport): string {
+  return name.trim() || "Unnamed";
+}
+
 /** An adapter's class, its API and more facts, without those that are unknown. */
 export function summary(adapter: AdapterReport, ...more: (string | null | undefined)[]): string {
   return [CLASS_NAMES[adapter.class], API_NAMES[adapter.api], ...more].filter(Boolean).join(" · ");

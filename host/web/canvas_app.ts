@@ -64,6 +64,9 @@ export class CanvasApp implements WebApp {
   }
 
   async run(update?: Update, options: RunOptions = {}): Promise<RunReport> {
+    if (this.#closed) {
+      throw new RhiError("device-closed", "Cannot run the frame loop: the app has been closed");
+    }
     if (this.#run) {
       throw new RhiError("invalid-state", "Cannot run the frame loop twice at once; stop it first");
     }
@@ -85,10 +88,13 @@ export class CanvasApp implements WebApp {
         clock.count();
         meter.record(cost);
       }
-      return meter.report();
+    } catch (error) {
+      // Closing ends a run, also one that was waiting for a new device.
+      if (!(this.#closed && error instanceof RhiError)) throw error;
     } finally {
       this.#run = undefined;
     }
+    return meter.report();
   }
 
   stop(): void {

@@ -90,8 +90,10 @@ export class CanvasGpu implements WebGpu {
   #adopt(picked: BrowserGpu): void {
     this.#picked = picked;
     this.device = createWebGpuDevice(picked.device);
-    // A failure is kept, for the frame loop or whoever calls `ready` next.
-    this.device.lost.then(() => this.ready()).catch(() => {});
+    this.device.lost.then(() => this.ready()).catch((error: unknown) => {
+      // A failure to recover is kept for the frame loop. Any other error is a listener's own.
+      if (error !== this.#failure) reportError(error);
+    });
   }
 
   #replace(picked: BrowserGpu, cause: DeviceEvent["cause"], message: string): void {

@@ -157,4 +157,23 @@ systemTest("an app on a canvas", async ({ step }) => {
     assert.match((await page.evaluate(() => stage.log)).at(-1)!, /lost; recovered on/);
     await assert.rejects(loseWhileDrawing, /lost three times within a minute/);
   });
+
+  await step("moves to another GPU and draws the same", () =>
+    onPage(browser, async (page) => {
+      await page.goto(address);
+      await page.evaluate(async () => {
+        stage.pretendLaptop();
+        await stage.open("triangles");
+        await stage.draw();
+      });
+      const before = await picture(page);
+      const after = await page.evaluate(async () => {
+        const { app, devices, log } = stage;
+        await app.gpu.switchTo(1);
+        const { drawCalls } = await stage.draw();
+        return [drawCalls, app.gpu.recoveries, (await devices[0].lost).reason, log.at(-1)];
+      });
+      assert.deepEqual(after, [2, 0, "destroyed", "Switched to intel."]);
+      assertImagesMatch(await picture(page), before);
+    }));
 });

@@ -27,6 +27,8 @@ async function waitForMiddle(page: Page, what: string, isRight: (pixel: Rgba) =>
   await waitFor(what, async () => {
     const image = await picture(page);
     return isRight(pixelAt(image, image.width / 2, image.height / 2));
+  }).catch(async (cause) => {
+    throw new Error(`The page says: ${await page.innerText("#status")}`, { cause });
   });
 }
 

@@ -22,6 +22,16 @@ export class Stage {
     };
   }
 
+  /** Makes the browser's one adapter answer as two cards, by the power that is asked for. */
+  pretendLaptop() {
+    const { requestAdapter } = GPU.prototype;
+    GPU.prototype.requestAdapter = async function (options = {}) {
+      const vendor = options.powerPreference === "low-power" ? "intel" : "nvidia";
+      const value = { vendor, architecture: "", device: "", description: "" };
+      return Object.defineProperty(await requestAdapter.call(this), "info", { value });
+    };
+  }
+
   async open(name: SceneName, glb: number[] = []) {
     const { scene, camera, samples } = await makeScene(name, Uint8Array.from(glb));
     const log = (line: string) => this.log.push(line);
