@@ -12,7 +12,7 @@ import {
   type WebApp,
 } from "@gantry/gantry/web";
 
-// A project of your own has `"lib": ["dom"]` in place of these two declarations.
+// A project of your own has the DOM's types in place of these two; see docs/browser.md.
 declare const document: {
   getElementById(id: "view"): CanvasElement;
   getElementById(id: "file"): EventTarget & { files: ArrayLike<File> };
