@@ -5,6 +5,7 @@
  * @module
  */
 
+import { existsSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import manifest from "../package.json" with { type: "json" };
@@ -43,6 +44,7 @@ async function packageFolder(name: keyof typeof manifest.dependencies): Promise<
 }
 
 const { program, folder } = parseCommand();
+if (!existsSync(program)) fail(`Cannot bundle ${program}: there is no such file.`, 2);
 const script = `${basename(program, extname(program))}.js`;
 if (join(folder, script) === program) {
   fail(`Cannot bundle ${program}: the bundle would replace it; choose another --output.`, 2);

@@ -30,6 +30,9 @@ export type Program = { readonly command: string } & SpawnOptions;
 const RED = [0.8, 0.02, 0.02, 1];
 const GREEN = [20, 200, 60, 255];
 
+/** Encoded once, because the encoder prints its progress. */
+let greenQuad: Promise<Uint8Array> | undefined;
+
 /** An empty folder and, on Linux, a machine whose better GPU's driver kills whoever asks it. */
 async function startTrial({ command, args = [], env }: Program) {
   const stack = new DisposableStack();
@@ -85,8 +88,8 @@ export async function tryCommand(program: Program): Promise<void> {
   }
   assert.ok(ink > 200, `the panel has ${ink} pixels of text`);
 
-  // Basis Universal is lossy.
-  assertPixel(await draw(await ktx2QuadGlb(GREEN), "--size", "64x64"), 32, 32, GREEN, 8);
+  const quad = await draw(await (greenQuad ??= ktx2QuadGlb(GREEN)), "--size", "64x64");
+  assertPixel(quad, 32, 32, GREEN, 8); // Basis Universal is lossy.
 
   await trial.write("packed.glb", (await meshoptBoxFile()).glb());
   await trial.run("packed.glb", "--graphics", "none", "--frames", "1");
