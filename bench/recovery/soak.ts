@@ -18,7 +18,9 @@ const LOSSES = 20;
 /** Gantry leaves an adapter at its third loss within a minute, so the machine needs this many. */
 const ADAPTERS = Math.floor(LOSSES / 3) + 1;
 /** The allocators' own ups and downs. A full run that leaked 256 bytes a frame would exceed it. */
-const MOST_DRIFT_MB = 10;
+const MOST_DRIFT_MB = 7.5;
+/** The part of a full run in which the C allocator's arenas reach their size. */
+const WARM_UP = 0.2;
 
 const { values } = parseArgs({ options: { frames: { type: "string", default: "100000" } } });
 const frames = Number(values.frames);
@@ -48,7 +50,8 @@ await Deno.writeFile(model, file.glb());
 const plan: SoakPlan = { model, frames, resizes: 1000, reloads: 200, losses: LOSSES };
 await using app = spawnDeno("bench/recovery/soak_app.ts", {
   args: [JSON.stringify(plan)],
-  denoFlags: ["--v8-flags=--expose-gc"],
+  // Left alone, V8 grows its young generation by 55 MB over 30,000 frames, which would hide a leak.
+  denoFlags: ["--v8-flags=--expose-gc,--min-semi-space-size=8,--max-semi-space-size=8"],
   env: { ...display.env, ...machine.env },
   timeoutMs: 3_600_000,
 });
@@ -70,7 +73,7 @@ const { samples, leaks, ...counts } = result;
 console.table(samples);
 console.log(counts);
 const at = (part: number): Sample => samples.find(({ frame }) => frame >= part * frames)!;
-const [warm, half, end] = [at(0.1), at(0.5), at(1)];
+const [warm, half, end] = [at(WARM_UP), at(0.5), at(1)];
 const drift = half.residentMb - warm.residentMb;
 const perLoss = (key: "residentMb" | "heapMb"): string =>
   ((end[key] - half[key]) / LOSSES).toFixed(2);

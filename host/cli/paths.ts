@@ -39,7 +39,8 @@ export async function writeScreenshot(path: string, png: Uint8Array): Promise<vo
   });
 }
 
-function statOf(path: string): Deno.FileInfo | undefined {
+/** What is at a path, if that can be told. */
+export function statOf(path: string): Deno.FileInfo | undefined {
   try {
     return Deno.statSync(path);
   } catch {

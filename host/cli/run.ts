@@ -72,7 +72,9 @@ async function tick(command: Command, start: () => AbortSignal): Promise<RunRepo
 
 async function draw(command: Command, start: () => AbortSignal): Promise<Outcome> {
   const { flags, graphics } = command;
-  const opening = openOutput(command), subject = Subject.of(command);
+  const opening = openOutput(command);
+  const isWatched = graphics === "gpu" && !flags.has("headless") && command.frames === undefined;
+  const subject = Subject.of(command, isWatched ? opening : undefined);
   // A model that cannot be read ends the run without waiting for the GPU.
   const [{ app, screenshot }, { Viewer }] = await Promise.all([
     Promise.race([opening, subject.loaded.then(() => opening)]),
@@ -135,6 +137,6 @@ async function openOutput({ flags, graphics, size, model }: Command): Promise<Ou
   if (flags.has("self-test")) {
     throw new CommandError(`${why}\nThe self-test needs one; add --headless to test without it.`);
   }
-  logToStderr(`${why} Drawing headless instead.`);
+  logToStderr(`${why}\nDrawing headless instead.`);
   return await open(true, file ?? DEFAULT_SCREENSHOT);
 }

@@ -7,7 +7,7 @@ import { logToStderr } from "../app/log.ts";
 import type { Progress } from "../app/types.ts";
 import type { Demo } from "../scenes/demo.ts";
 import type { Command } from "./command.ts";
-import { userPath } from "./paths.ts";
+import { statOf, userPath } from "./paths.ts";
 
 /** A scene to show. Without a `camera` it is framed; without `bounds` it is empty. */
 export type Content = Pick<Demo, "scene" | "samples" | "update"> & Partial<Demo> & {
@@ -20,6 +20,9 @@ const QUIET_MS = 1000;
 /** The terminal gets a line for each such part of a slow load. */
 const LOGGED_FRACTION = 0.2;
 
+/** A larger file may keep the thread busy for long enough to hold up the opening of a window. */
+const QUICK_FILE_BYTES = 2 ** 18;
+
 export class Subject {
   readonly loaded: Promise<Content>;
   readonly #started = performance.now();
@@ -27,8 +30,9 @@ export class Subject {
   #fraction = 0;
   #logged = -Infinity;
 
-  static of({ model, scene, count, flags }: Command): Subject {
-    if (model !== undefined) return Subject.model(userPath(model));
+  /** A model that may be slow waits for `window` and the panel's code, which show its progress. */
+  static of({ model, scene, count, flags }: Command, window?: Promise<unknown>): Subject {
+    if (model !== undefined) return Subject.model(userPath(model), window);
     return new Subject(
       scene,
       async () =>
@@ -38,12 +42,15 @@ export class Subject {
     );
   }
 
-  static model(path: string): Subject {
+  static model(path: string, window?: Promise<unknown>): Subject {
     return new Subject(printable(basename(path)), async (subject) => {
       const [{ loadModel }, { stageModel }] = await Promise.all([
         import("../load_model.ts"),
         import("./staging.ts"),
       ]);
+      if (window && (statOf(path)?.size ?? 0) > QUICK_FILE_BYTES) {
+        await Promise.all([window, import("../panel/mod.ts")]);
+      }
       const model = await loadModel(path, {
         signal: subject.#cancel.signal,
         onProgress: ({ fraction }) => subject.#advance(fraction),
@@ -53,7 +60,7 @@ export class Subject {
     });
   }
 
-  private constructor(readonly name: string, load: (subject: Subject) => Promise<Content>) {
+  constructor(readonly name: string, load: (subject: Subject) => Promise<Content>) {
     this.loaded = load(this);
   }
 

@@ -30,10 +30,8 @@ export class Viewer {
     this.#loading = subject;
     if (app.gpu.window) {
       await pause(LOADING_FRAME_MS, done);
-      await app.run(() => {
-        this.update(0);
-        return pause(LOADING_FRAME_MS, done);
-      }, { signal: settled.signal });
+      const update = (): Promise<void> => pause(LOADING_FRAME_MS, done).then(() => this.update(0));
+      await app.run(update, { signal: settled.signal });
       if (!settled.signal.aborted) return false;
     }
     const content = await subject.loaded;

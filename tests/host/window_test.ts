@@ -2,11 +2,12 @@ import { join } from "node:path";
 import { assert } from "../support/assert.ts";
 import { startDisplay } from "../support/display.ts";
 import { boxFile, boxGlb, terrainGlb } from "../support/gltf.ts";
-import { compareImages, type Image } from "../support/image.ts";
+import { compareImages, type Image, isNear, pixelAt } from "../support/image.ts";
 import { systemTest } from "../support/needs.ts";
 import { ROOT, runDeno, runTool, spawnDeno, temporaryFolder, waitFor } from "../support/process.ts";
 import { DISCRETE, pretendMachine } from "../support/stand_in/mod.ts";
 import {
+  BACKGROUND,
   centreIs,
   coverage,
   drawn,
@@ -178,6 +179,19 @@ systemTest("the viewer", async (t) => {
     await display.xdotool("key", "Escape");
     assert.equal((await child.result()).status, 0);
   });
+});
+
+systemTest("a slow load shows its progress, and Escape ends it", async () => {
+  await using display = await startDisplay({ ...SCREEN, windowManager: true });
+  await using child = spawnDeno("tests/host/fixtures/endless_load.ts", { env: display.env });
+  const window = await display.waitForWindow("Gantry");
+  const hasBar = (shot: Image) =>
+    coverage(shot).pixels > 1000 && isNear(pixelAt(shot, 1, 1), BACKGROUND, 1);
+  await display.waitForScreenshot(hasBar, window);
+  await display.focus(window);
+  await display.xdotool("key", "Escape");
+  const { status, stdout, stderr } = await child.result();
+  assert.deepEqual([status, stdout], [0, "began: false\n"], stderr);
 });
 
 for (const wayland of [false, true]) {
