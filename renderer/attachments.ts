@@ -23,7 +23,7 @@ export interface TargetShape extends PassFormat {
 }
 
 interface Companions {
-  readonly shape: string;
+  readonly shape: TargetShape;
   readonly owned: AnyHandle[];
   readonly depth: TextureViewHandle;
   readonly multisampled: TextureViewHandle | undefined;
@@ -36,12 +36,12 @@ export class Attachments {
   constructor(private readonly device: Device) {}
 
   for(target: Target, shape: TargetShape): Companions {
-    const key = `${shape.width}x${shape.height} ${shape.format} ${shape.samples}`;
-    for (const [other, { shape: made }] of this.#byTarget) {
-      const gone = typeof other === "number" ? !this.device.isLive(other) : other.closed;
-      if (gone || (other === target && made !== key)) this.#drop(other);
-    }
-    if (!this.#byTarget.has(target)) this.#byTarget.set(target, this.#create(key, shape));
+    const made = this.#byTarget.get(target)?.shape;
+    const fits = made?.width === shape.width && made.height === shape.height &&
+      made.format === shape.format && made.samples === shape.samples;
+    if (!fits || this.#byTarget.size > 1) this.#dropOrphans();
+    if (made && !fits) this.#drop(target);
+    if (!fits) this.#byTarget.set(target, this.#create(shape));
     return this.#byTarget.get(target)!;
   }
 
@@ -49,7 +49,15 @@ export class Attachments {
     for (const target of this.#byTarget.keys()) this.#drop(target);
   }
 
-  #create(key: string, { width, height, format, samples }: TargetShape): Companions {
+  #dropOrphans(): void {
+    for (const target of this.#byTarget.keys()) {
+      const gone = typeof target === "number" ? !this.device.isLive(target) : target.closed;
+      if (gone) this.#drop(target);
+    }
+  }
+
+  #create(shape: TargetShape): Companions {
+    const { width, height, format, samples } = shape;
     const owned: AnyHandle[] = [];
     const attachment = (label: string, format: TextureFormat): TextureViewHandle => {
       const descriptor = { label, width, height, format, samples, usage: ["attachment"] } as const;
@@ -61,7 +69,7 @@ export class Attachments {
     };
     try {
       const multisampled = samples > 1 ? attachment("multisampled colour", format) : undefined;
-      return { shape: key, owned, multisampled, depth: attachment("depth", DEPTH_FORMAT) };
+      return { shape, owned, multisampled, depth: attachment("depth", DEPTH_FORMAT) };
     } catch (error) {
       for (const handle of owned) this.device.release(handle);
       throw error;

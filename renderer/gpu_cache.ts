@@ -30,6 +30,8 @@ export interface Group {
  * and textures, so whoever replaces a resource first drops what may hold it.
  */
 export class GpuCache {
+  /** Goes up whenever a bundle or a bind group may have been dropped. */
+  generation = 0;
   readonly #lasting = new Map<string, AnyHandle>();
   readonly #groups = new Map<object | string, Group>();
   readonly #bundles = new Map<string, BundleHandle>();
@@ -101,6 +103,7 @@ export class GpuCache {
   }
 
   dropBundles(): void {
+    this.generation++;
     for (const bundle of this.#bundles.values()) this.device.release(bundle);
     this.#bundles.clear();
   }

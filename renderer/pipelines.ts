@@ -14,6 +14,19 @@ export interface PassState extends PassFormat {
   readonly key: string;
 }
 
+/** The state of a pass, which is `last` itself if nothing differs. */
+export function passState(
+  { format, samples }: PassFormat,
+  lighting: LightingFeatures,
+  last: PassState | undefined,
+): PassState {
+  const { listed, environment } = lighting;
+  const same = last?.format === format && last.samples === samples &&
+    last.lighting.listed === listed && last.lighting.environment === environment;
+  if (same) return last;
+  return { format, samples, lighting, key: `${format} ${samples} ${listed} ${environment}` };
+}
+
 export const OVER: BlendState = {
   color: { src: "src-alpha", dst: "one-minus-src-alpha" },
   alpha: { src: "one", dst: "one-minus-src-alpha" },

@@ -6,7 +6,7 @@ import { GpuCache } from "./gpu_cache.ts";
 import { lightingFeatures } from "./lighting/features.ts";
 import { SceneMirror } from "./objects/mirror.ts";
 import { OverlayPainter } from "./overlay.ts";
-import { Pipelines } from "./pipelines.ts";
+import { type PassState, passState, Pipelines } from "./pipelines.ts";
 import { ViewState, type ViewWork } from "./view.ts";
 
 /** The options of a {@link Renderer}. */
@@ -17,6 +17,7 @@ export interface RendererOptions {
 
 /** A render pass, and the compute work before it. */
 interface Stage extends ViewWork {
+  /** Undefined for the whole target. */
   readonly viewport?: Rectangle;
 }
 
@@ -45,6 +46,7 @@ export class Renderer implements Disposable {
   readonly #attachments: Attachments;
   readonly #overlay: OverlayPainter;
   readonly #views: ViewState[] = [];
+  #state: PassState | undefined;
   #closed = false;
 
   /** Makes a renderer, which compiles and uploads nothing until a frame needs it. */
@@ -91,7 +93,7 @@ export class Renderer implements Disposable {
     this.#closed = true;
     this.#cache.dropGroups();
     const parts = [
-      ...this.#views.filter(Boolean),
+      ...this.#views,
       this.#overlay,
       this.#attachments,
       this.#mirror,
@@ -113,26 +115,30 @@ export class Renderer implements Disposable {
     viewports: Rectangle[],
   ): Stage[] {
     const scattered = this.#mirror.update(snapshot);
-    const shown = viewports.flatMap((viewport, index) => {
-      if (viewport.width === 0 || viewport.height === 0) return [];
-      const view = this.#views[index] ??= new ViewState(
-        this.#cache,
-        this.#mirror,
-        this.#pipelines,
-        `view ${index}`,
-      );
-      view.update(snapshot, views[index].camera, viewport, culling);
-      return [{ view, viewport }];
+    const shown: number[] = [];
+    viewports.forEach((viewport, index) => {
+      if (viewport.width === 0 || viewport.height === 0) return;
+      this.#view(index).update(snapshot, views[index].camera, viewport, culling);
+      shown.push(index);
     });
     if (overlay) this.#overlay.update(overlay, shape);
 
-    const { format, samples } = shape, lighting = lightingFeatures(snapshot);
-    const key = `${format} ${samples} ${lighting.listed} ${lighting.environment}`;
-    const state = { format, samples, lighting, key };
-    const stages: Stage[] = shown.map(({ view, viewport }) => ({ ...view.plan(state), viewport }));
+    const state = this.#state = passState(shape, lightingFeatures(snapshot), this.#state);
+    const stages = shown.map((index): Stage => {
+      const { compute, draw } = this.#view(index).plan(state);
+      return { compute, draw, viewport: views[index].area && viewports[index] };
+    });
     if (stages.length === 0) stages.push({ compute: [], draw: () => {} });
     if (scattered > 0) stages[0].compute.unshift(this.#mirror.scatter.step(scattered));
     return stages;
+  }
+
+  #view(index: number): ViewState {
+    const views = this.#views;
+    while (views.length <= index) {
+      views.push(new ViewState(this.#cache, this.#mirror, this.#pipelines, `view ${views.length}`));
+    }
+    return views[index];
   }
 
   #encode(

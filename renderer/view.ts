@@ -33,6 +33,14 @@ interface Bindings {
   readonly buffers: MeshBuffers;
 }
 
+/** The opaque batches' work, which lasts until the pass or the cache changes. */
+interface CulledWork {
+  readonly state: PassState;
+  readonly generation: number;
+  readonly step: ComputeStep;
+  readonly bundle: BundleHandle;
+}
+
 /** The GPU state of the nth view of a frame. */
 export class ViewState {
   readonly #frustum = new Frustum();
@@ -40,6 +48,7 @@ export class ViewState {
   readonly #lights: ViewLights;
   readonly #sorter: Sorter;
   #sortedVersion = 0;
+  #culled: CulledWork | undefined;
 
   constructor(
     private readonly cache: GpuCache,
@@ -65,21 +74,13 @@ export class ViewState {
   }
 
   plan(state: PassState): ViewWork {
-    const { large, culler } = this.mirror, compute: ComputeStep[] = [];
-    if (large) compute.push(culler.step(this.#group()));
+    const culled = this.mirror.large ? this.#planCulled(state) : undefined;
+    const compute = culled ? [culled.step] : [];
     if (this.#lights.hasRanged) compute.push(this.#lights.clusterStep(this.#group()));
-    const bundle = large
-      ? this.cache.bundle(`${this.name} ${state.key}`, () => this.#recordCulled(state))
-      : undefined;
-    const { runs } = this.#sorter, bindings = runs.map(({ batch }) => this.#resolve(batch, state));
+    const drawSorted = this.#sorter.runs.length > 0 ? this.#planSorted(state) : undefined;
     const draw = (pass: RenderPass): void => {
-      if (bundle !== undefined) pass.drawBundle(bundle);
-      if (runs.length > 0) pass.setVertexBuffer(1, this.#sorter.instances);
-      runs.forEach(({ batch, first, count }, index) => {
-        const submesh = batch.mesh.submeshes[batch.submesh];
-        bind(pass, bindings[index], bindings[index - 1]);
-        pass.drawIndexed(submesh.count, count, submesh.start, 0, first);
-      });
+      if (culled) pass.drawBundle(culled.bundle);
+      drawSorted?.(pass);
     };
     return { compute, draw };
   }
@@ -104,6 +105,27 @@ export class ViewState {
       pipeline: this.pipelines.for(batch, state, groups),
       groups: groups.map(({ handle }) => handle),
       buffers: this.mirror.meshes.buffers(batch.mesh),
+    };
+  }
+
+  #planCulled(state: PassState): CulledWork {
+    const { cache } = this, last = this.#culled;
+    if (last?.state === state && last.generation === cache.generation) return last;
+    const step = this.mirror.culler.step(this.#group());
+    const bundle = cache.bundle(`${this.name} ${state.key}`, () => this.#recordCulled(state));
+    return this.#culled = { state, generation: cache.generation, step, bundle };
+  }
+
+  #planSorted(state: PassState): ViewWork["draw"] {
+    const { runs, instances } = this.#sorter;
+    const bindings = runs.map(({ batch }) => this.#resolve(batch, state));
+    return (pass) => {
+      pass.setVertexBuffer(1, instances);
+      runs.forEach(({ batch, first, count }, index) => {
+        const submesh = batch.mesh.submeshes[batch.submesh];
+        bind(pass, bindings[index], bindings[index - 1]);
+        pass.drawIndexed(submesh.count, count, submesh.start, 0, first);
+      });
     };
   }
 

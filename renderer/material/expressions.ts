@@ -73,7 +73,9 @@ function expression(instruction: Instruction, ir: MaterialIr, supplied: Supplied
     case "surfaceNormal":
       return "fragment.normal * fragment.side";
     case "sample":
-      return `textureSample(texture${immediate}, sampler${immediate}, tamed(${values[0]}, in.clip.xy))`;
+      return `textureSample(texture${immediate}, sampler${immediate}, tamed(${
+        values[0]
+      }, in.clip.xy))`;
     case "normalMap": {
       const tangent = supplied.tangents
         ? "fragment.tangent"

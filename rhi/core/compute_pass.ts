@@ -10,6 +10,8 @@ import { ACCESS, UsageScope } from "./usage_scope.ts";
 
 const DISPATCH = "dispatch";
 
+type Group = Resource<"bindGroup">;
+
 /** What a compute pass has recorded, kept out of the callback's reach. */
 export interface DispatchState {
   open: boolean;
@@ -44,7 +46,7 @@ export class CheckedComputePass implements ComputePass {
   }
 
   dispatch(x: number, y = 1, z = 1): void {
-    this.#prepare();
+    checkTogether(this.#prepare());
     const limit = this.#registry.limits.maxComputeWorkgroupsPerDimension;
     checkInteger(DISPATCH, "x", x, 0, limit, "limit-exceeded");
     checkInteger(DISPATCH, "y", y, 0, limit, "limit-exceeded");
@@ -54,7 +56,7 @@ export class CheckedComputePass implements ComputePass {
   }
 
   dispatchIndirect(handle: BufferHandle, offset: number): void {
-    const scope = this.#prepare();
+    const scope = scopeOf(this.#prepare());
     const buffer = getBuffer(this.#registry, DISPATCH, handle, "indirect");
     checkRange(DISPATCH, buffer, offset, 12, 4);
     scope.add(DISPATCH, buffer, ACCESS.read);
@@ -62,13 +64,28 @@ export class CheckedComputePass implements ComputePass {
     this.#backend.dispatchIndirect(buffer, offset);
   }
 
-  #prepare(): UsageScope {
+  /** The bind groups that a dispatch would use. */
+  #prepare(): Group[] {
     if (!this.#state.open) refuseEnded(DISPATCH);
     const pipeline = this.#pipeline ??
       refuse("missing-binding", DISPATCH, "no pipeline is set; call setPipeline first");
     this.#binder.check(DISPATCH, pipeline);
-    const scope = new UsageScope("dispatch");
-    pipeline.info.layouts.forEach((_, index) => scope.merge(DISPATCH, this.#binder.groups[index]!));
-    return scope;
+    return this.#binder.groups.slice(0, pipeline.info.layouts.length) as Group[];
   }
+}
+
+function scopeOf(groups: readonly Group[]): UsageScope {
+  const scope = new UsageScope("dispatch");
+  for (const group of groups) scope.merge(DISPATCH, group);
+  return scope;
+}
+
+/** The last set that each group ended without a clash. Groups never change, so that stays true. */
+const cleared = new WeakMap<Group, readonly Group[]>();
+
+function checkTogether(groups: readonly Group[]): void {
+  const last = groups.at(-1), known = last && cleared.get(last);
+  if (!last || (known && groups.every((group, index) => group === known[index]))) return;
+  scopeOf(groups);
+  cleared.set(last, groups);
 }

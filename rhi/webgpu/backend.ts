@@ -42,6 +42,8 @@ export class WebGpuBackend implements Backend {
 
   create(resource: Described): unknown {
     if (resource.kind === "shader") return this.monitor.compile(resource);
+    // Validation sees everything that could be wrong with a view, and frames make many.
+    if (resource.kind === "textureView") return createNative(this.device, resource);
     const spare = resource.kind === "buffer" && this.#pool.take(resource.info);
     if (spare) return spare;
     // All that validation cannot see of a pipeline is whether its shader agrees with it.
