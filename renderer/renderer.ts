@@ -13,6 +13,8 @@ import { ViewState, type ViewWork } from "./view.ts";
 export interface RendererOptions {
   /** Hears of what was drawn differently than asked; `console.warn` by default. */
   readonly onWarning?: (message: string) => void;
+  /** The most texture samples taken along a slanted surface, from 1 to 16; 16 by default. */
+  readonly anisotropy?: number;
 }
 
 /** A render pass, and the compute work before it. */
@@ -50,10 +52,11 @@ export class Renderer implements Disposable {
   #closed = false;
 
   /** Makes a renderer, which compiles and uploads nothing until a frame needs it. */
-  constructor(device: Device, { onWarning = console.warn }: RendererOptions = {}) {
+  constructor(device: Device, options: RendererOptions = {}) {
+    const { onWarning = console.warn, anisotropy = 16 } = options;
     this.#device = device;
     this.#cache = new GpuCache(device);
-    this.#mirror = new SceneMirror(this.#cache, onWarning);
+    this.#mirror = new SceneMirror(this.#cache, { onWarning, anisotropy });
     this.#pipelines = new Pipelines(this.#cache);
     this.#attachments = new Attachments(device);
     this.#overlay = new OverlayPainter(this.#cache, this.#mirror.textures);

@@ -3,7 +3,7 @@ import type { GpuCache } from "../gpu_cache.ts";
 import { Records } from "../records.ts";
 import { Materials } from "../resources/materials.ts";
 import { Meshes } from "../resources/meshes.ts";
-import { Textures } from "../resources/textures.ts";
+import { Textures, type TextureSettings } from "../resources/textures.ts";
 import { type Batch, Batches } from "./batches.ts";
 import { Culler } from "./culler.ts";
 import { Members } from "./members.ts";
@@ -34,10 +34,10 @@ export class SceneMirror {
   #revision = 0;
   #layoutVersion = 0;
 
-  constructor(cache: GpuCache, warn: (text: string) => void) {
+  constructor(cache: GpuCache, settings: TextureSettings) {
     this.records = new Records(cache);
     this.meshes = new Meshes(cache);
-    this.textures = new Textures(cache, warn);
+    this.textures = new Textures(cache, settings);
     this.materials = new Materials(cache, this.records, this.textures);
     this.culler = new Culler(cache, this.batches);
     this.scatter = new Scatter(cache, this.records, this.culler.entries);

@@ -11,6 +11,11 @@ const ADDRESS_MODES = {
   clamp: "clamp-to-edge",
 } as const;
 
+export interface TextureSettings {
+  readonly anisotropy: number;
+  readonly onWarning: (message: string) => void;
+}
+
 interface Resident {
   readonly handle: TextureHandle;
   readonly view: TextureViewHandle;
@@ -21,7 +26,7 @@ export class Textures {
   readonly #users = new Counted<Texture, Texture>();
   readonly #resident = new Map<Texture, Resident>();
 
-  constructor(private readonly cache: GpuCache, private readonly warn: (text: string) => void) {}
+  constructor(private readonly cache: GpuCache, private readonly settings: TextureSettings) {}
 
   acquire(texture: Texture): void {
     this.#users.acquire(texture, () => texture);
@@ -47,7 +52,7 @@ export class Textures {
         magFilter,
         minFilter,
         mipFilter: mipFilter === "none" ? "nearest" : mipFilter,
-        maxAnisotropy: smooth ? 16 : 1,
+        maxAnisotropy: smooth ? this.settings.anisotropy : 1,
       }));
   }
 
@@ -96,7 +101,7 @@ export class Textures {
     const { name, width, height } = texture, limit = this.cache.device.limits.maxTextureDimension2D;
     if (width <= limit && height <= limit) return texture;
     const small = shrink(texture, limit);
-    this.warn(
+    this.settings.onWarning(
       `Texture ${
         JSON.stringify(name)
       } is ${width}x${height}, above this GPU's limit of ${limit}; ` +
