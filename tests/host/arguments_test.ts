@@ -22,7 +22,7 @@ Deno.test("the defaults are one view of the triangles at 1600x900, until stopped
 Deno.test("values are taken as people type them", () => {
   assert.deepEqual(parse("--size=640X480").size, { width: 640, height: 480 });
   assert.deepEqual(parse("--size 16384×1").size, { width: 16384, height: 1 });
-  assert.equal(parse("--scene Cubes --count 2000000").count, 2_000_000);
+  assert.equal(parse("--scene Cubes --count 1500000").count, 1_500_000);
   assert.equal(parse("--frames 2 --frames 3").frames, 3);
   assert.equal(parse("--headless a.glb --json").model, "a.glb");
   assert.equal(parse("-- --odd.glb").model, "--odd.glb");
@@ -47,7 +47,7 @@ const WRONG_CALLS: Record<string, RegExp> = {
   "--size 800": /1280x720/,
   "--scene teapot": /triangles, cubes/,
   "--graphics opengl": /gpu, null, none/,
-  "--scene cubes --count 2000001": /2000000/,
+  "--scene cubes --count 1500001": /1500000/,
   "--count 5": /needs --scene cubes/,
   "--scene triangles --moving": /needs --scene cubes/,
   "a.glb b.glb": /one model/,
@@ -66,11 +66,11 @@ Deno.test("a wrong call is refused with its cause and status 2", () => {
   }
 });
 
-Deno.test("any arguments give a command, or a wrong call without control characters", () => {
+Deno.test("any arguments give a command, or a wrong call without control characters", async () => {
   const flag = fc.constantFrom(...Object.keys(FLAGS).map((name) => `--${name}`), "-", "--");
   const text = fc.string({ unit: "binary-ascii" });
   const word = fc.oneof(flag, text, text.map((rest) => `--${rest}`));
-  fc.assert(fc.property(fc.array(word, { maxLength: 5 }), (args) => {
+  await fc.assert(fc.property(fc.array(word, { maxLength: 5 }), (args) => {
     try {
       parseCommand(args);
     } catch (error) {

@@ -31,10 +31,10 @@ function rig(camera = new Camera({ position: [0, 0, 5] })) {
   return { camera, controls, drag };
 }
 
-Deno.test("framing shows every corner, and fills nine tenths of the view", () => {
+Deno.test("framing shows every corner, and fills nine tenths of the view", async () => {
   const edge = fc.double({ min: 1e-3, max: 1e4, noNaN: true });
   const aspects = fc.double({ min: 0.1, max: 10, noNaN: true });
-  fc.assert(fc.property(edge, edge, edge, aspects, fc.boolean(), (x, y, z, aspect, flat) => {
+  await fc.assert(fc.property(edge, edge, edge, aspects, fc.boolean(), (x, y, z, aspect, flat) => {
     const bounds: Bounds = { min: [1e6, -y, 0], max: [1e6 + x, 0, z] };
     const camera = new Camera(flat ? { projection: ORTHOGRAPHIC } : {});
     new OrbitControls(camera).frame(bounds, aspect);
@@ -66,9 +66,9 @@ Deno.test("a left drag turns the model with the pointer, a quarter turn in half 
   assertClose(project(camera, [0, 0, 0]), [0, 0, 5]);
 });
 
-Deno.test("no drag turns the picture over, tilts the horizon or loses the target", () => {
+Deno.test("no drag turns the picture over, tilts the horizon or loses the target", async () => {
   const pixels = fc.integer({ min: -3000, max: 3000 });
-  fc.assert(fc.property(fc.array(fc.tuple(pixels, pixels), { maxLength: 30 }), (drags) => {
+  await fc.assert(fc.property(fc.array(fc.tuple(pixels, pixels), { maxLength: 30 }), (drags) => {
     const { camera, drag } = rig();
     for (const [x, y] of drags) drag(x, y, "left");
     const [right, up] = rotationBasis(camera.rotation);

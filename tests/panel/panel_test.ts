@@ -152,7 +152,7 @@ Deno.test("whatever the names, window and scale, quads are whole pixels inside t
       }
     },
   );
-  fc.assert(property, { numRuns: 30 });
+  await fc.assert(property, { numRuns: 30 });
 });
 
 Deno.test("no text runs over the card's edge", async () => {

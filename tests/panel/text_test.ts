@@ -9,10 +9,10 @@ import { assertPixel, isNear, pixelAt } from "../support/image.ts";
 import { fc } from "../support/property.ts";
 import { adapter, stateOf } from "./machines.ts";
 
-Deno.test("a triangle's coverage adds up to its area", () => {
+Deno.test("a triangle's coverage adds up to its area", async () => {
   const coordinate = fc.integer({ min: -2000, max: 2000 }).map((value) => value / 97);
   const point = fc.tuple(coordinate, coordinate);
-  fc.assert(fc.property(point, point, point, (a, b, c) => {
+  await fc.assert(fc.property(point, point, point, (a, b, c) => {
     const area = Math.abs((b[0] - a[0]) * (c[1] - a[1]) - (c[0] - a[0]) * (b[1] - a[1])) / 2;
     const covered = rasterise([[a, b, c]]).coverage.reduce((sum, part) => sum + part, 0);
     assert.ok(Math.abs(covered - area) < 1e-3, `${covered} is not ${area}`);

@@ -41,8 +41,8 @@ contractTest("a new heap generation keeps addresses and contents", async (device
   assert.equal(device.stats().live.buffer, 2);
 });
 
-Deno.test("alignment raises a reservation and never lowers the capacity", () => {
-  fc.assert(
+Deno.test("alignment raises a reservation and never lowers the capacity", async () => {
+  await fc.assert(
     fc.property(
       fc.integer({ min: 1, max: 99 }),
       fc.integer({ min: 1, max: 999 }),
@@ -120,12 +120,12 @@ Deno.test("a failed reservation invalidates the heap; a failed generation leaves
   assert.equal(device.stats().live.buffer, 0);
 });
 
-Deno.test("runs never overlap, and one is refused only when no gap fits it", () => {
+Deno.test("runs never overlap, and one is refused only when no gap fits it", async () => {
   const steps = fc.array(
     fc.record({ free: fc.boolean(), number: fc.integer({ min: 1, max: 24 }) }),
     { maxLength: 200, size: "max" },
   );
-  fc.assert(fc.property(steps, (sequence) => {
+  await fc.assert(fc.property(steps, (sequence) => {
     using heap = new DescriptorHeap(createNullDevice(), {
       ...SMALL,
       objects: { recordSize: 4, capacity: 128 },
