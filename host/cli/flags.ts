@@ -1,7 +1,7 @@
 import { MAX_EDGE } from "../app/source.ts";
 
 export const MAX_VIEWS = 4;
-export const MAX_COUNT = 2_000_000;
+export const MAX_COUNT = 1_500_000;
 export const DEFAULT_COUNT = 10_000;
 export const DEFAULT_SCREENSHOT = "gantry-frame.png";
 

@@ -66,7 +66,9 @@ async function tick(command: Command, start: () => AbortSignal): Promise<RunRepo
     await yieldToEventLoop();
   }
   const report = meter.report();
-  logToStderr(`Without graphics: ${content.scene.objectCount} objects, ${report.frames} ticks.`);
+  logToStderr(
+    `Ran without graphics. Objects: ${content.scene.objectCount}; ticks: ${report.frames}.`,
+  );
   return report;
 }
 
