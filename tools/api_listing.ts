@@ -14,6 +14,8 @@ const OPTIONS: ts.CompilerOptions = {
   noLib: true,
   types: [],
 };
+/** How a function takes a parameter apart is no concern of its callers. */
+const DESTRUCTURED_PARAMETER = /(?<=\(|, )\{ [\w:,. ]+ \}(?=\??:)/g;
 const printer = ts.createPrinter({ removeComments: true });
 
 /** A program of the files' declarations, which have no bodies and no private members' types. */
@@ -34,7 +36,8 @@ function declarationsOf(files: readonly string[]): ts.Program {
 
 function textOf(node: ts.Node): string {
   return printer.printNode(ts.EmitHint.Unspecified, node, node.getSourceFile())
-    .replace(/\s+/g, " ").replace(/^(export )?(declare )?|;$/g, "");
+    .replace(/\s+/g, " ").replace(/^(export )?(declare )?|;$/g, "")
+    .replace(DESTRUCTURED_PARAMETER, "options");
 }
 
 function isPrivate(member: ts.ClassElement | ts.TypeElement): boolean {

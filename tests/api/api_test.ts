@@ -73,6 +73,7 @@ systemTest("the check passes additions and changes that users cannot see", async
     ["dim(level", "off(): void {} dim(level"],
     ["Tint; }", "Tint; readonly on?: boolean }"],
     ['"warm"', '"red" | "warm"'],
+    ["light(options:", "light({ tint }:"],
     ["A lamp.", "A light."],
     ["private spare = 2;", ""],
     ["= level;", "= 2 * level;"],
