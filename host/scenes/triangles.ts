@@ -30,5 +30,5 @@ export function trianglesScene(): Demo {
   scene.add(far, material, { position: [ROOT, 0, -5] });
 
   const camera = new Camera({ position: [ROOT, 0, 0] });
-  return { scene, camera, bounds: scene.bounds()!, samples: 4, update(): void {} };
+  return { scene, camera, bounds: scene.bounds()!, samples: 1, update(): void {} };
 }

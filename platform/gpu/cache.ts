@@ -7,6 +7,7 @@
 import { type Driver, fileName, pathList } from "./drivers.ts";
 import { granted, overrideEnvironment, variable } from "./environment.ts";
 import { instanceEnvironment } from "./pin.ts";
+import { preloadDrivers } from "./preload.ts";
 import { renderNodes } from "./render_nodes.ts";
 import type { Candidate, Survey, WindowKind } from "./types.ts";
 import { userFolder, writeAtomically } from "./user_files.ts";
@@ -37,16 +38,18 @@ interface Entry {
 export class SurveyCache {
   readonly #file: string | undefined;
   readonly #key: string = "";
+  readonly #drivers: readonly Driver[];
 
   constructor(drivers: readonly Driver[] | undefined, window: WindowKind | undefined) {
     const permitted = (["env", "ffi", "read", "write"] as const).every(granted);
     const folder = permitted ? userFolder("cache") : undefined;
     this.#file = folder && `${folder}/survey-${window ? "window" : "headless"}`;
-    if (folder) this.#key = circumstances(drivers ?? [], window);
+    this.#drivers = drivers ?? [];
+    if (folder) this.#key = circumstances(this.#drivers, window);
   }
 
   /** The last survey, if it still holds. */
-  load(): Survey | undefined {
+  async load(): Promise<Survey | undefined> {
     if (!this.#file || stamp(`${this.#file}.in-use`)) return undefined;
     try {
       const [sum, json] = Deno.readTextFileSync(this.#file).split("\n");
@@ -54,7 +57,7 @@ export class SurveyCache {
       const { key, expires, survey }: Entry = JSON.parse(json);
       if (key !== this.#key || (expires ?? Infinity) < Date.now()) return undefined;
       this.markInUse();
-      return sameGpus(survey) ? survey : undefined;
+      return await sameGpus(survey, this.#drivers) ? survey : undefined;
     } catch {
       return undefined;
     }
@@ -133,12 +136,16 @@ function stamp(path: string): string | undefined {
 }
 
 /** Asks the sound drivers, in this process, whether they still list the same GPUs. */
-function sameGpus({ census = [], candidates }: Survey): boolean {
+async function sameGpus(
+  { census = [], candidates }: Survey,
+  drivers: readonly Driver[],
+): Promise<boolean> {
   const harmful = candidates.filter(hasHarmed).map(({ manifests }) => manifests.join());
   const sound = census.filter(({ manifests }) => !harmful.includes(manifests.join()));
   const vk = loadVulkan();
   if (!vk || sound.length === 0) return false;
   const manifests = sound.flatMap((driver) => driver.manifests);
+  await preloadDrivers(drivers.filter(({ manifest }) => manifests.includes(manifest)));
   using _drivers = overrideEnvironment(instanceEnvironment({ apis: ["vulkan"], manifests }));
   // The instance is kept: destroying it would unload the drivers that wgpu is about to load.
   const instance = createInstance(vk);

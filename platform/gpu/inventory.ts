@@ -51,7 +51,7 @@ export class Inventory {
 
   /** Takes the survey from the cache if it still holds, and makes a new one otherwise. */
   async recall(): Promise<void> {
-    const survey = this.cache.load();
+    const survey = await this.cache.load();
     if (!survey) return await this.surveyAfresh();
     this.#survey = survey;
     this.remembered = true;

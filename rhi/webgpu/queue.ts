@@ -59,8 +59,13 @@ export class Queue {
     this.#paced = true;
   }
 
-  /** Resolves when the GPU is idle or lost. */
+  /** Resolves when the GPU is idle or lost, without the sleep that Deno adds after its wait. */
   async idle(): Promise<void> {
+    const done = this.#wait();
+    if (!this.#monitor.immediate) await done;
+  }
+
+  async #wait(): Promise<void> {
     if (this.#monitor.lost) return;
     // Sends staged writes, and has the driver say whether the device still works.
     this.submit([]);
@@ -73,7 +78,7 @@ export class Queue {
     if (paced || ++this.#frames < FRAMES_PER_WAIT) return;
     this.#frames = 0;
     const previous = this.#checkpoint;
-    const checkpoint = { done: this.idle(), time: performance.now() };
+    const checkpoint = { done: this.#wait(), time: performance.now() };
     // Deno has already waited by now. Awaiting an old promise only lets its event loop turn.
     if (
       previous !== undefined && this.#monitor.immediate &&
