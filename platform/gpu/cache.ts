@@ -15,7 +15,7 @@ import { describe, signatureOf } from "./vulkan/describe.ts";
 import { createInstance, loadVulkan } from "./vulkan/instance.ts";
 
 /** Raised whenever what a survey holds, or how it is made, changes. */
-const FORMAT = 1;
+const FORMAT = 2;
 
 /** A driver that crashed or hung is given another chance after this long. */
 const FAULT_LIFETIME_MS = 24 * 60 * 60 * 1000;

@@ -217,8 +217,11 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
   }
 
   #commit(selection: SelectionReport, attached: Attached): PickedGpu<Target> {
-    this.#current = { candidate: this.#candidateOf(selection), selection };
-    return { ...attached, selection, window: this.#window };
+    const candidate = this.#candidateOf(selection);
+    this.#current = { candidate, selection };
+    // A driver without timestamps reports 0.
+    const timestampPeriod = candidate.timestampPeriod || 1;
+    return { ...attached, selection, timestampPeriod, window: this.#window };
   }
 
   #candidateOf(selection: SelectionReport): Candidate {

@@ -45,6 +45,8 @@ export interface PickedGpu<Target extends SurfaceTarget = SurfaceTarget> {
   readonly adapter: GPUAdapter;
   /** The decision, with every adapter's verdict. */
   readonly selection: SelectionReport;
+  /** The nanoseconds in one tick of a timestamp query, which Deno does not scale; 1 if unknown. */
+  readonly timestampPeriod: number;
   /** The window, unless headless. */
   readonly window?: Target;
   /** A new surface on the window, to configure with this device. Never reuse an earlier one. */
@@ -92,6 +94,8 @@ export interface Candidate extends AdapterFacts {
   canPresent?: boolean | null;
   /** Vulkan's device UUID. */
   uuid?: string;
+  /** Vulkan's limit of that name. */
+  timestampPeriod?: number;
   /** True if it presents only in step with the display. */
   vsyncOnly?: boolean;
   offer?: Offer;

@@ -69,7 +69,9 @@ export const VkPhysicalDeviceLimits = struct({
   maxComputeSharedMemorySize: "u32",
   maxComputeWorkGroupCount: array("u32", 3),
   maxComputeWorkGroupInvocations: "u32",
-  remainingLimits: array("u32", 67),
+  rasterAndSampleLimits: array("u32", 47),
+  timestampPeriod: "f32",
+  remainingLimits: array("u32", 19),
 });
 
 export const VkPhysicalDeviceProperties = struct({

@@ -60,6 +60,7 @@ export function describe(vk: Vulkan, device: Device): Candidate {
     driver: identity.driver || version.join("."),
     memoryBytes: kind === "cpu" ? null : memoryOf(vk, device),
     limits: limitsOf(properties.limits),
+    timestampPeriod: properties.limits.timestampPeriod,
     manifests: [],
     rejections,
   };
