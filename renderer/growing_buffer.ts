@@ -1,5 +1,8 @@
 import type { BufferDescriptor, BufferHandle } from "../rhi/mod.ts";
+import { SceneError } from "../scene/error.ts";
 import type { GpuCache } from "./gpu_cache.ts";
+
+const MIB = 2 ** 20;
 
 /** A buffer that is replaced by a larger one, without its contents, when it is too small. */
 export class GrowingBuffer {
@@ -23,6 +26,13 @@ export class GrowingBuffer {
     const { cache: { device }, label, usage } = this;
     const roomy = Math.ceil(Math.max(bytes * 1.5, 4096) / 256) * 256;
     const limit = device.limits.maxStorageBufferBindingSize;
+    if (bytes > limit) {
+      throw new SceneError(
+        "too-large",
+        `Cannot draw the scene: its ${label} take ${Math.ceil(bytes / MIB)} MiB, and this device ` +
+          `binds at most ${Math.floor(limit / MIB)}; use fewer objects`,
+      );
+    }
     const size = Math.max(bytes, Math.min(roomy, limit - limit % 256));
     this.dispose();
     this.#handle = device.createBuffer({ label, usage, size });

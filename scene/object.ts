@@ -1,7 +1,7 @@
 import { requireNumbers, SceneError } from "./error.ts";
 import type { Material } from "./material/material.ts";
 import type { Mesh } from "./mesh.ts";
-import { type ObjectStore, vectorAt } from "./object_store.ts";
+import type { ObjectStore } from "./object_store.ts";
 import { HIDDEN, MIRRORED, POSITION_LENGTH, SHAPE_LENGTH } from "./snapshot.ts";
 import {
   basisShape,
@@ -10,6 +10,7 @@ import {
   type Placeable,
   unitQuaternion,
 } from "./transform.ts";
+import { vectorAt } from "./typed_arrays.ts";
 import type { Quaternion, Vec3 } from "./vector.ts";
 
 /** One thing in a scene. Its setters allocate nothing, so call them as often as you like. */
@@ -78,11 +79,13 @@ export class StoredObject implements SceneObject {
   setPosition(x: number, y: number, z: number): void {
     if (!Number.isFinite(x + y + z)) requireNumbers("a position", [x, y, z], 3);
     const slot = this.slot(), { positions, moved } = this.#store, at = slot * POSITION_LENGTH;
-    if (positions[at] === x && positions[at + 1] === y && positions[at + 2] === z) return;
+    if (!moved.full) {
+      if (positions[at] === x && positions[at + 1] === y && positions[at + 2] === z) return;
+      moved.mark(slot);
+    }
     positions[at] = x;
     positions[at + 1] = y;
     positions[at + 2] = z;
-    moved.mark(slot);
   }
 
   setRotation(x: number, y: number, z: number, w: number): void {

@@ -1,10 +1,10 @@
 import { Appearances, type SharedAppearance } from "./appearances.ts";
-import { ChangeList, enlarged } from "./change_list.ts";
+import { ChangeList } from "./change_list.ts";
 import type { Material } from "./material/material.ts";
 import type { Mesh } from "./mesh.ts";
 import { POSITION_LENGTH, type SceneChanges, SHAPE_LENGTH } from "./snapshot.ts";
 import { type Affine, shapeBasis } from "./transform.ts";
-import type { Vec3 } from "./vector.ts";
+import { enlarged, vectorAt } from "./typed_arrays.ts";
 
 const IDENTITY_SHAPE = Float32Array.of(0, 0, 0, 1, 1, 1, 1, 0, 0, 0);
 
@@ -16,7 +16,7 @@ export class ObjectStore {
   readonly appearances: (SharedAppearance | undefined)[] = [];
   readonly moved = new ChangeList();
   readonly reshaped = new ChangeList();
-  readonly #restyled = new ChangeList();
+  readonly #restyled = new ChangeList(1);
   readonly #interned = new Appearances();
   readonly #freeSlots: number[] = [];
 
@@ -30,10 +30,13 @@ export class ObjectStore {
     if (slot === this.flags.length) this.#grow(Math.max(64, slot * 2));
     this.appearances[slot] = appearance;
     for (let i = 0; i < POSITION_LENGTH; i++) this.positions[slot * POSITION_LENGTH + i] = 0;
-    for (let i = 0; i < SHAPE_LENGTH; i++) this.shapes[slot * SHAPE_LENGTH + i] = IDENTITY_SHAPE[i];
+    for (let i = 0, at = slot * SHAPE_LENGTH; i < SHAPE_LENGTH; i++, at++) {
+      if (this.shapes[at] === IDENTITY_SHAPE[i]) continue;
+      this.shapes[at] = IDENTITY_SHAPE[i];
+      this.reshaped.mark(slot);
+    }
     this.flags[slot] = 0;
     this.moved.mark(slot);
-    this.reshaped.mark(slot);
     this.#restyled.mark(slot);
     return slot;
   }
@@ -74,10 +77,6 @@ export class ObjectStore {
     this.flags = enlarged(this.flags, capacity);
     for (const list of [this.moved, this.reshaped, this.#restyled]) list.resize(capacity);
   }
-}
-
-export function vectorAt(array: ArrayLike<number>, at: number): Vec3 {
-  return [array[at], array[at + 1], array[at + 2]];
 }
 
 /** The transform of one slot of a store or a snapshot. */

@@ -18,14 +18,17 @@ export const SHAPE_LENGTH = 10;
 /** The bits of {@link Snapshot.flags}. */
 export const HIDDEN = 1, MIRRORED = 2;
 
-/** What differs from the snapshot before. Objects are named by slot, each once in a list. */
+/**
+ * What differs from the snapshot before. Objects are named by slot, each once in a list. A list is
+ * undefined when so many changed that all should be read.
+ */
 export interface SceneChanges {
   /** Objects with a new position. */
-  readonly moved: Uint32Array;
+  readonly moved: Uint32Array | undefined;
   /** Objects with a new rotation, scale or shear. */
-  readonly reshaped: Uint32Array;
+  readonly reshaped: Uint32Array | undefined;
   /** Objects that were added or removed, or have new flags or a new appearance. */
-  readonly restyled: Uint32Array;
+  readonly restyled: Uint32Array | undefined;
   /** Materials with a new parameter value. */
   readonly materials: readonly Material[];
 }

@@ -41,7 +41,6 @@ export class Batches {
   readonly #byKey = new Counted<string, Batch>();
   readonly #freeIds: number[] = [];
   readonly #changed = new ChangeList();
-  #allChanged = true;
   #reserved = 0;
 
   acquire(kind: BatchKind): Batch {
@@ -82,20 +81,18 @@ export class Batches {
   /** Closes the gaps that moved and dropped ranges left, once they are worth a full upload. */
   tidy(): void {
     const abandoned = this.entryCount - this.#reserved;
-    if (abandoned > (this.#allChanged ? 0 : this.#reserved / 2 + 1024)) this.#repack(0);
+    if (abandoned > (this.#changed.full ? 0 : this.#reserved / 2 + 1024)) this.#repack(0);
   }
 
   /** The entries that changed since the last call, or undefined for all of them. */
   takeChanged(): Uint32Array | undefined {
-    const changed = this.#changed.take(), all = this.#allChanged;
-    this.#allChanged = false;
-    return all ? undefined : changed;
+    return this.#changed.take();
   }
 
   #write(entry: number, slot: number, material: number): void {
     this.entries[entry * ENTRY_WORDS] = slot;
     this.entries[entry * ENTRY_WORDS + 1] = material;
-    if (!this.#allChanged) this.#changed.mark(entry);
+    this.#changed.mark(entry);
   }
 
   #enlarge(batch: Batch): void {
@@ -111,9 +108,8 @@ export class Batches {
     this.entries = new Uint32Array(room * ENTRY_WORDS);
     this.entryCount = 0;
     this.layoutVersion++;
-    this.#changed.take();
+    this.#changed.full = true;
     this.#changed.resize(room);
-    this.#allChanged = true;
     for (const batch of this.byId) if (batch) this.#moveToEnd(batch, old);
   }
 
@@ -128,11 +124,7 @@ export class Batches {
       entries[entry * ENTRY_WORDS] = VACANT;
       entries[entry * ENTRY_WORDS + 2] = batch.id;
     }
-    if (!this.#allChanged) {
-      for (let entry = start; entry < end; entry++) {
-        this.#changed.mark(entry);
-      }
-    }
+    for (let entry = start; entry < end; entry++) this.#changed.mark(entry);
     batch.start = start;
     this.entryCount = end;
     this.layoutVersion++;

@@ -1,4 +1,4 @@
-import { enlarged } from "../../scene/change_list.ts";
+import { enlarged } from "../../scene/typed_arrays.ts";
 import { type Appearance, HIDDEN, MIRRORED, type Snapshot } from "../../scene/snapshot.ts";
 import type { Materials } from "../resources/materials.ts";
 import type { Meshes } from "../resources/meshes.ts";
@@ -37,13 +37,22 @@ export class Members {
     const count = restyled?.length ?? this.#recipeOf.length;
     for (let i = 0; i < count; i++) {
       const slot = restyled ? restyled[i] : i;
-      this.#leave(slot);
       const appearance = slot < snapshot.slotCount ? snapshot.appearances[slot] : undefined;
+      if (this.#isPlaced(slot, appearance, snapshot.flags[slot])) continue;
+      this.#leave(slot);
       if (appearance) this.#join(slot, appearance, snapshot.flags[slot]);
     }
     // Only now, so that a mesh which passes from one object to another is not uploaded again.
     for (const recipe of this.#unused.splice(0)) if (recipe.users === 0) this.#discard(recipe);
     this.batches.tidy();
+  }
+
+  /** Often so when a new object takes the slot of one like it, as bullets and particles do. */
+  #isPlaced(slot: number, appearance: Appearance | undefined, flags: number): boolean {
+    const recipe = this.#recipeOf[slot];
+    if (!recipe || recipe.appearance !== appearance) return false;
+    const hidden = this.#firstIndex[slot] === VACANT;
+    return flags === (recipe.mirrored ? MIRRORED : 0) + (hidden ? HIDDEN : 0);
   }
 
   #join(slot: number, appearance: Appearance, flags: number): void {

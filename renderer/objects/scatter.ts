@@ -34,7 +34,7 @@ export class Scatter {
     private readonly records: Records,
     private readonly entries: GrowingBuffer,
   ) {
-    this.#upload = new GrowingBuffer(cache, "scene changes", ["storage"]);
+    this.#upload = new GrowingBuffer(cache, "changed objects", ["storage"]);
   }
 
   /** Uploads the changes, and says how many invocations {@link step} must run to place them. */
@@ -79,7 +79,7 @@ export class Scatter {
     const headerWords = sections.length * SECTION_WORDS;
     let stagedWords = headerWords, denseWords = 0, invocations = 0;
     for (const section of sections) {
-      if (isDense(section)) denseWords += section.count * section.words;
+      if (!section.changed) denseWords += section.count * section.words;
       else stagedWords += staleCount(section) * (section.words + 1);
     }
     if (stagedWords > this.#staging.length) this.#staging = new Uint32Array(2 * stagedWords);
@@ -90,13 +90,13 @@ export class Scatter {
     sections.forEach((section, index) => {
       const { array, words, count, changed } = section;
       const source = new Uint32Array(array.buffer, array.byteOffset, count * words);
-      if (isDense(section)) {
+      if (!changed) {
         staging.set([count, DENSE, dense], index * SECTION_WORDS);
         this.#upload.write(source, (headerWords + dense) * 4);
         dense += source.length;
       } else {
-        staging.set([changed!.length, staged, staged + changed!.length], index * SECTION_WORDS);
-        staged = gather(source, words, changed!, body, staged);
+        staging.set([changed.length, staged, staged + changed.length], index * SECTION_WORDS);
+        staged = gather(source, words, changed, body, staged);
       }
       invocations = Math.max(invocations, staging[index * SECTION_WORDS]);
     });
@@ -119,10 +119,6 @@ export class Scatter {
 
 function staleCount({ changed, count }: Outdated): number {
   return changed?.length ?? count;
-}
-
-function isDense({ changed, count }: Outdated): boolean {
-  return changed === undefined || changed.length > count / 2;
 }
 
 /** Writes the list of items and then their words to `out`, and returns where they end. */

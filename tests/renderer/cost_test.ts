@@ -69,11 +69,29 @@ Deno.test("adding and removing objects records no bundle and costs only their re
   for (let round = 0; round < 5; round++) {
     for (let i = round; i < 1000; i += 5) {
       objects[i].remove();
-      objects[i] = add(i);
+      objects[i] = add(i ^ 16);
+      objects[i].setScale(2);
     }
     const { uploads, bytes, created } = stage.frame(scene);
     assert.deepEqual([uploads, bytes, created], [1, 36 + 200 * (28 + 44 + 16), []]);
   }
+});
+
+Deno.test("an object that replaces one like it costs only its position", async () => {
+  await using stage = recordingStage();
+  const { scene, objects, add } = grid(20_000);
+  stage.frame(scene);
+  for (let i = 0; i < 100; i++) {
+    objects[i].remove();
+    add(i);
+  }
+  assert.equal(stage.frame(scene).bytes, 36 + 100 * 28);
+});
+
+Deno.test("a scene too large for the device is refused by name, and a smaller one still draws", async () => {
+  await using stage = recordingStage({ limits: { maxStorageBufferBindingSize: 2 ** 20 } });
+  assert.throws(() => stage.frame(grid(16_000).scene), { code: "too-large" });
+  assert.equal(stage.frame(grid(1000).scene).draws, 16);
 });
 
 Deno.test("a parameter change writes one record and compiles nothing", async () => {

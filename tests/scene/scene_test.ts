@@ -31,9 +31,13 @@ Deno.test("a snapshot lists each changed object once, and only against the one b
   objects[1].setScale(2);
   objects[0].visible = false;
   const second = scene.snapshot(), changes = second.changesSince(first.revision)!;
-  assert.deepEqual([[...changes.moved], [...changes.reshaped], [...changes.restyled]], [[2], [1], [
-    0,
-  ]]);
+  assert.deepEqual([[...changes.moved!], [...changes.reshaped!], [...changes.restyled!]], [
+    [2],
+    [1],
+    [
+      0,
+    ],
+  ]);
   assert.equal(second.positions[6], 1e9 + 0.002);
   objects[0].remove();
   assert.equal(scene.snapshot().changesSince(first.revision), undefined);
