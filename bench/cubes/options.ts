@@ -13,8 +13,8 @@ export const USAGE = `Usage: deno task bench [flags]
   --small-count N     Objects in small-*, where the plain peers run (${COUNTS.small})
   --size WxH          The picture's size (1920x1080)
   --seconds S         How long each draws, twice that in still and moving; a slow contender
-                      gets a few frames (1.5)
-  --timeout S         When a contender's process is stopped (40)
+                      gets a few frames (4)
+  --timeout S         When a contender's process is stopped (60)
   --json FILE         Write the results, for chart.ts
   --pictures FOLDER   Save each picture as PNG
   --pack FOLDER       Run nothing, but bundle the runner and the contenders for another machine:
@@ -71,8 +71,8 @@ export function parseOptions(args: string[]): Options {
     },
     width: Number(size[1]),
     height: Number(size[2]),
-    seconds: positive("seconds", values.seconds ?? 1.5),
-    timeout: positive("timeout", values.timeout ?? 40),
+    seconds: positive("seconds", values.seconds ?? 4),
+    timeout: positive("timeout", values.timeout ?? 60),
     json: typedPath(values.json),
     pictures: typedPath(values.pictures),
     pack: typedPath(values.pack),

@@ -61,10 +61,12 @@ await compete(async (job) => {
       objects[index].setPosition(positions[at], y, positions[at + 2]);
     }
   }
+  // All leave before any comes, or each would take the slot of its own twin, which is nearly free.
   function replaceSome(): void {
-    for (let replaced = 0; replaced < REPLACED_PER_FRAME; replaced++) {
+    const first = index, replaced = Math.min(REPLACED_PER_FRAME, count);
+    for (let nth = 1; nth <= replaced; nth++) objects[(first + nth * SCATTER) % count].remove();
+    for (let nth = 1; nth <= replaced; nth++) {
       index = (index + SCATTER) % count;
-      objects[index].remove();
       objects[index] = cubes.add(index);
     }
   }
