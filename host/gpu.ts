@@ -1,7 +1,7 @@
 /** A GPU behind the hardware interface, with a frame loop that outlives the device. */
 
 import type { Window, WindowEvent, WindowSize } from "../platform/window/mod.ts";
-import type { Device, Feature, Leak, Limits, Surface } from "../rhi/mod.ts";
+import type { Device, DeviceLimits, Feature, Leak, Surface } from "../rhi/mod.ts";
 import type { SelectionReport } from "../select/mod.ts";
 import { LastingGpu } from "./app/lasting_gpu.ts";
 import { pickedSource } from "./app/picked_source.ts";
@@ -18,7 +18,7 @@ export interface GpuOptions {
   /** Features that the adapter must have. The device also gets timestamps where it can. */
   readonly requiredFeatures?: readonly Feature[];
   /** Limits that the adapter must reach. Texture and buffer sizes are always the adapter's best. */
-  readonly requiredLimits?: Partial<Limits>;
+  readonly requiredLimits?: Partial<DeviceLimits>;
   /** Whether to open a window. Default false: frames go to a texture. */
   readonly window?: boolean;
   /** The window's title. By default it is "Gantry" and the adapter's name. */

@@ -39,7 +39,7 @@ export type LimitName =
   | "maxComputeWorkgroupsPerDimension";
 
 /** How much a device can take. */
-export type Limits = Readonly<Record<LimitName, number>>;
+export type DeviceLimits = Readonly<Record<LimitName, number>>;
 
 export const FEATURES: readonly Feature[] = [
   "timestamp-query",
@@ -52,7 +52,7 @@ export const FEATURES: readonly Feature[] = [
 ];
 
 /** The limits that every WebGPU device meets. */
-export const DEFAULT_LIMITS: Limits = {
+export const DEFAULT_LIMITS: DeviceLimits = {
   maxTextureDimension2D: 8192,
   maxTextureArrayLayers: 256,
   maxBindGroups: 4,

@@ -1,4 +1,4 @@
-import type { Feature, Limits } from "./capabilities.ts";
+import type { DeviceLimits, Feature } from "./capabilities.ts";
 import type {
   BindGroupDescriptor,
   BindGroupLayoutDescriptor,
@@ -75,7 +75,7 @@ export interface DeviceStats {
  */
 export interface Device extends AsyncDisposable {
   /** How much the device can take. */
-  readonly limits: Limits;
+  readonly limits: DeviceLimits;
   /** Its optional abilities. */
   readonly features: ReadonlySet<Feature>;
   /** Resolves when the device is lost. Closing it is not a loss. */
@@ -135,7 +135,7 @@ export interface Device extends AsyncDisposable {
   /** Records work and sends it to the GPU. If `record` throws, nothing is sent. */
   submit(record: (encoder: Encoder) => void): void;
   /**
-   * Keeps a frame loop from running ahead of the GPU: await it once per frame, and at most eight
+   * Keeps a frame loop from running ahead of the GPU: await it once per frame, and only a few
    * frames are ever queued. Most calls cost nothing. It never rejects.
    */
   throttle(): Promise<void>;

@@ -12,7 +12,7 @@ import type {
 } from "./handles.ts";
 
 /** Linear red, green, blue and alpha. */
-export type Color = readonly [number, number, number, number];
+export type Rgba = readonly [number, number, number, number];
 
 /** A rectangle of an attachment in pixels, with the origin at the top left. */
 export interface Rectangle {
@@ -33,7 +33,7 @@ export interface ColorAttachment {
   /** Where a multisampled `view` is averaged to when the pass ends. */
   readonly resolve?: TextureViewHandle;
   /** Fills the whole attachment first. Without it the contents are kept. */
-  readonly clear?: Color;
+  readonly clear?: Rgba;
   /** Whether the contents outlive the pass. The default is true. */
   readonly store?: boolean;
 }
@@ -168,7 +168,7 @@ export interface RenderPass extends DrawRecorder {
   /** Sets the value, 0 to 255, that stencil tests compare and "replace" writes. */
   setStencilReference(reference: number): void;
   /** Sets the colour of the "constant" blend factors. A pass starts with zero. */
-  setBlendConstant(color: Color): void;
+  setBlendConstant(color: Rgba): void;
   /** Replays a bundle. Afterwards no pipeline, bind group or buffer is set. */
   drawBundle(bundle: BundleHandle): void;
 }

@@ -17,7 +17,7 @@
  * @module
  */
 
-export type { Feature, LimitName, Limits } from "./capabilities.ts";
+export type { DeviceLimits, Feature, LimitName } from "./capabilities.ts";
 export type * from "./descriptors.ts";
 export type * from "./device.ts";
 export type * from "./encoder.ts";

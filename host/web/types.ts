@@ -1,6 +1,6 @@
 import type { CanvasElement } from "../../platform/browser/mod.ts";
 import type { View } from "../../renderer/mod.ts";
-import type { Device, Feature, Leak, Limits } from "../../rhi/mod.ts";
+import type { Device, DeviceLimits, Feature, Leak } from "../../rhi/mod.ts";
 import type { Bounds, Camera, Scene } from "../../scene/mod.ts";
 import type { SelectionReport } from "../../select/mod.ts";
 import type { Controls, RunReport } from "../app/types.ts";
@@ -17,7 +17,7 @@ export interface WebAppOptions {
   /** Features that the adapter must have. */
   readonly requiredFeatures?: readonly Feature[];
   /** Limits that the adapter must reach. Texture and buffer sizes are always the adapter's best. */
-  readonly requiredLimits?: Partial<Limits>;
+  readonly requiredLimits?: Partial<DeviceLimits>;
   /** What to draw; a new, empty scene by default. */
   readonly scene?: Scene;
   /** The main camera; by default at the origin, looking along -Z. */

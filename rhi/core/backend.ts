@@ -1,7 +1,7 @@
 /** What a backend implements. Every call has been validated before it gets here. */
 
-import type { Feature, Limits } from "../capabilities.ts";
-import type { Color, ComputePassDescriptor, Rectangle, RenderPassDescriptor } from "../encoder.ts";
+import type { DeviceLimits, Feature } from "../capabilities.ts";
+import type { ComputePassDescriptor, Rectangle, RenderPassDescriptor, Rgba } from "../encoder.ts";
 import type { RhiError } from "../errors.ts";
 import type { IndexFormat, TextureFormat } from "../formats.ts";
 import type { ResourceKind } from "../handles.ts";
@@ -13,7 +13,7 @@ type Buffer = Resource<"buffer">;
 export type Described = { [Kind in ResourceKind]: Resource<Kind> }[Exclude<ResourceKind, "bundle">];
 
 export interface Backend {
-  readonly limits: Limits;
+  readonly limits: DeviceLimits;
   readonly features: ReadonlySet<Feature>;
   /** Gives the backend somewhere to report a loss, or an error found after its call returned. */
   connect(report: (error: RhiError) => void): void;
@@ -74,7 +74,7 @@ export interface BackendRenderPass extends BackendDraws {
   setViewport(rectangle: Rectangle): void;
   setScissor(rectangle: Rectangle): void;
   setStencilReference(reference: number): void;
-  setBlendConstant(color: Color): void;
+  setBlendConstant(color: Rgba): void;
   drawBundle(bundle: Resource<"bundle">): void;
   end(): void;
 }

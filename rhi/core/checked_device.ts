@@ -1,4 +1,4 @@
-import type { Feature, Limits } from "../capabilities.ts";
+import type { DeviceLimits, Feature } from "../capabilities.ts";
 import type * as descriptors from "../descriptors.ts";
 import type { Device, DeviceStats, Leak, ResourceName } from "../device.ts";
 import type { DrawRecorder, Encoder } from "../encoder.ts";
@@ -34,7 +34,7 @@ const MAX_TIMESTAMPS = 4096;
 
 /** The device that callers get: it validates, counts and owns lifetimes, above any backend. */
 export class CheckedDevice implements Device {
-  readonly limits: Limits;
+  readonly limits: DeviceLimits;
   readonly features: ReadonlySet<Feature>;
   readonly lost: Promise<RhiError>;
   readonly #backend: Backend;

@@ -87,6 +87,7 @@ export class Lifecycle {
     if (this.loss !== undefined) return;
     if (error.code === "device-lost") {
       this.loss = error;
+      this.registry.abandon();
       this.#announceLoss(error);
     } else if (this.#errorCount++ < KEPT_ERRORS) this.#errors.push(error);
   }

@@ -1,4 +1,4 @@
-import type { Feature, Limits } from "../capabilities.ts";
+import type { DeviceLimits, Feature } from "../capabilities.ts";
 import type { AnyHandle, Handle, ResourceKind } from "../handles.ts";
 import { type Action, quote, refuse } from "./check.ts";
 import { nameOf, type Resource } from "./resource.ts";
@@ -15,6 +15,14 @@ const slots: (Resource | undefined)[] = [undefined];
 /** The next handles of vacant slots. Large ones wait until every slot has been used. */
 const smallHandles: number[] = [];
 const largeHandles: number[] = [];
+/** The handles that were live when their device was lost. */
+const lostHandles = new Set<number>();
+
+function vacate(handle: number): void {
+  const next = handle + SLOT_COUNT;
+  (next < SMALL_INTEGERS ? smallHandles : largeHandles).push(next);
+  slots[handle & SLOT_MASK] = undefined;
+}
 
 /** The names of the latest releases, for the message about a stale handle. */
 const EPITAPHS = 64;
@@ -24,8 +32,10 @@ export class Registry {
   readonly live = new Set<Resource>();
   readonly #epitaphs: { handle: number; kind: string; label: string }[] = [];
   #releases = 0;
+  /** The live resources by handle, once the device is lost and they have left the slots. */
+  #stranded: Map<number, Resource> | undefined;
 
-  constructor(readonly limits: Limits, readonly features: ReadonlySet<Feature>) {}
+  constructor(readonly limits: DeviceLimits, readonly features: ReadonlySet<Feature>) {}
 
   add<Kind extends ResourceKind>(resource: Resource<Kind>): Handle<Kind> {
     const handle = smallHandles.pop() ??
@@ -42,14 +52,14 @@ export class Registry {
     resource.owner = this;
     for (const held of resource.holds) held.holders++;
     this.live.add(resource);
+    if (this.#stranded !== undefined) this.#strand(resource);
     return resource.handle;
   }
 
   remove(resource: Resource): void {
     const { handle, kind, label } = resource;
-    const next = handle + SLOT_COUNT;
-    (next < SMALL_INTEGERS ? smallHandles : largeHandles).push(next);
-    slots[handle & SLOT_MASK] = undefined;
+    if (this.#stranded === undefined) vacate(handle);
+    else this.#stranded.delete(handle);
     resource.owner = undefined;
     for (const held of resource.holds) held.holders--;
     this.live.delete(resource);
@@ -60,7 +70,13 @@ export class Registry {
     const resource = slots[handle & SLOT_MASK];
     return resource !== undefined && resource.handle === handle && resource.owner === this
       ? resource
-      : undefined;
+      : this.#stranded?.get(handle);
+  }
+
+  /** Gives up a lost device's slots, so that its resources go with it even if it is never closed. */
+  abandon(): void {
+    this.#stranded = new Map();
+    for (const resource of this.live) this.#strand(resource);
   }
 
   get<Kind extends ResourceKind>(action: Action, handle: Handle<Kind>, kind: Kind): Resource<Kind> {
@@ -72,7 +88,7 @@ export class Registry {
   /** Says why a handle cannot be used. */
   reject(action: Action, handle: AnyHandle, wanted?: ResourceKind): never {
     const slot = Number.isSafeInteger(handle) && handle > 0 ? handle & SLOT_MASK : 0;
-    const occupant = slots[slot];
+    const occupant = this.find(handle) ?? slots[slot];
     if (slot === 0 || slot >= slots.length) {
       refuse("invalid-handle", action, `${quote(handle)} is not a handle`);
     }
@@ -81,6 +97,10 @@ export class Registry {
         ? `is not of the kind ${wanted}`
         : "belongs to another device";
       refuse("invalid-handle", action, `${occupant} ${problem}`);
+    }
+    if (this.#stranded === undefined && lostHandles.has(handle)) {
+      const problem = `handle ${handle} belongs to a device that was lost`;
+      refuse("device-lost", action, `${problem}; create the resource again on this device`);
     }
     const epitaph = this.#epitaphs.find((entry) => entry.handle === handle);
     const name = epitaph ? nameOf(epitaph.kind, epitaph.label) : `handle ${handle}`;
@@ -100,5 +120,11 @@ export class Registry {
         `${purpose} needs the feature "${feature}", which this device was opened without`,
       );
     }
+  }
+
+  #strand(resource: Resource): void {
+    this.#stranded!.set(resource.handle, resource);
+    lostHandles.add(resource.handle);
+    vacate(resource.handle);
   }
 }

@@ -1,4 +1,4 @@
-import type { Color, Rectangle, RenderPass, RenderPassDescriptor } from "../encoder.ts";
+import type { Rectangle, RenderPass, RenderPassDescriptor, Rgba } from "../encoder.ts";
 import type { BundleHandle, TextureViewHandle } from "../handles.ts";
 import type { Attachments, BackendRenderPass } from "./backend.ts";
 import { refuseEnded } from "./binder.ts";
@@ -20,7 +20,7 @@ function heightOf({ info }: View): number {
   return mipExtent(info.texture.info.height, info.baseMip);
 }
 
-function checkColor(action: Action, color: Color): void {
+function checkColor(action: Action, color: Rgba): void {
   if (color?.length !== 4) {
     refuse("invalid-argument", action, `a colour is [r, g, b, a], not ${quote(color)}`);
   }
@@ -140,7 +140,7 @@ export class CheckedRenderPass extends CheckedDraws implements RenderPass {
     this.#backend.setStencilReference(checkInteger(action, "it", reference, 0, 255));
   }
 
-  setBlendConstant(color: Color): void {
+  setBlendConstant(color: Rgba): void {
     const action = "set the blend constant";
     if (!this.#state.open) refuseEnded(action);
     checkColor(action, color);

@@ -1,4 +1,4 @@
-import type { Feature, Limits } from "../capabilities.ts";
+import type { DeviceLimits, Feature } from "../capabilities.ts";
 import type { Backend, BackendBundle, BackendEncoder, Described } from "../core/backend.ts";
 import type { Region, Resource } from "../core/resource.ts";
 import { RhiError } from "../errors.ts";
@@ -23,7 +23,7 @@ export class NullBackend implements Backend {
   #report: (error: RhiError) => void = () => {};
 
   constructor(
-    readonly limits: Limits,
+    readonly limits: DeviceLimits,
     readonly features: ReadonlySet<Feature>,
     readonly recording: boolean,
   ) {}

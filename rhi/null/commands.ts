@@ -1,5 +1,5 @@
 import type { TextureRegion } from "../descriptors.ts";
-import type { Color, ComputePassDescriptor, Rectangle, RenderPassDescriptor } from "../encoder.ts";
+import type { ComputePassDescriptor, Rectangle, RenderPassDescriptor, Rgba } from "../encoder.ts";
 import type { IndexFormat } from "../formats.ts";
 import type {
   BindGroupHandle,
@@ -24,7 +24,7 @@ export type Command =
   | { op: "setIndexBuffer"; buffer: BufferHandle; format: IndexFormat; offset: number }
   | ({ op: "setViewport" | "setScissor" } & Rectangle)
   | { op: "setStencilReference"; reference: number }
-  | { op: "setBlendConstant"; color: Color }
+  | { op: "setBlendConstant"; color: Rgba }
   | {
     op: "draw";
     vertexCount: number;

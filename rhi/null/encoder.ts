@@ -5,7 +5,7 @@ import type {
   BackendRenderPass,
 } from "../core/backend.ts";
 import type { Region, Resource } from "../core/resource.ts";
-import type { Color, ComputePassDescriptor, Rectangle, RenderPassDescriptor } from "../encoder.ts";
+import type { ComputePassDescriptor, Rectangle, RenderPassDescriptor, Rgba } from "../encoder.ts";
 import type { IndexFormat } from "../formats.ts";
 import type { Command } from "./commands.ts";
 import { bytesOf, plainRegion, readRegion, writeRegion } from "./memory.ts";
@@ -49,7 +49,7 @@ export class NullRecorder implements BackendRenderPass, BackendComputePass, Back
     this.commands.push({ op: "setStencilReference", reference });
   }
 
-  setBlendConstant(color: Color): void {
+  setBlendConstant(color: Rgba): void {
     this.commands.push({ op: "setBlendConstant", color: [...color] });
   }
 

@@ -16,7 +16,7 @@
  * @module
  */
 
-import { DEFAULT_LIMITS, type Feature, FEATURES, type Limits } from "../capabilities.ts";
+import { DEFAULT_LIMITS, type DeviceLimits, type Feature, FEATURES } from "../capabilities.ts";
 import { checkChoice, checkInteger } from "../core/check.ts";
 import { CheckedDevice } from "../core/checked_device.ts";
 import { CheckedSurface } from "../core/checked_surface.ts";
@@ -31,7 +31,7 @@ export type { Command, Failure, FailurePoint };
 /** What a null device pretends to be. */
 export interface NullDeviceOptions {
   /** Limits that differ from WebGPU's defaults. */
-  readonly limits?: Partial<Limits>;
+  readonly limits?: Partial<DeviceLimits>;
   /** The default is every feature. */
   readonly features?: Iterable<Feature>;
   /** False keeps `commands` empty, for a long run. The default is true. */

@@ -1,9 +1,9 @@
 import {
   DEFAULT_LIMITS,
+  type DeviceLimits,
   type Feature,
   FEATURES,
   type LimitName,
-  type Limits,
 } from "../capabilities.ts";
 import type { Backend, BackendBundle, BackendEncoder, Described } from "../core/backend.ts";
 import { alignUp, printable } from "../core/check.ts";
@@ -17,7 +17,7 @@ import { Queue } from "./queue.ts";
 import { createNative, native } from "./resources.ts";
 
 export class WebGpuBackend implements Backend {
-  readonly limits: Limits;
+  readonly limits: DeviceLimits;
   readonly features: ReadonlySet<Feature>;
   readonly monitor: Monitor;
   readonly queue: Queue;

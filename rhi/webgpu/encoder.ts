@@ -14,6 +14,7 @@ import type {
 } from "../encoder.ts";
 import { WebGpuComputePass, WebGpuRenderPass } from "./passes.ts";
 import { native } from "./resources.ts";
+import { SRGB_RESOLVES, type SrgbResolve } from "./srgb_resolve.ts";
 
 type Buffer = Resource<"buffer">;
 
@@ -32,22 +33,29 @@ export class WebGpuEncoder implements BackendEncoder {
     views: Attachments,
     set?: Resource<"timestamps">,
   ): BackendRenderPass {
-    const colorAttachments = descriptor.colors.map((
-      { clear, store },
-      index,
-    ): GPURenderPassColorAttachment => ({
-      view: native(views.colors[index]),
-      resolveTarget: views.resolves[index] && native(views.resolves[index]),
-      clearValue: clear && [...clear],
-      loadOp: loadOp(clear),
-      storeOp: storeOp(store),
-    }));
-    return new WebGpuRenderPass(this.encoder.beginRenderPass({
+    let detours: SrgbResolve[] | undefined;
+    const colorAttachments = descriptor.colors.map(({ clear, store }, index) => {
+      const resolve = views.resolves[index] && native(views.resolves[index]);
+      const detour = resolve && SRGB_RESOLVES.get(resolve);
+      if (detour) (detours ??= []).push(detour);
+      return {
+        view: native(views.colors[index]),
+        resolveTarget: detour?.view ?? resolve,
+        clearValue: clear && [...clear],
+        loadOp: loadOp(clear),
+        storeOp: storeOp(store),
+      };
+    });
+    const pass = this.encoder.beginRenderPass({
       label: descriptor.label,
       colorAttachments,
       depthStencilAttachment: views.depth && depthAttachment(views.depth, descriptor.depth!),
       timestampWrites: set && timestampWrites(set, descriptor.timestamps!),
-    }));
+    });
+    return new WebGpuRenderPass(
+      pass,
+      detours && (() => detours!.forEach((detour) => detour.copyToFrame(this.encoder))),
+    );
   }
 
   beginComputePass(

@@ -5,7 +5,7 @@ import type {
   BackendRenderPass,
 } from "../core/backend.ts";
 import type { Resource } from "../core/resource.ts";
-import type { Color, Rectangle } from "../encoder.ts";
+import type { Rectangle, Rgba } from "../encoder.ts";
 import type { IndexFormat } from "../formats.ts";
 import { native } from "./resources.ts";
 
@@ -68,13 +68,9 @@ class Draws<Encoder extends GPURenderPassEncoder | GPURenderBundleEncoder> exten
   ): void {
     if (instanceCount === 1 && (firstIndex | baseVertex | firstInstance) === 0) {
       this.encoder.drawIndexed(indexCount);
-    } else {this.encoder.drawIndexed(
-        indexCount,
-        instanceCount,
-        firstIndex,
-        baseVertex,
-        firstInstance,
-      );}
+    } else {
+      this.encoder.drawIndexed(indexCount, instanceCount, firstIndex, baseVertex, firstInstance);
+    }
   }
 
   drawIndirect(buffer: Buffer, offset: number): void {
@@ -96,6 +92,10 @@ export class WebGpuRenderPass extends Draws<GPURenderPassEncoder> implements Bac
   /** WebGPU starts a pass with a blend constant of zero, but wgpu insists on being told. */
   #hasBlendConstant = false;
 
+  constructor(encoder: GPURenderPassEncoder, readonly afterEnd?: () => void) {
+    super(encoder);
+  }
+
   override setPipeline(pipeline: Resource<"renderPipeline">): void {
     if (pipeline.info.usesBlendConstant && !this.#hasBlendConstant) {
       this.setBlendConstant([0, 0, 0, 0]);
@@ -115,7 +115,7 @@ export class WebGpuRenderPass extends Draws<GPURenderPassEncoder> implements Bac
     this.encoder.setStencilReference(reference);
   }
 
-  setBlendConstant(color: Color): void {
+  setBlendConstant(color: Rgba): void {
     this.#hasBlendConstant = true;
     this.encoder.setBlendConstant([...color]);
   }
@@ -129,6 +129,7 @@ export class WebGpuRenderPass extends Draws<GPURenderPassEncoder> implements Bac
 
   end(): void {
     this.encoder.end();
+    this.afterEnd?.();
   }
 }
 

@@ -54,7 +54,10 @@ export class Queue {
     }
   }
 
-  /** A swapchain that waits for the display bounds the frames in flight by itself. */
+  /**
+   * A swapchain bounds the frames in flight in any present mode: acquiring an image waits for the
+   * work that last drew to it. That wait, unlike ours, survives the loss of the device.
+   */
   notePacedFrame(): void {
     this.#paced = true;
   }
@@ -62,7 +65,8 @@ export class Queue {
   /** Resolves when the GPU is idle or lost, without the sleep that Deno adds after its wait. */
   async idle(): Promise<void> {
     const done = this.#wait();
-    if (!this.#monitor.immediate) await done;
+    // Deno has already waited by now, but announces uncaptured errors only in its event loop's turn.
+    await (this.#monitor.immediate ? new Promise((resolve) => setTimeout(resolve)) : done);
   }
 
   async #wait(): Promise<void> {

@@ -5,6 +5,7 @@ import { RhiError } from "../errors.ts";
 import type { TextureFormat } from "../formats.ts";
 import type { WebGpuBackend } from "./backend.ts";
 import { native } from "./resources.ts";
+import { SRGB_RESOLVES, SrgbResolve } from "./srgb_resolve.ts";
 
 /** What a surface draws on: a `Deno.UnsafeWindowSurface`, or a browser's canvas. */
 export interface SurfaceCanvas {
@@ -16,6 +17,12 @@ export interface SurfaceCanvas {
   getContext(contextId: "webgpu"): unknown;
   /** Shows the frame. A browser's canvas has none, and shows frames by itself. */
   present?(): void;
+}
+
+/** The choices that a driver may refuse. */
+interface Setup {
+  readonly presentMode: "fifo" | "immediate" | "mailbox";
+  readonly usage: GPUTextureUsageFlags;
 }
 
 /** wgpu waits a second for a frame; a failure that took this long was a timeout. */
@@ -31,8 +38,9 @@ export class WebGpuSurface implements BackendSurface {
   readonly #context: GPUCanvasContext;
   readonly #name: string;
   readonly #storedFormat: GPUTextureFormat;
-  /** The present modes to try, best first. It shrinks to the one that worked. */
-  #modes: ("fifo" | "immediate" | "mailbox")[];
+  /** The setups to try, best first. It shrinks to the one that worked. */
+  #setups: Setup[];
+  #resolve: SrgbResolve | undefined;
   #configured: { width: number; height: number } | undefined;
   #frame: GPUTextureView | undefined;
   #outdatedInARow = 0;
@@ -56,7 +64,13 @@ export class WebGpuSurface implements BackendSurface {
     }
     this.#storedFormat = canvas.present ? "bgra8unorm" : navigator.gpu.getPreferredCanvasFormat();
     this.format = `${this.#storedFormat}${srgb ? "-srgb" : ""}` as TextureFormat;
-    this.#modes = vsync || !canvas.present ? ["fifo"] : ["immediate", "mailbox", "fifo"];
+    const modes: Setup["presentMode"][] = vsync || !canvas.present
+      ? ["fifo"]
+      : ["immediate", "mailbox", "fifo"];
+    // An sRGB resolve copies to the frame, which Vulkan does not oblige a window to allow.
+    const { RENDER_ATTACHMENT, COPY_DST } = GPUTextureUsage;
+    const usages = srgb ? [RENDER_ATTACHMENT | COPY_DST, RENDER_ATTACHMENT] : [RENDER_ATTACHMENT];
+    this.#setups = modes.flatMap((presentMode) => usages.map((usage) => ({ presentMode, usage })));
     if (!vsync && !canvas.present) {
       this.notices.push("Vsync stays on: a canvas shows frames at the display's rate.");
     }
@@ -71,7 +85,12 @@ export class WebGpuSurface implements BackendSurface {
     if (!current) this.#configure(width, height);
     const started = performance.now();
     try {
-      this.#frame = this.#context.getCurrentTexture().createView({ format: this.format });
+      const texture = this.#context.getCurrentTexture();
+      this.#frame = texture.createView({ format: this.format });
+      if (this.#resolve !== undefined && texture.format !== this.format) {
+        this.#resolve.frame = texture;
+        SRGB_RESOLVES.set(this.#frame, this.#resolve);
+      }
       this.#outdatedInARow = 0;
       return this.#frame;
     } catch (cause) {
@@ -104,7 +123,8 @@ export class WebGpuSurface implements BackendSurface {
 
   /** Also destroys an acquired frame. Deno panics if a program ends with one left. */
   readonly #unconfigure = (): void => {
-    this.#configured = this.#frame = undefined;
+    this.#resolve?.destroy();
+    this.#configured = this.#frame = this.#resolve = undefined;
     this.#context.unconfigure();
   };
 
@@ -115,7 +135,7 @@ export class WebGpuSurface implements BackendSurface {
       throw this.#failure(`present ${this.#name}`, cause as Error, 0);
     }
     this.#frame = undefined;
-    if (this.#canvas.present && this.#modes[0] === "fifo") this.#backend.queue.notePacedFrame();
+    if (this.#canvas.present) this.#backend.queue.notePacedFrame();
   }
 
   /** Vulkan may not present an image that nothing has drawn to. */
@@ -141,21 +161,24 @@ export class WebGpuSurface implements BackendSurface {
       viewFormats: [this.format],
       alphaMode: "opaque" as const,
     };
-    for (const presentMode of this.#modes) {
-      const configuration = { ...common, presentMode };
+    for (const setup of this.#setups) {
+      const configuration = { ...common, ...setup };
       try {
         monitor.guard(action, () => this.#context.configure(configuration), "surface-lost");
       } catch (error) {
-        if (presentMode === this.#modes.at(-1)) throw error;
+        if (setup === this.#setups.at(-1)) throw error;
         continue;
       }
       monitor.throwIfLost(action);
-      if (presentMode === "fifo" && this.#modes.length > 1) {
+      if (setup.presentMode === "fifo" && this.#setups[0].presentMode !== "fifo") {
         this.notices.push(
           "Vsync stays on: the driver offers this window no present mode without it.",
         );
       }
-      this.#modes = [presentMode];
+      this.#setups = [setup];
+      if (setup.usage & GPUTextureUsage.COPY_DST) {
+        this.#resolve = new SrgbResolve(device, this.format);
+      }
       this.#configured = { width, height };
       return;
     }

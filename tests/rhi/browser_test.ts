@@ -16,7 +16,9 @@ systemTest("in a browser, late errors reach the next flush and frames are drawn"
   await using browser = await launch();
   const tab = await browser.newPage();
   await tab.goto(pathToFileURL(page).href);
-  assert.deepEqual(await tab.evaluate("outcome"), {
+  const { resolved, ...outcome } = await tab.evaluate<{ resolved: number }>("outcome");
+  assert.ok(Math.abs(resolved - 187.5) <= 1, `linear 0.5 is sRGB 187.5, not ${resolved}`);
+  assert.deepEqual(outcome, {
     shader: ["shader-invalid", { line: 2, column: 11, sourceLine: "  let x = missing;" }],
     pipeline: "incompatible",
     preferred: true,

@@ -1,10 +1,10 @@
 /** Runs one test on both backends, and builds what many tests need. */
 
 import {
-  type Color,
   type Device,
   type RenderPass,
   type RenderPipelineDescriptor,
+  type Rgba,
   RhiError,
   type RhiErrorCode,
   type TextureDescriptor,
@@ -67,7 +67,7 @@ export function ramp(length: number, first = 1) {
 }
 
 export const SIZE = 4;
-export const BLACK: Color = [0, 0, 0, 1];
+export const BLACK: Rgba = [0, 0, 0, 1];
 
 export function createTarget(device: Device, overrides: Partial<TextureDescriptor> = {}) {
   const texture = device.createTexture({

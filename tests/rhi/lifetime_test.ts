@@ -164,3 +164,19 @@ contractTest("closing reports leaks by label, and lets a read finish", async (de
   assertRefused("device-closed", () => device.createSampler());
   assertRefused("device-closed", () => device.release(buffer));
 });
+
+contractTest("a lost device's handle says so on the next device, closed or not", async (device) => {
+  const old = createNullDevice();
+  const [kept, released] = ["kept", "released"].map((label) =>
+    old.createBuffer({ label, usage: ["vertex"], size: 4 })
+  );
+  old.lose();
+  const fresh = [0, 1].map(() => device.createBuffer({ usage: ["vertex"], size: 4 }));
+  assertRefused("device-lost", () => device.writeBuffer(kept, 0, ramp(4)), "create the resource");
+  assertRefused("device-lost", () => old.writeBuffer(kept, 0, ramp(4)));
+  old.release(released);
+  assertRefused("stale-handle", () => old.release(released), '"released"');
+  assert.deepEqual(await old.close(), [{ kind: "buffer", label: "kept" }]);
+  assertRefused("device-lost", () => device.release(kept));
+  assert.ok(!device.isLost && fresh.every((handle) => device.isLive(handle)));
+});

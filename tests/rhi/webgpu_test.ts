@@ -1,7 +1,7 @@
 /** What only a real backend can do: compile shaders, fail late, and be lost. */
 
 import { RhiError } from "../../rhi/mod.ts";
-import { createWebGpuDevice } from "../../rhi/webgpu/mod.ts";
+import { createWebGpuDevice, createWebGpuSurface } from "../../rhi/webgpu/mod.ts";
 import { assert } from "../support/assert.ts";
 import { openTestGpu } from "../support/gpu.ts";
 import { systemTest } from "../support/needs.ts";
@@ -108,6 +108,24 @@ systemTest("throttle waits for the GPU on every fourth frame, and submit never d
     await device.throttle();
   }
   assert.deepEqual(waitedAt, [4, 8, 12]);
+});
+
+systemTest("throttle leaves the waiting to a swapchain, with or without vsync", async () => {
+  const gpu = await openTestGpu();
+  await using device = createWebGpuDevice(gpu);
+  const wait = gpu.queue.onSubmittedWorkDone.bind(gpu.queue);
+  let waits = 0;
+  gpu.queue.onSubmittedWorkDone = () => (waits++, wait());
+  for (const vsync of [true, false]) {
+    const window = Object.assign(new OffscreenCanvas(8, 8), { present() {} });
+    using surface = createWebGpuSurface(device, window, { vsync });
+    for (let frame = 0; frame < 8; frame++) {
+      surface.acquire();
+      surface.present();
+      await device.throttle();
+    }
+  }
+  assert.equal(waits, 0);
 });
 
 systemTest("timestamps are scaled by the clock's period", async () => {

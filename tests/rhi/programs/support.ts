@@ -1,5 +1,5 @@
 import { openWindow } from "../../../platform/window/mod.ts";
-import { type Color, type Device, RhiError, type Surface } from "../../../rhi/mod.ts";
+import { type Device, type Rgba, RhiError, type Surface } from "../../../rhi/mod.ts";
 import { createWebGpuSurface, type WebGpuSurfaceOptions } from "../../../rhi/webgpu/mod.ts";
 
 /** Opens a window, and makes a surface from nothing but its native handle. */
@@ -13,7 +13,7 @@ export function openSurface(device: Device, title: string, options?: WebGpuSurfa
   };
 }
 
-export function drawFrame(device: Device, surface: Surface, clear: Color) {
+export function drawFrame(device: Device, surface: Surface, clear: Rgba) {
   const view = surface.acquire();
   device.submit((encoder) => encoder.renderPass({ colors: [{ view, clear }] }, () => {}));
   surface.present();
