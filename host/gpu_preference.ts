@@ -3,15 +3,9 @@
 import { PlatformError } from "../platform/error.ts";
 import { variable } from "../platform/gpu/environment.ts";
 import { readSettings, settingsPath, updateSettings } from "../platform/settings.ts";
-import {
-  formatGpuRequest,
-  parseGpuRequest,
-  printable,
-  selectedAdapter,
-  SelectionError,
-  type SelectionReport,
-  storableFingerprint,
-} from "../select/mod.ts";
+import { selectedAdapter, SelectionError, type SelectionReport } from "../select/mod.ts";
+import { formatGpuRequest, parseGpuRequest, storableFingerprint } from "../select/request.ts";
+import { printable } from "../select/text.ts";
 
 /** A `--gpu` value and where it came from. */
 export interface GpuPreference {

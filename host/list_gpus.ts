@@ -3,13 +3,13 @@
 import { surveyGpus, type SurveyOptions } from "../platform/gpu/list.ts";
 import {
   type AdapterFacts,
-  MAX_REPORT_BYTES,
   parseSavedReport,
-  printable,
   selectAdapter,
   SelectionError,
   type SelectionReport,
 } from "../select/mod.ts";
+import { MAX_REPORT_BYTES } from "../select/saved_report.ts";
+import { printable } from "../select/text.ts";
 import { preferenceHint, resolveGpuPreference, saveGpuPreference } from "./gpu_preference.ts";
 import { formatGpuTable } from "./gpu_table.ts";
 
@@ -43,10 +43,9 @@ export async function listGpus(options: ListGpusOptions = {}): Promise<number> {
       options.json ? JSON.stringify(report, null, 2) : formatGpuTable(report, color),
     );
     if (report.selected === null) {
-      // Whoever redirected the list still learns why it failed.
-      if (options.json || !Deno.stdout.isTerminal()) {
-        console.error("%s", [report.reason, ...report.notices].join("\n"));
-      }
+      // The table ends with the reason already, so this only points at it.
+      const pointer = "No GPU can be chosen; the list gives the reason.";
+      console.error("%s", options.json ? [report.reason, ...report.notices].join("\n") : pointer);
       return 1;
     }
     const saved = options.save && saveGpuPreference(report);

@@ -14,12 +14,6 @@ export type PlatformErrorCode =
   | "invalid-argument"
   /** No graphics driver is installed. */
   | "no-driver"
-  /** The adapters could not be listed. */
-  | "survey-failed"
-  /** The runtime opened another adapter than the chosen one, or none. */
-  | "adapter-unreachable"
-  /** The chosen adapter gave no device. */
-  | "device-failed"
   /** The settings file could not be read or written. */
   | "settings";
 

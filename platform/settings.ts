@@ -1,6 +1,6 @@
 /** The settings file: `settings.json` in Gantry's folder among the user's configuration. */
 
-import { printable } from "../select/mod.ts";
+import { printable } from "../select/text.ts";
 import { PlatformError } from "./error.ts";
 import { userFolder, writeAtomically } from "./gpu/user_files.ts";
 

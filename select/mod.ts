@@ -6,18 +6,8 @@
  */
 
 export { SelectionError, type SelectionErrorCode } from "./error.ts";
-export {
-  fingerprintOf,
-  formatGpuRequest,
-  type GpuRequest,
-  gpuValueFor,
-  parseGpuRequest,
-  storableFingerprint,
-} from "./request.ts";
-export { limitShortfalls } from "./requirements.ts";
-export { MAX_REPORT_BYTES, parseSavedReport } from "./saved_report.ts";
+export { parseSavedReport } from "./saved_report.ts";
 export { selectAdapter, selectedAdapter } from "./select.ts";
-export { printable } from "./text.ts";
 export type {
   AdapterClass,
   AdapterFacts,

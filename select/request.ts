@@ -46,15 +46,7 @@ export function classNamed(word: string): AdapterClass | undefined {
   return CLASSES.find((name) => name === word.trim().toLowerCase());
 }
 
-/**
- * Parses a `--gpu` value, in any letter case. Throws a `bad-config` {@link SelectionError}.
- *
- * ```ts
- * import { formatGpuRequest, parseGpuRequest } from "@gantry/gantry/select";
- *
- * console.log(formatGpuRequest(parseGpuRequest("0x10DE:0x2684:vk"))); // 10de:2684:vulkan
- * ```
- */
+/** Parses a `--gpu` value, in any letter case. Throws a `bad-config` {@link SelectionError}. */
 export function parseGpuRequest(value: string | number = "auto"): GpuRequest {
   const text = String(value).trim();
   const refuse = (problem: string): never => {

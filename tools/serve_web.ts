@@ -8,7 +8,7 @@
 import { extname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { WASM_FILES } from "../scene/gltf/decoders/wasm.ts";
-import { printable } from "../select/mod.ts";
+import { printable } from "../select/text.ts";
 import { fail, typedIn } from "./deno.ts";
 import { ROOT } from "./source_files.ts";
 

@@ -1,13 +1,14 @@
 import type { WindowSize } from "../../platform/window/mod.ts";
 import type { View } from "../../renderer/mod.ts";
 import type { Leak } from "../../rhi/mod.ts";
-import { type Bounds, Camera, Scene } from "../../scene/mod.ts";
-import { printable } from "../../select/mod.ts";
+import { type Bounds, type Camera, type Model, Scene } from "../../scene/mod.ts";
+import { printable } from "../../select/text.ts";
+import { viewerCamera } from "../framing.ts";
 import type { DeviceEvent, Frame, GpuEvent, RunOptions } from "../gpu.ts";
 import { Hud } from "./hud.ts";
 import type { LastingGpu } from "./lasting_gpu.ts";
 import { type EventOf, Listeners } from "./listeners.ts";
-import { describeSelection, logToStderr } from "./log.ts";
+import { describeSelection } from "./log.ts";
 import { Painter, type Picture } from "./painter.ts";
 import { type FrameCost, RunMeter } from "./run_meter.ts";
 import { checkedSize } from "./source.ts";
@@ -28,17 +29,25 @@ export class Application implements App {
   #lastCost: FrameCost = { cpuMs: 0, drawCalls: 0, endedMs: 0 };
   #lastSize: WindowSize;
   #adapter: number | null;
+  /** The end of the latest upload of a scene. It never rejects. */
+  #uploading: Promise<unknown> | undefined;
   #closed = false;
 
   static async open(gpu: LastingGpu, options: AppOptions): Promise<Application> {
-    const app = new Application(gpu, options);
-    describeSelection(gpu.selection).forEach(app.#log);
-    if (options.panel) await app.#hud.togglePanel();
-    return app;
+    try {
+      const app = new Application(gpu, options);
+      describeSelection(gpu.selection).forEach(app.#log);
+      if (options.panel) await app.#hud.togglePanel();
+      return app;
+    } catch (error) {
+      await gpu.close();
+      throw error;
+    }
   }
 
   private constructor(readonly gpu: LastingGpu, options: AppOptions) {
-    const { scene = new Scene(), camera = new Camera(), samples = 4, log = logToStderr } = options;
+    const { scene = new Scene(), camera = viewerCamera(), samples = 4 } = options;
+    const { log = gpu.source.runtime.log } = options;
     this.scene = scene;
     this.camera = camera;
     this.views = [{ camera }];
@@ -74,10 +83,11 @@ export class Application implements App {
         const { device } = gpu, started = performance.now();
         const updating = update?.(frame);
         if (updating instanceof Promise) await updating;
+        const updateMs = performance.now() - started;
+        while (this.#uploading) await this.#uploading;
         // While an update waited, anything may have happened.
         if (this.#closed || device !== gpu.device) return;
         const picture = this.#picture(this.#lastSize = frame);
-        const updateMs = performance.now() - started;
         const cost = this.#painter.draw(this.scene, picture, gpu.surface, this.#hud.showsPanel);
         if (cost) this.#lastCost = { ...cost, cpuMs: cost.cpuMs + updateMs };
       },
@@ -91,28 +101,32 @@ export class Application implements App {
     this.gpu.stop();
   }
 
-  fit(bounds: Bounds | undefined = this.scene.bounds()): void {
-    if (bounds) this.controls.fit(bounds, this.views, this.#size());
+  fit(subject: Bounds | Model | undefined = this.scene.bounds()): void {
+    if (subject) this.controls.fit(subject, this.views, this.#size());
   }
 
-  async show(scene: Scene): Promise<void> {
-    await this.gpu.persist(() => {
+  async replaceScene(scene: Scene): Promise<void> {
+    // A browser tells only later that it ran out of memory. Frames wait, or one would get the error.
+    const upload = this.gpu.persist(async () => {
       this.#painter.upload(scene, { views: [{ camera: this.camera }], samples: this.samples });
+      await this.gpu.device.flush();
       this.scene = scene;
     });
+    const settled = this.#uploading = upload.catch(() => {}).then(() => {
+      if (this.#uploading === settled) this.#uploading = undefined;
+    });
+    await upload;
   }
 
-  say(message: string, kind?: "info" | "error"): void {
-    this.#hud.say(message, kind);
+  notify(message: string, kind?: "info" | "error"): void {
+    this.#hud.notify(message, kind);
   }
 
   async screenshot(): Promise<Uint8Array> {
     const size = this.#size();
-    const [pixels, { encodePng }] = await Promise.all([
-      this.gpu.persist(() => this.#painter.capture(this.scene, this.#picture(size), size)),
-      import("./png.ts"),
-    ]);
-    return await encodePng(size, pixels);
+    const capture = (): Promise<Uint8Array> =>
+      this.#painter.capture(this.scene, this.#picture(size), size);
+    return await this.gpu.source.runtime.encodePng(size, await this.gpu.persist(capture));
   }
 
   async close(): Promise<Leak[]> {
@@ -126,13 +140,14 @@ export class Application implements App {
   }
 
   #newPainter(): Painter {
-    return new Painter(this.gpu.device, (warning) => this.#log(`Warning: ${printable(warning)}`));
+    const warn = (warning: string): void => this.#log(`Warning: ${printable(warning)}`);
+    return new Painter(this.gpu.device, this.gpu.selection.software, warn);
   }
 
   /** The size of a frame now, or of the last one while there are none. */
   #size(): WindowSize {
-    const { window, device } = this.gpu, limit = device.limits.maxTextureDimension2D;
-    const { width, height } = window?.size ?? (device.isLost ? this.#lastSize : this.gpu.surface);
+    const { screen, device } = this.gpu, limit = device.limits.maxTextureDimension2D;
+    const { width, height } = screen?.size ?? (device.isLost ? this.#lastSize : this.gpu.surface);
     if (width === 0 || height === 0) return this.#lastSize;
     return { width: Math.min(width, limit), height: Math.min(height, limit) };
   }
@@ -142,11 +157,14 @@ export class Application implements App {
     return { views: this.views, samples: this.samples, overlay };
   }
 
-  #handle(event: GpuEvent): void {
+  /** True if the panel or the controls used the event. */
+  #handle(event: GpuEvent): boolean {
+    let used = false;
     if (event.type === "device") this.#moveToNewDevice(event);
-    else if (this.#hud.handle(event)) return;
-    else this.controls.handle(event, this.views, this.#size());
+    else if (this.#hud.handle(event)) return true;
+    else used = this.controls.handle(event, this.views, this.#size());
     this.#events.emit(event);
+    return used;
   }
 
   #moveToNewDevice({ message }: DeviceEvent): void {
@@ -156,7 +174,7 @@ export class Application implements App {
     // A recovery on the same adapter leaves the picture just as it was.
     if (selection.selected === this.#adapter) return this.#log(message);
     this.#adapter = selection.selected;
-    this.say(message);
+    this.notify(message);
     describeSelection(selection).forEach(this.#log);
   }
 }

@@ -1,4 +1,5 @@
-import { printable, type SelectionReport } from "../../select/mod.ts";
+import type { SelectionReport } from "../../select/mod.ts";
+import { printable } from "../../select/text.ts";
 
 /** Writes to stderr, where text from a file or a driver cannot steer the terminal. */
 export function logToStderr(text: string): void {

@@ -1,6 +1,6 @@
 import { isAbsolute, join } from "node:path";
 import { variable } from "../../platform/gpu/environment.ts";
-import { printable } from "../../select/mod.ts";
+import { printable } from "../../select/text.ts";
 import { CommandError } from "./error.ts";
 
 /** A task runs in the folder of the file that defines it. */

@@ -1,8 +1,8 @@
 /** What the command line shows: a built-in scene or a model, from the moment it starts to load. */
 
 import { basename } from "node:path";
-import type { Camera } from "../../scene/mod.ts";
-import { printable } from "../../select/mod.ts";
+import type { Model } from "../../scene/mod.ts";
+import { printable } from "../../select/text.ts";
 import { logToStderr } from "../app/log.ts";
 import type { Progress } from "../app/types.ts";
 import type { Demo } from "../scenes/demo.ts";
@@ -11,8 +11,8 @@ import { statOf, userPath } from "./paths.ts";
 
 /** A scene to show. Without a `camera` it is framed; without `bounds` it is empty. */
 export type Content = Pick<Demo, "scene" | "samples" | "update"> & Partial<Demo> & {
-  /** The points of view that its file offers. */
-  readonly cameras?: readonly Camera[];
+  /** The model that it shows, if it came from a file. */
+  readonly model?: Model;
 };
 
 /** A quicker load shows no progress, which would only flash. */

@@ -1,4 +1,4 @@
-import { printable } from "../../select/mod.ts";
+import { printable } from "../../select/text.ts";
 import { Font, type PlacedCharacter, type Weight } from "./font.ts";
 import type { TextStyle } from "./theme.ts";
 

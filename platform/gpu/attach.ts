@@ -1,6 +1,7 @@
 /** Opens a device on a pinned adapter and draws one frame: first in a child, then for real. */
 
 import type { Rejection } from "../../select/mod.ts";
+import { NO_DISPLAY, overrideEnvironment } from "./environment.ts";
 import { requestPinned } from "./pin.ts";
 import { createSurface } from "./surfaces.ts";
 import type { Candidate, DeviceNeeds, Offer, Pin, SurfaceTarget } from "./types.ts";
@@ -63,7 +64,7 @@ export function offerOf(adapter: GPUAdapter): Offer {
 async function attachOnce(attempt: Attempt): Promise<Attached | Rejection> {
   const { candidate, pin, needs, window, onStage } = attempt;
   onStage?.("adapter");
-  const adapter = await requestPinned(candidate, pin);
+  const adapter = await displayOnlyFor(window, () => requestPinned(candidate, pin));
   if (!adapter) {
     return { code: "unreachable", message: "the runtime offers other adapters or none" };
   }
@@ -84,7 +85,8 @@ async function attachOnce(attempt: Attempt): Promise<Attached | Rejection> {
   onStage?.("device", adapter);
   let device: GPUDevice;
   try {
-    device = await adapter.requestDevice(descriptorFor(adapter, needs));
+    const descriptor = descriptorFor(adapter, needs);
+    device = await displayOnlyFor(window, () => adapter.requestDevice(descriptor));
   } catch (error) {
     return failure("device-failed", "it did not open a device", error);
   }
@@ -96,6 +98,15 @@ async function attachOnce(attempt: Attempt): Promise<Attached | Rejection> {
   // A device that failed with a surface in hand is left alone, as that surface is.
   if (!canvas && rejection !== LOST) device.destroy();
   return rejection;
+}
+
+/** Deno answers these requests without a turn of the event loop, so no one misses the display. */
+async function displayOnlyFor<T>(
+  window: SurfaceTarget | undefined,
+  request: () => Promise<T>,
+): Promise<T> {
+  using _hidden = overrideEnvironment(window ? {} : NO_DISPLAY);
+  return await request();
 }
 
 function descriptorFor(adapter: GPUAdapter, needs: DeviceNeeds): GPUDeviceDescriptor {

@@ -4,10 +4,12 @@
  * still list the same GPUs, and the last run that relied on it ended in good order.
  */
 
+import { LIBC, loadLibc } from "../ffi/libc.ts";
+import { cString } from "../ffi/struct.ts";
 import { type Driver, fileName, pathList } from "./drivers.ts";
-import { granted, overrideEnvironment, variable } from "./environment.ts";
+import { granted, NO_DISPLAY, overrideEnvironment, variable } from "./environment.ts";
+import { Markers } from "./markers.ts";
 import { instanceEnvironment } from "./pin.ts";
-import { preloadDrivers } from "./preload.ts";
 import { renderNodes } from "./render_nodes.ts";
 import type { Candidate, Survey, WindowKind } from "./types.ts";
 import { userFolder, writeAtomically } from "./user_files.ts";
@@ -39,25 +41,30 @@ export class SurveyCache {
   readonly #file: string | undefined;
   readonly #key: string = "";
   readonly #drivers: readonly Driver[];
+  readonly #headless: boolean;
+  readonly #markers: Markers | undefined;
 
   constructor(drivers: readonly Driver[] | undefined, window: WindowKind | undefined) {
     const permitted = (["env", "ffi", "read", "write"] as const).every(granted);
     const folder = permitted ? userFolder("cache") : undefined;
     this.#file = folder && `${folder}/survey-${window ? "window" : "headless"}`;
+    this.#markers = this.#file ? new Markers(this.#file) : undefined;
     this.#drivers = drivers ?? [];
+    this.#headless = !window;
     if (folder) this.#key = circumstances(this.#drivers, window);
   }
 
   /** The last survey, if it still holds. */
   async load(): Promise<Survey | undefined> {
-    if (!this.#file || stamp(`${this.#file}.in-use`)) return undefined;
     try {
+      if (!this.#file || !this.#markers || this.#markers.any()) return undefined;
       const [sum, json] = Deno.readTextFileSync(this.#file).split("\n");
       if (sum !== checksum(json)) return undefined;
       const { key, expires, survey }: Entry = JSON.parse(json);
       if (key !== this.#key || (expires ?? Infinity) < Date.now()) return undefined;
-      this.markInUse();
-      return await sameGpus(survey, this.#drivers) ? survey : undefined;
+      // A cache that cannot be marked could kill every run.
+      this.#markers.leave();
+      return await sameGpus(survey, this.#drivers, this.#headless) ? survey : undefined;
     } catch {
       return undefined;
     }
@@ -82,17 +89,20 @@ export class SurveyCache {
     quietly(() => writeAtomically(this.#file!, `${checksum(json)}\n${json}`));
   }
 
-  /** Makes the next run survey again. */
+  /** Makes the next run survey again, which is all that dead runs' markers ask for. */
   discard(): void {
     if (this.#file) quietly(() => Deno.removeSync(this.#file!));
+    quietly(() => this.#markers?.sweep());
   }
 
-  /** Leaves a marker that only an orderly exit removes. */
+  /** Leaves a marker, before drivers are loaded into this process. */
   markInUse(): void {
-    if (!this.#file) return;
-    const marker = `${this.#file}.in-use`;
-    quietly(() => Deno.writeTextFileSync(marker, ""));
-    addEventListener("unload", () => quietly(() => Deno.removeSync(marker)));
+    quietly(() => this.#markers?.leave());
+  }
+
+  /** The drivers have answered, so from now on an orderly exit removes the marker. */
+  unmarkAtExit(): void {
+    addEventListener("unload", () => quietly(() => this.#markers?.remove()));
   }
 }
 
@@ -139,14 +149,22 @@ function stamp(path: string): string | undefined {
 async function sameGpus(
   { census = [], candidates }: Survey,
   drivers: readonly Driver[],
+  headless: boolean,
 ): Promise<boolean> {
   const harmful = candidates.filter(hasHarmed).map(({ manifests }) => manifests.join());
   const sound = census.filter(({ manifests }) => !harmful.includes(manifests.join()));
   const vk = loadVulkan();
   if (!vk || sound.length === 0) return false;
   const manifests = sound.flatMap((driver) => driver.manifests);
-  await preloadDrivers(drivers.filter(({ manifest }) => manifests.includes(manifest)));
-  using _drivers = overrideEnvironment(instanceEnvironment({ apis: ["vulkan"], manifests }));
+  // One driver can take longer to load than all of the program's modules, which load meanwhile.
+  for (const { manifest, library } of drivers) {
+    if (!library || !manifests.includes(manifest)) continue;
+    await loadLibc()?.dlopen(cString(library), LIBC.RTLD_LAZY);
+  }
+  using _drivers = overrideEnvironment({
+    ...instanceEnvironment({ apis: ["vulkan"], manifests }),
+    ...headless && NO_DISPLAY,
+  });
   // The instance is kept: destroying it would unload the drivers that wgpu is about to load.
   const instance = createInstance(vk);
   if (typeof instance === "number") return false;

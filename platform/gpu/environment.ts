@@ -3,6 +3,9 @@
 /** Values for variables; null unsets one. */
 export type Environment = Readonly<Record<string, string | null>>;
 
+/** For headless work. A driver that sees a display connects to it, and may complain or hang. */
+export const NO_DISPLAY: Environment = { DISPLAY: null, WAYLAND_DISPLAY: null };
+
 /** Whether a permission is granted in full. Asking never prompts. */
 export function granted(name: "env" | "ffi" | "read" | "write"): boolean {
   return Deno.permissions.querySync({ name }).state === "granted";

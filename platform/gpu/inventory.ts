@@ -2,18 +2,18 @@
 
 import {
   type AdapterFacts,
-  limitShortfalls,
-  printable,
   selectAdapter,
   SelectionError,
   type SelectionReport,
 } from "../../select/mod.ts";
+import { limitShortfalls } from "../../select/requirements.ts";
+import { printable } from "../../select/text.ts";
 import { SurveyCache } from "./cache.ts";
 // Imported eagerly so that, in a bundle, the child takes over before the application starts.
 import "./child/entry.ts";
 import type { ChildPool } from "./child/pool.ts";
 import { findDrivers } from "./drivers.ts";
-import { variable } from "./environment.ts";
+import { NO_DISPLAY, variable } from "./environment.ts";
 import { currentInstance, lookalikesOf, pinsFor, widestInstance } from "./pin.ts";
 import type { Candidate, DeviceNeeds, GpuConfig, Survey, WindowKind } from "./types.ts";
 
@@ -21,8 +21,6 @@ const DEFAULT_TIMEOUT_MS = 5000;
 
 /** The adapters of this machine, for one config and one kind of window. */
 export class Inventory {
-  /** Whether the survey came from an earlier run. */
-  remembered = false;
   /** Whether anything has been learnt that the cache lacks. */
   hasNews = false;
   readonly cache: SurveyCache;
@@ -49,19 +47,17 @@ export class Inventory {
     return this.#survey;
   }
 
-  /** Takes the survey from the cache if it still holds, and makes a new one otherwise. */
-  async recall(): Promise<void> {
+  /** Takes the survey from the cache, and says whether there was one that still holds. */
+  async recall(): Promise<boolean> {
     const survey = await this.cache.load();
-    if (!survey) return await this.surveyAfresh();
-    this.#survey = survey;
-    this.remembered = true;
+    if (survey) this.#survey = survey;
+    return survey !== undefined;
   }
 
   async surveyAfresh(): Promise<void> {
     this.cache.discard();
     const [{ surveyMachine }, pool] = await Promise.all([import("./survey.ts"), this.#children()]);
     this.#survey = await surveyMachine(pool, this.#drivers, this.#window);
-    this.remembered = false;
     this.hasNews = true;
   }
 
@@ -157,7 +153,7 @@ export class Inventory {
 
   async #children(): Promise<ChildPool> {
     const { ChildPool } = await import("./child/pool.ts");
-    return this.#pool ??= new ChildPool(this.#timeoutMs);
+    return this.#pool ??= new ChildPool(this.#timeoutMs, this.#window ? {} : NO_DISPLAY);
   }
 }
 

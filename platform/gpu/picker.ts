@@ -6,6 +6,7 @@ import {
 } from "../../select/mod.ts";
 import { attach, type Attached, type WindowCheck } from "./attach.ts";
 import { overrideEnvironment } from "./environment.ts";
+import { letSecondInterruptKill, skipExitHandlers } from "./exit.ts";
 import { Inventory } from "./inventory.ts";
 import { LossHistory } from "./losses.ts";
 import { instanceEnvironment } from "./pin.ts";
@@ -64,25 +65,12 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
    */
   open(): Promise<PickedGpu<Target>> {
     return this.#exclusively(async () => {
-      const inventory = this.#inventory;
-      await inventory.recall();
-      if (inventory.remembered) {
-        const selection = await inventory.decideOnProof(this.#gpu);
-        const check = inventory.hasNews ? "confirm" : "configure";
-        const result = selection.selected === null
-          ? undefined
-          : await this.#attach(selection, check);
-        if (result && !("code" in result)) {
-          inventory.remember();
-          return this.#commit(selection, result);
-        }
-        // Bad news is never taken from memory.
-        await inventory.surveyAfresh();
+      skipExitHandlers();
+      try {
+        return await this.#openFromMemory() ?? await this.#openAfresh();
+      } finally {
+        this.#inventory.cache.unmarkAtExit();
       }
-      await inventory.decideOnProof(this.#gpu);
-      inventory.remember();
-      inventory.cache.markInUse();
-      return await this.#descend();
     });
   }
 
@@ -163,6 +151,29 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
   get selection(): SelectionReport | undefined {
     const adapters = this.#inventory.decide(this.#gpu).adapters;
     return this.#current && { ...this.#current.selection, adapters };
+  }
+
+  /** Undefined if the cache gives no working device: bad news is never taken from memory. */
+  async #openFromMemory(): Promise<PickedGpu<Target> | undefined> {
+    // No child has asked these drivers today, so one may hang.
+    using _escape = letSecondInterruptKill();
+    const inventory = this.#inventory;
+    if (!await inventory.recall()) return undefined;
+    const selection = await inventory.decideOnProof(this.#gpu);
+    if (selection.selected === null) return undefined;
+    const result = await this.#attach(selection, inventory.hasNews ? "confirm" : "configure");
+    if ("code" in result) return undefined;
+    inventory.remember();
+    return this.#commit(selection, result);
+  }
+
+  async #openAfresh(): Promise<PickedGpu<Target>> {
+    const inventory = this.#inventory;
+    await inventory.surveyAfresh();
+    await inventory.decideOnProof(this.#gpu);
+    inventory.remember();
+    inventory.cache.markInUse();
+    return await this.#descend();
   }
 
   /** Tries adapters in the order of the ranking. Each failure rejects one, so this ends. */

@@ -98,9 +98,11 @@ export function isLoaded(candidate: Candidate, { apis, manifests }: InstanceSetu
 /** The instance with every sound driver in it, so that recovery and switching have them at hand. */
 export function widestInstance(candidate: Candidate, survey: Survey): InstanceSetup {
   const sound = survey.candidates.filter((each) => each === candidate || !each.rejections.length);
-  // OpenGL is slow to start, so it stands by only when nothing else can.
+  // OpenGL is slow to start, so it stands by only when nothing else can, and only on another card.
   const others = sound.filter((each) => each === candidate || each.api !== "opengl");
-  const kept = others.length === 1 && candidate.class !== "cpu" ? sound : others;
+  const kept = others.length === 1 && candidate.class !== "cpu"
+    ? sound.filter((each) => each === candidate || each.vendorId !== candidate.vendorId)
+    : others;
   return {
     apis: [...new Set(kept.map(({ api }) => api))],
     manifests: [...new Set(kept.flatMap(({ manifests }) => manifests))],

@@ -1,6 +1,7 @@
 /** Drivers lie, so an adapter counts as working only once a child has drawn a frame on it. */
 
-import { limitShortfalls, type Rejection } from "../../select/mod.ts";
+import type { Rejection } from "../../select/mod.ts";
+import { limitShortfalls } from "../../select/requirements.ts";
 import type { Stage } from "./attach.ts";
 import type { Answer, ChildPool, Death } from "./child/pool.ts";
 import { currentInstance, isLoaded, lookalikesOf, pinsFor } from "./pin.ts";

@@ -2,6 +2,7 @@
 
 import { PlatformError } from "../error.ts";
 import type { NativeWindowHandle, WindowSize } from "../window/types.ts";
+import { skipDropping } from "./exit.ts";
 
 /**
  * Deno panics when it drops a surface that holds a texture of a lost device, and a driver may crash
@@ -24,16 +25,7 @@ export function createSurface(
   size: WindowSize,
 ): Deno.UnsafeWindowSurface {
   const surface = new Deno.UnsafeWindowSurface({ ...handle, ...size });
-  if (surfaces.push(surface) === 1) skipTeardown();
+  surfaces.push(surface);
+  skipDropping();
   return surface;
-}
-
-/** A program that simply ends would drop them all; `Deno.exit` drops nothing. */
-function skipTeardown(): void {
-  const exit = (): never => Deno.exit();
-  // Added as late as possible, so that the application's own unload listeners run first.
-  addEventListener("beforeunload", () => {
-    removeEventListener("unload", exit);
-    addEventListener("unload", exit);
-  });
 }

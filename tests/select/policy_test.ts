@@ -1,13 +1,11 @@
 import {
   type AdapterFacts,
-  formatGpuRequest,
-  parseGpuRequest,
   parseSavedReport,
   selectAdapter,
   selectedAdapter,
   type SelectionConfig,
-  storableFingerprint,
 } from "../../select/mod.ts";
+import { formatGpuRequest, parseGpuRequest, storableFingerprint } from "../../select/request.ts";
 import { assert } from "../support/assert.ts";
 
 const CARD = { name: "Card", vendorId: 2, deviceId: 2, class: "discrete", api: "vulkan" } as const;

@@ -2,12 +2,12 @@
 
 import {
   type AdapterFacts,
-  gpuValueFor,
   parseSavedReport,
   selectAdapter,
   type SelectionConfig,
   type SelectionReport,
 } from "../../select/mod.ts";
+import { gpuValueFor } from "../../select/request.ts";
 import { assert } from "../support/assert.ts";
 import { fc } from "../support/property.ts";
 

@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { assert } from "../support/assert.ts";
 import { startDisplay } from "../support/display.ts";
 import { systemTest } from "../support/needs.ts";
+import { waitFor } from "../support/process.ts";
 import { DISCRETE, INTEGRATED, type Machine, pretendMachine } from "../support/stand_in/mod.ts";
-import { attempt, expectDrawnBy, list } from "./harness.ts";
+import { attempt, expectDrawnBy, isRunning, list, start } from "./harness.ts";
 
 const surveyed = (machine: Machine) => machine.log({ role: "survey" }).length > 0;
 
@@ -51,6 +52,38 @@ systemTest("a run that dies trusting the cache makes the next one survey", async
   assert.equal((await attempt(machine)).signal, "SIGSEGV");
   await expectDrawnBy(INTEGRATED, machine);
 });
+
+systemTest("a run's orderly exit does not hide the death of another beside it", async () => {
+  using machine = await pretendMachine(DISCRETE);
+  await expectDrawnBy(DISCRETE, machine);
+  machine.clearLog();
+  await using doomed = start(machine, ["--headless", "--size", "8x8", "--frames", "1000000000"]);
+  await waitFor("a frame", () => machine.drew().length > 0);
+  await expectDrawnBy(DISCRETE, machine);
+  doomed.kill("SIGKILL");
+  await doomed.result();
+  for (const survey of [true, false]) {
+    await expectDrawnBy(DISCRETE, machine);
+    assert.equal(surveyed(machine), survey);
+  }
+});
+
+systemTest(
+  "Ctrl-C ends a run that hangs trusting the cache, and the next one surveys",
+  async () => {
+    for (const hangAt of ["load", "device"] as const) {
+      using machine = await pretendMachine(DISCRETE);
+      await expectDrawnBy(DISCRETE, machine);
+      machine.plugIn(0, { ...DISCRETE, hangAt });
+      await using stuck = start(machine, ["--headless"]);
+      await waitFor("the hang", () => machine.log({ event: "hang" })[0]);
+      await waitFor("the end", async () => (stuck.kill("SIGINT"), !await isRunning(stuck.pid)));
+      machine.plugIn(0, DISCRETE);
+      await expectDrawnBy(DISCRETE, machine);
+      assert.ok(surveyed(machine), hangAt);
+    }
+  },
+);
 
 systemTest(
   "a device that stops opening is passed over at once, and tried again later",

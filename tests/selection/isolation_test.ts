@@ -6,7 +6,7 @@ import { startDisplay } from "../support/display.ts";
 import { systemTest } from "../support/needs.ts";
 import { PERMISSIONS, ROOT, run, runTool, waitFor } from "../support/process.ts";
 import { DISCRETE, INTEGRATED, pretendMachine, RADEON, SOFTWARE } from "../support/stand_in/mod.ts";
-import { attempt, expectDrawnBy, isRunning, list, start, verdicts } from "./harness.ts";
+import { attempt, expectDrawnBy, finish, isRunning, list, start, verdicts } from "./harness.ts";
 
 const without = (name: string) => ({ permissions: PERMISSIONS.filter((each) => each !== name) });
 
@@ -57,6 +57,31 @@ systemTest("a hung driver is given up after five seconds, once, and leaves no ch
 
   await expectDrawnBy(INTEGRATED, machine, [], options);
   assert.deepEqual(machine.log({ event: "hang" }), []);
+});
+
+systemTest("a driver that crashes as the process exits does not spoil its status", async () => {
+  using machine = await pretendMachine({ ...DISCRETE, crashAt: "exit" });
+  await expectDrawnBy(DISCRETE, machine);
+  const program = "tests/selection/fixtures/ending.ts";
+  for (const [how, status] of Object.entries({ return: 3, exit: 3, throw: 1, reject: 1 })) {
+    const result = await finish(machine, [how], { program });
+    assert.deepEqual(
+      [result.status, result.stdout],
+      [status, status === 3 ? "unloaded\n" : ""],
+      how,
+    );
+  }
+});
+
+systemTest("a headless run shows no driver the display", async () => {
+  using machine = await pretendMachine(DISCRETE);
+  await using display = await startDisplay();
+  for (const run of ["first", "later"]) {
+    await expectDrawnBy(DISCRETE, machine, [], { env: display.env });
+    assert.deepEqual(machine.log({ event: "display" }), [], run);
+  }
+  await expectDrawnBy(DISCRETE, machine, [], { display });
+  assert.notDeepEqual(machine.log({ event: "display" }), []);
 });
 
 systemTest("a child stuck in a driver ends when its parent is killed", async () => {

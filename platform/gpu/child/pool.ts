@@ -1,5 +1,6 @@
 /** Puts questions to child processes, and turns a crash or a silence into an answer. */
 
+import type { Environment } from "../environment.ts";
 import type { InstanceSetup } from "../types.ts";
 import { type Findings, type Jobs, type Message, MESSAGE_MARK, type Question } from "./protocol.ts";
 import { type Process, spawnChild } from "./spawn.ts";
@@ -117,12 +118,15 @@ async function within(milliseconds: number, work: Promise<unknown>): Promise<voi
 /** Child processes, reused while they live. Disposal ends them all. */
 export class ChildPool implements AsyncDisposable {
   readonly #timeoutMs: number;
+  readonly #environment: Environment;
   readonly #all: Child[] = [];
   readonly #stopping: Promise<void>[] = [];
   #idle: Child[] = [];
 
-  constructor(timeoutMs: number) {
+  /** `environment` says how the children's variables differ from this process's. */
+  constructor(timeoutMs: number, environment: Environment) {
     this.#timeoutMs = timeoutMs;
+    this.#environment = environment;
   }
 
   /** Runs a job. `instance` is the wgpu instance that it needs, if it needs one. */
@@ -153,7 +157,7 @@ export class ChildPool implements AsyncDisposable {
 
   async #spawn(): Promise<Child> {
     try {
-      const child = new Child(await spawnChild());
+      const child = new Child(await spawnChild(this.#environment));
       this.#all.push(child);
       return child;
     } catch (error) {

@@ -1,6 +1,6 @@
 /** Starts the child, in whatever form the program was shipped. */
 
-import { granted } from "../environment.ts";
+import { type Environment, granted, overrideEnvironment } from "../environment.ts";
 import { CHILD_FLAG, CHILD_URL } from "./entry.ts";
 
 /** A running child. */
@@ -17,11 +17,12 @@ export interface Process {
 const detached = Deno.build.os !== "windows";
 
 /** Starts a child. Throws if that is not possible. */
-export async function spawnChild(): Promise<Process> {
-  return Deno.build.standalone ? await forkBinary() : runDeno();
+export async function spawnChild(environment: Environment): Promise<Process> {
+  return Deno.build.standalone ? await forkBinary(environment) : runDeno(environment);
 }
 
-function runDeno(): Process {
+function runDeno(environment: Environment): Process {
+  using _inherited = overrideEnvironment(environment);
   // The child gets no access that its parent was denied. It needs `run` only to end itself.
   const permissions = [...(["env", "ffi", "read"] as const).filter(granted), "run"];
   const child = new Deno.Command(Deno.execPath(), {
@@ -52,11 +53,12 @@ function runDeno(): Process {
 }
 
 /** A compiled binary runs its own main module, unless `fork` names another embedded one. */
-async function forkBinary(): Promise<Process> {
+async function forkBinary(environment: Environment): Promise<Process> {
   const [{ fork }, { fileURLToPath }] = await Promise.all([
     import("node:child_process"),
     import("node:url"),
   ]);
+  using _inherited = overrideEnvironment(environment);
   const child = fork(fileURLToPath(CHILD_URL), [CHILD_FLAG], {
     silent: true,
     execArgv: [],

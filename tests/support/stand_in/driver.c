@@ -121,6 +121,10 @@ static void read_setting(const char *key, const char *value) {
   NUMBER(lose_for_good) NUMBER(one_swapchain)
 }
 
+static void unload(void) {
+  for (unsigned i = 0; i < gpu_count; i++) fails(&gpus[i], "exit");
+}
+
 __attribute__((constructor)) static void load(int argc, char **argv) {
   for (int i = 0; i < argc; i++) is_survey |= !strcmp(argv[i], "--gantry-survey-child");
   Dl_info self;
@@ -131,6 +135,7 @@ __attribute__((constructor)) static void load(int argc, char **argv) {
   while (fscanf(file, "%255s %255[^\n]", key, value) == 2) read_setting(key, value);
   fclose(file);
   for (unsigned i = 0; i < gpu_count; i++) note(&gpus[i], "load"), fails(&gpus[i], "load");
+  atexit(unload);
   lavapipe = dlopen(lavapipe_path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
   lavapipe_lookup = (PFN_vkGetInstanceProcAddr)dlsym(lavapipe, "vk_icdGetInstanceProcAddr");
 }
@@ -141,6 +146,7 @@ static VkResult CreateInstance(const VkInstanceCreateInfo *info, const VkAllocat
                                VkInstance *out) {
   VkInstance instances[MAX_GPUS] = {0};
   for (unsigned i = 0; i < gpu_count; i++) {
+    if (getenv("DISPLAY")) note(&gpus[i], "display");
     if (fails(&gpus[i], "instance")) return VK_ERROR_INCOMPATIBLE_DRIVER;
     VkResult result = real_CreateInstance(info, alloc, &instances[i]);
     if (result != VK_SUCCESS) return result;

@@ -21,7 +21,8 @@ export type Step =
   | "device"
   | "swapchain"
   | "submit"
-  | "present";
+  | "present"
+  | "exit";
 
 export interface Gpu {
   /** One word that names it in the log and in triggers. */
@@ -56,7 +57,7 @@ export interface LogEntry {
   readonly pid: number;
   readonly role: "app" | "survey";
   readonly gpu: string;
-  /** load, device, pipeline, swapchain, submit, present, lost, crash, hang or CALL-fault. */
+  /** load, display (seen), device, pipeline, swapchain, submit, present, lost, crash, hang or CALL-fault. */
   readonly event: string;
 }
 
