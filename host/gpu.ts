@@ -76,7 +76,7 @@ export interface Gpu extends AsyncDisposable {
   readonly device: Device;
   /** Where frames go: the window, or without one a texture. */
   readonly surface: Surface;
-  /** The window, if one was asked for. The frame loop polls it. */
+  /** The native window, if one was asked for. The frame loop polls it. */
   readonly window: Window | undefined;
   /** The decision in force, with every adapter's verdict. */
   readonly selection: SelectionReport;
@@ -103,11 +103,10 @@ export interface Gpu extends AsyncDisposable {
   ready(): Promise<void>;
   /**
    * Moves to the adapter with this index in `selection`. If that fails it rejects with a
-   * `SelectionError`, and the old adapter carries on.
+   * `SelectionError`, and the old adapter carries on. The code is `needs-restart` for an adapter that
+   * only a new process can reach.
    */
   switchTo(index: number): Promise<void>;
-  /** Whether `switchTo` is known to be unable to reach an adapter from this process. */
-  needsRestart(index: number): boolean;
   /** Stops, frees the device, closes the window, and lists the resources never released. */
   close(): Promise<Leak[]>;
 }

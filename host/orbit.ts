@@ -1,32 +1,24 @@
 import type { WindowEvent } from "../platform/window/events.ts";
-import { boundsCenter, boundsExtent } from "../scene/bounds.ts";
-import { axisAngle, type Bounds, type Camera, type Vec3 } from "../scene/mod.ts";
+import { axisAngle, type Camera, type Vec3 } from "../scene/mod.ts";
 import {
   add,
   applyBasis,
   basisRotation,
   cross,
   direction,
-  dot,
   length,
   rotationBasis,
   scale,
   subtract,
 } from "../scene/vector.ts";
+import { NEAR } from "./framing.ts";
 
 const UP: Vec3 = [0, 1, 0];
-/** From a model towards the camera: glTF models face +Z. */
-const THREE_QUARTER_VIEW: Vec3 = direction([0.55, 0.35, 1])!;
-/** The part of the view's width or height that framed bounds fill. */
-const FILL = 0.9;
 /** Just short of the pole, where turning left and right would lose its meaning. */
 const STEEPEST = Math.PI / 2 - 0.01;
 const ZOOM_PER_NOTCH = 1.15;
 /** How far zooming may go from the framed view, either way. */
 const ZOOM_RANGE = 1e4;
-/** The near plane, as a part of the distance to the target. */
-const NEAR = 1e-3;
-const SIGNS = [-1, 1];
 
 /**
  * Moves a camera around a target with the mouse. A left drag orbits; a right, middle or Shift drag
@@ -36,42 +28,13 @@ export class OrbitControls {
   /** The point that the camera turns around. */
   target: Vec3;
   readonly #camera: Camera;
-  #framedSpan: number;
+  readonly #framedSpan: number;
   #dragging = false;
 
   /** Leaves the camera where it is. The target is by default two metres before it. */
   constructor(camera: Camera, target?: Vec3) {
     this.#camera = camera;
     this.target = target ?? add(camera.position, scale(rotationBasis(camera.rotation)[2], -2));
-    this.#framedSpan = this.#span();
-  }
-
-  /** Shows all of `bounds`, from the front right and above, in a view of the given width by height. */
-  frame(bounds: Bounds, aspect: number): void {
-    const camera = this.#camera, { projection } = camera;
-    const shape = aspect > 0 && aspect < Infinity ? aspect : 1;
-    const [x, y, z] = length(boundsExtent(bounds)) > 0 ? boundsExtent(bounds) : [1, 1, 1];
-    const back = THREE_QUARTER_VIEW, right = direction(cross(UP, back))!, up = cross(back, right);
-    // For each corner: half the view's height that it needs, and how near it comes to the camera.
-    const corners = SIGNS.flatMap((i) => SIGNS.flatMap((j) => SIGNS.map((k) => [i, j, k])))
-      .map(([i, j, k]): Vec3 => [i * x, j * y, k * z])
-      .map((at) => ({
-        reach: Math.max(Math.abs(dot(at, right)) / shape, Math.abs(dot(at, up))) / FILL,
-        depth: dot(at, back),
-      }));
-
-    let distance = 2 * length([x, y, z]);
-    if (projection.type === "perspective") {
-      const slope = Math.tan(projection.fovY / 2);
-      distance = Math.max(...corners.map(({ reach, depth }) => depth + reach / slope));
-      camera.projection = { ...projection, near: distance * NEAR };
-    } else {
-      const height = 2 * Math.max(...corners.map(({ reach }) => reach));
-      camera.projection = { type: "orthographic", height, near: 0, far: 2 * distance };
-    }
-    this.target = boundsCenter(bounds);
-    camera.position = add(this.target, scale(back, distance));
-    camera.rotation = basisRotation([right, up, back]);
     this.#framedSpan = this.#span();
   }
 

@@ -1,5 +1,5 @@
 /**
- * Gantry in a browser: the same selection, scene and renderer, on a canvas.
+ * Gantry in a browser: the same app as in a window, on a canvas.
  *
  * ```ts
  * import { axisAngle, boxMesh, type CanvasElement, openApp, standardMaterial } from "@gantry/gantry/web";
@@ -15,26 +15,23 @@
  * @module
  */
 
-import { CanvasApp } from "./web/canvas_app.ts";
-import type { WebApp, WebAppOptions } from "./web/types.ts";
+import type { CanvasElement } from "../platform/browser/mod.ts";
+import { Application } from "./app/application.ts";
+import { canvasSource } from "./app/canvas_source.ts";
+import { LastingGpu } from "./app/lasting_gpu.ts";
+import type { App, AppOptions } from "./app/types.ts";
 
-export type { CanvasElement } from "../platform/browser/mod.ts";
-export { PlatformError, type PlatformErrorCode } from "../platform/error.ts";
-export type { WindowEvent } from "../platform/window/events.ts";
-export type { View } from "../renderer/mod.ts";
-export { RhiError, type RhiErrorCode } from "../rhi/errors.ts";
-export {
-  type LoadOptions,
-  type LoadProgress,
-  type LoadStage,
-  parseModel,
-  type ParseOptions,
-} from "../scene/gltf/mod.ts";
-export * from "../scene/mod.ts";
-export { SelectionError, type SelectionErrorCode, type SelectionReport } from "../select/mod.ts";
-export type { Controls, RunReport } from "./app/types.ts";
-export type { DeviceEvent, Frame, GpuEvent, RunOptions } from "./gpu.ts";
-export type { WebApp, WebAppOptions, WebGpu } from "./web/types.ts";
+export * from "./common_api.ts";
+export type { CanvasElement };
+
+/** How to open an {@link App} on a canvas. */
+export interface CanvasAppOptions
+  extends Omit<AppOptions, "headless" | "title" | "size" | "vsync"> {
+  /** Where to draw. CSS sets its size, and Gantry gives it that many physical pixels. */
+  readonly canvas: CanvasElement;
+  /** Whether the Escape key stops the frame loop. Default false. */
+  readonly escapeStops?: boolean;
+}
 
 /**
  * Opens the best GPU that the browser offers, with a scene, a camera and orbit controls on a canvas.
@@ -43,6 +40,9 @@ export type { WebApp, WebAppOptions, WebGpu } from "./web/types.ts";
  * @throws {PlatformError} if the browser has no WebGPU, or `canvas` is not a canvas.
  * @throws {SelectionError} if no adapter qualifies, or `gpu` is wrong.
  */
-export async function openApp(options: WebAppOptions): Promise<WebApp> {
-  return await CanvasApp.open(options);
+export async function openApp(options: CanvasAppOptions): Promise<App> {
+  const source = canvasSource(options);
+  const gpu = await LastingGpu.open(source, { escapeStops: options.escapeStops ?? false });
+  source.screen.listen((event) => gpu.receive(event));
+  return await Application.open(gpu, options);
 }

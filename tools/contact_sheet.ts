@@ -1,9 +1,10 @@
 /** Draws every model under a folder into one PNG: `contact_sheet.ts FOLDER OUT.png [TILE_PIXELS]`. */
 
 import { basename, relative, resolve } from "node:path";
+import { stageModel } from "../host/cli/staging.ts";
 import { openDevice } from "../host/device.ts";
+import { frameCamera, outlineOf, turnToThreeQuarterView, viewerCamera } from "../host/framing.ts";
 import { loadModel } from "../host/load_model.ts";
-import { OrbitControls } from "../host/orbit.ts";
 import { Atlas } from "../host/panel/atlas.ts";
 import { Painter } from "../host/panel/painter.ts";
 import { COLORS, STYLES } from "../host/panel/theme.ts";
@@ -12,7 +13,7 @@ import { type Overlay, Renderer } from "../renderer/mod.ts";
 import type { Device } from "../rhi/mod.ts";
 import { createWebGpuDevice } from "../rhi/webgpu/mod.ts";
 import { causeOf, printable } from "../scene/gltf/messages.ts";
-import { Camera, Scene } from "../scene/mod.ts";
+import { type Model, Scene } from "../scene/mod.ts";
 import { png } from "../tests/support/gltf.ts";
 
 const USAGE = "Usage: contact_sheet.ts FOLDER OUT.png [TILE_PIXELS, 64 to 2048]";
@@ -43,13 +44,17 @@ function label(text: string, size: number, failed: boolean): Overlay {
 /** One tile's RGBA pixels. A GPU error surfaces here, so it is pinned on the right model. */
 async function drawTile(
   device: Device,
-  scene: Scene,
+  model: Model | undefined,
   overlay: Overlay,
   size: number,
 ): Promise<Uint8Array> {
   const area = { x: 0, y: 0, width: 1, height: 1 - LABEL_HEIGHT / size };
-  const camera = new Camera(), bounds = scene.bounds();
-  if (bounds) new OrbitControls(camera).frame(bounds, 1 / area.height);
+  const scene = model ? stageModel(model).scene : new Scene();
+  const camera = viewerCamera(), outline = model && outlineOf(model);
+  if (outline) {
+    turnToThreeQuarterView(camera, outline);
+    frameCamera(camera, outline, 1 / area.height);
+  }
   const target = device.createTexture({
     width: size,
     height: size,
@@ -80,16 +85,15 @@ async function makeSheet(folder: string, output: string, size: number): Promise<
     console.log(printable(`row ${row + 1}, column ${column + 1}: ${relative(folder, path)}`));
     let tile: Uint8Array;
     try {
-      const model = await loadModel(path), scene = new Scene();
+      const model = await loadModel(path);
       for (const warning of model.warnings) console.warn(`  ${warning}`);
-      scene.addModel(model);
-      tile = await drawTile(device, scene, label(model.name, size, false), size);
+      tile = await drawTile(device, model, label(model.name, size, false), size);
     } catch (error) {
       failures++;
       console.error(`  ${causeOf(error)}`);
       tile = await drawTile(
         device,
-        new Scene(),
+        undefined,
         label(`Failed: ${basename(path)}`, size, true),
         size,
       );

@@ -1,6 +1,7 @@
 /** A scene on a canvas, the GPU that draws it and why, and any model that is dropped on the page. */
 
 import {
+  type App,
   boxMesh,
   type CanvasElement,
   openApp,
@@ -9,7 +10,6 @@ import {
   sphereMesh,
   srgb,
   standardMaterial,
-  type WebApp,
 } from "@gantry/gantry/web";
 
 // A project of your own has the DOM's types in place of these two; see docs/browser.md.
@@ -25,7 +25,7 @@ function write(id: string, text: string, className = ""): void {
   Object.assign(document.getElementById(id), { textContent: text, className });
 }
 
-function showSelection({ gpu: { selection } }: WebApp): void {
+function showSelection({ gpu: { selection } }: App): void {
   write("adapter", selection.adapters[selection.selected!].name);
   write("reason", [selection.reason, ...selection.notices].join("\n"));
 }
@@ -47,7 +47,7 @@ function spheres(): Scene {
 let loading = new AbortController();
 
 /** Replaces the scene, unless the file fails or a later one overtakes it. */
-async function openModel(app: WebApp, file: File | undefined): Promise<void> {
+async function openModel(app: App, file: File | undefined): Promise<void> {
   if (!file) return;
   loading.abort();
   const { signal } = loading = new AbortController(), { name } = file;
@@ -60,8 +60,8 @@ async function openModel(app: WebApp, file: File | undefined): Promise<void> {
     });
     const scene = new Scene();
     scene.addModel(model);
-    await app.show(scene);
-    app.fit();
+    await app.replaceScene(scene);
+    app.fit(model);
     if (!signal.aborted) write("status", [`Opened ${name}`, ...model.warnings].join("\n"));
   } catch (error) {
     if (!signal.aborted) write("status", (error as Error).message, "error");
@@ -85,7 +85,10 @@ try {
     event.preventDefault();
     openModel(app, event.dataTransfer?.files[0]);
   });
-  write("status", "Drag to orbit, right-drag to pan, scroll to zoom. Drop a .glb to open it.");
+  write(
+    "status",
+    "Drag to orbit, right-drag to pan, scroll to zoom. Drop a .glb to open it. F1 shows the GPU panel.",
+  );
   await app.run();
 } catch (error) {
   write("status", (error as Error).message, "error");

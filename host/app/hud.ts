@@ -1,9 +1,8 @@
 import type { WindowEvent, WindowSize } from "../../platform/window/mod.ts";
 import type { Overlay } from "../../renderer/mod.ts";
 import { SelectionError } from "../../select/mod.ts";
-import type { Gpu } from "../gpu.ts";
-import { saveGpuPreference } from "../gpu_preference.ts";
 import type { Panel } from "../panel/mod.ts";
+import type { LastingGpu } from "./lasting_gpu.ts";
 import type { FrameCost } from "./run_meter.ts";
 import type { Progress } from "./types.ts";
 
@@ -13,7 +12,7 @@ export class Hud {
   #panel: Panel | undefined;
   #loading: Promise<Panel> | undefined;
 
-  constructor(private readonly gpu: Gpu, private readonly log: (text: string) => void) {}
+  constructor(private readonly gpu: LastingGpu, private readonly log: (text: string) => void) {}
 
   get showsPanel(): boolean {
     return this.#panel?.visible ?? false;
@@ -24,10 +23,10 @@ export class Hud {
     panel.visible = !panel.visible;
   }
 
-  /** Logs a message, and shows it too if there is a window for someone to see it in. */
-  say(message: string, kind: "info" | "error" = "info"): void {
+  /** Logs a message, and shows it too if there is a screen for someone to see it in. */
+  notify(message: string, kind: "info" | "error" = "info"): void {
     this.log(message);
-    if (this.gpu.window) this.#load().then((panel) => panel.say(message, kind));
+    if (this.gpu.screen) this.#load().then((panel) => panel.say(message, kind));
   }
 
   /** True if the event was meant for the panel. */
@@ -50,30 +49,30 @@ export class Hud {
     this.#panel.progress = this.progress;
     const state = {
       selection: gpu.selection,
-      needsRestart: (index: number): boolean => gpu.needsRestart(index),
+      needsRestart: (index: number): boolean => gpu.source.needsRestart(index),
       cpuFrameMs: last.cpuMs,
       gpuFrameMs,
       drawCalls: last.drawCalls,
       recoveries: gpu.recoveries,
     };
-    return this.#panel.overlay(state, size, gpu.window?.scale ?? 1, performance.now());
+    return this.#panel.overlay(state, size, gpu.screen?.scale ?? 1, performance.now());
   }
 
   #load(): Promise<Panel> {
     return this.#loading ??= import("../panel/mod.ts")
-      .then(async ({ Panel }) => this.#panel = await Panel.load());
+      .then(({ Panel }) => this.#panel = new Panel());
   }
 
   #switchTo(index: number): void {
     this.gpu.switchTo(index).catch((error: Error) => {
       const needsRestart = error instanceof SelectionError && error.code === "needs-restart";
-      this.say(error.message + (needsRestart ? " Press S to store it." : ""), "error");
+      this.notify(error.message + (needsRestart ? " Press S to store it." : ""), "error");
     });
   }
 
   #store(index: number): void {
-    const warn = (message: string): void => this.say(message, "error");
-    const stored = saveGpuPreference(this.gpu.selection, index, warn);
-    if (stored) this.say(stored);
+    const warn = (message: string): void => this.notify(message, "error");
+    const stored = this.gpu.source.runtime.storeChoice(this.gpu.selection, index, warn);
+    if (stored) this.notify(stored);
   }
 }

@@ -1,17 +1,18 @@
-import type { Window, WindowSize } from "../../platform/window/mod.ts";
+import type { Window, WindowEvent, WindowSize } from "../../platform/window/mod.ts";
 import { RhiError } from "../../rhi/errors.ts";
 import type { Device, Leak, Surface } from "../../rhi/mod.ts";
 import type { SelectionReport } from "../../select/mod.ts";
 import type { DeviceEvent, Frame, Gpu, GpuEvent, GpuOptions, RunOptions } from "../gpu.ts";
-import { onInterrupt, pause, yieldToEventLoop } from "./event_loop.ts";
-import { FrameClock } from "./frame_clock.ts";
+import { FrameClock, pause } from "./frame_clock.ts";
 import { type EventOf, Listeners } from "./listeners.ts";
-import { checkedSize, type Link, type Source } from "./source.ts";
+import { checkedSize, type Link, type Screen, type Source } from "./source.ts";
 import { SurfaceFaults } from "./surface_faults.ts";
 
 /** How often a loop that cannot draw looks at its window. */
 const IDLE_POLL_MS = 50;
 const FAULT_PAUSE_MS = 10;
+/** How often it looks while the display is about to want a frame. */
+const PACING_POLL_MS = 1;
 
 type Draw = (frame: Frame) => unknown;
 
@@ -19,19 +20,17 @@ type Draw = (frame: Frame) => unknown;
 export class LastingGpu implements Gpu {
   readonly events = new Listeners<GpuEvent>();
   recoveries = 0;
-  readonly #source: Source;
   readonly #escapeStops: boolean;
   readonly #faults = new SurfaceFaults();
   #link!: Link;
   #surface: Surface | undefined;
-  /** The size of a surface that has no window to follow. */
+  /** The size of a surface that has no screen to follow. */
   #size: WindowSize;
   /** The end of the replacements under way. It never rejects. */
   #replacing: Promise<void> | undefined;
   /** Why there will never be a device again. */
   #failure: { readonly error: unknown } | undefined;
-  #run: { stopped: boolean } | undefined;
-  #hasLooped = false;
+  #run: { readonly clock: FrameClock; readonly stop: AbortController } | undefined;
   #closed = false;
 
   static async open(source: Source, options: GpuOptions): Promise<LastingGpu> {
@@ -40,8 +39,7 @@ export class LastingGpu implements Gpu {
     return gpu;
   }
 
-  private constructor(source: Source, { size, escapeStops = true }: GpuOptions) {
-    this.#source = source;
+  private constructor(readonly source: Source, { size, escapeStops = true }: GpuOptions) {
     this.#size = checkedSize(size);
     this.#escapeStops = escapeStops;
   }
@@ -59,8 +57,12 @@ export class LastingGpu implements Gpu {
     return this.#link.window;
   }
 
+  get screen(): Screen | undefined {
+    return this.#link.screen;
+  }
+
   get selection(): SelectionReport {
-    return this.#source.selection;
+    return this.source.selection;
   }
 
   on<Type extends GpuEvent["type"]>(
@@ -76,16 +78,15 @@ export class LastingGpu implements Gpu {
     if (this.#run) {
       throw new RhiError("invalid-state", "Cannot run the frame loop twice at once; stop it first");
     }
-    const clock = new FrameClock(options), run = this.#run = { stopped: false };
-    const isOver = (): boolean => run.stopped || options.signal?.aborted === true;
+    const clock = new FrameClock(options), stop = new AbortController(), { runtime } = this.source;
+    const over = AbortSignal.any([stop.signal, options.signal ?? stop.signal]);
+    this.#run = { clock, stop };
     try {
-      using _interrupt = onInterrupt(() => this.stop());
-      while (!clock.finished && !isOver()) {
-        // The first yield loads a part of the runtime, which the first frame need not wait for.
-        if (this.#hasLooped) await yieldToEventLoop();
-        this.#hasLooped = true;
-        if (!isOver()) this.#pollWindow();
-        if (!isOver() && await this.#attemptFrame(draw, clock)) {
+      using _interrupt = runtime.onInterrupt?.(() => this.stop());
+      while (!clock.finished && !over.aborted) {
+        await runtime.beforeFrame(over);
+        if (!over.aborted) this.screen?.poll().forEach((event) => this.receive(event));
+        if (!over.aborted && await this.#attemptFrame(draw, clock)) {
           clock.count();
           onDrawn?.();
           await this.device.throttle();
@@ -97,7 +98,7 @@ export class LastingGpu implements Gpu {
   }
 
   stop(): void {
-    if (this.#run) this.#run.stopped = true;
+    this.#run?.stop.abort();
   }
 
   async ready(): Promise<void> {
@@ -127,13 +128,17 @@ export class LastingGpu implements Gpu {
     await this.ready();
     await this.#inTurn(async () => {
       if (index === this.selection.selected) return;
-      const link = await this.#source.switchTo(index);
+      const link = await this.source.switchTo(index);
       this.#replace(link, "switched", `Switched to ${this.#adapterName()}.`);
     });
   }
 
-  needsRestart(index: number): boolean {
-    return this.#source.needsRestart(index);
+  /** Passes on an event of the screen. True if it was used. */
+  receive(event: WindowEvent): boolean {
+    const isEscape = event.type === "keydown" && event.key === "Escape";
+    if (event.type === "close" || (isEscape && this.#escapeStops)) this.stop();
+    if (event.type === "restore") this.#run?.clock.hold();
+    return this.#emit(event);
   }
 
   async close(): Promise<Leak[]> {
@@ -147,7 +152,7 @@ export class LastingGpu implements Gpu {
       return await link.device.close();
     } finally {
       link.destroy();
-      link.window?.close();
+      link.screen?.close();
     }
   }
 
@@ -155,28 +160,22 @@ export class LastingGpu implements Gpu {
     await this.close();
   }
 
-  #pollWindow(): void {
-    for (const event of this.window?.poll() ?? []) {
-      const isEscape = event.type === "keydown" && event.key === "Escape";
-      if (event.type === "close" || (isEscape && this.#escapeStops)) this.stop();
-      this.#emit(event);
-    }
-  }
-
   /** False if the frame was skipped. */
   async #attemptFrame(draw: Draw, clock: FrameClock): Promise<boolean> {
     if (this.#failure) throw this.#failure.error;
     const link = this.#link;
     try {
-      if (this.#replacing || link.device.isLost || !this.#followWindow()) {
-        clock.hold();
-        await pause(IDLE_POLL_MS, this.#replacing);
+      const canDraw = !this.#replacing && !link.device.isLost && this.#followScreen();
+      const turn = canDraw ? link.pacer?.next() ?? "draw" : "hidden";
+      if (turn !== "draw") {
+        if (turn === "hidden") clock.hold();
+        await pause(turn === "soon" ? PACING_POLL_MS : IDLE_POLL_MS, this.#replacing);
         return false;
       }
       const { surface } = this;
       await draw(clock.begin(surface));
       // Presenting brings a loss to light. Off screen only a later frame would, and there is none.
-      if (clock.isLast && !link.window && !surface.closed) await link.device.flush();
+      if (clock.isLast && !link.screen && !surface.closed) await link.device.flush();
       if (surface.closed || link.device.isLost || !hasArea(surface)) return false;
       this.#faults.clear();
       return true;
@@ -191,12 +190,12 @@ export class LastingGpu implements Gpu {
     }
   }
 
-  /** Gives the surface the window's size, as far as the device allows. False if that is empty. */
-  #followWindow(): boolean {
-    const { surface, window } = this;
-    if (!window) return hasArea(surface);
+  /** Gives the surface the screen's size, as far as the device allows. False if that is empty. */
+  #followScreen(): boolean {
+    const { surface } = this, size = this.screen?.size;
+    if (!size) return hasArea(surface);
     const limit = this.device.limits.maxTextureDimension2D;
-    const width = Math.min(window.size.width, limit), height = Math.min(window.size.height, limit);
+    const width = Math.min(size.width, limit), height = Math.min(size.height, limit);
     if (width !== surface.width || height !== surface.height) {
       surface.resize(width, height);
       this.#faults.clear();
@@ -223,7 +222,7 @@ export class LastingGpu implements Gpu {
     this.#inTurn(async () => {
       if (link !== this.#link || this.#failure || this.#closed) return;
       try {
-        const next = await this.#source.recover();
+        const next = await this.source.recover();
         this.recoveries++;
         const what = link.device.isLost ? "The GPU device was lost" : "The window's surface failed";
         this.#replace(next, "lost", next.change ?? `${what}; recovered on ${this.#adapterName()}.`);
@@ -239,14 +238,14 @@ export class LastingGpu implements Gpu {
     this.#adopt(link);
     // The old device stays unclosed, so that its handles answer "device-lost".
     old.destroy();
-    if (old.window !== link.window) old.window?.close();
+    if (old.screen !== link.screen) old.screen?.close();
     if (!this.#closed) this.#emit({ type: "device", cause, device: link.device, message });
   }
 
   /** A listener that meets a lost device is cut short, and hears of the next device. */
-  #emit(event: GpuEvent): void {
+  #emit(event: GpuEvent): boolean {
     const link = this.#link;
-    this.events.emit(event, (error) => this.#isOutlived(link, error));
+    return this.events.emit(event, (error) => this.#isOutlived(link, error));
   }
 
   /** Whether an error says only that a link's device has gone. */

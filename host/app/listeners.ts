@@ -3,7 +3,7 @@ export type EventOf<Event, Type> = Event & { readonly type: Type };
 
 /** Listeners by the `type` of the event. */
 export class Listeners<Event extends { readonly type: string }> {
-  readonly #all = new Set<(event: Event) => void>();
+  readonly #all = new Set<(event: Event) => boolean | void>();
 
   /** Adds a listener for one type, and returns what removes it. */
   on<Type extends Event["type"]>(
@@ -15,19 +15,22 @@ export class Listeners<Event extends { readonly type: string }> {
     });
   }
 
-  onAny(listener: (event: Event) => void): () => void {
+  /** The listener returns true for an event that it used. */
+  onAny(listener: (event: Event) => boolean | void): () => void {
     this.#all.add(listener);
     return () => void this.#all.delete(listener);
   }
 
-  /** A listener's error is thrown on, unless it is excused. */
-  emit(event: Event, isExcused?: (error: unknown) => boolean): void {
+  /** True if the event was used. A listener's error is thrown on, unless it is excused. */
+  emit(event: Event, isExcused?: (error: unknown) => boolean): boolean {
+    let used = false;
     for (const listener of [...this.#all]) {
       try {
-        listener(event);
+        if (listener(event)) used = true;
       } catch (error) {
         if (!isExcused?.(error)) throw error;
       }
     }
+    return used;
   }
 }

@@ -30,10 +30,5 @@ export async function openAppOn(source: Source, options: AppOptions): Promise<Ap
     LastingGpu.open(source, options),
     import("./application.ts"),
   ]);
-  try {
-    return await Application.open(gpu, options);
-  } catch (error) {
-    await gpu.close();
-    throw error;
-  }
+  return await Application.open(gpu, options);
 }

@@ -1,5 +1,6 @@
 import { createNullDevice, createNullSurface } from "../../rhi/null/mod.ts";
 import { selectAdapter, SelectionError } from "../../select/mod.ts";
+import { DENO_RUNTIME } from "./deno_runtime.ts";
 import type { Link, Source } from "./source.ts";
 
 /** Devices of the null backend, which need no driver and choose among no adapters. */
@@ -14,6 +15,7 @@ export function nullSource(): Source {
   }
   const noAdapter = "Cannot switch GPUs: the null backend has no adapters.";
   return {
+    runtime: DENO_RUNTIME,
     selection: selectAdapter([], {}),
     open,
     recover: open,

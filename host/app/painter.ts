@@ -21,8 +21,16 @@ export class Painter implements Disposable {
   #timestamps: TimestampsHandle | undefined;
   #nextTimingMs = 0;
 
-  constructor(readonly device: Device, private readonly warn: (message: string) => void) {
-    this.#renderer = new Renderer(device, { onWarning: warn });
+  constructor(
+    readonly device: Device,
+    software: boolean,
+    private readonly warn: (message: string) => void,
+  ) {
+    // On a CPU, anisotropic filtering takes much of a frame's time.
+    this.#renderer = new Renderer(device, {
+      onWarning: warn,
+      anisotropy: software ? 1 : undefined,
+    });
   }
 
   /** Draws and presents a frame. Undefined if it was skipped. */

@@ -8,11 +8,9 @@ import type { Surface } from "../../rhi/mod.ts";
 import { selectedAdapter, type SelectionReport } from "../../select/mod.ts";
 import type { GpuOptions } from "../gpu.ts";
 import { resolveGpuPreference, withPreferenceSource } from "../gpu_preference.ts";
+import { DENO_RUNTIME } from "./deno_runtime.ts";
 import { OffscreenSurface } from "./offscreen_surface.ts";
-import { checkedSize, type Link, type Source } from "./source.ts";
-
-/** The defaults of these would refuse large windows and models that the adapter can take. */
-const BEST_LIMITS = ["maxTextureDimension2D", "maxBufferSize", "maxStorageBufferBindingSize"];
+import { BEST_EFFORT, checkedSize, type Link, type Pacer, type Source } from "./source.ts";
 
 /** The machine's GPUs as a source of devices. Nothing is opened yet. */
 export function pickedSource(options: GpuOptions): Source {
@@ -42,18 +40,21 @@ export function pickedSource(options: GpuOptions): Source {
       ...options.requiredLimits,
       ...isLargeImage && { maxTextureDimension2D: edge },
     },
-    optionalFeatures: ["timestamp-query"],
-    optionalLimits: BEST_LIMITS,
+    ...BEST_EFFORT,
   }, options.window ? newWindow : undefined);
 
   async function link(picking: Promise<PickedGpu<Window>>): Promise<Link> {
     const [picked, backend] = await Promise.all([picking, import("../../rhi/webgpu/mod.ts")]);
     ({ selection, window } = picked);
     window?.setTitle(options.title ?? `Gantry - ${selectedAdapter(selection).name}`);
-    const device = backend.createWebGpuDevice(picked.device);
+    const device = backend.createWebGpuDevice(picked.device, {
+      timestampPeriod: picked.timestampPeriod,
+    });
     return {
       device,
+      screen: window,
       window,
+      pacer: await pacerOf(window, options.vsync),
       change: picked.change,
       createSurface: (size): Surface =>
         picked.canvas
@@ -64,6 +65,7 @@ export function pickedSource(options: GpuOptions): Source {
   }
 
   return {
+    runtime: DENO_RUNTIME,
     get selection(): SelectionReport {
       return selection;
     },
@@ -77,4 +79,10 @@ export function pickedSource(options: GpuOptions): Source {
     switchTo: (index) => link(picker.switchTo(index)).finally(() => selection = picker.selection!),
     needsRestart: (index) => picker.needsRestart(index),
   };
+}
+
+async function pacerOf(window: Window | undefined, vsync = true): Promise<Pacer | undefined> {
+  if (window?.nativeHandle.system !== "wayland") return undefined;
+  const { WaylandPacer } = await import("./wayland_pacer.ts");
+  return new WaylandPacer(window.nativeHandle, vsync);
 }

@@ -6,20 +6,52 @@ import type { SelectionReport } from "../../select/mod.ts";
 export const DEFAULT_SIZE: WindowSize = { width: 1600, height: 900 };
 export const MAX_EDGE = 16384;
 
+/** The device gets these at the adapter's best. Their defaults would refuse large models. */
+export const BEST_EFFORT = {
+  optionalFeatures: ["timestamp-query"],
+  optionalLimits: ["maxTextureDimension2D", "maxBufferSize", "maxStorageBufferBindingSize"],
+} as const;
+
+/** What frames are shown in: a window or a canvas. */
+export type Screen = Pick<Window, "size" | "scale" | "poll" | "close">;
+
+/** Says when a screen wants a frame, where presenting one too early would block. */
+export interface Pacer {
+  next(): "draw" | "soon" | "hidden";
+}
+
 /** One device, and the means to show its frames. */
 export interface Link {
   readonly device: Device;
+  readonly screen?: Screen;
+  /** The screen, if that is a native window. */
   readonly window?: Window;
+  readonly pacer?: Pacer;
   /** If a recovery had to move to another adapter: what changed and why. */
   readonly change?: string;
-  /** Makes a surface. A window's takes the window's size instead. */
+  /** Makes a surface. A screen's takes the screen's size instead. */
   createSurface(size: WindowSize): Surface;
   /** Gives the device up, so that it counts as lost. */
   destroy(): void;
 }
 
-/** Where devices come from: the machine's GPUs, or the null backend. */
+/** What an app needs of the place where it runs: Deno, or a page. */
+export interface Runtime {
+  /** Where lines go unless the app names another place. */
+  log(line: string): void;
+  /** Lets other work run until it is time for a frame, or `over` aborts. */
+  beforeFrame(over: AbortSignal): Promise<void>;
+  /** Calls `listener` on Ctrl-C, instead of ending the process, until disposal. */
+  onInterrupt?(listener: () => void): Disposable;
+  /** Stores an adapter as the choice. Gives a line to show, or undefined after a warning. */
+  storeChoice(report: SelectionReport, index: number, warn: (text: string) => void): string | void;
+  /** Wraps RGBA rows as a PNG file. */
+  encodePng(size: WindowSize, pixels: Uint8Array): Promise<Uint8Array>;
+}
+
+/** Where devices come from: the machine's GPUs, a browser's, or the null backend. */
 export interface Source {
+  readonly runtime: Runtime;
   /** The decision in force. */
   readonly selection: SelectionReport;
   open(): Promise<Link>;

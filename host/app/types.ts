@@ -1,6 +1,6 @@
 import type { View } from "../../renderer/mod.ts";
 import type { Leak } from "../../rhi/mod.ts";
-import type { Bounds, Camera, Scene, Vec3 } from "../../scene/mod.ts";
+import type { Bounds, Camera, Model, Scene, Vec3 } from "../../scene/mod.ts";
 import type { Frame, Gpu, GpuEvent, GpuOptions, RunOptions } from "../gpu.ts";
 
 /** How to open an {@link App}. */
@@ -11,11 +11,11 @@ export interface AppOptions extends Omit<GpuOptions, "window"> {
   readonly panel?: boolean;
   /** What to draw; a new, empty scene by default. */
   readonly scene?: Scene;
-  /** The main camera; by default at the origin, looking along -Z. */
+  /** The main camera; by default at the origin, looking along -Z through a 30 degree lens. */
   readonly camera?: Camera;
   /** Samples per pixel; 4 by default. */
   readonly samples?: 1 | 4;
-  /** Hears the chosen GPU and the reason, recoveries and warnings. By default they go to stderr. */
+  /** Hears the chosen GPU and the reason, recoveries and warnings; by default the console does. */
   readonly log?: (line: string) => void;
 }
 
@@ -39,7 +39,7 @@ export interface Progress {
 export interface RunReport {
   /** How many frames were drawn. */
   readonly frames: number;
-  /** Milliseconds from the start of the process to the run's first frame; 0 if it drew none. */
+  /** Milliseconds from the start of the program to the run's first frame; 0 if it drew none. */
   readonly firstFrameMs: number;
   /**
    * The median CPU time of the last 4,096 frames: the update and the drawing, without any wait for
@@ -54,7 +54,7 @@ export interface RunReport {
 export interface App extends AsyncDisposable {
   /** The GPU and the window. */
   readonly gpu: Gpu;
-  /** What is drawn. {@link show} replaces it more safely than an assignment. */
+  /** What is drawn. Assign another, or use {@link replaceScene} if it may not fit on the GPU. */
   scene: Scene;
   /** The main camera. */
   readonly camera: Camera;
@@ -76,12 +76,15 @@ export interface App extends AsyncDisposable {
   run(update?: (frame: Frame) => unknown, options?: RunOptions): Promise<RunReport>;
   /** Ends the current run after its current frame. */
   stop(): void;
-  /** Moves each view's camera until it shows all of `bounds`, by default the whole scene. */
-  fit(bounds?: Bounds): void;
+  /**
+   * Moves each view's camera until it is filled by a box, by default the whole scene's. A model is
+   * framed more closely, by its vertices, as it stands when it is added and not moved.
+   */
+  fit(subject?: Bounds | Model): void;
   /** Uploads another scene and draws it from then on. If the GPU refuses it, the old one stays. */
-  show(scene: Scene): Promise<void>;
-  /** Logs a message, and shows it in the window for a few seconds. */
-  say(message: string, kind?: "info" | "error"): void;
+  replaceScene(scene: Scene): Promise<void>;
+  /** Logs a message, and shows it over the picture for a few seconds. */
+  notify(message: string, kind?: "info" | "error"): void;
   /** Draws the views as they are now, and gives the bytes of a PNG file. */
   screenshot(): Promise<Uint8Array>;
   /** Stops and frees everything, and lists the resources on `gpu.device` never released. */

@@ -3,7 +3,7 @@
 import { PlatformError } from "../../platform/error.ts";
 import { hasDisplay } from "../../platform/window/mod.ts";
 import type { SelectionReport } from "../../select/mod.ts";
-import { onInterrupt, yieldToEventLoop } from "../app/event_loop.ts";
+import { onInterrupt, yieldToEventLoop } from "../app/deno_runtime.ts";
 import { logToStderr } from "../app/log.ts";
 import { openApp, openAppOn } from "../app/mod.ts";
 import { RunMeter } from "../app/run_meter.ts";

@@ -13,7 +13,7 @@ const BRIGHTEST = Math.PI;
  * those that would burn the picture out are dimmed together, keeping their balance.
  */
 export function stageModel(model: Model): Content {
-  const { bounds, cameras } = model;
+  const { bounds } = model;
   const lux = bounds ? model.lights.reduce((sum, light) => sum + luxOn(bounds, light), 0) : 0;
   const dimming = Math.min(1, BRIGHTEST / lux);
   const lights = model.lights.map((light) => ({
@@ -22,7 +22,7 @@ export function stageModel(model: Model): Content {
   }));
   const scene = new Scene();
   scene.addModel({ ...model, lights });
-  return { scene, bounds, cameras, samples: 4, update(): void {} };
+  return { scene, bounds, model, samples: 4, update(): void {} };
 }
 
 /** Roughly how brightly a light shines on a model as a whole. */

@@ -17,7 +17,11 @@ const VANTAGES: readonly Vec3[] = [[-0.8, 0.2, 1], [0, 1, 0.6], [0.8, -0.4, 1]];
 /** Views that fill the frame. The extra cameras have their directions, and are still to be placed. */
 export function tileViews(main: Camera, count: number): View[] {
   return TILINGS[count - 1].map(([x, y, width, height], index) => ({
-    camera: index === 0 ? main : new Camera({ position: VANTAGES[index - 1], target: [0, 0, 0] }),
+    camera: index === 0 ? main : new Camera({
+      position: VANTAGES[index - 1],
+      target: [0, 0, 0],
+      projection: main.projection,
+    }),
     area: { x, y, width, height },
   }));
 }

@@ -1,7 +1,7 @@
 import { boundsCenter } from "../../scene/bounds.ts";
 import { type Camera, SceneError } from "../../scene/mod.ts";
 import { add, length, rotationBasis, scale, subtract } from "../../scene/vector.ts";
-import { pause } from "../app/event_loop.ts";
+import { pause } from "../app/frame_clock.ts";
 import type { App } from "../app/types.ts";
 import { type Content, Subject } from "./subject.ts";
 import { tileViews } from "./tiling.ts";
@@ -69,13 +69,13 @@ export class Viewer {
     try {
       const content = await subject.loaded;
       if (this.#loading !== subject) return;
-      await this.app.show(content.scene);
+      await this.app.replaceScene(content.scene);
       this.#arrange(content);
-      this.app.say(`Opened ${subject.name}`);
+      this.app.notify(`Opened ${subject.name}`);
     } catch (error) {
       if (this.#loading !== subject) return;
       const { message } = error as Error, namesFile = error instanceof SceneError;
-      this.app.say(namesFile ? message : `Cannot show ${subject.name}. ${message}`, "error");
+      this.app.notify(namesFile ? message : `Cannot show ${subject.name}. ${message}`, "error");
     } finally {
       if (this.#loading === subject) this.#loading = undefined;
     }
@@ -95,16 +95,16 @@ export class Viewer {
     this.#cameraIndex = -1;
     app.camera.projection = this.#ownProjection;
     app.views = tileViews(app.camera, this.viewCount);
-    app.fit(this.#content?.bounds);
+    app.fit(this.#content?.model ?? this.#content?.bounds);
   }
 
   /** After the last of the model's cameras comes the framed view again. */
   #nextCamera(): void {
-    const cameras = this.#content?.cameras ?? [], index = this.#cameraIndex + 1;
-    if (cameras.length === 0) return this.app.say("This scene has no cameras of its own.");
+    const cameras = this.#content?.model?.cameras ?? [], index = this.#cameraIndex + 1;
+    if (cameras.length === 0) return this.app.notify("This scene has no cameras of its own.");
     if (index === cameras.length) return this.#frame();
     this.#lookThrough(cameras[this.#cameraIndex = index]);
-    this.app.say(`Camera ${index + 1} of ${cameras.length}`);
+    this.app.notify(`Camera ${index + 1} of ${cameras.length}`);
   }
 
   /** The controls then turn around a point straight ahead, as far off as the content is. */

@@ -55,11 +55,6 @@ export class Panel {
   #refreshedMs = -Infinity;
   #drawn: { inputs: unknown[]; overlay: Overlay; scale: number; card?: CardLayout } | undefined;
 
-  /** Makes a hidden panel. */
-  static load(): Promise<Panel> {
-    return Promise.try(() => new Panel());
-  }
-
   /** Shows a message for long enough to read it. */
   say(text: string, kind: "info" | "error" = "info"): void {
     const others = this.#messages.filter((message) => message.text !== text);

@@ -11,10 +11,17 @@ export class CanvasWindow {
   #layout: ResizeEntry;
   #reported = "";
 
+  /** Call it with WebGPU at hand, since it claims the canvas for that. */
   constructor(canvas: CanvasElement) {
     if (typeof canvas?.getContext !== "function" || !canvas.style) {
       const found = String(canvas);
       throw new PlatformError("invalid-argument", `Cannot draw on ${found}: give a <canvas>.`);
+    }
+    if (!canvas.getContext("webgpu")) {
+      throw new PlatformError(
+        "invalid-argument",
+        "Cannot draw on this canvas: it already has a 2D or WebGL context. Give a fresh one.",
+      );
     }
     const { style, tabIndex } = canvas, { contain, containIntrinsicSize } = style;
     // A canvas that CSS does not size takes its size from its pixels, and would grow every frame.
@@ -38,7 +45,7 @@ export class CanvasWindow {
     this.#reported = JSON.stringify([this.size, this.scale]);
   }
 
-  /** Sends it all events. It returns true for one that it used, which the browser then ignores. */
+  /** Sends it input as it happens. It returns true for one that it used, which the browser then ignores. */
   listen(take: (event: WindowEvent) => boolean): void {
     this.#take = take;
   }
@@ -60,12 +67,12 @@ export class CanvasWindow {
     };
   }
 
-  /** Reports a `resize` if the size or the scale has changed. Call it before each frame. */
-  poll(): void {
+  /** A `resize` if the size or the scale has changed. Call it before each frame. */
+  poll(): readonly WindowEvent[] {
     const { size, scale } = this, now = JSON.stringify([size, scale]);
-    if (now === this.#reported) return;
+    if (now === this.#reported) return [];
     this.#reported = now;
-    this.#take({ type: "resize", ...size, scale });
+    return [{ type: "resize", ...size, scale }];
   }
 
   /** Leaves the canvas as it was found. */

@@ -3,6 +3,8 @@
  * that imports them, so these stand in; a real element or event fits them.
  */
 
+import type { WindowSize } from "../window/types.ts";
+
 /** An `HTMLCanvasElement`. */
 export interface CanvasElement extends EventTarget {
   /** Pixels across; Gantry sets it. */
@@ -58,6 +60,10 @@ export interface ResizeEntry {
 }
 
 interface Page {
+  readonly OffscreenCanvas: new (width: number, height: number) => {
+    getContext(contextId: "2d"): { putImageData(image: ImageData, x: number, y: number): void };
+    convertToBlob(): Promise<Blob>;
+  };
   readonly document: EventTarget & { readonly hidden: boolean };
   readonly devicePixelRatio: number;
   readonly ResizeObserver: new (report: (entries: ResizeEntry[]) => void) => {
@@ -83,4 +89,14 @@ export function nextAnimationFrame(signal: AbortSignal): Promise<void> {
   signal.addEventListener("abort", end);
   if (signal.aborted) end();
   return promise;
+}
+
+/** Wraps RGBA rows as a PNG file. */
+export async function encodePng(
+  { width, height }: WindowSize,
+  pixels: Uint8Array,
+): Promise<Uint8Array> {
+  const canvas = new page.OffscreenCanvas(width, height);
+  canvas.getContext("2d").putImageData(new ImageData(new Uint8ClampedArray(pixels), width), 0, 0);
+  return await (await canvas.convertToBlob()).bytes();
 }

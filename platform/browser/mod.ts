@@ -5,6 +5,5 @@
  */
 
 export { CanvasWindow } from "./canvas_window.ts";
-export { type CanvasElement, nextAnimationFrame } from "./dom.ts";
+export { type CanvasElement, encodePng, nextAnimationFrame } from "./dom.ts";
 export { type BrowserGpu, BrowserGpuPicker } from "./picker.ts";
-export { SrgbCanvas } from "./srgb_canvas.ts";

@@ -116,7 +116,7 @@ Deno.test("a scene that the GPU refuses leaves the old one, whichever allocation
     const { scene } = app;
     await app.run(undefined, { frames: 1 });
     deviceOf(app).failNext("out-of-memory", { after });
-    await assert.rejects(app.show(boxScene()), { code: "out-of-memory" });
+    await assert.rejects(app.replaceScene(boxScene()), { code: "out-of-memory" });
     assert.equal(app.scene, scene);
     assert.equal((await app.run(undefined, { frames: 2 })).drawCalls, 1);
     assert.deepEqual(await app.close(), []);
@@ -126,7 +126,7 @@ Deno.test("a scene that the GPU refuses leaves the old one, whichever allocation
 Deno.test("messages reach the log without control characters", async () => {
   const log: string[] = [];
   await using app = await open(log);
-  app.say("a\x1b[2Jb\r");
+  app.notify("a\x1b[2Jb\r");
   assert.deepEqual(log, ["a\uFFFD[2Jb\uFFFD"]);
 });
 

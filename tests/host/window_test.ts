@@ -219,3 +219,24 @@ for (const wayland of [false, true]) {
     await puppet.finish();
   });
 }
+
+for (const vsync of [true, false]) {
+  systemTest(`a minimised Wayland window rests and stays awake, with vsync ${vsync}`, async () => {
+    await using display = await startDisplay({ ...SCREEN, wayland: true });
+    await using puppet = new Puppet({ vsync }, display.env);
+    const minimize = async () => {
+      await puppet.ask("frames", 2);
+      await puppet.ask("minimize");
+      await waitFor("frames to stop", async () => await puppet.ask("framesWithin", 300) === 0);
+    };
+    await minimize();
+    await display.movePointer(5, 5);
+    await display.xdotool("key", "super+Tab");
+    await puppet.ask("frames", 5);
+    await minimize();
+    puppet.child.kill("SIGINT");
+    const { status, stdout, stderr } = await puppet.child.result();
+    assert.equal(status, 0, stderr);
+    assert.match(stdout, /^leaks \[\]$/m);
+  });
+}

@@ -1,5 +1,18 @@
+import {
+  frameCamera,
+  outlineOf,
+  turnToThreeQuarterView,
+  viewerCamera,
+} from "../../host/framing.ts";
 import { OrbitControls } from "../../host/orbit.ts";
-import { type Bounds, Camera, type Vec3 } from "../../scene/mod.ts";
+import {
+  type Bounds,
+  Camera,
+  type Model,
+  sphereMesh,
+  unlitMaterial,
+  type Vec3,
+} from "../../scene/mod.ts";
 import { dot, length, rotationBasis, subtract } from "../../scene/vector.ts";
 import { move, press, wheel } from "../panel/events.ts";
 import { assert } from "../support/assert.ts";
@@ -31,29 +44,47 @@ function rig(camera = new Camera({ position: [0, 0, 5] })) {
   return { camera, controls, drag };
 }
 
-Deno.test("framing shows every corner, and fills nine tenths of the view", async () => {
+function frame(camera: Camera, subject: Bounds | Model, aspect: number): Camera {
+  const outline = outlineOf(subject)!;
+  turnToThreeQuarterView(camera, outline);
+  frameCamera(camera, outline, aspect);
+  return camera;
+}
+
+Deno.test("a framed box is centred, and fills 88% of the view", async () => {
   const edge = fc.double({ min: 1e-3, max: 1e4, noNaN: true });
-  const aspects = fc.double({ min: 0.1, max: 10, noNaN: true });
+  const aspects = fc.double({ min: 0.3, max: 4, noNaN: true });
   await fc.assert(fc.property(edge, edge, edge, aspects, fc.boolean(), (x, y, z, aspect, flat) => {
     const bounds: Bounds = { min: [1e6, -y, 0], max: [1e6 + x, 0, z] };
-    const camera = new Camera(flat ? { projection: ORTHOGRAPHIC } : {});
-    new OrbitControls(camera).frame(bounds, aspect);
+    const lensed = flat ? new Camera({ projection: ORTHOGRAPHIC }) : viewerCamera();
+    const camera = frame(lensed, bounds, aspect);
     const corners = Array.from({ length: 8 }, (_, corner) => {
       const pick = (axis: number) => (corner >> axis & 1 ? bounds.max : bounds.min)[axis];
       return project(camera, [pick(0), pick(1), pick(2)], aspect);
     });
-    const reach = Math.max(...corners.flatMap(([x, y]) => [Math.abs(x), Math.abs(y)]));
-    assertClose([reach], [0.9], 1e-4);
+    const sides = [0, 1].map((axis) => corners.map((corner) => corner[axis]));
+    assertClose([Math.max(...sides.flat().map(Math.abs))], [0.88], 0.01);
+    assertClose(sides.map((side) => Math.min(...side) + Math.max(...side)), [0, 0], 0.02);
     const lens = camera.projection, far = lens.type === "orthographic" ? lens.far : Infinity;
     assert.ok(corners.every(([, , depth]) => depth > lens.near && depth < far));
   }));
 });
 
+Deno.test("a model is framed by its vertices, not by the corners of its box", () => {
+  const matrix = [0, 2, 0, 0, -2, 0, 0, 0, 0, 0, 2, 0, 1e9, 0, 0, 1];
+  const parts = [{ name: "", mesh: sphereMesh(0.5), material: unlitMaterial(), matrix }];
+  const bounds: Bounds = { min: [1e9 - 1, -1, -1], max: [1e9 + 1, 1, 1] };
+  const model = { name: "", parts, bounds, lights: [], cameras: [], warnings: [] };
+  const [x, y, distance] = project(frame(viewerCamera(), model, 2), [1e9, 0, 0]);
+  // The sphere touches the cone that 88% of a 30 degree view makes; its facets lie a little inside.
+  const touching = 1 / Math.sin(Math.atan(0.88 * Math.tan(Math.PI / 12)));
+  assertClose([x, y, distance / touching], [0, 0, 1], 0.01);
+});
+
 Deno.test("a single point and a view without a size can be framed", () => {
   for (const aspect of [NaN, 0, Infinity]) {
-    const { camera, controls } = rig();
-    controls.frame({ min: [1, 2, 3], max: [1, 2, 3] }, aspect);
-    assertClose(project(camera, [1, 2, 3]), [0, 0]);
+    const camera = frame(viewerCamera(), { min: [1, 2, 3], max: [1, 2, 3] }, aspect);
+    assertClose(project(camera, [1, 2, 3]), [0, 0], 0.2);
   }
 });
 

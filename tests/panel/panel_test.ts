@@ -8,8 +8,8 @@ import { adapter, AWKWARD_NAMES, CROWD, LAPTOP, stateOf } from "./machines.ts";
 
 const WINDOW = { width: 1600, height: 900 };
 
-async function shown(state: PanelState, size = WINDOW, scale = 1) {
-  const panel = await Panel.load();
+function shown(state: PanelState, size = WINDOW, scale = 1) {
+  const panel = new Panel();
   panel.visible = true;
   const draw = (nowMs = 0) => panel.overlay(state, size, scale, nowMs)!;
   draw();
@@ -23,15 +23,15 @@ function cursorOf({ quads }: Overlay) {
 
 const hasColor = ({ quads }: Overlay, color: unknown) => quads.some((quad) => quad.color === color);
 
-Deno.test("a hidden panel draws nothing and takes no event", async () => {
-  const { panel, draw } = await shown(stateOf(LAPTOP));
+Deno.test("a hidden panel draws nothing and takes no event", () => {
+  const { panel, draw } = shown(stateOf(LAPTOP));
   panel.visible = false;
   for (const event of [key("Enter"), press(100, 100)]) assert.equal(panel.handle(event), undefined);
   assert.equal(draw(), undefined);
 });
 
-Deno.test("the overlay is made again five times a second, and not at all once it is steady", async () => {
-  const state = { ...stateOf(LAPTOP) }, { draw } = await shown(state);
+Deno.test("the overlay is made again five times a second, and not at all once it is steady", () => {
+  const state = { ...stateOf(LAPTOP) }, { draw } = shown(state);
   const second = (start: number, vary: boolean) =>
     new Set(Array.from({ length: 100 }, (_, frame) => {
       state.cpuFrameMs = vary ? 1 + frame / 10 : 1;
@@ -44,8 +44,8 @@ Deno.test("the overlay is made again five times a second, and not at all once it
   assert.equal(new Set([...second(5000, false), draw(9000)].map(({ atlas }) => atlas)).size, 1);
 });
 
-Deno.test("the keys act on the row under the cursor, as its verdict allows", async () => {
-  const { panel, draw } = await shown(stateOf(LAPTOP));
+Deno.test("the keys act on the row under the cursor, as its verdict allows", () => {
+  const { panel, draw } = shown(stateOf(LAPTOP));
   const outcomes = LAPTOP.map(() => {
     const both = [panel.handle(key("Enter")), panel.handle(key("s"))];
     assert.equal(panel.handle(key("ArrowDown")), "used");
@@ -62,8 +62,8 @@ Deno.test("the keys act on the row under the cursor, as its verdict allows", asy
   assert.ok(hasColor(draw(), COLORS.green), "and so is the offer to store");
 });
 
-Deno.test("S stores in any case or layout, but not when held or with Control", async () => {
-  const { panel } = await shown(stateOf(LAPTOP));
+Deno.test("S stores in any case or layout, but not when held or with Control", () => {
+  const { panel } = shown(stateOf(LAPTOP));
   for (const event of [key("S"), key("ы", { code: "KeyS" }), key("s", { code: "Semicolon" })]) {
     assert.deepEqual(panel.handle(event), { type: "store", index: 0 });
   }
@@ -72,10 +72,10 @@ Deno.test("S stores in any case or layout, but not when held or with Control", a
   assert.equal(panel.handle(key("o", { code: "KeyS" })), undefined);
 });
 
-Deno.test("the cursor's row is in view, and a click there chooses it, at any scale", async () => {
+Deno.test("the cursor's row is in view, and a click there chooses it, at any scale", () => {
   for (const scale of [1, 1.5, 2]) {
     const state = stateOf(CROWD, { needsRestart: () => false });
-    const { panel, draw } = await shown(state, { width: 600 * scale, height: 400 * scale }, scale);
+    const { panel, draw } = shown(state, { width: 600 * scale, height: 400 * scale }, scale);
     for (let index = 1; index < CROWD.length; index++) {
       panel.handle(key("ArrowDown"));
       const { x, y, width, height } = cursorOf(draw());
@@ -87,15 +87,15 @@ Deno.test("the cursor's row is in view, and a click there chooses it, at any sca
   }
 });
 
-Deno.test("an adapter that needs a restart has a button that stores it", async () => {
-  const { panel, draw } = await shown(stateOf(LAPTOP));
+Deno.test("an adapter that needs a restart has a button that stores it", () => {
+  const { panel, draw } = shown(stateOf(LAPTOP));
   const button = draw().quads.find(({ color, height }) => color === COLORS.focus && height === 24)!;
   assert.deepEqual(panel.handle(press(button.x + 9, button.y + 9)), { type: "store", index: 2 });
   assert.equal(panel.handle(press(button.x + 9, button.y - 20)), "used");
 });
 
-Deno.test("the mouse belongs to the panel only over it, and never during a drag", async () => {
-  const { panel, draw } = await shown(stateOf(CROWD));
+Deno.test("the mouse belongs to the panel only over it, and never during a drag", () => {
+  const { panel, draw } = shown(stateOf(CROWD));
   const before = cursorOf(draw()).y;
   assert.equal(panel.handle(wheel(800, 100, 1)), undefined);
   assert.equal(panel.handle(press(800, 100)), undefined);
@@ -106,8 +106,8 @@ Deno.test("the mouse belongs to the panel only over it, and never during a drag"
   assert.equal(cursorOf(draw()).y, before);
 });
 
-Deno.test("a message stays from its first frame until it has been read; an error longer", async () => {
-  const panel = await Panel.load(), state = stateOf(LAPTOP);
+Deno.test("a message stays from its first frame until it has been read; an error longer", () => {
+  const panel = new Panel(), state = stateOf(LAPTOP);
   panel.say("Stored");
   panel.say("Failed", "error");
   const colors = (nowMs: number) => {
@@ -117,8 +117,8 @@ Deno.test("a message stays from its first frame until it has been read; an error
   assert.deepEqual([60_000, 64_000, 67_000].map(colors), [[true, true], [false, true], undefined]);
 });
 
-Deno.test("the loading bar is as long as its fraction", async () => {
-  const panel = await Panel.load();
+Deno.test("the loading bar is as long as its fraction", () => {
+  const panel = new Panel();
   const lengths = [0.25, 1, 7, NaN].map((fraction) => {
     panel.progress = { label: "Opening", fraction };
     const { quads } = panel.overlay(stateOf(LAPTOP), WINDOW, 1, 0)!;
@@ -129,7 +129,7 @@ Deno.test("the loading bar is as long as its fraction", async () => {
 });
 
 Deno.test("whatever the names, window and scale, quads are whole pixels inside the window", async () => {
-  const panel = await Panel.load();
+  const panel = new Panel();
   panel.visible = true;
   const text = fc.oneof(fc.constantFrom(...AWKWARD_NAMES), fc.string({ unit: "binary" }));
   const edge = fc.oneof(fc.nat(120), fc.nat(2000));
@@ -155,8 +155,8 @@ Deno.test("whatever the names, window and scale, quads are whole pixels inside t
   await fc.assert(property, { numRuns: 30 });
 });
 
-Deno.test("no text runs over the card's edge", async () => {
-  const { draw } = await shown(stateOf(CROWD), { width: 1600, height: 2000 });
+Deno.test("no text runs over the card's edge", () => {
+  const { draw } = shown(stateOf(CROWD), { width: 1600, height: 2000 });
   const [card, ...rest] = draw().quads, glyphs = rest.filter(({ source }) => source);
   assert.ok(glyphs.length > 1000);
   // The padding is 18, and a glyph's box may be a pixel or two wider than its advance.

@@ -48,7 +48,7 @@ Deno.test("Greek, Cyrillic and accents are set; controls and other scripts are m
 });
 
 pixelTest("a letter's top and foot lie on pixel edges, with the ink of its size", async (stage) => {
-  const panel = await Panel.load(), size = { width: stage.edge, height: stage.edge };
+  const panel = new Panel(), size = { width: stage.edge, height: stage.edge };
   panel.visible = true;
   for (const scale of [1, 1.5, 2]) {
     const overlay = panel.overlay(stateOf([adapter("H")]), size, scale, 0)!;

@@ -3,9 +3,16 @@ import { Renderer } from "../../renderer/mod.ts";
 import { assert } from "../support/assert.ts";
 import { GltfBuilder, png } from "../support/gltf.ts";
 import { openTestDevice } from "../support/gpu.ts";
-import { assertImagesMatch, compareImages, type Image, isNear, pixelAt } from "../support/image.ts";
+import {
+  assertImagesMatch,
+  compareImages,
+  decodePng,
+  type Image,
+  isNear,
+  pixelAt,
+} from "../support/image.ts";
 import { systemTest } from "../support/needs.ts";
-import { ROOT } from "../support/process.ts";
+import { ROOT, waitFor } from "../support/process.ts";
 import { addressOf, launch, onPage, type Page, picture, startServer } from "./browser.ts";
 import type { Stage } from "./page/main.ts";
 import { makeScene, type SceneName } from "./page/scenes.ts";
@@ -140,6 +147,33 @@ systemTest("an app on a canvas", async ({ step }) => {
     assert.ok(wheel.type === "wheel" && wheel.deltaY > 0 && wheel.x === 40 && wheel.y === 60);
   }, 2);
 
+  await pageStep("shows the panel on F1, also in a screenshot", "triangles", async (page) => {
+    const before = await picture(page);
+    await page.mouse.click(250, 5);
+    await page.keyboard.press("F1");
+    const shown = await waitFor("the panel", async () => {
+      await page.evaluate(() => stage.draw());
+      const image = await picture(page);
+      return compareImages(image, before, 1).differingPixels > 10_000 && image;
+    });
+    const file = await page.evaluate(async () => [...await stage.app.screenshot()]);
+    const saved = await decodePng(Uint8Array.from(file));
+    assert.ok(isNear(pixelAt(saved, 128, 80), pixelAt(shown, 128, 80), 1));
+    assert.ok(compareImages(saved, before, 1).differingPixels > 10_000);
+  });
+
+  await pageStep("follows a change of the display's scale", "triangles", async (page) => {
+    const session = await page.context().newCDPSession(page);
+    const metrics = { width: 480, height: 320, deviceScaleFactor: 1.5, mobile: false };
+    await session.send("Emulation.setDeviceMetricsOverride", metrics);
+    await page.waitForFunction("devicePixelRatio === 1.5");
+    await page.evaluate(() => stage.draw());
+    assert.deepEqual(
+      await page.evaluate(() => [stage.events.at(-1), stage.canvas.width]),
+      [{ type: "resize", width: 384, height: 240, scale: 1.5 }, 384],
+    );
+  });
+
   await pageStep("comes back from two losses, and stops at the third", "cubes", async (page) => {
     const before = await picture(page);
     const loseWhileDrawing = () =>
@@ -166,14 +200,24 @@ systemTest("an app on a canvas", async ({ step }) => {
         await stage.open("triangles");
         await stage.draw();
       });
+      // The bottom of the canvas will announce the switch.
+      const top = ({ width, data }: Image) => ({
+        width,
+        height: 90,
+        data: data.slice(0, width * 360),
+      });
       const before = await picture(page);
       const after = await page.evaluate(async () => {
         const { app, devices, log } = stage;
         await app.gpu.switchTo(1);
-        const { drawCalls } = await stage.draw();
-        return [drawCalls, app.gpu.recoveries, (await devices[0].lost).reason, log.at(-1)];
+        await stage.draw();
+        return [
+          app.gpu.recoveries,
+          (await devices[0].lost).reason,
+          log.find((line) => /^Switched/.test(line)),
+        ];
       });
-      assert.deepEqual(after, [2, 0, "destroyed", "Switched to intel."]);
-      assertImagesMatch(await picture(page), before);
+      assert.deepEqual(after, [0, "destroyed", "Switched to intel."]);
+      assertImagesMatch(top(await picture(page)), top(before));
     }));
 });

@@ -1,10 +1,5 @@
-import type { App } from "../../host/app/types.ts";
-import type { WebApp } from "../../host/web.ts";
 import { BrowserGpuPicker } from "../../platform/browser/mod.ts";
 import { assert } from "../support/assert.ts";
-
-/** Code written for a canvas also runs in a window: this compiles only while that is so. */
-export const asWebApp = (app: App): WebApp => app;
 
 function card(vendor: string, architecture: string, more = {}) {
   const info = {

@@ -1,6 +1,6 @@
 /** A page that tests steer through `stage`. */
 
-import { type CanvasElement, type GpuEvent, openApp, type WebApp } from "../../../host/web.ts";
+import { type App, type CanvasElement, type GpuEvent, openApp } from "../../../host/web.ts";
 import { makeScene, type SceneName } from "./scenes.ts";
 
 declare const document: {
@@ -12,7 +12,7 @@ export class Stage {
   readonly events: GpuEvent[] = [];
   readonly log: string[] = [];
   readonly devices: GPUDevice[] = [];
-  app!: WebApp;
+  app!: App;
 
   constructor() {
     const { requestDevice } = GPUAdapter.prototype, { devices } = this;

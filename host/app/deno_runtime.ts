@@ -1,4 +1,8 @@
-/** The frame loop's dealings with the runtime. */
+/** An app's dealings with Deno. */
+
+import { saveGpuPreference } from "../gpu_preference.ts";
+import { logToStderr } from "./log.ts";
+import type { Runtime } from "./source.ts";
 
 /** While it has work, Deno's event loop looks at sockets and signals only on every 61st turn. */
 const TURNS_PER_POLL = 64;
@@ -6,6 +10,19 @@ const TURNS_PER_POLL = 64;
 const POLL_INTERVAL_MS = 8;
 
 let lastYieldMs = 0;
+let hasDrawn = false;
+
+export const DENO_RUNTIME: Runtime = {
+  log: logToStderr,
+  async beforeFrame(): Promise<void> {
+    // The first yield loads a part of the runtime, which the first frame need not wait for.
+    if (hasDrawn) await yieldToEventLoop();
+    hasDrawn = true;
+  },
+  onInterrupt,
+  storeChoice: saveGpuPreference,
+  encodePng: async (size, pixels) => (await import("./png.ts")).encodePng(size, pixels),
+};
 
 /**
  * Lets due timers and promises run, and sockets too unless they have just had their turn. A timer
@@ -17,15 +34,6 @@ export async function yieldToEventLoop(): Promise<void> {
     await new Promise((resolve) => setImmediate(resolve));
   }
   lastYieldMs = performance.now();
-}
-
-/** Waits for a time, or less if `sooner` settles first. */
-export async function pause(ms: number, sooner?: Promise<unknown>): Promise<void> {
-  const { promise, resolve } = Promise.withResolvers<void>();
-  const timer = setTimeout(resolve, ms);
-  sooner?.then(() => resolve(), () => resolve());
-  await promise;
-  clearTimeout(timer);
 }
 
 /** Calls `listener` on Ctrl-C, instead of ending the process, until disposal. */

@@ -1,0 +1,65 @@
+/** Joins a browser's choice of GPU to the WebGPU backend. */
+
+import {
+  type BrowserGpu,
+  BrowserGpuPicker,
+  type CanvasElement,
+  CanvasWindow,
+  encodePng,
+  nextAnimationFrame,
+} from "../../platform/browser/mod.ts";
+import type { Surface } from "../../rhi/mod.ts";
+import { createWebGpuDevice, createWebGpuSurface } from "../../rhi/webgpu/mod.ts";
+import type { SelectionReport } from "../../select/mod.ts";
+import type { GpuOptions } from "../gpu.ts";
+import { BEST_EFFORT, type Link, type Runtime, type Source } from "./source.ts";
+
+const PAGE_RUNTIME: Runtime = {
+  log: (line) => console.info("%s", line),
+  beforeFrame: nextAnimationFrame,
+  storeChoice: (_report, _index, warn) => warn("A page cannot store the choice of GPU."),
+  encodePng,
+};
+
+/** A browser's GPUs as a source of devices that draw on a canvas. */
+export function canvasSource(
+  options: GpuOptions & { readonly canvas: CanvasElement },
+): Source & { readonly screen: CanvasWindow } {
+  const { canvas, gpu, allowSoftware, requiredFeatures, requiredLimits } = options;
+  const config = { gpu, allowSoftware, requiredFeatures, requiredLimits, ...BEST_EFFORT };
+  const picker = new BrowserGpuPicker(config), screen = new CanvasWindow(canvas);
+  let selection: SelectionReport;
+
+  function link(picked: BrowserGpu): Link {
+    selection = picked.selection;
+    const device = createWebGpuDevice(picked.device);
+    return {
+      device,
+      screen,
+      change: picked.change,
+      createSurface(): Surface {
+        const limit = device.limits.maxTextureDimension2D;
+        canvas.width = Math.min(screen.size.width, limit);
+        canvas.height = Math.min(screen.size.height, limit);
+        return createWebGpuSurface(device, canvas);
+      },
+      destroy: () => picked.device.destroy(),
+    };
+  }
+
+  return {
+    runtime: PAGE_RUNTIME,
+    screen,
+    get selection(): SelectionReport {
+      return selection;
+    },
+    open: () =>
+      picker.open().then(link).catch((error) => {
+        screen.close();
+        throw error;
+      }),
+    recover: () => picker.recover().then(link),
+    switchTo: (index) => picker.switchTo(index).then(link),
+    needsRestart: () => false,
+  };
+}

@@ -1,0 +1,114 @@
+/** Places a camera so that something fills its view. */
+
+import { boundsCenter, boundsExtent } from "../scene/bounds.ts";
+import { type Bounds, Camera, type Model, type Vec3 } from "../scene/mod.ts";
+import { add, applyBasis, length, rotationBasis, scale } from "../scene/vector.ts";
+
+/** The near plane, as a part of the distance to the target. */
+export const NEAR = 1e-3;
+/** The part of the view's width or height that is filled. */
+const FILL = 0.88;
+/** A model with more vertices than this is framed by its box, which takes no time. */
+const MOST_VERTICES = 1_000_000;
+const CENTRING_STEPS = 3;
+const DEGREE = Math.PI / 180;
+
+/** The shape of what is framed. */
+export interface Outline {
+  readonly centre: Vec3;
+  /** Half the size of its box. */
+  readonly extent: Vec3;
+  /** The greatest dot product of `direction` with the way from the centre to any of its points. */
+  reach(direction: Vec3): number;
+}
+
+/** A camera with a long lens, which shows a thing in its true proportions. */
+export function viewerCamera(): Camera {
+  return new Camera({ projection: { type: "perspective", fovY: 30 * DEGREE, near: 0.01 } });
+}
+
+/** Undefined for an empty model. */
+export function outlineOf(subject: Bounds | Model): Outline | undefined {
+  const [bounds, parts] = "parts" in subject ? [subject.bounds, subject.parts] : [subject, []];
+  if (!bounds) return undefined;
+  const centre = boundsCenter(bounds), isPoint = length(boundsExtent(bounds)) === 0;
+  const extent: Vec3 = isPoint ? [1, 1, 1] : boundsExtent(bounds);
+  const vertices = parts.reduce((sum, { mesh }) => sum + mesh.vertexCount, 0);
+  const boxReach = (direction: Vec3): number =>
+    direction.reduce((sum, part, axis) => sum + Math.abs(part) * extent[axis], 0);
+  if (isPoint || vertices === 0 || vertices > MOST_VERTICES) {
+    return { centre, extent, reach: boxReach };
+  }
+
+  const points = new Float64Array(vertices * 3);
+  let end = 0;
+  for (const { mesh: { positions: p }, matrix: m } of parts) {
+    for (let at = 0; at < p.length; at += 3) {
+      for (let row = 0; row < 3; row++) {
+        points[end++] = m[row] * p[at] + m[4 + row] * p[at + 1] + m[8 + row] * p[at + 2] +
+          (m[12 + row] - centre[row]);
+      }
+    }
+  }
+  // The box leaves out vertices that no triangle uses.
+  const reach = (way: Vec3): number => Math.min(boxReach(way), farthest(points, way));
+  return { centre, extent, reach };
+}
+
+function farthest(points: Float64Array, [x, y, z]: Vec3): number {
+  let most = -Infinity;
+  for (let at = 0; at < points.length; at += 3) {
+    most = Math.max(most, x * points[at] + y * points[at + 1] + z * points[at + 2]);
+  }
+  return most;
+}
+
+/**
+ * Turns a camera to look from the front right and above; glTF models face +Z. It looks more steeply
+ * down on what lies flat, and more squarely at what stands flat.
+ */
+export function turnToThreeQuarterView(camera: Camera, { extent: [x, y, z] }: Outline): void {
+  const flatness = (thickness: number, edge: number): number =>
+    thickness < edge / 2 ? 1 - 2 * thickness / edge : 0;
+  const lying = flatness(y, Math.min(x, z)), standing = flatness(z, Math.min(x, y));
+  const around = (32 - 20 * standing) * DEGREE, up = (22 + 20 * lying - 14 * standing) * DEGREE;
+  const position: Vec3 = [Math.sin(around), Math.tan(up), Math.cos(around)];
+  camera.rotation = new Camera({ position, target: [0, 0, 0] }).rotation;
+}
+
+/**
+ * Moves a camera, without turning it, until the outline is centred in a view that is `aspect` times
+ * as wide as high, and fills it. Gives the point that it then looks at.
+ */
+export function frameCamera(camera: Camera, outline: Outline, aspect: number): Vec3 {
+  const { projection } = camera, basis = rotationBasis(camera.rotation), [right, up, back] = basis;
+  const shape = aspect > 0 && aspect < Infinity ? aspect : 1, radius = length(outline.extent);
+  /** Two planes that lean in towards the camera by `slope` hold the outline between them. */
+  const between = (axis: Vec3, slope: number): { middle: number; half: number } => {
+    const [plus, minus] = [1, -1].map((side) =>
+      outline.reach(add(scale(axis, side), scale(back, slope)))
+    );
+    return { middle: (plus - minus) / 2, half: (plus + minus) / 2 };
+  };
+
+  const slope = projection.type === "perspective" ? Math.tan(projection.fovY / 2) * FILL : 0;
+  let across = between(right, slope * shape), down = between(up, slope);
+  const half = Math.max(across.half / shape, down.half);
+  let distance = 2 * radius;
+  if (projection.type === "perspective") {
+    // What points straight at the camera would otherwise touch it.
+    distance = Math.max(half / slope, outline.reach(back) + radius / 10);
+    // The planes of the direction that is not filled lean less, and meet at the camera too.
+    for (let step = 0; step < CENTRING_STEPS; step++) {
+      across = between(right, across.half / distance);
+      down = between(up, down.half / distance);
+    }
+    camera.projection = { ...projection, near: distance * NEAR };
+  } else {
+    const height = 2 * (half || radius) / FILL;
+    camera.projection = { type: "orthographic", height, near: 0, far: 2 * distance };
+  }
+  const target = add(outline.centre, applyBasis(basis, [across.middle, down.middle, 0]));
+  camera.position = add(target, scale(back, distance));
+  return target;
+}
