@@ -29,19 +29,22 @@ interface Companions {
   readonly multisampled: TextureViewHandle | undefined;
 }
 
-/** Each target's depth and multisampled colour, which its views use in turn. */
+/** Depth and multisampled colour. Nothing in them outlives a frame, so like targets share them. */
 export class Attachments {
   readonly #byTarget = new Map<Target, Companions>();
 
   constructor(private readonly device: Device) {}
 
   for(target: Target, shape: TargetShape): Companions {
-    const made = this.#byTarget.get(target)?.shape;
-    const fits = made?.width === shape.width && made.height === shape.height &&
-      made.format === shape.format && made.samples === shape.samples;
-    if (!fits || this.#byTarget.size > 1) this.#dropOrphans();
-    if (made && !fits) this.#drop(target);
-    if (!fits) this.#byTarget.set(target, this.#create(shape));
+    const fits = (made?: Companions): made is Companions =>
+      made?.shape.width === shape.width && made.shape.height === shape.height &&
+      made.shape.format === shape.format && made.shape.samples === shape.samples;
+    const own = this.#byTarget.get(target);
+    if (fits(own) && this.#byTarget.size === 1) return own;
+    const shared = [...this.#byTarget.values()].find(fits);
+    if (own && own !== shared) this.#drop(target);
+    this.#byTarget.set(target, shared ?? this.#create(shape));
+    this.#dropOrphans();
     return this.#byTarget.get(target)!;
   }
 
@@ -77,7 +80,9 @@ export class Attachments {
   }
 
   #drop(target: Target): void {
-    for (const handle of this.#byTarget.get(target)!.owned) this.device.release(handle);
+    const companions = this.#byTarget.get(target)!;
     this.#byTarget.delete(target);
+    if ([...this.#byTarget.values()].includes(companions)) return;
+    for (const handle of companions.owned) this.device.release(handle);
   }
 }

@@ -1,5 +1,5 @@
 import type { Rectangle, Surface, TextureHandle, TimestampsHandle } from "../rhi/mod.ts";
-import type { Camera, ColorWithAlpha, Texture } from "../scene/mod.ts";
+import { Camera, type ColorWithAlpha, type Texture } from "../scene/mod.ts";
 
 /** A camera, and the part of the target that shows what it sees. */
 export interface View {
@@ -47,7 +47,8 @@ export interface FrameOptions {
 }
 
 /** The pixels of a view's area. Edges are rounded, so areas that touch leave no seam. */
-export function viewportOf({ area }: View, width: number, height: number): Rectangle {
+export function viewportOf({ camera, area }: View, width: number, height: number): Rectangle {
+  if (!(camera instanceof Camera)) throw new TypeError("Cannot draw a view: give { camera }");
   if (!area) return { x: 0, y: 0, width, height };
   const edges = [area.x, area.y, area.x + area.width, area.y + area.height];
   if (!(area.width > 0 && area.height > 0 && edges.every((at) => at >= 0 && at <= 1 + 1e-9))) {

@@ -36,6 +36,16 @@ export class Frustum {
     if (culling) this.#enclose(far);
   }
 
+  /** Whether a sphere around a camera-relative point may be in view. */
+  touches(x: number, y: number, z: number, radius: number): boolean {
+    const { planes } = this;
+    for (let at = 0; at < planes.length; at += 4) {
+      const distance = planes[at] * x + planes[at + 1] * y + planes[at + 2] * z + planes[at + 3];
+      if (distance + radius < 0) return false;
+    }
+    return true;
+  }
+
   #project(far: number): void {
     const { right, up, forward, near, orthographic } = this;
     this.#setRow(0, right, 1 / this.halfWidth, 0);

@@ -34,7 +34,7 @@ export class GpuCache {
   generation = 0;
   readonly #lasting = new Map<string, AnyHandle>();
   readonly #groups = new Map<object | string, Group>();
-  readonly #bundles = new Map<string, BundleHandle>();
+  readonly #bundles = new Map<number, Map<string, BundleHandle>>();
 
   constructor(readonly device: Device) {}
 
@@ -97,26 +97,33 @@ export class GpuCache {
     return { layout, handle: this.device.createBindGroup({ label, layout, entries }) };
   }
 
-  bundle(key: string, create: () => BundleHandle): BundleHandle {
-    if (!this.#bundles.has(key)) this.#bundles.set(key, create());
-    return this.#bundles.get(key)!;
+  /** A bundle that draws one chunk of the batches. */
+  bundle(chunk: number, key: string, create: () => BundleHandle): BundleHandle {
+    const bundles = this.#bundles.get(chunk) ?? new Map<string, BundleHandle>();
+    if (!bundles.has(key)) this.#bundles.set(chunk, bundles.set(key, create()));
+    return bundles.get(key)!;
+  }
+
+  dropChunk(chunk: number): void {
+    this.generation++;
+    for (const bundle of this.#bundles.get(chunk)?.values() ?? []) this.device.release(bundle);
+    this.#bundles.delete(chunk);
   }
 
   dropBundles(): void {
     this.generation++;
-    for (const bundle of this.#bundles.values()) this.device.release(bundle);
-    this.#bundles.clear();
+    for (const chunk of this.#bundles.keys()) this.dropChunk(chunk);
   }
 
+  /** Drops a group that no bundle holds. */
   dropGroup(key: object | string): void {
     const group = this.#groups.get(key);
-    if (!group) return;
-    this.dropBundles();
-    this.device.release(group.handle);
+    if (group) this.device.release(group.handle);
     this.#groups.delete(key);
   }
 
   dropGroups(): void {
+    this.dropBundles();
     for (const key of this.#groups.keys()) this.dropGroup(key);
   }
 

@@ -1,4 +1,4 @@
-import type { BlendState, RenderPipelineHandle, VertexFormat } from "../rhi/mod.ts";
+import type { BlendState, RenderPipelineHandle, ShaderHandle, VertexFormat } from "../rhi/mod.ts";
 import { DEPTH_FORMAT, type PassFormat } from "./attachments.ts";
 import type { GpuCache, Group } from "./gpu_cache.ts";
 import type { LightingFeatures } from "./lighting/features.ts";
@@ -27,8 +27,9 @@ export function passState(
   return { format, samples, lighting, key: `${format} ${samples} ${listed} ${environment}` };
 }
 
+/** For colours that are already multiplied by their alpha. */
 export const OVER: BlendState = {
-  color: { src: "src-alpha", dst: "one-minus-src-alpha" },
+  color: { src: "one", dst: "one-minus-src-alpha" },
   alpha: { src: "one", dst: "one-minus-src-alpha" },
 };
 
@@ -47,28 +48,68 @@ const INSTANCE_BUFFER = {
   ],
 } as const;
 
+/** The side of its triangles that a pipeline draws. */
+export type Faces = "front" | "back" | "both";
+
+const CULLED = { front: "back", back: "front", both: "none" } as const;
+/** Pipelines are kept for materials that may return, until there are this many. */
+const LEAST_SWEPT = 256;
+
+interface Compiled {
+  readonly shader: ShaderHandle;
+  readonly pipeline: RenderPipelineHandle;
+}
+
 /** Render pipelines. They belong to a program's code, so equal graphs share them. */
 export class Pipelines {
-  readonly #byBatch = new WeakMap<Batch, { pass: string; pipeline: RenderPipelineHandle }>();
-  readonly #byVariant = new WeakMap<object, Map<string, RenderPipelineHandle>>();
+  readonly #byContent = new Map<string, Compiled>();
+  // Shortcuts, since working out the content takes a shader's whole text.
+  readonly #byBatch = new WeakMap<Batch, Map<string, Compiled>>();
+  #byProgram = new WeakMap<object, Map<string, Compiled>>();
+  #sweepAt = LEAST_SWEPT;
 
   constructor(private readonly cache: GpuCache) {}
 
-  for(batch: Batch, pass: PassState, groups: readonly Group[]): RenderPipelineHandle {
-    const last = this.#byBatch.get(batch);
-    if (last?.pass === pass.key) return last.pipeline;
-    const { mesh, mirrored, style: { program, alphaMode, doubleSided } } = batch;
-    const key = JSON.stringify(
-      [pass.key, vertexLayout(mesh), mesh.topology, mirrored, alphaMode, doubleSided],
-    );
-    const variants = this.#byVariant.get(program) ?? new Map();
-    const pipeline = variants.get(key) ?? this.#compile(batch, pass, groups);
-    this.#byVariant.set(program, variants.set(key, pipeline));
-    this.#byBatch.set(batch, { pass: pass.key, pipeline });
-    return pipeline;
+  for(
+    batch: Batch,
+    pass: PassState,
+    groups: readonly Group[],
+    faces: Faces = batch.style.doubleSided ? "both" : "front",
+  ): RenderPipelineHandle {
+    const use = `${pass.key} ${faces}`;
+    return remember(this.#byBatch, batch, use, () => {
+      const { mesh, mirrored, style: { program, alphaMode, doubleSided } } = batch;
+      const variant = [use, vertexLayout(mesh), mesh.topology, mirrored, alphaMode, doubleSided];
+      const compile = (): Compiled => this.#compile(batch, pass, groups, faces);
+      return remember(this.#byProgram, program, JSON.stringify(variant), compile);
+    }).pipeline;
   }
 
-  #compile(batch: Batch, pass: PassState, groups: readonly Group[]): RenderPipelineHandle {
+  /** Once there are many, releases those that none of `batches` has used. */
+  sweep(batches: readonly (Batch | undefined)[]): void {
+    if (this.#byContent.size < this.#sweepAt) return;
+    this.#keepOnly(
+      batches.flatMap((batch) => [...batch && this.#byBatch.get(batch)?.values() || []]),
+    );
+    this.#sweepAt = Math.max(LEAST_SWEPT, 2 * this.#byContent.size);
+  }
+
+  dispose(): void {
+    this.#keepOnly([]);
+  }
+
+  #keepOnly(wanted: Compiled[]): void {
+    const kept = new Set(wanted);
+    this.#byProgram = new WeakMap();
+    for (const [content, compiled] of this.#byContent) {
+      if (kept.has(compiled)) continue;
+      this.cache.device.release(compiled.pipeline);
+      this.cache.device.release(compiled.shader);
+      this.#byContent.delete(content);
+    }
+  }
+
+  #compile(batch: Batch, pass: PassState, groups: readonly Group[], faces: Faces): Compiled {
     const { mesh, mirrored, style: { program, alphaMode, doubleSided } } = batch;
     const { attributes, stride } = vertexLayout(mesh), blended = alphaMode === "blend";
     const code = materialShader(program, {
@@ -85,19 +126,37 @@ export class Pipelines {
       )),
     };
     const descriptor = {
-      shader: this.cache.shader(program.name, code),
       layouts: groups.map(({ layout }) => layout),
       vertexBuffers: [vertexBuffer, INSTANCE_BUFFER],
       topology: TOPOLOGIES[mesh.topology],
-      cull: doubleSided ? "none" : "back",
+      cull: CULLED[faces],
       frontFace: mirrored ? "cw" : "ccw",
       samples: pass.samples,
       colors: [{ format: pass.format, blend: blended ? OVER : undefined }],
       depth: { format: DEPTH_FORMAT, write: !blended, compare: "greater-equal" },
     } as const;
-    return this.cache.once(
-      JSON.stringify(descriptor),
-      () => this.cache.device.createRenderPipeline({ ...descriptor, label: program.name }),
-    );
+    const content = JSON.stringify(descriptor) + code, known = this.#byContent.get(content);
+    if (known) return known;
+    const { device } = this.cache, label = program.name;
+    const shader = device.createShader({ label, source: { kind: "wgsl", code } });
+    try {
+      const pipeline = device.createRenderPipeline({ ...descriptor, label, shader });
+      this.#byContent.set(content, { shader, pipeline });
+      return this.#byContent.get(content)!;
+    } catch (error) {
+      device.release(shader);
+      throw error;
+    }
   }
+}
+
+function remember<Owner extends object>(
+  memory: WeakMap<Owner, Map<string, Compiled>>,
+  owner: Owner,
+  key: string,
+  create: () => Compiled,
+): Compiled {
+  const known = memory.get(owner) ?? new Map<string, Compiled>();
+  if (!known.has(key)) memory.set(owner, known.set(key, create()));
+  return known.get(key)!;
 }

@@ -28,9 +28,9 @@ export class Records {
     if (!this.heap.canAllocate(segment, count)) {
       const capacity = this.heap.capacity(segment);
       const needed = (segment === "objects" ? this.#objectCount : capacity) + count;
-      const doubled = Math.min(2 * capacity, this.heap.limit(segment));
+      const roomy = Math.min(Math.ceil(1.5 * needed), this.heap.limit(segment));
       this.cache.dropGroups();
-      this.heap.startGeneration({ [segment]: Math.max(needed, doubled) });
+      this.heap.startGeneration({ [segment]: Math.max(needed, roomy) });
     }
     return this.heap.allocate(segment, count);
   }

@@ -1,5 +1,6 @@
 import type { Device, Encoder, Rectangle, TextureViewHandle } from "../rhi/mod.ts";
-import { type Mesh, type Snapshot, Texture } from "../scene/mod.ts";
+import { Mesh, type Snapshot, Texture } from "../scene/mod.ts";
+import { contentsOf, type SceneContents } from "../scene/snapshot.ts";
 import { Attachments, type TargetShape } from "./attachments.ts";
 import { type FrameOptions, viewportOf } from "./frame.ts";
 import { GpuCache } from "./gpu_cache.ts";
@@ -54,6 +55,9 @@ export class Renderer implements Disposable {
   /** Makes a renderer, which compiles and uploads nothing until a frame needs it. */
   constructor(device: Device, options: RendererOptions = {}) {
     const { onWarning = console.warn, anisotropy = 16 } = options;
+    if (!(Number.isInteger(anisotropy) && anisotropy >= 1 && anisotropy <= 16)) {
+      throw new RangeError(`Cannot set the anisotropy to ${anisotropy}: give 1 to 16`);
+    }
     this.#device = device;
     this.#cache = new GpuCache(device);
     this.#mirror = new SceneMirror(this.#cache, { onWarning, anisotropy });
@@ -65,7 +69,7 @@ export class Renderer implements Disposable {
   /** Draws a frame and returns true, or skips it and returns false when the target has no size. */
   render(snapshot: Snapshot, frame: FrameOptions): boolean {
     if (this.#closed) throw new TypeError("Cannot draw with a renderer that was closed");
-    const { target, samples = 4 } = frame, device = this.#device;
+    const scene = contentsOf(snapshot), { target, samples = 4 } = frame, device = this.#device;
     const isTexture = typeof target === "number";
     const { width, height, format } = isTexture ? device.describeTexture(target) : target;
     const viewports = frame.views.map((view) => viewportOf(view, width, height));
@@ -74,9 +78,9 @@ export class Renderer implements Disposable {
     // First, so that a surface fault leaves the scene's changes for the next frame.
     const output = isTexture ? device.createTextureView(target, { mipCount: 1 }) : target.acquire();
     try {
-      const stages = this.#prepare(snapshot, frame, shape, viewports);
-      device.submit((encoder) => this.#encode(encoder, stages, snapshot, frame, shape, output));
-      this.#mirror.commit(snapshot);
+      const stages = this.#prepare(scene, frame, shape, viewports);
+      device.submit((encoder) => this.#encode(encoder, stages, scene, frame, shape, output));
+      this.#mirror.commit(scene);
     } finally {
       if (isTexture) device.release(output);
       else target.present();
@@ -87,7 +91,8 @@ export class Renderer implements Disposable {
   /** Frees the GPU's copy of a mesh or a texture. It returns by itself when a frame needs it. */
   evict(resource: Mesh | Texture): void {
     if (resource instanceof Texture) this.#mirror.textures.evict(resource);
-    else this.#mirror.meshes.evict(resource);
+    else if (resource instanceof Mesh) this.#mirror.meshes.evict(resource);
+    else throw new TypeError("Cannot evict that: give a Mesh or a Texture");
   }
 
   /** Releases everything that it made on the device. */
@@ -100,6 +105,7 @@ export class Renderer implements Disposable {
       this.#overlay,
       this.#attachments,
       this.#mirror,
+      this.#pipelines,
       this.#cache,
     ];
     for (const part of parts) part.dispose();
@@ -112,21 +118,22 @@ export class Renderer implements Disposable {
 
   /** Uploads all, then plans all: an upload may replace a buffer that a plan would have bound. */
   #prepare(
-    snapshot: Snapshot,
+    scene: SceneContents,
     { views, overlay, culling = true }: FrameOptions,
     shape: TargetShape,
     viewports: Rectangle[],
   ): Stage[] {
-    const scattered = this.#mirror.update(snapshot);
+    const scattered = this.#mirror.update(scene);
+    this.#pipelines.sweep(this.#mirror.batches.byId);
     const shown: number[] = [];
     viewports.forEach((viewport, index) => {
       if (viewport.width === 0 || viewport.height === 0) return;
-      this.#view(index).update(snapshot, views[index].camera, viewport, culling);
+      this.#view(index).update(scene, views[index].camera, viewport, culling);
       shown.push(index);
     });
     if (overlay) this.#overlay.update(overlay, shape);
 
-    const state = this.#state = passState(shape, lightingFeatures(snapshot), this.#state);
+    const state = this.#state = passState(shape, lightingFeatures(scene), this.#state);
     const stages = shown.map((index): Stage => {
       const { compute, draw } = this.#view(index).plan(state);
       return { compute, draw, viewport: views[index].area && viewports[index] };
@@ -147,7 +154,7 @@ export class Renderer implements Disposable {
   #encode(
     encoder: Encoder,
     stages: Stage[],
-    { background }: Snapshot,
+    { background }: SceneContents,
     { target, overlay, timestamps: set }: FrameOptions,
     shape: TargetShape,
     output: TextureViewHandle,

@@ -6,17 +6,18 @@ import type {
   RenderPass,
   RenderPipelineHandle,
 } from "../rhi/mod.ts";
-import type { Camera, Snapshot } from "../scene/mod.ts";
+import type { Camera } from "../scene/mod.ts";
+import type { SceneContents } from "../scene/snapshot.ts";
 import { DEPTH_FORMAT } from "./attachments.ts";
 import { Frustum } from "./frustum.ts";
 import type { GpuCache, Group } from "./gpu_cache.ts";
 import { ViewLights } from "./lighting/view_lights.ts";
-import type { Batch } from "./objects/batches.ts";
+import { type Batch, CHUNK_SIZE, inDrawingOrder } from "./objects/batches.ts";
 import { DRAW_WORDS, INSTANCE_WORDS } from "./objects/culler.ts";
 import type { SceneMirror } from "./objects/mirror.ts";
 import type { ComputeStep } from "./objects/scatter.ts";
 import { Sorter } from "./objects/sorter.ts";
-import type { PassState, Pipelines } from "./pipelines.ts";
+import type { Faces, PassState, Pipelines } from "./pipelines.ts";
 import type { MeshBuffers } from "./resources/meshes.ts";
 import { ViewUniforms } from "./view_uniforms.ts";
 
@@ -38,7 +39,7 @@ interface CulledWork {
   readonly state: PassState;
   readonly generation: number;
   readonly step: ComputeStep;
-  readonly bundle: BundleHandle;
+  readonly bundles: readonly BundleHandle[];
 }
 
 /** The GPU state of the nth view of a frame. */
@@ -62,14 +63,14 @@ export class ViewState {
   }
 
   /** Uploads what changed. It may replace buffers, so all views do it before any is planned. */
-  update(snapshot: Snapshot, camera: Camera, viewport: Rectangle, culling: boolean): void {
-    const frustum = this.#frustum, { large, opaque, blended, version } = this.mirror;
+  update(scene: SceneContents, camera: Camera, viewport: Rectangle, culling: boolean): void {
+    const frustum = this.#frustum, { opaque, blended, version } = this.mirror;
     frustum.update(camera, viewport.width / viewport.height, culling);
     this.#uniforms.setView(camera, frustum);
-    this.#lights.update(snapshot, frustum, viewport);
+    this.#lights.update(scene, frustum, viewport);
     if (!this.#uniforms.upload() && this.#sortedVersion === version) return;
     this.#sortedVersion = 0;
-    this.#sorter.update(snapshot, frustum, large ? [] : opaque, blended);
+    this.#sorter.update(scene, frustum, opaque, blended);
     this.#sortedVersion = version;
   }
 
@@ -79,7 +80,7 @@ export class ViewState {
     if (this.#lights.hasRanged) compute.push(this.#lights.clusterStep(this.#group()));
     const drawSorted = this.#sorter.runs.length > 0 ? this.#planSorted(state) : undefined;
     const draw = (pass: RenderPass): void => {
-      if (culled) pass.drawBundle(culled.bundle);
+      if (culled) { for (const bundle of culled.bundles) pass.drawBundle(bundle); }
       drawSorted?.(pass);
     };
     return { compute, draw };
@@ -98,11 +99,11 @@ export class ViewState {
     ]);
   }
 
-  #resolve(batch: Batch, state: PassState): Bindings {
+  #resolve(batch: Batch, state: PassState, faces?: Faces): Bindings {
     const groups = [this.#group(), this.mirror.materials.group(batch.style)];
     if (batch.style.program.model !== "unlit") groups.push(this.#lights.group(state.lighting));
     return {
-      pipeline: this.pipelines.for(batch, state, groups),
+      pipeline: this.pipelines.for(batch, state, groups, faces),
       groups: groups.map(({ handle }) => handle),
       buffers: this.mirror.meshes.buffers(batch.mesh),
     };
@@ -112,26 +113,44 @@ export class ViewState {
     const { cache } = this, last = this.#culled;
     if (last?.state === state && last.generation === cache.generation) return last;
     const step = this.mirror.culler.step(this.#group());
-    const bundle = cache.bundle(`${this.name} ${state.key}`, () => this.#recordCulled(state));
-    return this.#culled = { state, generation: cache.generation, step, bundle };
+    const length = Math.ceil(this.mirror.batches.byId.length / CHUNK_SIZE);
+    const bundles = Array.from(
+      { length },
+      (_, chunk) =>
+        cache.bundle(chunk, `${this.name} ${state.key}`, () => this.#recordCulled(chunk, state)),
+    );
+    return this.#culled = { state, generation: cache.generation, step, bundles };
   }
 
   #planSorted(state: PassState): ViewWork["draw"] {
-    const { runs, instances } = this.#sorter;
-    const bindings = runs.map(({ batch }) => this.#resolve(batch, state));
+    const { runs, instances } = this.#sorter, resolved = new Map<Batch, Bindings[]>();
+    for (const { batch } of runs) {
+      if (resolved.has(batch)) continue;
+      const layers = isTwoLayered(batch) ? ["back", "front"] as const : [undefined];
+      resolved.set(batch, layers.map((faces) => this.#resolve(batch, state, faces)));
+    }
     return (pass) => {
+      let bound: Bindings | undefined;
       pass.setVertexBuffer(1, instances);
-      runs.forEach(({ batch, first, count }, index) => {
-        const submesh = batch.mesh.submeshes[batch.submesh];
-        bind(pass, bindings[index], bindings[index - 1]);
-        pass.drawIndexed(submesh.count, count, submesh.start, 0, first);
-      });
+      for (const { batch, first, count } of runs) {
+        const submesh = batch.mesh.submeshes[batch.submesh], layers = resolved.get(batch)!;
+        const together = layers.length > 1 ? 1 : count;
+        for (let instance = first; instance < first + count; instance += together) {
+          for (const layer of layers) {
+            bind(pass, layer, bound);
+            bound = layer;
+            pass.drawIndexed(submesh.count, together, submesh.start, 0, instance);
+          }
+        }
+      }
     };
   }
 
   /** One indirect draw for each opaque batch. It stays good while objects come, go and move. */
-  #recordCulled(state: PassState): BundleHandle {
-    const { opaque, culler } = this.mirror, { format, samples } = state;
+  #recordCulled(chunk: number, state: PassState): BundleHandle {
+    const { batches, culler } = this.mirror, { format, samples } = state;
+    const members = batches.byId.slice(chunk * CHUNK_SIZE, (chunk + 1) * CHUNK_SIZE);
+    const opaque = inDrawingOrder(members, "opaque", "mask");
     const bindings = opaque.map((batch) => this.#resolve(batch, state));
     const descriptor = {
       label: this.name,
@@ -148,6 +167,13 @@ export class ViewState {
       });
     });
   }
+}
+
+/** Whether an object shows its own back faces through its front ones, which a flat one cannot. */
+function isTwoLayered({ style, mesh, submesh }: Batch): boolean {
+  if (style.alphaMode !== "blend" || !style.doubleSided) return false;
+  const { min, max } = mesh.submeshes[submesh].bounds;
+  return mesh.topology === "triangles" && min.every((least, axis) => least < max[axis]);
 }
 
 /** Binds what differs from the draw before. */

@@ -33,8 +33,7 @@ export class Appearances {
       if (--this.#materials.get(material)!.users > 0) continue;
       this.#materials.delete(material);
       unwatchMaterial(material, this.edited);
-      // It may come back before the next snapshot, changed while nobody watched.
-      this.edited.add(material);
+      this.edited.delete(material);
     }
   }
 
@@ -47,7 +46,11 @@ export class Appearances {
     const materials = materialsFor(mesh, given);
     for (const material of materials) {
       const use = this.#materials.get(material) ?? { id: this.#nextMaterialId++, users: 0 };
-      if (use.users++ === 0) watchMaterial(material, this.edited);
+      if (use.users++ === 0) {
+        watchMaterial(material, this.edited);
+        // It may have left since the last snapshot, and changed while nobody watched.
+        this.edited.add(material);
+      }
       this.#materials.set(material, use);
     }
     const appearance = { mesh, materials, key: this.#key(given), users: 0 };

@@ -58,12 +58,11 @@ export interface CameraOptions {
 
 /** A point of view. It belongs to no scene. */
 export class Camera {
-  /** Khronos PBR Neutral, or clipping at 1. */
-  toneMapping: "neutral" | "none";
   #position: Vec3 = [0, 0, 0];
   #rotation: Quaternion = [0, 0, 0, 1];
   #projection: Projection = { type: "perspective", fovY: Math.PI / 3, near: 0.01 };
   #exposure = 1;
+  #toneMapping: "neutral" | "none" = "neutral";
 
   /** Makes a camera; a `Camera` as the options makes a copy. */
   constructor(options: CameraOptions = {}) {
@@ -121,6 +120,15 @@ export class Camera {
     this.#exposure = exposure;
   }
 
+  /** Khronos PBR Neutral, or clipping at 1. */
+  get toneMapping(): "neutral" | "none" {
+    return this.#toneMapping;
+  }
+  set toneMapping(toneMapping: "neutral" | "none") {
+    requireChoice("the tone mapping", toneMapping, ["neutral", "none"]);
+    this.#toneMapping = toneMapping;
+  }
+
   /** Turns it to face a point. */
   lookAt(target: Vec3, up: Vec3 = [0, 1, 0]): void {
     requireNumbers("a camera's target", target, 3);
@@ -131,6 +139,7 @@ export class Camera {
 
   /** Moves it, without turning, until `bounds` fit a view that is `aspect` times as wide as high. */
   frame(bounds: Bounds, aspect = 1): void {
+    requireNumbers("the bounds to frame", bounds?.min, 3);
     const radius = length(boundsExtent(bounds)) || 1;
     const narrowing = Math.min(1, aspect);
     let distance = 2 * radius;

@@ -45,3 +45,14 @@ export function requireChoice(what: string, value: string, choices: readonly str
     `Cannot set ${what} to "${value}": give one of ${choices.join(", ")}`,
   );
 }
+
+/** Refuses options that would otherwise be ignored, such as another engine's names. */
+export function requireKnown(what: string, options: object, known: readonly string[]): void {
+  for (const name in options) {
+    if (known.includes(name)) continue;
+    throw new SceneError(
+      "invalid-value",
+      `"${name}" is no option of ${what}: it takes ${known.join(", ")}`,
+    );
+  }
+}

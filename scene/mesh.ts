@@ -1,4 +1,4 @@
-import type { Bounds } from "./bounds.ts";
+import { type Bounds, unionBounds } from "./bounds.ts";
 import { SceneError } from "./error.ts";
 
 /** How a submesh's indices are grouped. */
@@ -59,6 +59,8 @@ export class Mesh {
   readonly topology: MeshTopology;
   /** The ranges that take one material each, with their boxes in the mesh's own space. */
   readonly submeshes: readonly (Submesh & { readonly bounds: Bounds })[];
+  /** The box around all submeshes, in the mesh's own space. */
+  readonly bounds: Bounds;
 
   /** Checks the data, and throws a {@link SceneError} that names what is wrong. */
   constructor(options: MeshOptions) {
@@ -81,6 +83,7 @@ export class Mesh {
       this.#checkRange(start, count);
       return { start, count, bounds: this.#measure(start, count) };
     });
+    this.bounds = this.submeshes.map(({ bounds }) => bounds).reduce(unionBounds);
   }
 
   #checkAttributes(): void {
@@ -89,6 +92,9 @@ export class Mesh {
     if (this.normals) this.#checkAttribute("normals", this.normals, [3]);
     if (this.tangents) this.#checkAttribute("tangents", this.tangents, [4]);
     if (this.colors) this.#checkAttribute("colors", this.colors, [3, 4]);
+    if (typeof this.uvs[0] === "number") {
+      this.#refuse("uvs is a list of UV sets; write uvs: [array]");
+    }
     if (this.uvs.length > MAX_UV_SETS) {
       this.#refuse(`it has ${this.uvs.length} UV sets, and the limit is ${MAX_UV_SETS}`);
     }

@@ -30,9 +30,8 @@ export {
   type MaterialOptions,
   type SurfaceOptions,
 } from "./material/material.ts";
-export type { GraphNode, Input, Literal, Operation, Width } from "./material/node.ts";
+export type { GraphNode, Input, Literal, Width } from "./material/node.ts";
 export {
-  type GraphOutput,
   MaterialProgram,
   type MetallicRoughnessGraph,
   type UnlitGraph,
@@ -42,7 +41,7 @@ export type { Model, ModelPart, PlacedModel } from "./model.ts";
 export type { SceneObject } from "./object.ts";
 export { boxMesh, planeMesh, sphereMesh } from "./primitives.ts";
 export { Scene } from "./scene.ts";
-export type { Appearance, SceneChanges, Snapshot } from "./snapshot.ts";
+export type { Snapshot } from "./snapshot.ts";
 export {
   type Sampling,
   Texture,

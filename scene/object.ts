@@ -31,6 +31,8 @@ export interface SceneObject extends Placeable {
   setMatrix(matrix: Matrix): void;
   /** Changes the material: one for all submeshes, or one for each. */
   setMaterial(material: Material | readonly Material[]): void;
+  /** Changes the geometry, and its material with it. */
+  setMesh(mesh: Mesh, material: Material | readonly Material[]): void;
   /** Takes it out of the scene for good. A mesh or texture leaves the GPU with its last user. */
   remove(): void;
 }
@@ -111,7 +113,11 @@ export class StoredObject implements SceneObject {
   }
 
   setMaterial(material: Material | readonly Material[]): void {
-    this.#store.setAppearance(this.slot(), this.mesh, material);
+    this.setMesh(this.mesh, material);
+  }
+
+  setMesh(mesh: Mesh, material: Material | readonly Material[]): void {
+    this.#store.setAppearance(this.slot(), mesh, material);
   }
 
   remove(): void {

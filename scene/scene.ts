@@ -1,14 +1,14 @@
 import { materialsFor } from "./appearances.ts";
 import { type Bounds, transformBounds, unionBounds } from "./bounds.ts";
 import { type Color, srgb } from "./color.ts";
-import { requireNumbers, requireRange } from "./error.ts";
+import { requireNumbers, requireRange, SceneError } from "./error.ts";
 import { changeLight, type Light, type LightOptions, LightSet } from "./light.ts";
 import type { Material } from "./material/material.ts";
 import type { Mesh } from "./mesh.ts";
 import { type Model, ModelGroup, type PlacedModel } from "./model.ts";
 import { type SceneObject, StoredObject } from "./object.ts";
 import { ObjectStore, slotTransform } from "./object_store.ts";
-import { HIDDEN, type SceneChanges, type Snapshot } from "./snapshot.ts";
+import { HIDDEN, type SceneChanges, type SceneContents, type Snapshot } from "./snapshot.ts";
 import { checkPlacement, matrixAffine, place, type Placement } from "./transform.ts";
 
 const NO_SLOTS = new Uint32Array(0);
@@ -81,6 +81,12 @@ export class Scene {
 
   /** Adds a model's objects and lights. */
   addModel(model: Model, placement: Placement = {}): PlacedModel {
+    if (!Array.isArray(model?.parts)) {
+      throw new SceneError(
+        "invalid-model",
+        `Cannot add ${model}: give a model, and await its load`,
+      );
+    }
     // All checks come first, so that a refused model leaves nothing behind.
     checkPlacement(placement);
     for (const light of model.lights) changeLight(light);
@@ -117,7 +123,7 @@ export class Scene {
     }
     const { positions, shapes, flags, appearances } = this.#objects;
     const revision = this.#revision;
-    return {
+    const contents: SceneContents = {
       revision,
       slotCount: appearances.length,
       positions,
@@ -133,5 +139,6 @@ export class Scene {
         return current ? this.#latest!.changes : undefined;
       },
     };
+    return contents;
   }
 }

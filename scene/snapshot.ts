@@ -11,11 +11,11 @@ export interface Appearance {
   readonly materials: readonly Material[];
 }
 
-/** Numbers per object in {@link Snapshot.positions}. */
+/** Numbers per object in {@link SceneContents.positions}. */
 export const POSITION_LENGTH = 3;
-/** Numbers per object in {@link Snapshot.shapes}. */
+/** Numbers per object in {@link SceneContents.shapes}. */
 export const SHAPE_LENGTH = 10;
-/** The bits of {@link Snapshot.flags}. */
+/** The bits of {@link SceneContents.flags}. */
 export const HIDDEN = 1, MIRRORED = 2;
 
 /**
@@ -33,13 +33,14 @@ export interface SceneChanges {
   readonly materials: readonly Material[];
 }
 
-/**
- * A scene as a renderer reads it: flat arrays, indexed by an object's slot. They are the scene's
- * own and not copies, so a snapshot costs only what changed. Take a new one for each frame.
- */
+/** A scene as a renderer reads it. It copies nothing, so take a new one for each frame. */
 export interface Snapshot {
   /** Names this state of the objects and materials. No two states share one, in any scene. */
   readonly revision: number;
+}
+
+/** What a snapshot holds: the scene's own flat arrays, indexed by an object's slot. */
+export interface SceneContents extends Snapshot {
   /** The slots in use are below this. */
   readonly slotCount: number;
   /** x, y and z of each slot. */
@@ -58,4 +59,9 @@ export interface Snapshot {
   readonly background: Color;
   /** What changed since an earlier revision, or undefined when that is not the one just before. */
   changesSince(revision: number): SceneChanges | undefined;
+}
+
+export function contentsOf(snapshot: Snapshot): SceneContents {
+  if (snapshot && "changesSince" in snapshot) return snapshot as SceneContents;
+  throw new TypeError("Cannot draw that: give scene.snapshot()");
 }

@@ -1,4 +1,4 @@
-import { requireNumbers, SceneError } from "./error.ts";
+import { requireKnown, requireNumbers, SceneError } from "./error.ts";
 import {
   add,
   applyBasis,
@@ -115,7 +115,11 @@ export interface Placeable {
   setScale(x: number, y?: number, z?: number): void;
 }
 
-export function checkPlacement({ position, rotation, scale }: Placement): void {
+const PLACEMENT_OPTIONS = ["position", "rotation", "scale"];
+
+export function checkPlacement(placement: Placement): void {
+  requireKnown("a placement", placement, PLACEMENT_OPTIONS);
+  const { position, rotation, scale } = placement;
   if (position !== undefined) requireNumbers("a position", position, 3);
   if (rotation !== undefined) unitQuaternion(rotation);
   if (typeof scale === "number") requireNumbers("a scale", [scale], 1);

@@ -1,4 +1,4 @@
-import type { Snapshot } from "../../scene/mod.ts";
+import type { SceneContents } from "../../scene/snapshot.ts";
 
 /** The parts of the lighting that a scene needs. Shaders leave the others out. */
 export interface LightingFeatures {
@@ -7,7 +7,7 @@ export interface LightingFeatures {
   readonly environment: boolean;
 }
 
-export function lightingFeatures({ lights, environment }: Snapshot): LightingFeatures {
+export function lightingFeatures({ lights, environment }: SceneContents): LightingFeatures {
   return {
     listed: lights.length > 1 || (lights.length === 1 && lights[0].type !== "directional"),
     environment: environment > 0,

@@ -1,5 +1,6 @@
 import type { Rectangle } from "../../rhi/mod.ts";
-import type { LightState, Snapshot } from "../../scene/mod.ts";
+import type { LightState } from "../../scene/mod.ts";
+import type { SceneContents } from "../../scene/snapshot.ts";
 import { scale } from "../../scene/vector.ts";
 import type { Frustum } from "../frustum.ts";
 import type { GpuCache, Group } from "../gpu_cache.ts";
@@ -43,7 +44,7 @@ export class ViewLights {
   }
 
   /** Fills in the `Lighting` struct, and uploads the list if a light changed or the camera moved. */
-  update({ lights, environment }: Snapshot, frustum: Frustum, viewport: Rectangle): void {
+  update({ lights, environment }: SceneContents, frustum: Frustum, viewport: Rectangle): void {
     if (lights !== this.#source) this.#sort(lights);
     this.uniforms.lighting.floats[3] = environment;
     if (this.#listed.length > 0) this.#upload(frustum);
@@ -106,14 +107,14 @@ export class ViewLights {
     this.#list.reserve(words.byteLength);
     this.#list.write(words);
     if (this.hasRanged) this.#clusters.reserve(GRID[0] * GRID[1] * GRID[2] * CLUSTER_BYTES);
-    this.#uploadedFor = eye;
+    this.#uploadedFor = [...eye];
   }
 
   /** The slices span only the depths that ranged lights reach, and thicken with the perspective. */
   #fitGrid(frustum: Frustum, { x, y, width, height }: Rectangle): void {
-    const [first, span] = this.#depthRange(frustum), { floats } = this.uniforms.lighting;
+    const [first, span, finest] = this.#depthRange(frustum), { floats } = this.uniforms.lighting;
     const even = 16 * span;
-    const unit = frustum.orthographic ? even : Math.min(Math.max(first, span / 256), even);
+    const unit = frustum.orthographic ? even : Math.min(Math.max(first, finest), even);
     floats.set(frustum.right, 8);
     floats.set(frustum.up, 12);
     floats[15] = first;
@@ -121,18 +122,21 @@ export class ViewLights {
     floats.set([unit, GRID[2] / Math.log2(1 + span / unit), x, y, width, height], 18);
   }
 
-  #depthRange({ forward, near }: Frustum): [first: number, span: number] {
-    const words = this.#words;
-    let first = Infinity, last = -Infinity;
+  /** Of the ranged lights in view: the depths that they reach, and the shortest range. */
+  #depthRange(frustum: Frustum): [first: number, span: number, finest: number] {
+    const words = this.#words, { forward, near } = frustum;
+    let first = Infinity, last = -Infinity, finest = Infinity;
     for (let index = this.#unboundedCount; index < this.#listed.length; index++) {
       const at = index * LIGHT_WORDS, { range } = this.#listed[index];
-      const depth = words[at] * forward[0] + words[at + 1] * forward[1] +
-        words[at + 2] * forward[2];
+      const x = words[at], y = words[at + 1], z = words[at + 2];
+      if (!frustum.touches(x, y, z, range)) continue;
+      const depth = x * forward[0] + y * forward[1] + z * forward[2];
       first = Math.min(first, depth - range);
       last = Math.max(last, depth + range);
+      finest = Math.min(finest, range);
     }
     first = Math.max(first, near);
-    return last > first ? [first, last - first] : [near, 1];
+    return last > first ? [first, last - first, finest] : [near, 1, 1];
   }
 }
 

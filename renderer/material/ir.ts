@@ -1,5 +1,5 @@
-import type { GraphNode, Operation, Width } from "../../scene/material/node.ts";
-import type { GraphOutput, MaterialProgram } from "../../scene/material/program.ts";
+import type { Operation, Step, Width } from "../../scene/material/node.ts";
+import { graphOf, type GraphOutput, type MaterialProgram } from "../../scene/material/program.ts";
 
 /** One value, computed once from earlier ones. Names are gone: only numbers reach the shader. */
 export interface Instruction {
@@ -32,11 +32,11 @@ const lowered = new WeakMap<MaterialProgram, MaterialIr>();
 export function lower(program: MaterialProgram): MaterialIr {
   const known = lowered.get(program);
   if (known) return known;
-  const record = packRecord(program.parameters);
+  const graph = graphOf(program), record = packRecord(program.parameters);
   const instructions: Instruction[] = [];
   const byContent = new Map<string, number>();
-  const byNode = new Map<GraphNode, number>();
-  for (const node of program.nodes) {
+  const byNode = new Map<Step, number>();
+  for (const node of graph.nodes) {
     const instruction = {
       operation: node.operation,
       width: node.width,
@@ -48,7 +48,7 @@ export function lower(program: MaterialProgram): MaterialIr {
     byNode.set(node, byContent.get(content)!);
   }
   const outputs = new Map(
-    Object.entries(program.outputs).map(([name, node]) => [name as GraphOutput, byNode.get(node)!]),
+    Object.entries(graph.outputs).map(([name, node]) => [name as GraphOutput, byNode.get(node)!]),
   );
   const ir = { instructions, outputs, record };
   lowered.set(program, ir);
@@ -56,7 +56,7 @@ export function lower(program: MaterialProgram): MaterialIr {
 }
 
 function immediatesOf(
-  { operation, name, value }: GraphNode,
+  { operation, name, value }: Step,
   program: MaterialProgram,
   record: RecordLayout,
 ): readonly number[] {

@@ -74,7 +74,7 @@ function varyingsFor(ir: MaterialIr, { attributes, lighting }: ShaderVariant): V
       name: "normal",
       type: "vec3f",
       value: "transform_normal(basis, vertex.normal)",
-      store: "fragment.normal = normalize(in.normal);",
+      store: "fragment.normal = unit(in.normal);",
     }],
     [uses("normalMap") && widthOf("normal") > 0 && widthOf("tangent") > 0, {
       name: "tangent",
@@ -156,16 +156,19 @@ function fragmentStage(ir: MaterialIr, variant: ShaderVariant, varyings: Varying
     has("position") && !has("normal") && `fragment.normal = ${faceNormal};`,
     "let surface = evaluate(fragment, in);",
     alphaMode === "mask" && `if surface.base_color.a < ${cutoff} { discard; }`,
+    `let alpha = ${alphaMode === "blend" ? "saturate(surface.base_color.a)" : "1.0"};`,
     ...shadingModel(lighting, triangles || has("normal")),
-    `return vec4f(color, ${alphaMode === "blend" ? "saturate(surface.base_color.a)" : "1.0"});`,
+    "return vec4f(color, alpha);",
   ]);
 }
 
-/** Statements that turn `surface` into `color`. */
+/** Statements that turn `surface` into `color`. Alpha comes before tone mapping, so glints stay bright. */
 function shadingModel(lighting: LightingFeatures | undefined, hasNormal: boolean): string[] {
-  if (!lighting) return ["let color = surface.base_color.rgb;"];
+  if (!lighting) return ["let color = surface.base_color.rgb * alpha;"];
   // glTF leaves points and lines without normals unlit.
-  if (!hasNormal) return ["let color = develop(surface.base_color.rgb + surface.emissive);"];
+  if (!hasNormal) {
+    return ["let color = develop((surface.base_color.rgb + surface.emissive) * alpha);"];
+  }
   const terms = [
     "surface.emissive",
     "sunlight(shading)",
@@ -174,6 +177,6 @@ function shadingModel(lighting: LightingFeatures | undefined, hasNormal: boolean
   ];
   return [
     "let shading = prepare_shading(in.position, surface);",
-    `let color = develop(${terms.filter(Boolean).join(" + ")});`,
+    `let color = develop((${terms.filter(Boolean).join(" + ")}) * alpha);`,
   ];
 }

@@ -8,6 +8,9 @@ export const ENTRY_WORDS = 3;
 /** The slot of an entry that is not in use. */
 export const VACANT = 0xffffffff;
 
+/** Batches are recorded in chunks of this many ids, so that one change records few again. */
+export const CHUNK_SIZE = 256;
+
 /** What entries must share to be one draw. */
 export interface BatchKind {
   readonly mesh: Mesh;
@@ -27,6 +30,23 @@ export interface Batch extends BatchKind {
   readonly vacant: number[];
 }
 
+/** Those of the batches that have entries: by program, and masked ones last for early depth. */
+export function inDrawingOrder(
+  batches: readonly (Batch | undefined)[],
+  ...modes: Style["alphaMode"][]
+): Batch[] {
+  return modes.flatMap((mode) => {
+    const matching = batches.filter((batch): batch is Batch =>
+      batch?.style.alphaMode === mode && !isEmpty(batch)
+    );
+    return [...Map.groupBy(matching, ({ style }) => style.program).values()].flat();
+  });
+}
+
+function isEmpty({ used, vacant }: Batch): boolean {
+  return used === vacant.length;
+}
+
 /** Sorts entries into batches, side by side in one array that the GPU mirrors. */
 export class Batches {
   entries = new Uint32Array(0);
@@ -36,12 +56,19 @@ export class Batches {
   usedCount = 0;
   /** Indexed by id, with gaps. */
   readonly byId: (Batch | undefined)[] = [];
-  /** Changes whenever a range is made, moved or dropped. */
-  layoutVersion = 0;
   readonly #byKey = new Counted<string, Batch>();
   readonly #freeIds: number[] = [];
   readonly #changed = new ChangeList();
   #reserved = 0;
+  #liveCount = 0;
+
+  /** `onChange` hears the chunk of each batch that fills, empties, moves or is dropped. */
+  constructor(private readonly onChange: (chunk: number) => void) {}
+
+  /** Whether so few of the entries are in use that they should be laid out afresh. */
+  get isSparse(): boolean {
+    return this.usedCount > 4 * this.#liveCount + 4096;
+  }
 
   acquire(kind: BatchKind): Batch {
     const key = `${idOf(kind.mesh)} ${kind.submesh} ${kind.mirrored} ${kind.style.key}`;
@@ -57,12 +84,14 @@ export class Batches {
       this.#freeIds.push(id);
       this.#reserved -= capacity;
       this.usedCount -= used;
-      this.layoutVersion++;
+      this.#touch(id);
     });
   }
 
   /** Adds an entry, and returns its index in the batch. */
   insert(batch: Batch, slot: number, material: number): number {
+    if (isEmpty(batch)) this.#touch(batch.id);
+    this.#liveCount++;
     let index = batch.vacant.pop();
     if (index === undefined) {
       if (batch.used === batch.capacity) this.#enlarge(batch);
@@ -76,6 +105,17 @@ export class Batches {
   remove(batch: Batch, index: number): void {
     this.#write(batch.start + index, VACANT, 0);
     batch.vacant.push(index);
+    this.#liveCount--;
+    if (isEmpty(batch)) this.#touch(batch.id);
+  }
+
+  /** Gives up every range. All entries must have been removed. */
+  reset(): void {
+    for (const batch of this.byId) {
+      if (batch) batch.capacity = batch.used = batch.vacant.length = 0;
+    }
+    this.usedCount = this.#reserved = 0;
+    this.#repack(0);
   }
 
   /** Closes the gaps that moved and dropped ranges left, once they are worth a full upload. */
@@ -87,6 +127,10 @@ export class Batches {
   /** The entries that changed since the last call, or undefined for all of them. */
   takeChanged(): Uint32Array | undefined {
     return this.#changed.take();
+  }
+
+  #touch(id: number): void {
+    this.onChange(Math.floor(id / CHUNK_SIZE));
   }
 
   #write(entry: number, slot: number, material: number): void {
@@ -107,7 +151,6 @@ export class Batches {
     const old = this.entries, room = 2 * (this.#reserved + extra) + 256;
     this.entries = new Uint32Array(room * ENTRY_WORDS);
     this.entryCount = 0;
-    this.layoutVersion++;
     this.#changed.full = true;
     this.#changed.resize(room);
     for (const batch of this.byId) if (batch) this.#moveToEnd(batch, old);
@@ -127,6 +170,6 @@ export class Batches {
     for (let entry = start; entry < end; entry++) this.#changed.mark(entry);
     batch.start = start;
     this.entryCount = end;
-    this.layoutVersion++;
+    this.#touch(batch.id);
   }
 }

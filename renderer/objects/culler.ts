@@ -5,7 +5,7 @@ import { GrowingBuffer } from "../growing_buffer.ts";
 import cull from "../shaders/cull.wgsl" with { type: "text" };
 import f64 from "../shaders/f64.wgsl" with { type: "text" };
 import records from "../shaders/records.wgsl" with { type: "text" };
-import { type Batches, ENTRY_WORDS } from "./batches.ts";
+import { type Batches, CHUNK_SIZE, ENTRY_WORDS } from "./batches.ts";
 import type { ComputeStep, Outdated } from "./scatter.ts";
 
 // The sizes of the structs in cull.wgsl.
@@ -21,7 +21,6 @@ export class Culler {
   readonly #blocks: GrowingBuffer;
   readonly #instances: GrowingBuffer;
   readonly #draws: GrowingBuffer;
-  #layoutVersion = -1;
 
   constructor(private readonly cache: GpuCache, private readonly batches: Batches) {
     this.entries = new GrowingBuffer(cache, "batch entries", ["storage"]);
@@ -41,18 +40,19 @@ export class Culler {
     return this.#draws.handle;
   }
 
-  /** Follows the batches' layout, and says which entries the GPU lacks. */
-  update(everything: boolean): Outdated {
-    const { entries, entryCount, byId, layoutVersion } = this.batches;
+  /** Rewrites the table's rows for the `chunks` of batches, and says which entries the GPU lacks. */
+  update(chunks: ReadonlySet<number>, everything: boolean): Outdated {
+    const { entries, entryCount, byId } = this.batches;
     const changed = this.batches.takeChanged();
-    if (everything || layoutVersion !== this.#layoutVersion) {
-      if (this.entries.reserve(entryCount * ENTRY_WORDS * 4)) everything = true;
+    if (everything || chunks.size > 0) {
       this.#blocks.reserve(this.#blockCount() * BLOCK_WORDS * 4);
       this.#instances.reserve(entryCount * INSTANCE_WORDS * 4);
       this.#draws.reserve(byId.length * DRAW_WORDS * 4);
-      this.#writeTable();
-      this.cache.dropBundles();
-      this.#layoutVersion = layoutVersion;
+      if (this.#table.reserve((HEADER_WORDS + byId.length * BATCH_WORDS) * 4) || everything) {
+        this.#writeRows(0, byId.length);
+      } else for (const chunk of chunks) this.#writeRows(chunk * CHUNK_SIZE, CHUNK_SIZE);
+      this.#table.write(Uint32Array.of(entryCount));
+      if (this.entries.reserve(entryCount * ENTRY_WORDS * 4)) everything = true;
     }
     const stale = everything ? undefined : changed;
     return { array: entries, words: ENTRY_WORDS, count: entryCount, changed: stale };
@@ -93,22 +93,19 @@ export class Culler {
     return Math.floor(this.batches.entryCount / BLOCK_SIZE) + 1;
   }
 
-  #writeTable(): void {
-    const { byId, entryCount } = this.batches;
-    const words = new Uint32Array(HEADER_WORDS + byId.length * BATCH_WORDS);
-    const floats = new Float32Array(words.buffer);
-    words[0] = entryCount;
-    for (const batch of byId) {
+  #writeRows(first: number, most: number): void {
+    const rows = this.batches.byId.slice(first, first + most);
+    const words = new Uint32Array(rows.length * BATCH_WORDS),
+      floats = new Float32Array(words.buffer);
+    rows.forEach((batch, row) => {
       // Blended batches keep an empty range: they are sorted, and so culled, on the CPU.
-      if (!batch || batch.style.alphaMode === "blend") continue;
-      const { start, count, bounds } = batch.mesh.submeshes[batch.submesh];
-      const at = HEADER_WORDS + batch.id * BATCH_WORDS;
+      if (!batch || batch.style.alphaMode === "blend") return;
+      const { start, count, bounds } = batch.mesh.submeshes[batch.submesh], at = row * BATCH_WORDS;
       floats.set(boundsCenter(bounds), at);
       words[at + 3] = batch.start;
       floats.set(boundsExtent(bounds), at + 4);
       words.set([batch.start + batch.capacity, count, start], at + 7);
-    }
-    this.#table.reserve(words.byteLength);
-    this.#table.write(words);
+    });
+    this.#table.write(words, (HEADER_WORDS + first * BATCH_WORDS) * 4);
   }
 }

@@ -1,5 +1,5 @@
 import { enlarged } from "../../scene/typed_arrays.ts";
-import { type Appearance, HIDDEN, MIRRORED, type Snapshot } from "../../scene/snapshot.ts";
+import { type Appearance, HIDDEN, MIRRORED, type SceneContents } from "../../scene/snapshot.ts";
 import type { Materials } from "../resources/materials.ts";
 import type { Meshes } from "../resources/meshes.ts";
 import { type Batch, type Batches, VACANT } from "./batches.ts";
@@ -28,23 +28,30 @@ export class Members {
     private readonly materials: Materials,
   ) {}
 
-  /** Follows the snapshot for the `restyled` slots, or else for all. */
-  update(snapshot: Snapshot, restyled: Uint32Array | undefined): void {
-    if (snapshot.slotCount > this.#firstIndex.length) {
-      this.#firstIndex = enlarged(this.#firstIndex, snapshot.flags.length);
+  /** Follows the scene for the `restyled` slots, or else for all. */
+  update(scene: SceneContents, restyled: Uint32Array | undefined): void {
+    if (scene.slotCount > this.#firstIndex.length) {
+      this.#firstIndex = enlarged(this.#firstIndex, scene.flags.length);
     }
-    while (this.#recipeOf.length < snapshot.slotCount) this.#recipeOf.push(undefined);
+    while (this.#recipeOf.length < scene.slotCount) this.#recipeOf.push(undefined);
     const count = restyled?.length ?? this.#recipeOf.length;
     for (let i = 0; i < count; i++) {
       const slot = restyled ? restyled[i] : i;
-      const appearance = slot < snapshot.slotCount ? snapshot.appearances[slot] : undefined;
-      if (this.#isPlaced(slot, appearance, snapshot.flags[slot])) continue;
+      const appearance = slot < scene.slotCount ? scene.appearances[slot] : undefined;
+      if (this.#isPlaced(slot, appearance, scene.flags[slot])) continue;
       this.#leave(slot);
-      if (appearance) this.#join(slot, appearance, snapshot.flags[slot]);
+      if (appearance) this.#join(slot, appearance, scene.flags[slot]);
     }
     // Only now, so that a mesh which passes from one object to another is not uploaded again.
     for (const recipe of this.#unused.splice(0)) if (recipe.users === 0) this.#discard(recipe);
+    if (this.batches.isSparse) this.#rejoinAll(scene);
     this.batches.tidy();
+  }
+
+  #rejoinAll(scene: SceneContents): void {
+    for (let slot = 0; slot < this.#recipeOf.length; slot++) this.#leave(slot);
+    this.batches.reset();
+    this.update(scene, undefined);
   }
 
   /** Often so when a new object takes the slot of one like it, as bullets and particles do. */
@@ -88,10 +95,10 @@ export class Members {
 
   #prepare(appearance: Appearance, mirrored: boolean): Recipe {
     const { mesh } = appearance;
-    const parts = appearance.materials.map((material, submesh) => {
-      const { record, style } = this.materials.acquire(material);
-      return { batch: this.batches.acquire({ mesh, submesh, style, mirrored }), material: record };
-    });
+    const residents = this.materials.acquire(appearance.materials);
+    const parts = residents.map(({ record, style }, submesh) => (
+      { batch: this.batches.acquire({ mesh, submesh, style, mirrored }), material: record }
+    ));
     this.meshes.acquire(mesh);
     const recipe = { appearance, mirrored, parts, users: 0 };
     this.#recipes[+mirrored].set(appearance, recipe);
@@ -101,7 +108,7 @@ export class Members {
   #discard({ appearance, mirrored, parts }: Recipe): void {
     if (!this.#recipes[+mirrored].delete(appearance)) return;
     for (const { batch } of parts) this.batches.release(batch);
-    for (const material of appearance.materials) this.materials.release(material);
+    this.materials.release(appearance.materials);
     this.meshes.release(appearance.mesh);
   }
 }

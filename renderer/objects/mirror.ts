@@ -1,16 +1,16 @@
-import type { Snapshot } from "../../scene/mod.ts";
+import type { SceneContents } from "../../scene/snapshot.ts";
 import type { GpuCache } from "../gpu_cache.ts";
 import { Records } from "../records.ts";
 import { Materials } from "../resources/materials.ts";
 import { Meshes } from "../resources/meshes.ts";
 import { Textures, type TextureSettings } from "../resources/textures.ts";
-import { type Batch, Batches } from "./batches.ts";
+import { type Batch, Batches, inDrawingOrder } from "./batches.ts";
 import { Culler } from "./culler.ts";
 import { Members } from "./members.ts";
 import { type Outdated, Scatter } from "./scatter.ts";
 
 /** Up to this many entries, culling on the CPU costs less than a compute pass and its pipelines. */
-export const SMALL_SCENE = 64;
+const SMALL_SCENE = 64;
 
 const NO_ENTRIES: Outdated = { array: new Uint32Array(0), words: 1, count: 0, changed: undefined };
 
@@ -20,21 +20,25 @@ export class SceneMirror {
   readonly meshes: Meshes;
   readonly textures: Textures;
   readonly materials: Materials;
-  readonly batches = new Batches();
+  readonly batches: Batches;
   readonly culler: Culler;
   readonly scatter: Scatter;
   /** Whether the opaque batches are culled on the GPU. */
   large = false;
-  /** In the order of drawing: by program, and masked ones last, since they defeat early depth. */
+  /** What is left for the CPU to cull: every blended batch, and the opaque ones unless `large`. */
   opaque: Batch[] = [];
   blended: Batch[] = [];
   /** Goes up whenever anything in the copy changes. */
   version = 0;
   readonly #members: Members;
   #revision = 0;
-  #layoutVersion = 0;
+  readonly #changedChunks = new Set<number>();
 
   constructor(cache: GpuCache, settings: TextureSettings) {
+    this.batches = new Batches((chunk) => {
+      this.#changedChunks.add(chunk);
+      cache.dropChunk(chunk);
+    });
     this.records = new Records(cache);
     this.meshes = new Meshes(cache);
     this.textures = new Textures(cache, settings);
@@ -45,25 +49,25 @@ export class SceneMirror {
   }
 
   /** Uploads what changed, and says how many invocations the scatter step needs. */
-  update(snapshot: Snapshot): number {
-    if (snapshot.revision === this.#revision) return 0;
-    const changes = snapshot.changesSince(this.#revision);
+  update(scene: SceneContents): number {
+    if (scene.revision === this.#revision) return 0;
+    const changes = scene.changesSince(this.#revision);
     this.version++;
     // Until the frame is submitted the copy is no revision at all: a failure costs a full upload.
     this.#revision = 0;
-    this.records.reserveObjects(snapshot.slotCount);
-    this.#members.update(snapshot, changes?.restyled);
+    this.records.reserveObjects(scene.slotCount);
+    this.#members.update(scene, changes?.restyled);
     this.materials.write(changes?.materials);
-    if (this.#layoutVersion !== this.batches.layoutVersion) this.#orderBatches();
-    const wasLarge = this.large;
-    this.large = this.batches.usedCount > SMALL_SCENE && this.opaque.length > 0;
-    const entries = this.large ? this.culler.update(!wasLarge || !changes) : NO_ENTRIES;
-    return this.scatter.upload(snapshot, changes ?? {}, entries);
+    const wasLarge = this.large, chunks = this.#changedChunks;
+    if (chunks.size > 0) this.#divideWork();
+    const entries = this.large ? this.culler.update(chunks, !wasLarge || !changes) : NO_ENTRIES;
+    chunks.clear();
+    return this.scatter.upload(scene, changes ?? {}, entries);
   }
 
-  /** Notes that the work for `snapshot` has reached the GPU. */
-  commit(snapshot: Snapshot): void {
-    this.#revision = snapshot.revision;
+  /** Notes that the work for `scene` has reached the GPU. */
+  commit(scene: SceneContents): void {
+    this.#revision = scene.revision;
   }
 
   dispose(): void {
@@ -71,14 +75,11 @@ export class SceneMirror {
     this.records.heap[Symbol.dispose]();
   }
 
-  #orderBatches(): void {
-    const drawn = this.batches.byId.filter((batch): batch is Batch => Boolean(batch?.capacity));
-    const withAlpha = (mode: string): Batch[] => {
-      const matching = drawn.filter(({ style }) => style.alphaMode === mode);
-      return [...Map.groupBy(matching, ({ style }) => style.program).values()].flat();
-    };
-    this.opaque = [...withAlpha("opaque"), ...withAlpha("mask")];
-    this.blended = withAlpha("blend");
-    this.#layoutVersion = this.batches.layoutVersion;
+  #divideWork(): void {
+    const { byId, usedCount } = this.batches;
+    this.large = usedCount > SMALL_SCENE &&
+      byId.some((batch) => batch && batch.style.alphaMode !== "blend");
+    this.opaque = this.large ? [] : inDrawingOrder(byId, "opaque", "mask");
+    this.blended = inDrawingOrder(byId, "blend");
   }
 }

@@ -1,6 +1,6 @@
 import type { ComputePass } from "../../rhi/mod.ts";
 import { slotTransform } from "../../scene/object_store.ts";
-import { POSITION_LENGTH, SHAPE_LENGTH, type Snapshot } from "../../scene/snapshot.ts";
+import { POSITION_LENGTH, type SceneContents, SHAPE_LENGTH } from "../../scene/snapshot.ts";
 import type { GpuCache } from "../gpu_cache.ts";
 import { GrowingBuffer } from "../growing_buffer.ts";
 import { OBJECT_WORDS, type Records } from "../records.ts";
@@ -39,20 +39,20 @@ export class Scatter {
 
   /** Uploads the changes, and says how many invocations {@link step} must run to place them. */
   upload(
-    snapshot: Snapshot,
+    scene: SceneContents,
     changes: { moved?: Uint32Array; reshaped?: Uint32Array },
     entries: Outdated,
   ): number {
-    const count = snapshot.slotCount;
+    const count = scene.slotCount;
     const objects: Outdated[] = [
-      { array: snapshot.positions, words: 2 * POSITION_LENGTH, count, changed: changes.moved },
-      { array: snapshot.shapes, words: SHAPE_LENGTH, count, changed: changes.reshaped },
+      { array: scene.positions, words: 2 * POSITION_LENGTH, count, changed: changes.moved },
+      { array: scene.shapes, words: SHAPE_LENGTH, count, changed: changes.reshaped },
     ];
     if (staleCount(entries) > 0 || objects.some((array) => staleCount(array) > FEW_CHANGES)) {
       return this.#pack([...objects, entries]);
     }
     const slots = objects.flatMap(({ changed }) => [...changed ?? Array(count).keys()]);
-    for (const slot of new Set(slots)) this.#writeRecord(snapshot, slot);
+    for (const slot of new Set(slots)) this.#writeRecord(scene, slot);
     return 0;
   }
 
@@ -104,8 +104,8 @@ export class Scatter {
     return invocations;
   }
 
-  #writeRecord(snapshot: Snapshot, slot: number): void {
-    const { basis, position } = slotTransform(snapshot, slot);
+  #writeRecord(scene: SceneContents, slot: number): void {
+    const { basis, position } = slotTransform(scene, slot);
     const record = new Uint32Array(OBJECT_WORDS), floats = new Float32Array(record.buffer);
     const halves = new Uint32Array(Float64Array.from(position).buffer);
     basis.forEach((column, axis) => {

@@ -1,12 +1,14 @@
 import type { BufferHandle } from "../../rhi/mod.ts";
 import { boundsCenter, boundsExtent } from "../../scene/bounds.ts";
-import { POSITION_LENGTH, SHAPE_LENGTH, type Snapshot } from "../../scene/snapshot.ts";
+import { POSITION_LENGTH, type SceneContents, SHAPE_LENGTH } from "../../scene/snapshot.ts";
 import { length } from "../../scene/vector.ts";
 import type { Frustum } from "../frustum.ts";
 import type { GpuCache } from "../gpu_cache.ts";
 import { GrowingBuffer } from "../growing_buffer.ts";
 import { type Batch, type Batches, ENTRY_WORDS, VACANT } from "./batches.ts";
 import { INSTANCE_WORDS } from "./culler.ts";
+
+const NOTHING = new Uint32Array(0);
 
 /** Neighbouring instances of one batch. */
 export interface Run {
@@ -27,6 +29,9 @@ export class Sorter {
   #depths = new Float64Array(0);
   #order = new Uint32Array(0);
   #instances = new Uint32Array(0);
+  /** Takes turns with `#instances`, so that what was uploaded can be compared with. */
+  #spare = new Uint32Array(0);
+  #uploaded = NOTHING;
   #count = 0;
 
   constructor(cache: GpuCache, private readonly batches: Batches) {
@@ -37,17 +42,17 @@ export class Sorter {
     return this.#buffer.handle;
   }
 
-  update(snapshot: Snapshot, frustum: Frustum, opaque: Batch[], blended: Batch[]): void {
+  update(scene: SceneContents, frustum: Frustum, opaque: Batch[], blended: Batch[]): void {
     this.runs = [];
     if (opaque.length + blended.length === 0) return;
     this.#reserve([...opaque, ...blended].reduce((sum, { used }) => sum + used, 0));
     this.#count = 0;
-    for (const batch of opaque) this.#collect(batch, snapshot, frustum);
+    for (const batch of opaque) this.#collect(batch, scene, frustum);
     const firstBlended = this.#count;
-    for (const batch of blended) this.#collect(batch, snapshot, frustum);
+    for (const batch of blended) this.#collect(batch, scene, frustum);
     const depths = this.#depths;
     this.#order.subarray(firstBlended, this.#count).sort((a, b) => depths[b] - depths[a] || a - b);
-    this.#emit(snapshot, frustum);
+    this.#emit(scene, frustum);
   }
 
   dispose(): void {
@@ -60,11 +65,12 @@ export class Sorter {
     this.#depths = new Float64Array(2 * count);
     this.#order = new Uint32Array(2 * count);
     this.#instances = new Uint32Array(2 * count * INSTANCE_WORDS);
+    this.#spare = new Uint32Array(this.#instances.length);
   }
 
   /** Tests a sphere around each entry. Written in scalars, so that it makes no garbage. */
-  #collect(batch: Batch, { positions, shapes }: Snapshot, frustum: Frustum): void {
-    const { entries } = this.batches, { eye, forward, planes } = frustum;
+  #collect(batch: Batch, { positions, shapes }: SceneContents, frustum: Frustum): void {
+    const { entries } = this.batches, { eye, forward } = frustum;
     const { bounds } = batch.mesh.submeshes[batch.submesh];
     const [cx, cy, cz] = boundsCenter(bounds), radius = length(boundsExtent(bounds));
     for (let entry = batch.start; entry < batch.start + batch.used; entry++) {
@@ -83,12 +89,7 @@ export class Sorter {
       const z = positions[p + 2] - eye[2] + (vz + qw * tz + qx * ty - qy * tx);
       const stretch = Math.max(Math.abs(sx), Math.abs(sy), Math.abs(sz)) +
         Math.sqrt(xy * xy + xz * xz + yz * yz);
-      let inside = true;
-      for (let at = 0; inside && at < planes.length; at += 4) {
-        const distance = planes[at] * x + planes[at + 1] * y + planes[at + 2] * z + planes[at + 3];
-        inside = distance + radius * stretch >= 0;
-      }
-      if (!inside) continue;
+      if (!frustum.touches(x, y, z, radius * stretch)) continue;
       const index = this.#count++;
       this.#entries[index] = entry;
       this.#depths[index] = forward[0] * x + forward[1] * y + forward[2] * z;
@@ -96,7 +97,7 @@ export class Sorter {
     }
   }
 
-  #emit({ positions }: Snapshot, { eye }: Frustum): void {
+  #emit({ positions }: SceneContents, { eye }: Frustum): void {
     const { entries, byId } = this.batches;
     const words = this.#instances.subarray(0, this.#count * INSTANCE_WORDS);
     const floats = new Float32Array(words.buffer);
@@ -112,8 +113,11 @@ export class Sorter {
       if (run?.batch !== batch) this.runs.push(run = { batch, first: index, count: 0 });
       run.count++;
     }
-    if (this.#count === 0) return;
+    if (words.every((word, at) => word === this.#uploaded[at])) return;
+    this.#uploaded = NOTHING;
     this.#buffer.reserve(words.byteLength);
     this.#buffer.write(words);
+    this.#uploaded = words;
+    [this.#instances, this.#spare] = [this.#spare, this.#instances];
   }
 }

@@ -32,22 +32,23 @@ export class Materials {
     private readonly textures: Textures,
   ) {}
 
-  acquire(material: Material): ResidentMaterial {
-    return this.#resident.acquire(material, () => {
-      const record = this.records.allocate("materials", lower(material.program).record.vectors);
-      this.#unwritten.add(material);
-      return { record, style: this.#acquireStyle(material) };
-    });
+  /** Takes all of the materials, or none if the heap cannot hold them. */
+  acquire(materials: readonly Material[]): ResidentMaterial[] {
+    const taken: ResidentMaterial[] = [];
+    try {
+      for (const material of materials) {
+        taken.push(this.#resident.acquire(material, () => this.#place(material)));
+      }
+      return taken;
+    } catch (error) {
+      this.release(materials.slice(0, taken.length));
+      throw error;
+    }
   }
 
-  release(material: Material): void {
-    this.#resident.release(material, ({ record, style }) => {
-      this.records.heap.free("materials", record);
-      this.#styles.release(style.key, () => {
-        this.cache.dropGroup(style);
-        for (const texture of style.textures) this.textures.release(texture);
-      });
-    });
+  /** The caller has dropped its bundles that draw with the materials. */
+  release(materials: readonly Material[]): void {
+    for (const material of materials) this.#resident.release(material, (it) => this.#free(it));
   }
 
   /** Writes the records of new materials and of `edited` ones, or else of all. */
@@ -78,6 +79,20 @@ export class Materials {
         [{ kind: "sampler" }, { sampler: this.textures.sampler(texture.sampling) }],
       ]),
     ]);
+  }
+
+  #place(material: Material): ResidentMaterial {
+    const record = this.records.allocate("materials", lower(material.program).record.vectors);
+    this.#unwritten.add(material);
+    return { record, style: this.#acquireStyle(material) };
+  }
+
+  #free({ record, style }: ResidentMaterial): void {
+    this.records.heap.free("materials", record);
+    this.#styles.release(style.key, () => {
+      this.cache.dropGroup(style);
+      for (const texture of style.textures) this.textures.release(texture);
+    });
   }
 
   #acquireStyle({ program, textures, alphaMode, doubleSided }: Material): Style {

@@ -21,8 +21,9 @@ export class Meshes {
     this.#users.acquire(mesh, () => mesh);
   }
 
+  /** The caller has dropped its bundles that draw the mesh. */
   release(mesh: Mesh): void {
-    this.#users.release(mesh, () => this.evict(mesh));
+    this.#users.release(mesh, () => this.#drop(mesh));
   }
 
   buffers(mesh: Mesh): MeshBuffers {
@@ -31,16 +32,20 @@ export class Meshes {
   }
 
   evict(mesh: Mesh): void {
-    const buffers = this.#resident.get(mesh);
-    if (!buffers) return;
-    this.cache.dropBundles();
-    this.cache.device.release(buffers.vertices);
-    this.cache.device.release(buffers.indices);
-    this.#resident.delete(mesh);
+    if (this.#resident.has(mesh)) this.cache.dropBundles();
+    this.#drop(mesh);
   }
 
   dispose(): void {
     for (const mesh of this.#resident.keys()) this.evict(mesh);
+  }
+
+  #drop(mesh: Mesh): void {
+    const buffers = this.#resident.get(mesh);
+    if (!buffers) return;
+    this.cache.device.release(buffers.vertices);
+    this.cache.device.release(buffers.indices);
+    this.#resident.delete(mesh);
   }
 
   #upload(mesh: Mesh): MeshBuffers {

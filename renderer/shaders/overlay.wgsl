@@ -30,9 +30,10 @@ fn vertex_main(@builtin(vertex_index) index: u32, quad: Quad) -> Varyings {
 @fragment
 fn fragment_main(in: Varyings) -> @location(0) vec4f {
     if in.source.x >= 0.0 {
-        return in.color * textureLoad(atlas, vec2u(in.source + in.within), 0);
+        let color = in.color * textureLoad(atlas, vec2u(in.source + in.within), 0);
+        return vec4f(color.rgb, 1.0) * color.a;
     }
     let beyond = max(abs(in.within - in.size / 2.0) - in.size / 2.0 + in.radius, vec2f(0.0));
     let coverage = saturate(max(in.radius, 0.5) + 0.5 - length(beyond));
-    return vec4f(in.color.rgb, in.color.a * coverage);
+    return vec4f(in.color.rgb, 1.0) * in.color.a * coverage;
 }

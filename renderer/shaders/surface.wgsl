@@ -31,7 +31,9 @@ fn handedness(basis: mat3x3f) -> f32 {
 }
 
 // The cofactor matrix is the inverse transpose up to a scale, and exists for flattened objects too.
-fn transform_normal(basis: mat3x3f, normal: vec3f) -> vec3f {
+fn transform_normal(scaled: mat3x3f, normal: vec3f) -> vec3f {
+    // Its entries are products, which would leave an f32's range at scales of 1e-10 or 1e10.
+    let basis = scaled * (1.0 / dot(abs(scaled[0]) + abs(scaled[1]) + abs(scaled[2]), vec3f(1.0)));
     let cofactors = mat3x3f(
         cross(basis[1], basis[2]),
         cross(basis[2], basis[0]),
@@ -45,6 +47,11 @@ fn transform_normal(basis: mat3x3f, normal: vec3f) -> vec3f {
 fn tamed(uv: vec2f, pixel: vec2f) -> vec2f {
     let rate = max(abs(dpdxCoarse(uv)), abs(dpdyCoarse(uv)));
     return select(pixel, uv, all(rate <= vec2f(16.0)));
+}
+
+// Leaves a zero vector as it is, where `normalize` would poison the pixel.
+fn unit(vector: vec3f) -> vec3f {
+    return vector * inverseSqrt(max(dot(vector, vector), 1e-36));
 }
 
 // The normal of the triangle's visible side.
@@ -68,7 +75,7 @@ fn bend_normal(fragment: Fragment, tangent: vec4f, texel: vec3f, strength: f32) 
     let normal = fragment.normal;
     let across = tangent.xyz - normal * dot(normal, tangent.xyz);
     // Where the UVs do not change there is no tangent, and the normal stays as it is.
-    let right = across * inverseSqrt(max(dot(across, across), 1e-36));
+    let right = unit(across);
     let up = cross(normal, right) * tangent.w;
     let bump = texel * 2.0 - 1.0;
     return normalize((right * bump.x + up * bump.y) * strength + normal * bump.z) * fragment.side;

@@ -46,7 +46,7 @@ export async function convertMaterial(
   };
   // A dark or metallic material would hide the magenta.
   if (isPlaceholder(options.baseColorTexture)) {
-    options = { ...options, baseColor: [1, 1, 1, 1], metallic: 0 };
+    options = { ...options, baseColor: [1, 1, 1, 1], ...!unlit && { metallic: 0 } };
   }
   if (unlit) return [unlitMaterial(options)];
   options = { ...options, ...await details(source, textures) };

@@ -1,4 +1,5 @@
 import type { Color, ColorWithAlpha } from "../color.ts";
+import { requireKnown, SceneError } from "../error.ts";
 import { Texture } from "../texture.ts";
 import * as graph from "./graph.ts";
 import { Material, type SurfaceOptions } from "./material.ts";
@@ -49,6 +50,16 @@ export interface StandardOptions extends UnlitOptions {
   readonly emissiveTexture?: Texture | TextureMapping;
 }
 
+const COLOR_TEXTURES = ["baseColorTexture", "emissiveTexture"];
+const UNLIT_OPTIONS = "name alphaMode alphaCutoff doubleSided baseColor baseColorTexture".split(
+  " ",
+);
+const STANDARD_OPTIONS = [
+  ...UNLIT_OPTIONS,
+  ..."metallic roughness metallicRoughnessTexture normalTexture normalScale".split(" "),
+  ..."occlusionTexture occlusionStrength emissive emissiveTexture".split(" "),
+];
+
 /** A texture's texel and the UVs that it was read at. */
 interface Lookup {
   texel: GraphNode<4>;
@@ -67,6 +78,12 @@ class Recipe {
     const { texture, uvSet = 0, offset, rotation, scale }: TextureMapping = given instanceof Texture
       ? { texture: given }
       : given;
+    if (texture?.colorSpace === "srgb" && !COLOR_TEXTURES.includes(name)) {
+      throw new SceneError(
+        "invalid-material",
+        `Cannot use "${texture.name}" as ${name}: it holds data, so give it colorSpace: "linear"`,
+      );
+    }
     this.#textures[name] = texture;
     this.#structure += ` ${name}${uvSet}`;
     let at = graph.uv(uvSet);
@@ -100,12 +117,14 @@ class Recipe {
 
 /** A material that shows its colour as it is, whatever the lights and the exposure. */
 export function unlitMaterial(options: UnlitOptions = {}): Material {
+  requireKnown("an unlit material", options, UNLIT_OPTIONS);
   const recipe = new Recipe();
   return recipe.material({ model: "unlit", baseColor: recipe.baseColor(options) }, options);
 }
 
 /** glTF's metallic-roughness material. */
 export function standardMaterial(options: StandardOptions = {}): Material {
+  requireKnown("a standard material", options, STANDARD_OPTIONS);
   const { mix, multiply, normalMap, parameter, swizzle } = graph;
   const recipe = new Recipe();
   const finish = recipe.lookUp("metallicRoughnessTexture", options.metallicRoughnessTexture);

@@ -25,15 +25,16 @@ export interface MaterialOptions extends SurfaceOptions {
   readonly textures?: Readonly<Record<string, Texture>>;
 }
 
-/** For each material in use, the sets in which its scenes collect edited materials. */
-const watchers = new WeakMap<Material, Set<Set<Material>>>();
+/** For each material in use, the sets in which its scenes collect edits. Scenes may be dropped. */
+const watchers = new WeakMap<Material, WeakRef<Set<Material>>[]>();
 
 export function watchMaterial(material: Material, edits: Set<Material>): void {
-  watchers.set(material, (watchers.get(material) ?? new Set()).add(edits));
+  const living = watchers.get(material)?.filter((watcher) => watcher.deref()) ?? [];
+  watchers.set(material, [...living, new WeakRef(edits)]);
 }
 
 export function unwatchMaterial(material: Material, edits: Set<Material>): void {
-  watchers.get(material)?.delete(edits);
+  watchers.set(material, watchers.get(material)!.filter((watcher) => watcher.deref() !== edits));
 }
 
 /** A program with values for its parameters and textures. Any number of objects can share one. */
@@ -89,11 +90,15 @@ export class Material {
   /** Changes a parameter, which compiles nothing. Three numbers for an RGBA one keep its alpha. */
   set(parameter: string, value: number | readonly number[]): void {
     const current = this.get(parameter);
+    if (typeof value === "string") {
+      const cause = `give numbers, such as srgb("${value}")`;
+      throw new SceneError("invalid-value", `Cannot set "${parameter}" to a string: ${cause}`);
+    }
     const next = typeof value === "number" ? [value] : [...value];
     if (next.length === 3 && current.length === 4) next.push(current[3]);
     requireNumbers(`"${parameter}" of material "${this.name}"`, next, current.length);
     if (next.every((part, index) => part === current[index])) return;
     this.#values.set(parameter, next);
-    for (const edits of watchers.get(this) ?? []) edits.add(this);
+    for (const watcher of watchers.get(this) ?? []) watcher.deref()?.add(this);
   }
 }

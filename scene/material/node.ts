@@ -35,12 +35,14 @@ export type Operation =
 
 /** One immutable step of a material graph, made by the functions of `graph`. */
 export interface GraphNode<W extends Width = Width> {
-  /** What it computes. */
-  readonly operation: Operation;
   /** How many numbers it gives. */
   readonly width: W;
-  /** What it computes from. */
-  readonly inputs: readonly GraphNode[];
+}
+
+/** What a {@link GraphNode} holds. */
+export interface Step<W extends Width = Width> extends GraphNode<W> {
+  readonly operation: Operation;
+  readonly inputs: readonly Step[];
   /** A parameter's or texture's name, or a swizzle's letters. */
   readonly name?: string;
   /** A constant's value, a parameter's default, or the index of a UV set. */
@@ -59,9 +61,9 @@ export type Input<W extends Width = Width> = GraphNode<W> | Literal<W>;
 const checked = new WeakSet<object>();
 
 /** Seals a node that has passed its checks. Only sealed nodes reach a shader. */
-export function seal<W extends Width>(node: GraphNode): GraphNode<W> {
+export function seal<W extends Width>(node: Step): Step<W> {
   checked.add(Object.freeze(node));
-  return node as GraphNode<W>;
+  return node as Step<W>;
 }
 
 export function typeName(width: Width): string {
@@ -69,7 +71,7 @@ export function typeName(width: Width): string {
 }
 
 /** A node as its author wrote it, shortened below `depth` levels. */
-export function describe(node: Omit<GraphNode, "width">, depth = 2): string {
+export function describe(node: Omit<Step, "width">, depth = 2): string {
   const { operation, name, value, inputs } = node;
   if (operation === "constant") return value!.length === 1 ? `${value}` : `[${value!.join(", ")}]`;
   if (operation === "uv") return `uv(${value})`;
@@ -77,7 +79,7 @@ export function describe(node: Omit<GraphNode, "width">, depth = 2): string {
   return `${operation}(${[...name === undefined ? [] : [`"${name}"`], ...shown].join(", ")})`;
 }
 
-export function refuse(node: Omit<GraphNode, "width">, cause: string): never {
+export function refuse(node: Omit<Step, "width">, cause: string): never {
   throw new SceneError("invalid-material", `Cannot make the node ${describe(node)}: ${cause}`);
 }
 
@@ -86,7 +88,7 @@ export function valueNode<W extends Width>(
   operation: "constant" | "parameter",
   literal: Literal,
   name?: string,
-): GraphNode<W> {
+): Step<W> {
   const value = Object.freeze(Array.isArray(literal) ? [...literal] : [literal as number]);
   const node = { operation, inputs: [], name, value };
   const fits = (part: number): boolean => Number.isFinite(part) && isFinite(Math.fround(part));
@@ -96,7 +98,7 @@ export function valueNode<W extends Width>(
   return seal({ ...node, width: value.length as Width });
 }
 
-export function toNode<W extends Width>(input: Input<W>): GraphNode<W> {
-  if (checked.has(input as object)) return input as GraphNode<W>;
+export function toNode<W extends Width>(input: Input<W>): Step<W> {
+  if (checked.has(input as object)) return input as Step<W>;
   return valueNode("constant", input as Literal);
 }

@@ -1,6 +1,6 @@
 import { SceneError } from "../error.ts";
 import { combine } from "./graph.ts";
-import { describe, type GraphNode, type Input, toNode, typeName, type Width } from "./node.ts";
+import { describe, type Input, type Step, toNode, typeName, type Width } from "./node.ts";
 
 /** A surface that shows its colour as it is: no light, exposure or tone mapping. */
 export interface UnlitGraph {
@@ -47,6 +47,20 @@ const OUTPUT_WIDTHS: Record<string, Partial<Record<GraphOutput, Width>>> = {
 const MAX_TEXTURES = 12;
 const MAX_NODES = 4096;
 
+/** What a compiler reads of a program. */
+export interface CheckedGraph {
+  /** The outputs that the graph sets. `baseColor` is always RGBA. */
+  readonly outputs: Readonly<Partial<Record<GraphOutput, Step>>>;
+  /** Every node that the outputs need, each after its inputs. */
+  readonly nodes: readonly Step[];
+}
+
+const graphs = new WeakMap<MaterialProgram, CheckedGraph>();
+
+export function graphOf(program: MaterialProgram): CheckedGraph {
+  return graphs.get(program)!;
+}
+
 /**
  * A checked material graph. It becomes one shader, which all of its materials share.
  *
@@ -66,10 +80,6 @@ export class MaterialProgram {
   readonly name: string;
   /** How the outputs become a colour. */
   readonly model: "unlit" | "metallic-roughness";
-  /** The outputs that the graph sets. `baseColor` is always RGBA. */
-  readonly outputs: Readonly<Partial<Record<GraphOutput, GraphNode>>>;
-  /** Every node that the outputs need, each after its inputs. */
-  readonly nodes: readonly GraphNode[];
   /** The default of each parameter, by name. */
   readonly parameters: ReadonlyMap<string, readonly number[]>;
   /** The names of the textures that it samples. */
@@ -79,29 +89,29 @@ export class MaterialProgram {
   constructor({ name, model, ...outputs }: UnlitGraph | MetallicRoughnessGraph) {
     this.name = name ?? model;
     this.model = model;
-    this.outputs = this.#checkOutputs(outputs);
-    this.nodes = this.#sort(Object.values(this.outputs));
-    this.parameters = this.#collectParameters();
-    const samples = this.nodes.filter((node) => node.operation === "sample");
+    const checked = this.#checkOutputs(outputs), nodes = this.#sort(Object.values(checked));
+    graphs.set(this, { outputs: checked, nodes });
+    this.parameters = this.#collectParameters(nodes);
+    const samples = nodes.filter((node) => node.operation === "sample");
     this.textures = [...new Set(samples.map((node) => node.name!))];
     if (this.textures.length > MAX_TEXTURES) {
       this.#refuse(`it samples ${this.textures.length} textures; the limit is ${MAX_TEXTURES}`);
     }
   }
 
-  #checkOutputs(given: Partial<Record<GraphOutput, Input>>): MaterialProgram["outputs"] {
+  #checkOutputs(given: Partial<Record<GraphOutput, Input>>): CheckedGraph["outputs"] {
     if (!Object.hasOwn(OUTPUT_WIDTHS, this.model)) {
       this.#refuse(`its model is "${this.model}", not unlit or metallic-roughness`);
     }
     if (given.baseColor === undefined) this.#refuse("it has no baseColor");
     const widths = OUTPUT_WIDTHS[this.model];
-    const outputs: Partial<Record<GraphOutput, GraphNode>> = {};
+    const outputs: Partial<Record<GraphOutput, Step>> = {};
     for (const [output, input] of Object.entries(given) as [GraphOutput, Input | undefined][]) {
       if (input === undefined) continue;
       const width = widths[output];
       if (!width) this.#refuse(`"${output}" is not one of its outputs, ${Object.keys(widths)}`);
       const node = toNode(input);
-      outputs[output] = width === 4 && node.width === 3 ? combine(4, node, 1) : node;
+      outputs[output] = width === 4 && node.width === 3 ? toNode(combine(4, node, 1)) : node;
       if (outputs[output].width !== width) {
         const found = `${describe(node)} is a ${typeName(node.width)}`;
         this.#refuse(`${output} takes a ${typeName(width)}, but ${found}`);
@@ -110,10 +120,10 @@ export class MaterialProgram {
     return outputs;
   }
 
-  #sort(roots: GraphNode[]): GraphNode[] {
-    const sorted = new Set<GraphNode>();
+  #sort(roots: Step[]): Step[] {
+    const sorted = new Set<Step>();
     let visited = 0;
-    const visit = (node: GraphNode): void => {
+    const visit = (node: Step): void => {
       if (sorted.has(node)) return;
       if (++visited > MAX_NODES) this.#refuse(`it has more than ${MAX_NODES} nodes`);
       for (const input of node.inputs) visit(input);
@@ -123,9 +133,9 @@ export class MaterialProgram {
     return [...sorted];
   }
 
-  #collectParameters(): Map<string, readonly number[]> {
+  #collectParameters(nodes: Step[]): Map<string, readonly number[]> {
     const parameters = new Map<string, readonly number[]>();
-    for (const node of this.nodes) {
+    for (const node of nodes) {
       if (node.operation !== "parameter") continue;
       const earlier = parameters.get(node.name!);
       if (earlier && `${earlier}` !== `${node.value}`) {

@@ -104,6 +104,51 @@ Deno.test("a parameter change writes one record and compiles nothing", async () 
   assert.deepEqual([uploads, bytes, created], [1, 48, []]);
 });
 
+Deno.test("a new mesh among thousands records one bundle, and a shrunken scene culls little", async () => {
+  await using stage = recordingStage();
+  const { scene, objects, materials } = grid(50_000);
+  for (let i = 0; i < 2000; i++) scene.add(boxMesh(), materials[0]);
+  stage.frame(scene);
+  const before = stage.device.stats().created.bundle;
+  const extra = scene.add(boxMesh(), materials[0]);
+  assert.equal(stage.frame(scene).draws, 2017);
+  extra.remove();
+  assert.equal(stage.frame(scene).draws, 2016);
+  assert.equal(stage.device.stats().created.bundle - before, 2);
+
+  for (const object of objects.slice(16)) object.remove();
+  const widths = stage.frame(scene).commands.flatMap((it) => it.op === "dispatch" ? [it.x] : []);
+  assert.equal(widths.at(-1), Math.ceil(2016 / 256));
+});
+
+Deno.test("blended objects are not uploaded again for a change to an opaque one", async () => {
+  await using stage = recordingStage();
+  const { scene, objects, meshes } = grid(1000), glass = standardMaterial({ alphaMode: "blend" });
+  for (let i = 0; i < 500; i++) scene.add(meshes[0], glass);
+  stage.frame(scene);
+  objects[0].setPosition(1, 2, 3);
+  assert.equal(stage.frame(scene).bytes, 64);
+});
+
+Deno.test("pipelines of programs long gone are released, and like targets share their depth", async () => {
+  await using stage = recordingStage();
+  const scene = new Scene(), object = scene.add(boxMesh(), standardMaterial());
+  for (let i = 0; i < 600; i++) {
+    object.setMaterial(new Material(new MaterialProgram({ model: "unlit", baseColor: [i, 0, 0] })));
+    stage.frame(scene);
+  }
+  const { renderPipeline, shader, texture } = stage.device.stats().live;
+  assert.ok(renderPipeline <= 256 && shader === renderPipeline);
+
+  const shape = { width: 9, height: 9, format: "rgba8unorm", usage: ["attachment"] } as const;
+  const targets = [0, 1, 2].map(() => stage.device.createTexture(shape));
+  for (const target of targets) stage.frame(scene, { target });
+  assert.equal(stage.device.stats().live.texture, texture + targets.length + 2);
+  for (const target of targets) stage.device.release(target);
+  stage.frame(scene);
+  assert.equal(stage.device.stats().live.texture, texture);
+});
+
 Deno.test("equal graphs share a pipeline", async () => {
   await using stage = recordingStage();
   const scene = new Scene(), mesh = boxMesh();
@@ -132,13 +177,17 @@ Deno.test("hiding keeps GPU memory; evicting and removing free it", async () => 
 
   for (const visible of [false, true]) {
     object.visible = visible;
-    assert.deepEqual(stage.frame(scene).created, []);
+    const { created, draws } = stage.frame(scene);
+    assert.deepEqual([created, draws], [["bundle"], visible ? 17 : 16]);
   }
   stage.renderer.evict(mesh);
   stage.renderer.evict(texture);
   assert.deepEqual(memory(), without);
-  stage.frame(scene);
-  assert.deepEqual(memory(), loaded);
+  for (const visible of [false, true]) {
+    object.visible = visible;
+    stage.frame(scene);
+    assert.deepEqual(memory(), visible ? loaded : without);
+  }
   object.remove();
   stage.frame(scene);
   assert.deepEqual(memory(), without);

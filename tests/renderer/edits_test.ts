@@ -98,4 +98,13 @@ pixelTest("the last of a hundred thousand objects is drawn where it stands", asy
   const image = await stage.draw(scene, flatCamera(EDGE));
   shown.forEach((_, column) => assertPixel(image, CELLS + column, CELLS, [255, 255, 255]));
   assertPixel(image, CELLS + shown.length, CELLS, BACKGROUND);
+
+  // So few remain that their batch is laid out afresh, beside batches in a second bundle.
+  objects.forEach((object, index) => shown.includes(index) || object.remove());
+  for (let i = 0; i < 300; i++) scene.add(planeMesh(), material, { position: [i - 279.5, 0.5, 0] });
+  const after = await stage.draw(scene, flatCamera(EDGE));
+  shown.forEach((_, column) => assertPixel(after, CELLS + column, CELLS, [255, 255, 255]));
+  for (let x = 0; x < EDGE; x++) {
+    assertPixel(after, x, CELLS - 1, x < CELLS + 20 ? [255, 255, 255] : BACKGROUND);
+  }
 }, EDGE);

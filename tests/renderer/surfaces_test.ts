@@ -1,6 +1,7 @@
 // One level covers 8-bit rounding.
 import {
   axisAngle,
+  boxMesh,
   graph,
   Material,
   MaterialProgram,
@@ -90,6 +91,39 @@ pixelTest("masks cut at the cutoff, and blending runs from far to near", async (
     assertPixel(await stage.draw(scene, camera), MIDDLE, MIDDLE, [1, 0.5, 0.5].map(level), 1);
     camera.rotation = axisAngle([0, 1, 0], Math.PI);
     assertPixel(await stage.draw(scene, camera), MIDDLE, MIDDLE, [0.125, 0.25, 0.5].map(level), 1);
+  }
+});
+
+pixelTest(
+  "a blended box shows its back through its front, and dims before it clips",
+  async (stage) => {
+    const box = boxMesh(), scene = darkScene();
+    scene.background = [0, 0, 0];
+    const colors = box.positions.map((_, at) => {
+      const front = box.positions[at - at % 3 + 2] > 0;
+      return Number(at % 3 === (front ? 0 : 2));
+    });
+    const surface = { baseColor: [1, 1, 1, 0.9], alphaMode: "blend", doubleSided: true } as const;
+    const object = scene.add(new Mesh({ ...box, colors }), unlitMaterial(surface));
+    assertPixel(
+      await stage.draw(scene, flatCamera()),
+      MIDDLE,
+      MIDDLE,
+      [0.9, 0, 0.09].map(level),
+      1,
+    );
+    const glow = { baseColor: [0, 0, 0, 0.1], emissive: [5, 0, 0], alphaMode: "blend" } as const;
+    object.setMesh(box, standardMaterial(glow));
+    assertPixel(await stage.draw(scene, flatCamera()), MIDDLE, MIDDLE, [188, 0, 0], 1);
+  },
+);
+
+pixelTest("normals survive extreme scales", async (stage) => {
+  for (const scale of [1e-12, 1e12]) {
+    const scene = darkScene();
+    scene.add(planeMesh(), new Material(showNormal), { scale });
+    const image = await stage.draw(scene, flatCamera(scale));
+    assertPixel(image, MIDDLE, MIDDLE, normalLevels([0, 0, 1]), 1);
   }
 });
 

@@ -7,6 +7,7 @@ import {
   standardMaterial,
   Texture,
 } from "../../scene/mod.ts";
+import { contentsOf } from "../../scene/snapshot.ts";
 import { assert } from "../support/assert.ts";
 
 const tint = graph.parameter("tint", [1, 1, 1]);
@@ -47,6 +48,23 @@ Deno.test("a material checks its parameters and textures against the program", (
   assert.deepEqual(material.get("tint"), [0, 1, 0]);
 });
 
+Deno.test("options that would silently do the wrong thing are refused", () => {
+  const normalTexture = new Texture({ width: 1, height: 1, pixels: new Uint8Array(4) });
+  assert.throws(() => standardMaterial({ normalTexture }), /colorSpace: "linear"/);
+  // @ts-expect-error: another engine's name
+  assert.throws(() => standardMaterial({ metalness: 1 }), /"metalness" is no option/);
+  // @ts-expect-error: a hex colour
+  assert.throws(() => standardMaterial({ baseColor: "#f00" }), /srgb\("#f00"\)/);
+  // @ts-expect-error: a position as the placement
+  assert.throws(() => new Scene().add(planeMesh(), standardMaterial(), [1, 2, 3]), /position/);
+});
+
+Deno.test("a scene that takes no snapshot lets go of removed materials", () => {
+  const scene = new Scene(), { revision } = scene.snapshot();
+  for (let i = 0; i < 10; i++) scene.add(planeMesh(), standardMaterial()).remove();
+  assert.deepEqual(contentsOf(scene.snapshot()).changesSince(revision)!.materials, []);
+});
+
 Deno.test("built-in materials that differ only in values share a program", () => {
   const [a, b] = [standardMaterial({ metallic: 1 }), standardMaterial({ baseColor: [1, 0, 0] })];
   assert.equal(a.program, b.program);
@@ -56,11 +74,11 @@ Deno.test("built-in materials that differ only in values share a program", () =>
 Deno.test("every scene that uses a material hears of its edits, even between two uses", () => {
   const material = standardMaterial(), mesh = planeMesh(), scenes = [new Scene(), new Scene()];
   const [object] = scenes.map((scene) => scene.add(mesh, material));
-  const revisions = scenes.map((scene) => scene.snapshot().revision);
+  const revisions = scenes.map((scene) => contentsOf(scene.snapshot()).revision);
   object.remove();
   material.set("roughness", 0.1);
   scenes[0].add(mesh, material);
   scenes.forEach((scene, i) =>
-    assert.deepEqual(scene.snapshot().changesSince(revisions[i])!.materials, [material])
+    assert.deepEqual(contentsOf(scene.snapshot()).changesSince(revisions[i])!.materials, [material])
   );
 });

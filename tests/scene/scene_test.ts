@@ -11,6 +11,7 @@ import {
   Texture,
   unlitMaterial,
 } from "../../scene/mod.ts";
+import { contentsOf } from "../../scene/snapshot.ts";
 import { assert } from "../support/assert.ts";
 import { fc } from "../support/property.ts";
 
@@ -24,13 +25,13 @@ function assertNear(actual: readonly number[], expected: readonly number[], tole
 
 Deno.test("a snapshot lists each changed object once, and only against the one before", () => {
   const scene = new Scene(), objects = [0, 1, 2].map(() => scene.add(mesh, material));
-  const first = scene.snapshot();
-  assert.equal(scene.snapshot().revision, first.revision);
+  const first = contentsOf(scene.snapshot());
+  assert.equal(contentsOf(scene.snapshot()).revision, first.revision);
   objects[2].setPosition(1e9 + 0.001, 0, 0);
   objects[2].setPosition(1e9 + 0.002, 0, 0);
   objects[1].setScale(2);
   objects[0].visible = false;
-  const second = scene.snapshot(), changes = second.changesSince(first.revision)!;
+  const second = contentsOf(scene.snapshot()), changes = second.changesSince(first.revision)!;
   assert.deepEqual([[...changes.moved!], [...changes.reshaped!], [...changes.restyled!]], [
     [2],
     [1],
@@ -40,9 +41,9 @@ Deno.test("a snapshot lists each changed object once, and only against the one b
   ]);
   assert.equal(second.positions[6], 1e9 + 0.002);
   objects[0].remove();
-  assert.equal(scene.snapshot().changesSince(first.revision), undefined);
+  assert.equal(contentsOf(scene.snapshot()).changesSince(first.revision), undefined);
   assert.equal(second.changesSince(first.revision), undefined);
-  assert.equal(new Scene().snapshot().changesSince(second.revision), undefined);
+  assert.equal(contentsOf(new Scene().snapshot()).changesSince(second.revision), undefined);
 });
 
 Deno.test("a removed object's handle cannot touch the object that takes its slot", () => {
@@ -86,10 +87,10 @@ Deno.test("a placed model moves, hides and leaves with its parts and lights", ()
   placed.objects[1].remove();
   placed.setRotation(...axisAngle([0, 1, 0], Math.PI / 2));
   assertNear(placed.objects[0].position, [1e9, 0, -6]);
-  assertNear(scene.snapshot().lights[0].position, [1e9, 0, -3]);
-  assertNear(scene.snapshot().lights[0].direction, [-1, 0, 0]);
+  assertNear(contentsOf(scene.snapshot()).lights[0].position, [1e9, 0, -3]);
+  assertNear(contentsOf(scene.snapshot()).lights[0].direction, [-1, 0, 0]);
   placed.visible = false;
-  assert.deepEqual([scene.bounds(), scene.snapshot().lights], [undefined, []]);
+  assert.deepEqual([scene.bounds(), contentsOf(scene.snapshot()).lights], [undefined, []]);
   placed.remove();
   const broken = { ...model, parts: [...model.parts, { ...model.parts[0], matrix: [NaN] }] };
   assert.throws(() => scene.addModel(broken), { code: "invalid-value" });
@@ -98,7 +99,7 @@ Deno.test("a placed model moves, hides and leaves with its parts and lights", ()
 
 Deno.test("bad values are refused and change nothing", () => {
   const scene = new Scene(), object = scene.add(mesh, material);
-  const light = scene.addLight({ type: "point" }), before = scene.snapshot();
+  const light = scene.addLight({ type: "point" }), before = contentsOf(scene.snapshot());
   for (
     const wrong of [
       () => object.setPosition(0, NaN, 0),
@@ -115,8 +116,8 @@ Deno.test("bad values are refused and change nothing", () => {
   ) assert.throws(wrong, { code: "invalid-value" });
   assert.throws(() => scene.add(mesh, [material, material]), { code: "invalid-material" });
   assert.throws(() => new Texture({ width: 2, height: 2, pixels: new Uint8Array(12) }), /16 bytes/);
-  assert.equal(scene.snapshot().revision, before.revision);
-  assert.equal(scene.snapshot().lights, before.lights);
+  assert.equal(contentsOf(scene.snapshot()).revision, before.revision);
+  assert.equal(contentsOf(scene.snapshot()).lights, before.lights);
 });
 
 Deno.test("a mesh names what is wrong with it", () => {
