@@ -38,6 +38,8 @@ export interface Attempt {
 }
 
 const ACQUIRE_TRIES = 3;
+/** More than any swapchain has images. */
+const DRAINING_FRAMES = 6;
 const LOST: Rejection = {
   code: "device-failed",
   message: "its device was lost in the first frame",
@@ -93,7 +95,7 @@ async function attachOnce(attempt: Attempt): Promise<Attached | Rejection> {
 
   onStage?.("frame");
   const minimised = window?.size.width === 0;
-  const rejection = await drawFrame(device, minimised ? undefined : canvas, attempt.check);
+  const rejection = await drawFrame(device, minimised ? undefined : canvas, attempt);
   if (!rejection) return { adapter, device, canvas };
   // A device that failed with a surface in hand is left alone, as that surface is.
   if (!canvas && rejection !== LOST) device.destroy();
@@ -125,8 +127,9 @@ function descriptorFor(adapter: GPUAdapter, needs: DeviceNeeds): GPUDeviceDescri
 async function drawFrame(
   device: GPUDevice,
   canvas: Deno.UnsafeWindowSurface | undefined,
-  check: WindowCheck,
+  attempt: Attempt,
 ): Promise<Rejection | undefined> {
+  const { check } = attempt;
   let lost = false;
   device.lost.then(() => lost = true);
   const filters = ["validation", "out-of-memory", "internal"] as const;
@@ -134,7 +137,7 @@ async function drawFrame(
 
   let thrown: unknown;
   try {
-    if (canvas) present(device, canvas, check);
+    if (canvas) present(device, canvas, attempt);
     else {
       const usage = GPUTextureUsage.RENDER_ATTACHMENT;
       clear(device, device.createTexture({ size: [4, 4], format: "rgba8unorm", usage }));
@@ -154,11 +157,21 @@ async function drawFrame(
     : failure("device-failed", "it did not draw a frame", error);
 }
 
-function present(device: GPUDevice, canvas: Deno.UnsafeWindowSurface, check: WindowCheck): void {
+function present(device: GPUDevice, canvas: Deno.UnsafeWindowSurface, attempt: Attempt): void {
+  const { check, candidate, window } = attempt;
+  // Deno keeps quiet when a present fails; that shows when the swapchain runs out of images. Only
+  // X11 without vsync is sure to give back the images of a window that no one sees.
+  const drains = check === "prove" && candidate.vsyncOnly === false &&
+    window?.nativeHandle.system === "x11";
   const context = canvas.getContext("webgpu") as GPUCanvasContext;
   try {
     for (let tries = 1;; tries++) {
-      context.configure({ device, format: "bgra8unorm", viewFormats: ["bgra8unorm-srgb"] });
+      context.configure({
+        device,
+        format: "bgra8unorm",
+        viewFormats: ["bgra8unorm-srgb"],
+        ...drains && { presentMode: "auto-no-vsync" },
+      });
       if (check === "configure") return;
       try {
         clear(device, context.getCurrentTexture());
@@ -168,7 +181,11 @@ function present(device: GPUDevice, canvas: Deno.UnsafeWindowSurface, check: Win
       }
     }
     canvas.present();
-    // Deno keeps quiet when a present loses the surface; the next acquire tells.
+    for (let frame = 1; drains && frame < DRAINING_FRAMES; frame++) {
+      clear(device, context.getCurrentTexture());
+      canvas.present();
+    }
+    // A present that lost the surface shows at the next acquire.
     if (check === "prove") context.getCurrentTexture();
   } finally {
     context.unconfigure();

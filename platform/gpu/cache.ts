@@ -19,7 +19,7 @@ import { createInstance, loadVulkan } from "./vulkan/instance.ts";
 /** Raised whenever what a survey holds, or how it is made, changes. */
 const FORMAT = 2;
 
-/** A driver that crashed or hung is given another chance after this long. */
+/** A driver that crashed, hung or did not present is given another chance after this long. */
 const FAULT_LIFETIME_MS = 24 * 60 * 60 * 1000;
 
 /** How the names of the variables begin that affect drivers, the display or the survey. */
@@ -80,8 +80,12 @@ export class SurveyCache {
         code !== "device-failed" || !candidate.offer
       ),
     }));
-    const faulty = candidates.some(({ rejections }) =>
-      rejections.some(({ code }) => code.startsWith("driver-") || code === "device-failed")
+    // What a driver lists is compared at every start; the rest only a new survey would notice.
+    const faulty = candidates.some(({ api, rejections }) =>
+      rejections.some(({ code }) =>
+        code.startsWith("driver-") || code === "device-failed" ||
+        (code === "cannot-present" && api !== "opengl")
+      )
     );
     const expires = faulty ? Date.now() + FAULT_LIFETIME_MS : null;
     const entry: Entry = { key: this.#key, expires, survey: { ...survey, candidates } };

@@ -88,12 +88,13 @@ systemTest("GPUs that only claim to work are found out before the first frame", 
   const liars = (["device", "swapchain", "submit", "present"] as const).map((failAt, position) => (
     { ...DISCRETE, id: failAt, deviceId: position + 1, failAt }
   ));
-  using machine = await pretendMachine(liars, INTEGRATED);
+  const swallower: Gpu = { ...DISCRETE, id: "swallower", deviceId: 5, failAt: "display" };
+  using machine = await pretendMachine(liars, swallower, INTEGRATED);
   const report = await expectDrawnBy(INTEGRATED, machine, [], { display });
   const adapters = report.adapters.toSorted((a, b) => a.deviceId - b.deviceId);
   assert.deepEqual(
     verdicts({ ...report, adapters }),
-    ["device-failed", "cannot-present", "device-failed", "cannot-present", ""],
+    ["device-failed", "cannot-present", "device-failed", "cannot-present", "cannot-present", ""],
   );
   assert.deepEqual(machine.log({ role: "app", event: "device" }).map(({ gpu }) => gpu), [
     INTEGRATED.id,

@@ -347,6 +347,7 @@ static VkResult AcquireNextImageKHR(VkDevice handle, VkSwapchainKHR swapchain, u
 static VkResult QueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info) {
   Object *device = find(queue)->device;
   if (device->lost) return VK_ERROR_DEVICE_LOST;
+  if (fails(device->gpu, "display")) return VK_ERROR_OUT_OF_DATE_KHR;
   // A present that reports a fault still waits for its semaphores and takes the image back.
   VkResult result = real_QueuePresentKHR(queue, info);
   VkResult fault = fails(device->gpu, "present") ? VK_ERROR_SURFACE_LOST_KHR

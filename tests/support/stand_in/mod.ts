@@ -10,7 +10,10 @@ import { join } from "node:path";
 import { runTool, temporaryFolder } from "../process.ts";
 import source from "./driver.c" with { type: "text" };
 
-/** A point in a driver's work. `surface` is the present check; `features` only wgpu reaches. */
+/**
+ * A point in a driver's work. `surface` is the present check; `features` only wgpu reaches. Failing
+ * at `present` loses the surface, and at `display` just swallows the image.
+ */
 export type Step =
   | "load"
   | "instance"
@@ -22,6 +25,7 @@ export type Step =
   | "swapchain"
   | "submit"
   | "present"
+  | "display"
   | "exit";
 
 export interface Gpu {
