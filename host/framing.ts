@@ -71,7 +71,7 @@ export function turnToThreeQuarterView(camera: Camera, { extent: [x, y, z] }: Ou
   const flatness = (thickness: number, edge: number): number =>
     thickness < edge / 2 ? 1 - 2 * thickness / edge : 0;
   const lying = flatness(y, Math.min(x, z)), standing = flatness(z, Math.min(x, y));
-  const around = (32 - 20 * standing) * DEGREE, up = (22 + 20 * lying - 14 * standing) * DEGREE;
+  const around = (32 - 20 * standing) * DEGREE, up = (27 + 15 * lying - 19 * standing) * DEGREE;
   const position: Vec3 = [Math.sin(around), Math.tan(up), Math.cos(around)];
   camera.rotation = new Camera({ position, target: [0, 0, 0] }).rotation;
 }

@@ -7,7 +7,6 @@ import { forgetGpuPreference } from "../gpu_preference.ts";
 import { type Command, parseCommand } from "./command.ts";
 import { statusOf } from "./error.ts";
 import { helpText } from "./flags.ts";
-import { userPath } from "./paths.ts";
 import { runCommand } from "./run.ts";
 
 /** Does what the arguments ask, and gives the exit status. */
@@ -39,7 +38,7 @@ async function perform(command: Command): Promise<number> {
     gpu: flags.get("gpu"),
     allowSoftware: !flags.has("no-software"),
     headless: flags.has("headless") || undefined,
-    from: from && userPath(from),
+    from: from && (await import("./paths.ts")).userPath(from),
     json: flags.has("json"),
     save: flags.has("save-gpu"),
   });

@@ -1,3 +1,4 @@
+// Import this module lazily: `node:path` is slow to load, and a plain run names no file.
 import { isAbsolute, join } from "node:path";
 import { variable } from "../../platform/gpu/environment.ts";
 import { printable } from "../../select/text.ts";
@@ -16,21 +17,23 @@ export function userPath(path: string): string {
   return TASK_FILES.some(statOf) ? join(typedIn, path) : path;
 }
 
-/** Fails before any drawing if the screenshot could not be saved. It changes no file. */
-export function checkScreenshotPath(path: string, model: string | undefined): void {
+/** Where a screenshot goes. Fails before any drawing if it could not be saved, and changes no file. */
+export function screenshotPath(typed: string, typedModel: string | undefined): string {
+  const path = userPath(typed), model = typedModel && userPath(typedModel);
   const existing = statOf(path);
   if (existing?.isDirectory) throw cannotWrite(path, "it is a folder; name a file inside it");
   if (existing && model && statOf(model) && Deno.realPathSync(path) === Deno.realPathSync(model)) {
     throw cannotWrite(path, "it is the model; name another file");
   }
   // Opening a pipe would wait for its reader, and closing it would end the reader.
-  if (existing && !existing.isFile) return;
+  if (existing && !existing.isFile) return path;
   try {
     Deno.openSync(path, { write: true, create: true }).close();
     if (!existing) Deno.removeSync(Deno.realPathSync(path));
   } catch (error) {
     throw cannotWrite(path, causeOf(error));
   }
+  return path;
 }
 
 export async function writeScreenshot(path: string, png: Uint8Array): Promise<void> {

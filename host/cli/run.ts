@@ -12,7 +12,6 @@ import { saveGpuPreference } from "../gpu_preference.ts";
 import type { Command } from "./command.ts";
 import { CommandError } from "./error.ts";
 import { DEFAULT_SCREENSHOT } from "./flags.ts";
-import { checkScreenshotPath, userPath, writeScreenshot } from "./paths.ts";
 import { Subject } from "./subject.ts";
 
 /** Counted frames are this many seconds apart, so that the same count gives the same picture. */
@@ -97,6 +96,7 @@ async function draw(command: Command, start: () => AbortSignal): Promise<Outcome
     }, { frames, step: frames === undefined ? undefined : STEP, signal: start() });
     test?.checkFrames(report.frames, frames!);
     if (screenshot !== undefined) {
+      const { writeScreenshot } = await import("./paths.ts");
       await writeScreenshot(screenshot, await app.screenshot());
       logToStderr(`Wrote ${screenshot}`);
     }
@@ -122,8 +122,7 @@ async function openOutput({ flags, graphics, size, model }: Command): Promise<Ou
     return { app: await openAppOn(nullSource(), options), screenshot: undefined };
   }
   const open = async (headless: boolean, file: string | undefined): Promise<Output> => {
-    const screenshot = file && userPath(file);
-    if (screenshot) checkScreenshotPath(screenshot, model && userPath(model));
+    const screenshot = file && (await import("./paths.ts")).screenshotPath(file, model);
     return { app: await openApp({ ...options, headless }), screenshot };
   };
   const file = flags.get("screenshot");

@@ -1,13 +1,11 @@
 /** What the command line shows: a built-in scene or a model, from the moment it starts to load. */
 
-import { basename } from "node:path";
 import type { Model } from "../../scene/mod.ts";
 import { printable } from "../../select/text.ts";
 import { logToStderr } from "../app/log.ts";
 import type { Progress } from "../app/types.ts";
 import type { Demo } from "../scenes/demo.ts";
 import type { Command } from "./command.ts";
-import { statOf, userPath } from "./paths.ts";
 
 /** A scene to show. Without a `camera` it is framed; without `bounds` it is empty. */
 export type Content = Pick<Demo, "scene" | "samples" | "update"> & Partial<Demo> & {
@@ -32,7 +30,7 @@ export class Subject {
 
   /** A model that may be slow waits for `window` and the panel's code, which show its progress. */
   static of({ model, scene, count, flags }: Command, window?: Promise<unknown>): Subject {
-    if (model !== undefined) return Subject.model(userPath(model), window);
+    if (model !== undefined) return Subject.model(model, window);
     return new Subject(
       scene,
       async () =>
@@ -42,12 +40,14 @@ export class Subject {
     );
   }
 
-  static model(path: string, window?: Promise<unknown>): Subject {
-    return new Subject(printable(basename(path)), async (subject) => {
-      const [{ loadModel }, { stageModel }] = await Promise.all([
+  static model(typed: string, window?: Promise<unknown>): Subject {
+    return new Subject(printable(typed.replace(/.*[\\/]/s, "")), async (subject) => {
+      const [{ loadModel }, { stageModel }, { statOf, userPath }] = await Promise.all([
         import("../load_model.ts"),
         import("./staging.ts"),
+        import("./paths.ts"),
       ]);
+      const path = userPath(typed);
       if (window && (statOf(path)?.size ?? 0) > QUICK_FILE_BYTES) {
         await Promise.all([window, import("../panel/mod.ts")]);
       }

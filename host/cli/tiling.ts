@@ -12,7 +12,7 @@ const TILINGS: readonly (readonly Tile[])[] = [
 ];
 
 /** From the left, above and below. All are somewhat in front, so that flat things show too. */
-const VANTAGES: readonly Vec3[] = [[-0.8, 0.2, 1], [0, 1, 0.6], [0.8, -0.4, 1]];
+const VANTAGES: readonly Vec3[] = [[-0.8, 0.5, 1], [0, 1, 0.6], [0.8, -0.55, 1]];
 
 /** Views that fill the frame. The extra cameras have their directions, and are still to be placed. */
 export function tileViews(main: Camera, count: number): View[] {
