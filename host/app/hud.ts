@@ -10,7 +10,7 @@ import type { Progress } from "./types.ts";
 export class Hud {
   progress: Progress | undefined;
   #panel: Panel | undefined;
-  #loading: Promise<Panel> | undefined;
+  #loading: Promise<Panel | void> | undefined;
 
   constructor(private readonly gpu: LastingGpu, private readonly log: (text: string) => void) {}
 
@@ -20,13 +20,13 @@ export class Hud {
 
   async togglePanel(): Promise<void> {
     const panel = await this.#load();
-    panel.visible = !panel.visible;
+    if (panel) panel.visible = !panel.visible;
   }
 
   /** Logs a message, and shows it too if there is a screen for someone to see it in. */
   notify(message: string, kind: "info" | "error" = "info"): void {
     this.log(message);
-    if (this.gpu.screen) this.#load().then((panel) => panel.say(message, kind));
+    if (this.gpu.screen) this.#load().then((panel) => panel?.say(message, kind));
   }
 
   /** True if the event was meant for the panel. */
@@ -58,9 +58,11 @@ export class Hud {
     return this.#panel.overlay(state, size, gpu.screen?.scale ?? 1, performance.now());
   }
 
-  #load(): Promise<Panel> {
+  /** The font is fetched on first use, and the picture goes on without it. */
+  #load(): Promise<Panel | void> {
     return this.#loading ??= import("../panel/mod.ts")
-      .then(({ Panel }) => this.#panel = new Panel());
+      .then(({ Panel }) => this.#panel = new Panel())
+      .catch(({ message }: Error) => this.log(`Warning: Cannot load the panel: ${message}`));
   }
 
   #switchTo(index: number): void {

@@ -115,6 +115,7 @@ export class LastingGpu implements Gpu {
   async persist<T>(work: () => T | Promise<T>): Promise<T> {
     while (true) {
       await this.ready();
+      this.#checkOpen("use the GPU");
       const link = this.#link;
       try {
         return await work();

@@ -1,12 +1,12 @@
 import { createNullDevice, createNullSurface } from "../../rhi/null/mod.ts";
 import { selectAdapter, SelectionError } from "../../select/mod.ts";
 import { DENO_RUNTIME } from "./deno_runtime.ts";
-import type { Link, Source } from "./source.ts";
+import { type Link, MAX_EDGE, type Source } from "./source.ts";
 
 /** Devices of the null backend, which need no driver and choose among no adapters. */
 export function nullSource(): Source {
   function open(): Promise<Link> {
-    const device = createNullDevice({ record: false });
+    const device = createNullDevice({ record: false, limits: { maxTextureDimension2D: MAX_EDGE } });
     return Promise.resolve({
       device,
       createSurface: (size) => createNullSurface(device, size),

@@ -17,6 +17,15 @@ export function wrongCall(message: string): never {
   throw new CommandError(`${message}\nSee gantry --help.`, 2);
 }
 
+/** Writes data to stdout, which may be a file on a full disk. */
+export function print(text: string): void {
+  try {
+    console.log("%s", text);
+  } catch (error) {
+    throw new CommandError(`Cannot write to standard output: ${(error as Error).message}.`);
+  }
+}
+
 /** The exit status of an expected failure, whose message is all there is to say; or undefined. */
 export function statusOf(error: unknown): 1 | 2 | undefined {
   if (error instanceof CommandError) return error.status;

@@ -5,7 +5,7 @@ import "../../platform/gpu/child/entry.ts";
 import { logToStderr } from "../app/log.ts";
 import { forgetGpuPreference } from "../gpu_preference.ts";
 import { type Command, parseCommand } from "./command.ts";
-import { statusOf } from "./error.ts";
+import { print, statusOf } from "./error.ts";
 import { helpText } from "./flags.ts";
 import { runCommand } from "./run.ts";
 
@@ -23,8 +23,10 @@ export async function main(args: readonly string[]): Promise<number> {
 
 async function perform(command: Command): Promise<number> {
   const { flags } = command;
-  if (flags.has("help")) return print(helpText());
-  if (flags.has("version")) return print(`gantry ${(await import("../version.ts")).VERSION}`);
+  if (flags.has("help") || flags.has("version")) {
+    print(flags.has("help") ? helpText() : `gantry ${(await import("../version.ts")).VERSION}`);
+    return 0;
+  }
   if (flags.has("forget-gpu")) {
     const forgotten = forgetGpuPreference();
     if (forgotten) logToStderr(forgotten);
@@ -42,9 +44,4 @@ async function perform(command: Command): Promise<number> {
     json: flags.has("json"),
     save: flags.has("save-gpu"),
   });
-}
-
-function print(text: string): 0 {
-  console.log("%s", text);
-  return 0;
 }

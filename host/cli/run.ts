@@ -10,7 +10,7 @@ import { RunMeter } from "../app/run_meter.ts";
 import type { App, AppOptions, RunReport } from "../app/types.ts";
 import { saveGpuPreference } from "../gpu_preference.ts";
 import type { Command } from "./command.ts";
-import { CommandError } from "./error.ts";
+import { CommandError, print } from "./error.ts";
 import { DEFAULT_SCREENSHOT } from "./flags.ts";
 import { Subject } from "./subject.ts";
 
@@ -33,8 +33,7 @@ export async function runCommand(command: Command): Promise<void> {
   const report = (outcome: Partial<Outcome>): void => {
     if (!command.flags.has("json")) return;
     const nothing = { selection: null, frames: 0, recoveries: 0 };
-    console.log(
-      "%s",
+    print(
       JSON.stringify({ ...nothing, ...new RunMeter().report(), ...outcome }, null, 2),
     );
   };

@@ -123,6 +123,19 @@ Deno.test("a scene that the GPU refuses leaves the old one, whichever allocation
   }
 });
 
+Deno.test("work that closing overtakes fails with the closed device's code", async () => {
+  const app = await open();
+  const replacing = assert.rejects(app.replaceScene(boxScene()), { code: "device-closed" });
+  assert.deepEqual(await app.close(), []);
+  await replacing;
+});
+
+Deno.test("the null backend takes the largest size", async () => {
+  const size = { width: 16384, height: 16384 };
+  await using app = await openAppOn(nullSource(), { size, samples: 1 });
+  assert.equal((await app.run(undefined, { frames: 1 })).frames, 1);
+});
+
 Deno.test("messages reach the log without control characters", async () => {
   const log: string[] = [];
   await using app = await open(log);
