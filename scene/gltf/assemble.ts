@@ -5,13 +5,28 @@ import type { Material } from "../material/material.ts";
 import type { Model, ModelPart } from "../model.ts";
 import { type Affine, compose, matrixAffine } from "../transform.ts";
 import type { Job } from "./job.ts";
-import type { Document, GLTF, MaterialSource, Node, Skin } from "./library.ts";
+import type {
+  Document,
+  GLTF,
+  MaterialSource,
+  MeshSource,
+  Node,
+  Primitive,
+  Skin,
+} from "./library.ts";
 import type { LightSource } from "./library_extensions.ts";
 import { LIMITS } from "./limits.ts";
-import { convertMaterial } from "./materials.ts";
-import { MeshLibrary } from "./meshes.ts";
+import { convertMaterial, imagesOf } from "./materials.ts";
+import { MeshLibrary, type Pose } from "./meshes.ts";
 import { causeOf, quote, tooLarge } from "./messages.ts";
-import { convertCamera, convertLight, instancesOf, shownNodes, worldTransforms } from "./nodes.ts";
+import {
+  convertCamera,
+  convertLight,
+  countInstances,
+  instancesOf,
+  shownNodes,
+  worldTransforms,
+} from "./nodes.ts";
 import { poseSkeleton, type Skeleton } from "./pose.ts";
 import type { TextureLibrary } from "./textures.ts";
 
@@ -29,7 +44,7 @@ export async function assembleModel(
 ): Promise<Model> {
   const nodes = shownNodes(document), worlds = worldTransforms(document, json);
   const drawn = nodes.filter((node) => node.getMesh());
-  const partCount = drawn.reduce((sum, node) => sum + countParts(node), 0);
+  const partCount = countParts(drawn);
   if (partCount > LIMITS.parts) tooLarge(`it draws ${partCount} objects`, LIMITS.parts);
 
   const materials = await convertMaterials(drawn, textures, job);
@@ -51,8 +66,28 @@ export async function assembleModel(
   return { name: job.options.name, parts, lights, cameras, bounds, warnings: job.warnings };
 }
 
-function countParts(node: Node): number {
-  return node.getMesh()!.listPrimitives().length * (instancesOf(node)?.count ?? 1);
+/** An empty mesh or batch counts as one, since visiting it takes time too. */
+function countParts(nodes: readonly Node[]): number {
+  const sizes = new Map(meshesOf(nodes).map((mesh) => [mesh, mesh.listPrimitives().length]));
+  return nodes.reduce(
+    (sum, node) => sum + (sizes.get(node.getMesh()!) || 1) * (countInstances(node) || 1),
+    0,
+  );
+}
+
+function meshesOf(nodes: readonly Node[]): MeshSource[] {
+  return [...new Set(nodes.map((node) => node.getMesh()!))];
+}
+
+/** Gives how a node deforms each of its primitives. A skin is posed once. */
+function poser(worlds: Worlds): (node: Node, primitive: Primitive) => Pose {
+  const skeletons = new Map<Skin, Skeleton>();
+  return (node, primitive) => {
+    const skin = primitive.getAttribute("JOINTS_0") && node.getSkin();
+    if (skin && !skeletons.has(skin)) skeletons.set(skin, poseSkeleton(skin, worlds));
+    const weights = node.getWeights().length > 0 ? node.getWeights() : node.getMesh()!.getWeights();
+    return { weights, skeleton: skin ? skeletons.get(skin) : undefined };
+  };
 }
 
 async function convertMaterials(
@@ -60,10 +95,12 @@ async function convertMaterials(
   textures: TextureLibrary,
   job: Job,
 ): Promise<Materials> {
-  const primitives = [...new Set(nodes.map((node) => node.getMesh()!))]
-    .flatMap((mesh) => mesh.listPrimitives());
+  const primitives = meshesOf(nodes).flatMap((mesh) => mesh.listPrimitives());
+  const sources = new Set(primitives.map((primitive) => primitive.getMaterial()));
+  // Every header is read before any image is decoded, so too many texels cost no memory.
+  for (const image of [...sources].flatMap(imagesOf)) await textures.read(image);
   const materials = new Map<MaterialSource | null, Material[]>();
-  for (const source of new Set(primitives.map((primitive) => primitive.getMaterial()))) {
+  for (const source of sources) {
     if (job.overdue) await job.advance("textures", textures.done);
     materials.set(source, await convertMaterial(source, textures));
   }
@@ -79,23 +116,27 @@ async function placeParts(
   job: Job,
 ): Promise<Pick<Model, "parts" | "bounds">> {
   const meshNumbers = new Map(document.getRoot().listMeshes().map((mesh, index) => [mesh, index]));
-  const meshes = new MeshLibrary(job), skeletons = new Map<Skin, Skeleton>();
+  const meshes = new MeshLibrary(job), poseOf = poser(worlds);
   const parts: ModelPart[] = [];
   let bounds: Bounds | undefined, placed = 0;
   await job.advance("meshes", 0);
+  // Too much geometry is refused before any is built.
   for (const node of nodes) {
-    const source = node.getMesh()!, skin = node.getSkin(), instances = instancesOf(node);
-    if (skin && !skeletons.has(skin)) skeletons.set(skin, poseSkeleton(skin, worlds));
-    const weights = node.getWeights().length > 0 ? node.getWeights() : source.getWeights();
+    for (const primitive of node.getMesh()!.listPrimitives()) {
+      meshes.reserve(primitive, poseOf(node, primitive));
+    }
+    if (job.overdue) await job.advance("meshes", 0);
+  }
+  for (const node of nodes) {
+    const source = node.getMesh()!, instances = instancesOf(node);
     const name = String(source.getName() || `mesh ${meshNumbers.get(source)}`);
     const label = source.getName() ? `mesh ${quote(name)}` : name;
     const partName = String(node.getName() || name);
     for (const primitive of source.listPrimitives()) {
-      const skeleton = skin && primitive.getAttribute("JOINTS_0") ? skeletons.get(skin) : undefined;
-      const mesh = meshes.get(primitive, { weights, skeleton }, name, label);
+      const pose = poseOf(node, primitive), mesh = meshes.get(primitive, pose, name, label);
       if (!mesh) continue;
       const layers = materials.get(primitive.getMaterial())!;
-      const world = skeleton?.origin ?? worlds.get(node)!;
+      const world = pose.skeleton?.origin ?? worlds.get(node)!;
       for (let copy = 0; copy < (instances?.count ?? 1); copy++) {
         const matrix = compose(world, instances?.at(copy) ?? IDENTITY);
         for (const material of layers) parts.push({ name: partName, mesh, material, matrix });

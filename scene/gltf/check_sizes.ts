@@ -16,7 +16,9 @@ const COMPONENTS = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT
 /** Meshopt's best case, a constant attribute, shrinks by a little over a thousand. */
 const MAX_MESHOPT_RATIO = 2048;
 /** An accessor of zeros costs the file nothing, so only real data can vouch for a longer one. */
-const FREE_ELEMENTS = 2 ** 22;
+const FREE_ELEMENTS = 2 ** 16;
+/** The counts of Draco's accessors are only claims, so they vouch for no more than this. */
+const CLAIMED_ELEMENTS = 2 ** 22;
 
 /** A range of a buffer. */
 export interface Span {
@@ -73,8 +75,11 @@ export function checkSizes(json: GLTF.IGLTF, job: Job): void {
   };
 
   const decoded = dracoAccessors(json);
-  const longest = accessors.filter(({ bufferView }) => bufferView !== undefined)
-    .reduce((most, { count }) => Math.max(most, count), FREE_ELEMENTS);
+  const vouchedFor = ({ bufferView, count, sparse }: GLTF.IAccessor, index: number): number => {
+    if (bufferView !== undefined) return count;
+    return decoded.has(index) ? Math.min(count, CLAIMED_ELEMENTS) : sparse?.count ?? 0;
+  };
+  const longest = accessors.map(vouchedFor).reduce((a, b) => Math.max(a, b), FREE_ELEMENTS);
   accessors.forEach((accessor, index) => {
     const { count, sparse, type, componentType } = accessor;
     const what = `accessor ${index}`, size = COMPONENTS[type] * COMPONENT_BYTES[componentType];

@@ -144,7 +144,10 @@ export function checkStructure(json: GLTF.IGLTF): void {
     inspect(json, `${listPath}.[]`, () => (length++, false));
     const fault = `which is out of range: ${listPath} has ${length} ` +
       (length === 1 ? "entry" : "entries");
-    inspect(json, path, (index) => !(isWhole(index) && index < length) && fault);
+    inspect(json, path, (index) => {
+      if (!Number.isInteger(index)) return `but must be an index into ${listPath}`;
+      return !(isWhole(index) && index < length) && fault;
+    });
   }
   checkForest(json.nodes ?? []);
 }

@@ -13,9 +13,11 @@ const CHUNK_HEADER_BYTES = 8;
 const CONVERT = "export it as glTF 2.0 (.glb or .gltf)";
 const COPY_AGAIN = "copy or download it again";
 
+export const LFS_POINTER = /^version https:\/\/git-lfs/;
+
 /** What else people find behind a model's name, by its first bytes. */
 const IMPOSTORS: readonly (readonly [start: RegExp, what: string, advice: string])[] = [
-  [/^version https:\/\/git-lfs/, "a Git LFS pointer", "run `git lfs pull` to get the real file"],
+  [LFS_POINTER, "a Git LFS pointer", "run `git lfs pull` to get the real file"],
   [/^\s*<(!doctype html|html)/i, "a web page", "download the raw file instead"],
   [/^PK\p{Cc}/u, "a ZIP archive", "unpack it and open the model inside"],
   [/^(Kaydara FBX|; FBX)/, "an FBX file", CONVERT],

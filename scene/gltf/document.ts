@@ -50,6 +50,7 @@ function prepare(json: GLTF.IGLTF): GLTF.IGLTF {
     ...json,
     asset: { version: "2.0" },
     animations: [],
+    nodes: json.nodes ?? [],
     extensionsUsed: declared.filter((name) =>
       ![MESHOPT_KHR, "KHR_mesh_quantization", ...IMAGE_EXTENSIONS].includes(name)
     ),

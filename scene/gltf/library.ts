@@ -6,6 +6,7 @@ export {
   type GLTF,
   Logger,
   type Material as MaterialSource,
+  type Mesh as MeshSource,
   type Node,
   type Primitive,
   type Skin,

@@ -8,8 +8,12 @@ import {
 import type { AlphaMode, Material } from "../material/material.ts";
 import { scale } from "../vector.ts";
 import { asGlass } from "./glass.ts";
-import type { MaterialSource } from "./library.ts";
-import type { EmissiveStrength, PBRSpecularGlossiness } from "./library_extensions.ts";
+import type { ImageSource, MaterialSource } from "./library.ts";
+import type {
+  EmissiveStrength,
+  PBRSpecularGlossiness,
+  Transmission,
+} from "./library_extensions.ts";
 import { fromSpecularGlossiness } from "./specular_glossiness.ts";
 import { isPlaceholder, type TextureLibrary } from "./textures.ts";
 
@@ -24,6 +28,21 @@ export interface Shading extends StandardOptions {
   readonly baseColor?: ColorWithAlpha;
   readonly baseColorTexture?: TextureMapping;
   readonly metallicRoughnessTexture?: TextureMapping;
+}
+
+/** The images that `convertMaterial` will ask for. */
+export function imagesOf(source: MaterialSource | null): ImageSource[] {
+  if (!source) return [];
+  const glossy = source.getExtension<PBRSpecularGlossiness>("KHR_materials_pbrSpecularGlossiness");
+  const images = source.getExtension("KHR_materials_unlit") ? [source.getBaseColorTexture()] : [
+    glossy ? glossy.getDiffuseTexture() : source.getBaseColorTexture(),
+    glossy ? glossy.getSpecularGlossinessTexture() : source.getMetallicRoughnessTexture(),
+    source.getNormalTexture(),
+    source.getOcclusionTexture(),
+    source.getEmissiveTexture(),
+    source.getExtension<Transmission>("KHR_materials_transmission")?.getTransmissionTexture(),
+  ];
+  return images.flatMap((image) => image ?? []);
 }
 
 /** The materials, nearly always one, that draw `source`; `null` is glTF's default material. */

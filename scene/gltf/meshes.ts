@@ -16,34 +16,56 @@ export interface Pose {
 /** Makes one `Mesh` for each distinct geometry and pose, however many primitives show it. */
 export class MeshLibrary {
   readonly #meshes = new Map<string, Mesh | undefined>();
-  readonly #ids = new Map<object | null | undefined, number>();
-  readonly #geometries = new Map<Primitive, string>();
+  readonly #ids = new Map<unknown, number>();
+  readonly #reserved = new Set<string>();
+  readonly #weightings = new Map<readonly number[], number>();
+  readonly #geometries = new Map<Primitive, number>();
 
   constructor(readonly job: Job) {}
 
+  /** Counts what `get` will take. Meshes can share accessors and still each need a copy. */
+  reserve(primitive: Primitive, pose: Pose): void {
+    const key = this.#key(primitive, pose);
+    if (this.#reserved.has(key)) return;
+    this.#reserved.add(key);
+    const stored = primitive.getAttribute("POSITION")?.getCount() ?? 0;
+    const indices = MODES[primitive.getMode()].length(primitive.getIndices()?.getCount() ?? stored);
+    const layers = 1 + primitive.listTargets().filter((_, at) => pose.weights[at]).length;
+    const words = indices + Math.min(stored, indices) * 3 * layers;
+    this.job.reserve("geometry", words * 4);
+  }
+
   /** Undefined for a primitive that draws nothing. */
   get(primitive: Primitive, pose: Pose, name: string, label: string): Mesh | undefined {
-    const weights = pose.weights.some(Boolean) ? pose.weights : [];
-    const key = `${this.#geometry(primitive)} ${this.#id(pose.skeleton)} ${weights}`;
+    const key = this.#key(primitive, pose);
     if (!this.#meshes.has(key)) {
       this.#meshes.set(key, this.#build(new Vertices(primitive, label), pose, name));
     }
     return this.#meshes.get(key);
   }
 
-  #id(thing: object | null | undefined): number {
+  #key(primitive: Primitive, { weights, skeleton }: Pose): string {
+    if (!this.#weightings.has(weights)) {
+      this.#weightings.set(weights, this.#id(weights.some(Boolean) ? weights.join() : ""));
+    }
+    return `${this.#geometry(primitive)} ${this.#id(skeleton)} ${this.#weightings.get(weights)}`;
+  }
+
+  #id(thing: unknown): number {
     if (!this.#ids.has(thing)) this.#ids.set(thing, this.#ids.size);
     return this.#ids.get(thing)!;
   }
 
-  /** The same text for primitives that differ only in their material. */
-  #geometry(primitive: Primitive): string {
+  /** The same number for primitives that differ only in their material. */
+  #geometry(primitive: Primitive): number {
     let key = this.#geometries.get(primitive);
-    if (key) return key;
+    if (key !== undefined) return key;
     const attributes = [primitive, ...primitive.listTargets()].map((owner) =>
       owner.listSemantics().sort().map((name) => `${name}=${this.#id(owner.getAttribute(name))}`)
     );
-    key = [primitive.getMode(), this.#id(primitive.getIndices()), ...attributes].join(";");
+    key = this.#id(
+      [primitive.getMode(), this.#id(primitive.getIndices()), ...attributes].join(";"),
+    );
     this.#geometries.set(primitive, key);
     return key;
   }
@@ -59,8 +81,6 @@ export class MeshLibrary {
     }
     const normals = this.#directions(vertices, "NORMAL", 3);
     const tangents = normals && this.#directions(vertices, "TANGENT", 4);
-    // Meshes can share accessors and still each need a copy, here or on the GPU.
-    this.job.reserve("geometry", indices.byteLength + positions.byteLength);
     let surface: Surface = morph({ positions, normals, tangents }, vertices, weights);
     if (skeleton) surface = applySkin(surface, vertices, skeleton);
 

@@ -60,9 +60,17 @@ export interface Instances {
   at(index: number): Affine;
 }
 
+function batchOf(node: Node): InstancedMesh | null {
+  return node.getExtension<InstancedMesh>("EXT_mesh_gpu_instancing");
+}
+
+/** How many instances a node claims, without reading them. */
+export function countInstances(node: Node): number | undefined {
+  return batchOf(node)?.listAttributes().at(0)?.getCount();
+}
+
 export function instancesOf(node: Node): Instances | undefined {
-  const batch = node.getExtension<InstancedMesh>("EXT_mesh_gpu_instancing");
-  const count = batch?.listAttributes().at(0)?.getCount();
+  const batch = batchOf(node), count = countInstances(node);
   if (!batch || count === undefined) return undefined;
   const reader = <T extends readonly number[]>(semantic: string, absent: T): (i: number) => T => {
     const accessor = batch.getAttribute(semantic), width = absent.length;

@@ -1,6 +1,6 @@
 import { SceneError } from "../error.ts";
 import { meshoptSpan } from "./check_sizes.ts";
-import { type Container, recognise } from "./container.ts";
+import { type Container, leadingText, LFS_POINTER, recognise } from "./container.ts";
 import type { Job } from "./job.ts";
 import { causeOf, invalid, quote } from "./messages.ts";
 
@@ -69,9 +69,12 @@ export async function readBuffers({ json, binary }: Container, job: Job): Promis
       const advice = /^data:/i.test(uri) ? undefined : "keep the model's files together";
       return invalid(`${what} cannot be read: ${causeOf(error)}`, advice);
     });
+    // A pointer can be longer than the small buffer that it stands for.
+    const impostor = bytes.length < byteLength || (uri && LFS_POINTER.test(leadingText(bytes)))
+      ? recognise(bytes)
+      : undefined;
+    if (impostor) invalid(`${what} is ${impostor.what}`, impostor.advice);
     if (bytes.length < byteLength) {
-      const impostor = recognise(bytes);
-      if (impostor) invalid(`${what} is ${impostor.what}`, impostor.advice);
       invalid(
         `${what} is truncated: it has ${bytes.length} bytes and needs ${byteLength}`,
         "copy or export it again",

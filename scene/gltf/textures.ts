@@ -1,7 +1,7 @@
 import type { TextureMapping } from "../material/built_in.ts";
 import { MAX_UV_SETS } from "../mesh.ts";
 import { type Sampling, Texture, type TextureWrap } from "../texture.ts";
-import { decodeImage, type Image, probeImage } from "./images.ts";
+import { decodeImage, type EncodedImage, type Image, probeImage } from "./images.ts";
 import type { Job } from "./job.ts";
 import type { Document, GLTF, ImageSource, TextureInfo } from "./library.ts";
 import type { Transform } from "./library_extensions.ts";
@@ -36,6 +36,7 @@ export function isPlaceholder(mapping: TextureMapping | undefined): boolean {
 /** Decodes each image once, and makes one `Texture` for each way in which it is sampled. */
 export class TextureLibrary {
   readonly #definitions: ReadonlyMap<ImageSource, number>;
+  readonly #files = new Map<string | number, EncodedImage | Error>();
   readonly #images = new Map<string | number, Image | Error>();
   readonly #textures = new Map<string, Texture>();
 
@@ -53,6 +54,20 @@ export class TextureLibrary {
     return this.#images.size / this.#definitions.size;
   }
 
+  /** Reads an image's file and header, once, and counts the memory that decoding will take. */
+  async read(source: ImageSource): Promise<EncodedImage | Error> {
+    const { index, key } = this.#identify(source);
+    const file = this.#files.get(key) ?? await this.#attempt(async () => {
+      const bytes = await this.#bytes(index);
+      this.job.reserve("texture", bytes.length);
+      const header = probeImage(bytes);
+      this.job.reserve("texture", header.width * header.height * 4);
+      return header;
+    });
+    this.#files.set(key, file);
+    return file;
+  }
+
   /** One of a material's textures; undefined if it has none there, or can do without a broken one. */
   async mapping(
     source: ImageSource | null,
@@ -60,13 +75,14 @@ export class TextureLibrary {
     role: Role,
   ): Promise<TextureMapping | undefined> {
     if (!source || !info) return undefined;
-    const index = this.#definitions.get(source)!,
-      { uri, name, bufferView } = this.json.images?.[index] ?? {};
-    const isFile = uri !== undefined && !/^data:/i.test(uri);
-    const label = `image ${isFile ? describeUri(uri) : name ? quote(name) : index}`;
-    // Exporters often list one file as many images.
-    const key = bufferView !== undefined ? `view ${bufferView}` : isFile ? `file ${uri}` : index;
-    if (!this.#images.has(key)) this.#images.set(key, await this.#load(index));
+    const { key, label } = this.#identify(source);
+    if (!this.#images.has(key)) {
+      const file = await this.read(source);
+      this.#images.set(
+        key,
+        file instanceof Error ? file : await this.#attempt(() => decodeImage(file)),
+      );
+    }
     const image = this.#images.get(key)!;
     if (image instanceof Error) {
       const outcome = role === "base colour" ? "is shown as magenta" : "is left out";
@@ -95,22 +111,28 @@ export class TextureLibrary {
     return { uvSet, offset, rotation, scale: transform?.getScale() };
   }
 
+  #identify(source: ImageSource): { index: number; key: string | number; label: string } {
+    const index = this.#definitions.get(source)!;
+    const { uri, name, bufferView } = this.json.images?.[index] ?? {};
+    const isFile = uri !== undefined && !/^data:/i.test(uri);
+    const label = `image ${isFile ? describeUri(uri) : name ? quote(name) : index}`;
+    // Exporters often list one file as many images.
+    const key = bufferView !== undefined ? `view ${bufferView}` : isFile ? `file ${uri}` : index;
+    return { index, key, label };
+  }
+
   /** A failure is returned, to become a warning; only passing the whole model's limit is thrown. */
-  async #load(index: number): Promise<Image | Error> {
+  async #attempt<T>(step: () => Promise<T>): Promise<T | Error> {
     await this.job.advance("textures", this.done);
     try {
-      const bytes = await this.#read(index);
-      this.job.reserve("texture", bytes.length);
-      const header = probeImage(bytes);
-      this.job.reserve("texture", header.width * header.height * 4);
-      return await decodeImage(header);
+      return await step();
     } catch (error) {
       if (this.job.overspent) throw error;
       return new Error(causeOf(error));
     }
   }
 
-  async #read(index: number): Promise<Uint8Array> {
+  async #bytes(index: number): Promise<Uint8Array> {
     const { uri, bufferView } = this.json.images?.[index] ?? {};
     if (bufferView !== undefined) {
       const { buffer, byteOffset = 0, byteLength } = this.json.bufferViews![bufferView];

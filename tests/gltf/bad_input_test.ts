@@ -1,3 +1,4 @@
+import { parseModel } from "../../scene/gltf/mod.ts";
 import { Scene, SceneError, type SceneErrorCode } from "../../scene/mod.ts";
 import { assert } from "../support/assert.ts";
 import {
@@ -42,6 +43,11 @@ for (const [name, bytes, cause, code] of WRONG_FILES) {
 }
 
 const primitive = (json: Json) => json.meshes[0].primitives[0];
+
+function showCopies(json: Json, length: number, vary: (index: number) => object) {
+  json.nodes = Array.from({ length }, (_, index) => ({ mesh: 0, ...vary(index) }));
+  json.scenes[0].nodes = [...json.nodes.keys()];
+}
 
 const FAULTS: [string, (json: Json, file: GltfBuilder) => unknown, RegExp, SceneErrorCode?][] = [
   [
@@ -120,6 +126,25 @@ const FAULTS: [string, (json: Json, file: GltfBuilder) => unknown, RegExp, Scene
     "too-large",
   ],
   [
+    "nodes and primitives that multiply past the limit",
+    (json) => {
+      json.meshes[0].primitives = Array(1500).fill(primitive(json));
+      showCopies(json, 1500, () => ({}));
+    },
+    /2250000 objects/,
+    "too-large",
+  ],
+  [
+    "poses that multiply past the limit, before it builds one",
+    (json, file) => {
+      const POSITION = file.accessor(new Float32Array(3 * 2 ** 16).fill(NaN), 3);
+      json.meshes[0].primitives = [{ attributes: { POSITION }, targets: [{ POSITION }] }];
+      showCopies(json, 3000, (index) => ({ weights: [index + 1] }));
+    },
+    /geometry data needs at least 4 GiB/,
+    "too-large",
+  ],
+  [
     "instances that multiply past the limit",
     (json, file) => {
       const attributes = { TRANSLATION: file.accessor(new Float32Array(30_000), 3) };
@@ -139,6 +164,47 @@ for (const [name, damage, cause, code] of FAULTS) {
     await assertRefused(parse(file), cause, code);
   });
 }
+
+Deno.test("refuses too many texels before it decodes an image", async () => {
+  const file = boxFile(), vast = png(1, [[0, 0, 0, 0]]);
+  for (const at of [16, 20]) new DataView(vast.buffer, vast.byteOffset).setUint32(at, 16384);
+  for (let count = 0; count < 9; count++) {
+    const material = file.unlit({ baseColorTexture: { index: file.texture(vast) } });
+    file.show(file.quad({ material }));
+  }
+  // Progress through the textures counts the decoded ones.
+  const fractions = new Set<number>();
+  const load = parseModel(file.glb(), {
+    name: "test.glb",
+    onProgress: ({ stage, fraction }) => stage === "textures" && fractions.add(fraction),
+  });
+  await assertRefused(load, /texture data needs at least 8 GiB/, "too-large");
+  assert.equal(fractions.size, 1);
+});
+
+Deno.test("a Git LFS pointer is named even where it is as long as its buffer", async () => {
+  const pointer = text("version https://git-lfs.github.com/spec/v1\n".padEnd(4096));
+  await assertRefused(parse(boxFile().gltf("a.bin"), { "a.bin": pointer }), /git lfs pull/);
+});
+
+Deno.test("a library of lights with no nodes loads as empty", async () => {
+  const model = await parse(encodeJson({
+    asset: { version: "2.0" },
+    extensionsUsed: ["KHR_lights_punctual"],
+    extensions: { KHR_lights_punctual: { lights: [{ type: "point" }] } },
+  }));
+  assert.deepEqual(model.warnings, ["test.glb: its scene has nothing to draw"]);
+});
+
+Deno.test("a runtime that hides a bitmap's texels is named as the cause", async () => {
+  const original = createImageBitmap;
+  globalThis.createImageBitmap = () => Promise.resolve({ width: 1, height: 1, close() {} });
+  try {
+    assert.match((await parse(richFile())).warnings[0], /magenta: .*this runtime/);
+  } finally {
+    globalThis.createImageBitmap = original;
+  }
+});
 
 Deno.test("a file cut at any byte is called truncated", async () => {
   for (const whole of [boxGlb(), boxFile().gltf()]) {

@@ -1,6 +1,6 @@
 import type { EncodedImage, Image } from "../images.ts";
 
-/** Deno has no 2D canvas. Its bitmaps give their samples through this method instead. */
+/** Deno has no 2D canvas. Its bitmaps give their samples through this undocumented method. */
 const SAMPLES: unique symbol = Symbol.for("Deno_bitmapData");
 
 /** The part of a browser's 2D context that is used here; Deno's types lack it. */
@@ -29,6 +29,7 @@ export async function decodeBitmap({ bytes, format, deep }: EncodedImage): Promi
 /** Widens grey, grey with alpha or RGB, and keeps the high byte of little-endian 16-bit samples. */
 function toRgba(samples: Uint8Array, count: number, sampleBytes: number): Uint8Array {
   const stride = samples.length / count, channels = stride / sampleBytes;
+  if (![1, 2, 3, 4].includes(channels)) throw unreadable();
   if (channels === 4 && sampleBytes === 1) return samples;
   const step = channels < 3 ? 0 : sampleBytes;
   const alpha = channels % 2 === 0 ? stride - sampleBytes : 0;
@@ -44,7 +45,17 @@ function toRgba(samples: Uint8Array, count: number, sampleBytes: number): Uint8A
 
 function readCanvas(bitmap: ImageBitmap): Uint8Array {
   const { width, height } = bitmap;
-  const context = new OffscreenCanvas(width, height).getContext("2d") as unknown as Context2d;
+  const context = new OffscreenCanvas(width, height).getContext("2d") as unknown as
+    | Context2d
+    | null;
+  if (!context) throw unreadable();
   context.drawImage(bitmap, 0, 0);
   return new Uint8Array(context.getImageData(0, 0, width, height).data.buffer);
+}
+
+function unreadable(): Error {
+  return new Error(
+    "the image is sound, but this runtime offers no known way to read its texels; " +
+      "update Gantry, or use Deno 2.9",
+  );
 }
