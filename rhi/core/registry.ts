@@ -1,7 +1,7 @@
 import type { DeviceLimits, Feature } from "../capabilities.ts";
 import type { AnyHandle, Handle, ResourceKind } from "../handles.ts";
 import { type Action, quote, refuse } from "./check.ts";
-import { nameOf, type Resource } from "./resource.ts";
+import { nameOf, type Resource, wordsOf } from "./resource.ts";
 
 // A handle is generation * SLOT_COUNT + slot. All devices share the slots, so a handle that outlives
 // its device can never name a resource of the next one.
@@ -90,11 +90,15 @@ export class Registry {
     const slot = Number.isSafeInteger(handle) && handle > 0 ? handle & SLOT_MASK : 0;
     const occupant = this.find(handle) ?? slots[slot];
     if (slot === 0 || slot >= slots.length) {
-      refuse("invalid-handle", action, `${quote(handle)} is not a handle`);
+      refuse(
+        "invalid-handle",
+        action,
+        `${quote(handle)} is not a ${wanted ? `${wordsOf(wanted)} ` : ""}handle`,
+      );
     }
     if (occupant?.handle === handle) {
       const problem = occupant.owner === this
-        ? `is not of the kind ${wanted}`
+        ? `is not a ${wordsOf(wanted!)}`
         : "belongs to another device";
       refuse("invalid-handle", action, `${occupant} ${problem}`);
     }

@@ -161,8 +161,14 @@ export class Resource<Kind extends ResourceKind = ResourceKind> {
   }
 }
 
+/** A kind as messages spell it: `bind group`. */
+export function wordsOf(kind: string): string {
+  if (kind === "timestamps") return "timestamp set";
+  return kind.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+}
+
 /** How messages name a resource: `bind group "scene"`. */
 export function nameOf(kind: string, label: string | undefined): string {
-  const words = kind.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  const words = wordsOf(kind);
   return label ? `${words} ${quote(label)}` : `an unlabelled ${words}`;
 }

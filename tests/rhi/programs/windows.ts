@@ -24,6 +24,15 @@ while (running) {
   await new Promise((resolve) => setTimeout(resolve, 10));
 }
 
+// A frame that is resolved into.
+const { width, height, format } = grey.surface;
+const texture = device.createTexture({ width, height, format, samples: 4, usage: ["attachment"] });
+const view = device.createTextureView(texture);
+const colors = [{ view, resolve: grey.surface.acquire() }];
+device.submit((encoder) => encoder.renderPass({ colors }, () => {}));
+grey.surface.present();
+for (const handle of [view, texture]) device.release(handle);
+
 // Presented without a draw; resized while acquired; closed while acquired; taken over by a new surface.
 red.surface.acquire();
 red.surface.resize(0, 0);
