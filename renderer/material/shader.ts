@@ -73,13 +73,13 @@ function varyingsFor(ir: MaterialIr, { attributes, lighting }: ShaderVariant): V
     [oriented && widthOf("normal") > 0, {
       name: "normal",
       type: "vec3f",
-      value: "transform_normal(basis, vertex.normal)",
+      value: "transform_normal(basis, vertex.normal) * (*object).normal_scale",
       store: "fragment.normal = unit(in.normal);",
     }],
     [uses("normalMap") && widthOf("normal") > 0 && widthOf("tangent") > 0, {
       name: "tangent",
       type: "vec4f",
-      value: "vec4f(basis * vertex.tangent.xyz, vertex.tangent.w * handedness(basis))",
+      value: "vec4f(basis * vertex.tangent.xyz, vertex.tangent.w * sign((*object).normal_scale))",
     }],
     [uses("vertexColor") && widthOf("color") > 0, {
       name: "color",

@@ -1,6 +1,7 @@
 import type { ComputePass } from "../../rhi/mod.ts";
 import { slotTransform } from "../../scene/object_store.ts";
 import { POSITION_LENGTH, type SceneContents, SHAPE_LENGTH } from "../../scene/snapshot.ts";
+import { vectorAt } from "../../scene/typed_arrays.ts";
 import type { GpuCache } from "../gpu_cache.ts";
 import { GrowingBuffer } from "../growing_buffer.ts";
 import { OBJECT_WORDS, type Records } from "../records.ts";
@@ -113,6 +114,8 @@ export class Scatter {
       record[4 * axis + 3] = halves[2 * axis];
       record[12 + axis] = halves[2 * axis + 1];
     });
+    const [x, y, z] = vectorAt(scene.shapes, slot * SHAPE_LENGTH + 4);
+    floats[15] = (x * y * z < 0 ? -1 : 1) / Math.max(x * x + y * y + z * z, 1e-36);
     this.records.heap.write("objects", slot, record);
   }
 }

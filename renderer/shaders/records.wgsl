@@ -23,4 +23,6 @@ struct Object {
     z_axis: vec3f,
     z_low: u32,
     high: vec3u,
+    // Brings the cofactors of the axes near to 1, and is negative when they mirror.
+    normal_scale: f32,
 }

@@ -49,6 +49,9 @@ fn write_shape(record: u32, at: u32) {
     write_axis(record, rotation, vec3f(scale.x, 0.0, 0.0));
     write_axis(record + 4u, rotation, vec3f(shear.x, scale.y, 0.0));
     write_axis(record + 8u, rotation, vec3f(shear.yz, scale.z));
+    let size = max(dot(scale, scale), 1e-36);
+    let mirrored = sign(scale.x) * sign(scale.y) * sign(scale.z) < 0.0;
+    objects[record + 15u] = bitcast<u32>(select(1.0, -1.0, mirrored) / size);
 }
 
 @compute @workgroup_size(256)

@@ -26,20 +26,14 @@ struct Surface {
     occlusion: f32,
 }
 
-fn handedness(basis: mat3x3f) -> f32 {
-    return select(1.0, -1.0, dot(basis[0], cross(basis[1], basis[2])) < 0.0);
-}
-
 // The cofactor matrix is the inverse transpose up to a scale, and exists for flattened objects too.
-fn transform_normal(scaled: mat3x3f, normal: vec3f) -> vec3f {
-    // Its entries are products, which would leave an f32's range at scales of 1e-10 or 1e10.
-    let basis = scaled * (1.0 / dot(abs(scaled[0]) + abs(scaled[1]) + abs(scaled[2]), vec3f(1.0)));
+fn transform_normal(basis: mat3x3f, normal: vec3f) -> vec3f {
     let cofactors = mat3x3f(
         cross(basis[1], basis[2]),
         cross(basis[2], basis[0]),
         cross(basis[0], basis[1]),
     );
-    return cofactors * normal * handedness(basis);
+    return cofactors * normal;
 }
 
 // Beyond 16 repeats a pixel, every sample is the last mip's one texel. Lavapipe's anisotropic filter
