@@ -43,7 +43,11 @@ systemTest("the real window", async (t) => {
     const paused = presents();
     await display.xdotool("windowactivate", window);
     await waitFor("frames to resume", () => presents() > paused + 2);
-    await display.waitForScreenshot(showsTriangles, window);
+    // While it slides back onto the screen, a window cannot be captured.
+    await waitFor(
+      "the picture",
+      () => display.screenshot(window).then(showsTriangles, () => false),
+    );
 
     await display.focus(window);
     await display.xdotool("key", "Escape");
@@ -230,6 +234,7 @@ for (const vsync of [true, false]) {
       await waitFor("frames to stop", async () => await puppet.ask("framesWithin", 300) === 0);
     };
     await minimize();
+    assert.ok(coverage(await puppet.picture()).pixels > 3000);
     await display.movePointer(5, 5);
     await display.xdotool("key", "super+Tab");
     await puppet.ask("frames", 5);
