@@ -1,7 +1,7 @@
 /** Which GPU the user wants: the flag, then `GANTRY_GPU`, then the stored choice, then `auto`. */
 
+import { variable } from "../platform/environment.ts";
 import { PlatformError } from "../platform/error.ts";
-import { variable } from "../platform/gpu/environment.ts";
 import { readSettings, settingsPath, updateSettings } from "../platform/settings.ts";
 import { selectedAdapter, SelectionError, type SelectionReport } from "../select/mod.ts";
 import { formatGpuRequest, parseGpuRequest, storableFingerprint } from "../select/request.ts";

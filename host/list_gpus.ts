@@ -43,9 +43,11 @@ export async function listGpus(options: ListGpusOptions = {}): Promise<number> {
       options.json ? JSON.stringify(report, null, 2) : formatGpuTable(report, color),
     );
     if (report.selected === null) {
-      // The table ends with the reason already, so this only points at it.
-      const pointer = "No GPU can be chosen; the list gives the reason.";
-      console.error("%s", options.json ? [report.reason, ...report.notices].join("\n") : pointer);
+      // Whoever redirects JSON still learns why; a table has just said it.
+      const why = options.json
+        ? [report.reason, ...report.notices]
+        : ["No GPU can be chosen; the list gives the reason."];
+      console.error("%s", why.join("\n"));
       return 1;
     }
     const saved = options.save && saveGpuPreference(report);

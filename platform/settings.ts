@@ -1,6 +1,6 @@
 /** The settings file: `settings.json` in Gantry's folder among the user's configuration. */
 
-import { printable } from "../select/text.ts";
+import { printable, quote } from "../select/text.ts";
 import { PlatformError } from "./error.ts";
 import { userFolder, writeAtomically } from "./gpu/user_files.ts";
 
@@ -44,7 +44,8 @@ export function readSettings(): Settings {
 function parse(json: string): Settings {
   const settings = JSON.parse(json);
   if (settings?.version !== VERSION) {
-    throw new Error(`its "version" is ${JSON.stringify(settings?.version)}, not ${VERSION}`);
+    const found = settings?.version === undefined ? "missing" : quote(settings.version);
+    throw new Error(`its "version" is ${found}; expected the number ${VERSION}`);
   }
   if (typeof (settings.gpu ?? "") !== "string") throw new Error('its "gpu" is not text');
   return { ...settings, gpu: settings.gpu ?? undefined };

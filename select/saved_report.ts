@@ -114,7 +114,7 @@ export function parseSavedReport(json: string): AdapterFacts[] {
   const root = object(parsed, 'the report, which holds "adapters",');
   const report = !root.adapters && root.selection ? object(root.selection, "selection") : root;
   if ((report.version ?? 1) !== 1) {
-    refuse(`version is ${quote(report.version)}; this Gantry reads version 1`);
+    refuse(`version is ${quote(report.version)}; expected the number 1, which this Gantry reads`);
   }
 
   const adapters = listOf(adapter)(report.adapters, "adapters");

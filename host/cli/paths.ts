@@ -1,6 +1,6 @@
 // Import this module lazily: `node:path` is slow to load, and a plain run names no file.
 import { isAbsolute, join } from "node:path";
-import { variable } from "../../platform/gpu/environment.ts";
+import { variable } from "../../platform/environment.ts";
 import { printable } from "../../select/text.ts";
 import { CommandError } from "./error.ts";
 

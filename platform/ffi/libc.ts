@@ -1,6 +1,7 @@
 /** The few functions of Linux's C library that do what Deno's own API cannot. */
 
-import { array, struct } from "./struct.ts";
+import { granted } from "../environment.ts";
+import { array, cString, struct } from "./struct.ts";
 
 /** `struct sigaction`. */
 export const SignalAction = struct({
@@ -14,9 +15,11 @@ export const LIBC = {
   F_OK: 0,
   R_OK: 4,
   W_OK: 2,
+  PR_SET_PDEATHSIG: 1,
   RTLD_LAZY: 1,
   SA_RESETHAND: 0x8000_0000,
   SIGINT: 2,
+  SIGKILL: 9,
 } as const;
 
 const FUNCTIONS = {
@@ -25,6 +28,7 @@ const FUNCTIONS = {
   dlopen: { parameters: ["buffer", "i32"], result: "pointer", nonblocking: true },
   fflush: { parameters: ["pointer"], result: "i32" },
   on_exit: { parameters: ["pointer", "pointer"], result: "i32" },
+  prctl: { parameters: ["i32", "u64"], result: "i32" },
   sigaction: { parameters: ["i32", "buffer", "buffer"], result: "i32" },
 } as const;
 
@@ -34,8 +38,15 @@ let library: Libc | undefined;
 
 /** The C library; undefined on other systems, and without permission for FFI. */
 export function loadLibc(): Libc | undefined {
-  if (Deno.build.os !== "linux") return undefined;
-  if (Deno.permissions.querySync({ name: "ffi" }).state !== "granted") return undefined;
+  if (Deno.build.os !== "linux" || !granted("ffi")) return undefined;
   // Before glibc 2.34 only libdl has `dlopen`, and a look-up in it reaches libc as well.
   return library ??= Deno.dlopen("libdl.so.2", FUNCTIONS).symbols;
+}
+
+/**
+ * Loads a library on another thread, as a large one takes as long as all of the program's modules.
+ * A failure is left for whoever needs the library to find and report.
+ */
+export async function preload(library: string): Promise<void> {
+  await loadLibc()?.dlopen(cString(library), LIBC.RTLD_LAZY);
 }

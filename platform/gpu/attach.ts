@@ -1,7 +1,7 @@
 /** Opens a device on a pinned adapter and draws one frame: first in a child, then for real. */
 
 import type { Rejection } from "../../select/mod.ts";
-import { NO_DISPLAY, overrideEnvironment } from "./environment.ts";
+import { NO_DISPLAY, overrideEnvironment } from "../environment.ts";
 import { requestPinned } from "./pin.ts";
 import { createSurface } from "./surfaces.ts";
 import type { Candidate, DeviceNeeds, Offer, Pin, SurfaceTarget } from "./types.ts";

@@ -4,17 +4,16 @@
  * still list the same GPUs, and the last run that relied on it ended in good order.
  */
 
-import { LIBC, loadLibc } from "../ffi/libc.ts";
-import { cString } from "../ffi/struct.ts";
+import { granted, NO_DISPLAY, overrideEnvironment, variable } from "../environment.ts";
+import { preload } from "../ffi/libc.ts";
 import { type Driver, fileName, pathList } from "./drivers.ts";
-import { granted, NO_DISPLAY, overrideEnvironment, variable } from "./environment.ts";
 import { Markers } from "./markers.ts";
 import { instanceEnvironment } from "./pin.ts";
 import { renderNodes } from "./render_nodes.ts";
 import type { Candidate, Survey, WindowKind } from "./types.ts";
 import { userFolder, writeAtomically } from "./user_files.ts";
 import { describe, signatureOf } from "./vulkan/describe.ts";
-import { createInstance, loadVulkan } from "./vulkan/instance.ts";
+import { createInstance, LOADER, loadVulkan } from "./vulkan/instance.ts";
 
 /** Raised whenever what a survey holds, or how it is made, changes. */
 const FORMAT = 2;
@@ -24,7 +23,7 @@ const FAULT_LIFETIME_MS = 24 * 60 * 60 * 1000;
 
 /** How the names of the variables begin that affect drivers, the display or the survey. */
 const RELEVANT_PREFIXES = [
-  ...["VK_", "__VK_", "DISABLE_LAYER_", "DENO_WEBGPU_", "LD_", "GANTRY_SDL2", "GANTRY_DRIVER_"],
+  ...["VK_", "__VK_", "DISABLE_LAYER_", "DENO_WEBGPU_", "LD_", "GANTRY_SDL2"],
   ...["MESA_", "DRI_", "LIBGL_", "EGL_", "GALLIUM_", "LP_", "RADV_", "AMD_", "ANV_", "INTEL_"],
   ...["NVK_", "NVIDIA_", "__NV_", "__GL", "__EGL_"],
   ...["DISPLAY", "WAYLAND_", "XDG_SESSION_TYPE", "SDL_"],
@@ -44,14 +43,18 @@ export class SurveyCache {
   readonly #headless: boolean;
   readonly #markers: Markers | undefined;
 
-  constructor(drivers: readonly Driver[] | undefined, window: WindowKind | undefined) {
+  constructor(
+    drivers: readonly Driver[] | undefined,
+    window: WindowKind | undefined,
+    timeoutMs: number,
+  ) {
     const permitted = (["env", "ffi", "read", "write"] as const).every(granted);
     const folder = permitted ? userFolder("cache") : undefined;
     this.#file = folder && `${folder}/survey-${window ? "window" : "headless"}`;
     this.#markers = this.#file ? new Markers(this.#file) : undefined;
     this.#drivers = drivers ?? [];
     this.#headless = !window;
-    if (folder) this.#key = circumstances(this.#drivers, window);
+    if (folder) this.#key = `${timeoutMs} ${circumstances(this.#drivers, window)}`;
   }
 
   /** The last survey, if it still holds. */
@@ -157,14 +160,13 @@ async function sameGpus(
 ): Promise<boolean> {
   const harmful = candidates.filter(hasHarmed).map(({ manifests }) => manifests.join());
   const sound = census.filter(({ manifests }) => !harmful.includes(manifests.join()));
-  const vk = loadVulkan();
-  if (!vk || sound.length === 0) return false;
+  if (sound.length === 0) return false;
   const manifests = sound.flatMap((driver) => driver.manifests);
-  // One driver can take longer to load than all of the program's modules, which load meanwhile.
-  for (const { manifest, library } of drivers) {
-    if (!library || !manifests.includes(manifest)) continue;
-    await loadLibc()?.dlopen(cString(library), LIBC.RTLD_LAZY);
-  }
+  const libraries = drivers.filter(({ manifest }) => manifests.includes(manifest))
+    .flatMap(({ library }) => library ?? []);
+  await Promise.all([...libraries, LOADER].map(preload));
+  const vk = loadVulkan();
+  if (!vk) return false;
   using _drivers = overrideEnvironment({
     ...instanceEnvironment({ apis: ["vulkan"], manifests }),
     ...headless && NO_DISPLAY,

@@ -1,6 +1,6 @@
 /** The installed Vulkan drivers, found as the loader finds them but without loading any. */
 
-import { type Environment, granted, variable } from "./environment.ts";
+import { type Environment, granted, variable } from "../environment.ts";
 
 /** A Vulkan driver on disk. */
 export interface Driver {

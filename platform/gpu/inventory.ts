@@ -8,12 +8,12 @@ import {
 } from "../../select/mod.ts";
 import { limitShortfalls } from "../../select/requirements.ts";
 import { printable } from "../../select/text.ts";
+import { NO_DISPLAY, variable } from "../environment.ts";
 import { SurveyCache } from "./cache.ts";
 // Imported eagerly so that, in a bundle, the child takes over before the application starts.
 import "./child/entry.ts";
 import type { ChildPool } from "./child/pool.ts";
 import { findDrivers } from "./drivers.ts";
-import { NO_DISPLAY, variable } from "./environment.ts";
 import { currentInstance, lookalikesOf, pinsFor, widestInstance } from "./pin.ts";
 import type { Candidate, DeviceNeeds, GpuConfig, Survey, WindowKind } from "./types.ts";
 
@@ -40,7 +40,7 @@ export class Inventory {
     this.#config = config;
     this.#window = window;
     this.#timeoutMs = timeoutOf(config);
-    this.cache = new SurveyCache(this.#drivers, window);
+    this.cache = new SurveyCache(this.#drivers, window, this.#timeoutMs);
   }
 
   get survey(): Survey {

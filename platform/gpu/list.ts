@@ -1,6 +1,6 @@
 import type { SelectionReport } from "../../select/mod.ts";
+import { granted } from "../environment.ts";
 import { hasDisplay } from "../window/display.ts";
-import { granted } from "./environment.ts";
 import { Inventory } from "./inventory.ts";
 import type { GpuConfig } from "./types.ts";
 

@@ -4,8 +4,9 @@ import {
   SelectionError,
   type SelectionReport,
 } from "../../select/mod.ts";
+import { overrideEnvironment } from "../environment.ts";
+import { preloadSdl } from "../window/sdl.ts";
 import { attach, type Attached, type WindowCheck } from "./attach.ts";
-import { overrideEnvironment } from "./environment.ts";
 import { letSecondInterruptKill, skipExitHandlers } from "./exit.ts";
 import { Inventory } from "./inventory.ts";
 import { LossHistory } from "./losses.ts";
@@ -67,7 +68,10 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
     return this.#exclusively(async () => {
       skipExitHandlers();
       try {
-        return await this.#openFromMemory() ?? await this.#openAfresh();
+        const recalling = this.#openFromMemory();
+        // Libraries load one at a time, and the drivers are needed first.
+        if (this.#openWindow) preloadSdl();
+        return await recalling ?? await this.#openAfresh();
       } finally {
         this.#inventory.cache.unmarkAtExit();
       }

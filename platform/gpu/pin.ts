@@ -5,8 +5,8 @@
  */
 
 import type { GraphicsApi } from "../../select/mod.ts";
+import { type Environment, overrideEnvironment } from "../environment.ts";
 import { onlyDrivers } from "./drivers.ts";
-import { type Environment, overrideEnvironment } from "./environment.ts";
 import type { Candidate, InstanceSetup, Pin, Survey } from "./types.ts";
 import { pciTag } from "./user_settings.ts";
 

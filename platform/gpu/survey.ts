@@ -1,10 +1,10 @@
 /** Finds every adapter, asking one driver at a time in a process that may die. */
 
 import type { GraphicsApi } from "../../select/mod.ts";
+import { granted, mayRunDeno } from "../environment.ts";
 import { installHint } from "../install_hint.ts";
 import { type ChildPool, type Death, NoChildError } from "./child/pool.ts";
 import { type Driver, fileName } from "./drivers.ts";
-import { granted, mayRunDeno } from "./environment.ts";
 import { currentInstance } from "./pin.ts";
 import { prove } from "./proof.ts";
 import { needsRenderNode, renderNodes } from "./render_nodes.ts";

@@ -5,8 +5,8 @@ import type {
   Rejection,
   SelectionReport,
 } from "../../select/mod.ts";
+import type { Environment } from "../environment.ts";
 import type { NativeWindowHandle, WindowSize } from "../window/types.ts";
-import type { Environment } from "./environment.ts";
 
 /** What a window surface is made from: a Gantry window, or a native one that the caller owns. */
 export interface SurfaceTarget {

@@ -1,6 +1,6 @@
 /** The user's own folders, and writing to them safely. */
 
-import { variable } from "./environment.ts";
+import { variable } from "../environment.ts";
 
 /** Gantry's folder among the user's settings or caches; undefined if the system names none. */
 export function userFolder(kind: "config" | "cache"): string | undefined {

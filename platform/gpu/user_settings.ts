@@ -1,8 +1,8 @@
 /** The variables with which a user narrows the choice of GPU. They are obeyed, and mentioned. */
 
 import type { GraphicsApi } from "../../select/mod.ts";
+import { variable } from "../environment.ts";
 import { type Driver, driverListVariable, fileName, systemDrivers } from "./drivers.ts";
-import { variable } from "./environment.ts";
 import type { Candidate } from "./types.ts";
 
 const BACKEND_NAMES: Partial<Record<GraphicsApi, RegExp>> = {

@@ -1,6 +1,8 @@
 /** Loads SDL2 and connects it to the display, once per process. */
 
+import { overrideEnvironment, variable } from "../environment.ts";
 import { PlatformError } from "../error.ts";
+import { preload } from "../ffi/libc.ts";
 import { cString } from "../ffi/struct.ts";
 import { installHint } from "../install_hint.ts";
 import { noDisplayError, SDL_DRIVERS, type WindowSystem, windowSystems } from "./display.ts";
@@ -38,10 +40,18 @@ function sdlMissing(found: string, cause?: unknown): PlatformError {
   return new PlatformError("sdl-missing", message, { cause });
 }
 
+function libraryNames(): readonly string[] {
+  const chosen = variable("GANTRY_SDL2");
+  return chosen ? [chosen] : LIBRARY_NAMES[Deno.build.os] ?? ["libSDL2-2.0.so.0"];
+}
+
+/** Starts to load SDL2 in the background, for a window that will soon be opened. */
+export function preloadSdl(): void {
+  void preload(libraryNames()[0]);
+}
+
 function openLibrary(): Sdl {
-  const chosen = Deno.permissions.querySync({ name: "env", variable: "GANTRY_SDL2" })
-        .state === "granted" && Deno.env.get("GANTRY_SDL2");
-  const names = chosen ? [chosen] : LIBRARY_NAMES[Deno.build.os] ?? ["libSDL2-2.0.so.0"];
+  const chosen = variable("GANTRY_SDL2"), names = libraryNames();
   let failure: unknown;
   for (const name of names) {
     try {
@@ -73,11 +83,22 @@ function load(): Sdl {
   return sdl;
 }
 
+let composes = true;
+
+/**
+ * For a program that takes no text: dead keys will not compose letters, and the first window opens
+ * without reading thousands of sequences, which is most of SDL's start.
+ */
+export function skipComposeTable(): void {
+  composes = false;
+}
+
 /** Connects to the display. The connection is never closed: GPU surfaces may outlive windows. */
 export function startVideo(): Video {
   const systems = windowSystems();
   if (systems.length === 0) throw noDisplayError(systems);
   const sdl = load();
+  using _table = overrideEnvironment(composes ? {} : { XCOMPOSEFILE: "/dev/null" });
   // Naming the driver stops SDL from settling for one that shows nothing.
   const system = systems.find((system) => sdl.SDL_VideoInit(cString(SDL_DRIVERS[system])) === 0);
   if (system === undefined) throw noDisplayError(systems);

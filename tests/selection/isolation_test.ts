@@ -85,9 +85,12 @@ systemTest("a headless run shows no driver the display", async () => {
 });
 
 systemTest("a child stuck in a driver ends when its parent is killed", async () => {
-  for (const hangAt of ["load", "device"] as const) {
+  // Without FFI, as on other systems, a thread of the child watches instead of the kernel.
+  for (
+    const [hangAt, options] of [["load", {}], ["device", {}], ["device", without("ffi")]] as const
+  ) {
     using machine = await pretendMachine({ ...DISCRETE, hangAt });
-    await using parent = start(machine, ["--list-gpus"]);
+    await using parent = start(machine, ["--list-gpus"], options);
     const { pid } = await waitFor("the hang", () => machine.log({ event: "hang" })[0]);
     assert.ok(await isRunning(pid));
     parent.kill("SIGKILL");

@@ -1,8 +1,15 @@
 /** Puts questions to child processes, and turns a crash or a silence into an answer. */
 
-import type { Environment } from "../environment.ts";
+import type { Environment } from "../../environment.ts";
 import type { InstanceSetup } from "../types.ts";
-import { type Findings, type Jobs, type Message, MESSAGE_MARK, type Question } from "./protocol.ts";
+import {
+  type Findings,
+  type Jobs,
+  linesOf,
+  type Message,
+  MESSAGE_MARK,
+  type Question,
+} from "./protocol.ts";
 import { type Process, spawnChild } from "./spawn.ts";
 
 /** How a child died during a job. */
@@ -88,14 +95,9 @@ class Child {
   }
 
   async #readMessages(): Promise<void> {
-    const decoder = new TextDecoder();
-    let pending = "";
-    for await (const bytes of this.#process.stdout) {
-      const lines = (pending + decoder.decode(bytes, { stream: true })).split("\n");
-      pending = lines.pop() ?? "";
-      for (const line of lines.filter((line) => line.startsWith(MESSAGE_MARK))) {
-        this.#onMessage?.(JSON.parse(line.slice(MESSAGE_MARK.length)));
-      }
+    for await (const line of linesOf(this.#process.stdout)) {
+      if (!line.startsWith(MESSAGE_MARK)) continue;
+      this.#onMessage?.(JSON.parse(line.slice(MESSAGE_MARK.length)));
     }
   }
 

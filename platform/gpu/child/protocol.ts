@@ -50,3 +50,14 @@ export interface Message {
 
 /** Starts each of the child's lines, because drivers print to standard output too. */
 export const MESSAGE_MARK = "\u001egantry ";
+
+/** The complete lines of a stream. */
+export async function* linesOf(stream: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
+  const decoder = new TextDecoder();
+  let pending = "";
+  for await (const bytes of stream) {
+    const lines = (pending + decoder.decode(bytes, { stream: true })).split("\n");
+    pending = lines.pop() ?? "";
+    yield* lines;
+  }
+}

@@ -1,34 +1,41 @@
 /** The child's main loop. */
 
+import { LIBC, loadLibc } from "../../ffi/libc.ts";
 import { JOBS } from "./jobs.ts";
-import { type Jobs, type Message, MESSAGE_MARK } from "./protocol.ts";
+import { type Jobs, linesOf, type Message, MESSAGE_MARK } from "./protocol.ts";
 
-/**
- * A second thread reads the questions. When the parent dies, however it dies, the input ends, and
- * this thread can end the process even while a driver has the main one stuck.
- */
+/** Passes the input on. When that ends the parent has died, and the main thread may be stuck. */
 const LISTENER = `
-  let pending = "";
-  for await (const text of Deno.stdin.readable.pipeThrough(new TextDecoderStream())) {
-    const lines = (pending + text).split("\\n");
-    pending = lines.pop();
-    for (const line of lines) postMessage(JSON.parse(line));
-  }
+  for await (const bytes of Deno.stdin.readable) postMessage(bytes.slice());
   Deno.kill(Deno.pid, "SIGKILL");
 `;
 
+/** The parent's questions. Its death, however it comes, ends this process even inside a driver. */
+function input(): AsyncIterable<Uint8Array> {
+  const libc = loadLibc();
+  // Where the kernel can see to that, the start of a second thread is saved.
+  if (libc?.prctl(LIBC.PR_SET_PDEATHSIG, BigInt(LIBC.SIGKILL)) === 0) return Deno.stdin.readable;
+  const worker = new Worker(`data:text/javascript,${encodeURIComponent(LISTENER)}`, {
+    type: "module",
+  });
+  return new ReadableStream({
+    start: (queue) => void (worker.onmessage = ({ data }) => queue.enqueue(data)),
+  });
+}
+
+/** Throws, before any driver is asked, if the parent died too early for {@link input} to notice. */
 function send(message: Message): void {
-  console.log("\n%s", MESSAGE_MARK + JSON.stringify(message));
+  let bytes = new TextEncoder().encode(`\n${MESSAGE_MARK}${JSON.stringify(message)}\n`);
+  while (bytes.length > 0) bytes = bytes.subarray(Deno.stdout.writeSync(bytes));
 }
 
 /** Answers the parent's questions until it ends this process. */
-export function serve(): Promise<never> {
-  const url = `data:text/javascript,${encodeURIComponent(LISTENER)}`;
-  new Worker(url, { type: "module" }).onmessage = async ({ data }) => {
-    const { job, question } = data as { job: keyof Jobs; question: never };
+export async function serve(): Promise<never> {
+  for await (const line of linesOf(input())) {
+    const { job, question } = JSON.parse(line) as { job: keyof Jobs; question: never };
     send({}); // From here on, a silence is a driver's.
     await JOBS[job](question, (findings: object) => send({ findings }));
     send({ done: true });
-  };
-  return new Promise(() => {});
+  }
+  Deno.exit();
 }

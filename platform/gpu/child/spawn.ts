@@ -1,6 +1,6 @@
 /** Starts the child, in whatever form the program was shipped. */
 
-import { type Environment, granted, overrideEnvironment } from "../environment.ts";
+import { type Environment, granted, overrideEnvironment } from "../../environment.ts";
 import { CHILD_FLAG, CHILD_URL } from "./entry.ts";
 
 /** A running child. */

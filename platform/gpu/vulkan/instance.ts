@@ -14,13 +14,15 @@ export interface Instance extends Disposable {
   devices(): Deno.PointerValue[];
 }
 
+/** The loader's library. */
+export const LOADER: string = Deno.build.os === "windows" ? "vulkan-1.dll" : "libvulkan.so.1";
+
 let loader: Vulkan | undefined;
 
 /** The loader, or undefined if none is installed. Loading it loads no driver. */
 export function loadVulkan(): Vulkan | undefined {
   try {
-    const name = Deno.build.os === "windows" ? "vulkan-1.dll" : "libvulkan.so.1";
-    return loader ??= Deno.dlopen(name, FUNCTIONS).symbols;
+    return loader ??= Deno.dlopen(LOADER, FUNCTIONS).symbols;
   } catch {
     return undefined;
   }

@@ -1,4 +1,4 @@
-/** Environment variables, which are the only way to steer the Vulkan loader and wgpu. */
+/** Permissions, and environment variables: the only way to steer the Vulkan loader and wgpu. */
 
 /** Values for variables; null unsets one. */
 export type Environment = Readonly<Record<string, string | null>>;
