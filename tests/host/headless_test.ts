@@ -228,3 +228,8 @@ systemTest("timers and sockets are served while frames are drawn without vsync",
   // Each of the two reads may wait for one frame, and so may starting the clock.
   assert.ok(frames > 0 && echo <= 3, stdout);
 });
+
+systemTest("a window without a display is refused as that, also after a headless GPU", async () => {
+  const { stdout, stderr } = await runDeno("tests/host/fixtures/no_display.ts");
+  assert.equal(stdout, "no-display\n", stderr);
+});
