@@ -208,10 +208,12 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
         check,
         retryAfterLoss: () => this.#losses.record(candidate),
       });
+    const isNew = this.#window === undefined;
+    // Opened while the children are still there, since an X server with no client resets.
+    this.#window ??= this.#newWindow(pin);
     // A child's device would compete with this one for memory.
     this.#inventory.dismissChildren();
-    const isNew = this.#window === undefined;
-    const result = await attempt(this.#window ??= this.#newWindow(pin));
+    const result = await attempt(this.#window);
     if (isNew || !("code" in result) || result.code !== "cannot-present") return result;
 
     // Deno never releases a swapchain, and some systems allow a window only one.

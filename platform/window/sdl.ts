@@ -99,10 +99,16 @@ export function startVideo(): Video {
   if (systems.length === 0) throw noDisplayError(systems);
   const sdl = load();
   using _table = overrideEnvironment(composes ? {} : { XCOMPOSEFILE: "/dev/null" });
-  // Naming the driver stops SDL from settling for one that shows nothing.
-  const system = systems.find((system) => sdl.SDL_VideoInit(cString(SDL_DRIVERS[system])) === 0);
+  const system = systems.find((system) => connectTo(sdl, system));
   if (system === undefined) throw noDisplayError(systems);
   return { sdl, system };
+}
+
+/** An X server resets when its last client leaves, and hangs up on whoever is just connecting. */
+function connectTo(sdl: Sdl, system: WindowSystem): boolean {
+  // Naming the driver stops SDL from settling for one that shows nothing.
+  const attempt = (): boolean => sdl.SDL_VideoInit(cString(SDL_DRIVERS[system])) === 0;
+  return attempt() || (system === "x11" && attempt());
 }
 
 /** The failure of the SDL call just made. */

@@ -94,3 +94,22 @@ Deno.test("the install hint follows the distribution's family", () => {
   assert.equal(installHint("sdl", { os: "darwin" }), "brew install sdl2");
   assert.match(installHint("sdl", { os: "windows" }), /SDL2\.dll/);
 });
+
+systemTest("a window opens although a resetting X server hangs up once", async () => {
+  await using display = await startDisplay();
+  using folder = temporaryFolder();
+  const [source, library] = ["flaky.c", "flaky.so"].map((name) => join(folder.path, name));
+  Deno.writeTextFileSync(
+    source,
+    `#include <dlfcn.h>
+    int SDL_VideoInit(const char *driver) {
+      static int calls;
+      int (*real)(const char *) = dlsym(dlopen("libSDL2-2.0.so.0", RTLD_NOW), "SDL_VideoInit");
+      return calls++ ? real(driver) : -1;
+    }`,
+  );
+  const args = ["-shared", "-fPIC", "-o", library, source, "-Wl,--no-as-needed", "-lSDL2", "-ldl"];
+  await runTool("gcc", { args });
+  await using puppet = new Puppet({ ...display.env, GANTRY_SDL2: library }, "plain");
+  await puppet.next("open", { system: "x11" });
+});
