@@ -2,7 +2,6 @@
 
 import { GpuPicker } from "../../platform/gpu/picker.ts";
 import type { PickedGpu } from "../../platform/gpu/types.ts";
-import { hasDisplay, noDisplayError } from "../../platform/window/display.ts";
 import { openWindow, type Window } from "../../platform/window/mod.ts";
 import { DEFAULT_LIMITS } from "../../rhi/capabilities.ts";
 import type { Surface } from "../../rhi/mod.ts";
@@ -17,7 +16,6 @@ import { BEST_EFFORT, checkedSize, type Link, type Pacer, type Source } from "./
 export function pickedSource(options: GpuOptions): Source {
   const size = checkedSize(options.size);
   const preference = resolveGpuPreference(options.gpu);
-  if (options.window && !hasDisplay()) throw noDisplayError([]);
   let selection: SelectionReport, window: Window | undefined;
   const opened: Window[] = [];
 

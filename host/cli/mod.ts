@@ -2,6 +2,7 @@
 
 // In a bundle the survey's child is this same program, and this import is where it branches off.
 import "../../platform/gpu/child/entry.ts";
+import { skipComposeTable } from "../../platform/window/sdl.ts";
 import { logToStderr } from "../app/log.ts";
 import { forgetGpuPreference } from "../gpu_preference.ts";
 import { type Command, parseCommand } from "./command.ts";
@@ -11,6 +12,7 @@ import { runCommand } from "./run.ts";
 
 /** Does what the arguments ask, and gives the exit status. */
 export async function main(args: readonly string[]): Promise<number> {
+  skipComposeTable();
   try {
     return await perform(parseCommand(args));
   } catch (error) {
@@ -34,7 +36,7 @@ async function perform(command: Command): Promise<number> {
   }
   if (!flags.has("list-gpus")) return await runCommand(command).then(() => 0);
 
-  const { listGpus } = await import("../list_gpus.ts");
+  const { listGpus } = await import("./list_gpus.ts");
   const from = flags.get("from");
   return await listGpus({
     gpu: flags.get("gpu"),

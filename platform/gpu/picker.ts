@@ -6,6 +6,7 @@ import {
 } from "../../select/mod.ts";
 import { overrideEnvironment } from "../environment.ts";
 import { preloadSdl } from "../window/sdl.ts";
+import { hasDisplay, noDisplayError } from "../window/display.ts";
 import { attach, type Attached, type WindowCheck } from "./attach.ts";
 import { letSecondInterruptKill, skipExitHandlers } from "./exit.ts";
 import { Inventory } from "./inventory.ts";
@@ -57,6 +58,7 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
     const kind = window && (this.#window?.nativeHandle.system ?? "any");
     this.#inventory = new Inventory(config, kind);
     this.#gpu = config.gpu;
+    if (this.#openWindow && !hasDisplay()) throw noDisplayError([]);
     if (window) requireSurfaces();
   }
 

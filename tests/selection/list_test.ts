@@ -2,7 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { formatGpuTable } from "../../host/gpu_table.ts";
+import { formatGpuTable } from "../../host/cli/gpu_table.ts";
 import { selectAdapter } from "../../select/mod.ts";
 import { assert } from "../support/assert.ts";
 import { startDisplay } from "../support/display.ts";

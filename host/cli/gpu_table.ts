@@ -1,7 +1,7 @@
 /** A report as `--list-gpus` prints it, to be read in a terminal or pasted into a bug report. */
 
-import type { AdapterReport, RejectionCode, SelectionReport } from "../select/mod.ts";
-import { gpuValueFor } from "../select/request.ts";
+import type { AdapterReport, RejectionCode, SelectionReport } from "../../select/mod.ts";
+import { gpuValueFor } from "../../select/request.ts";
 
 const WHAT_TO_TRY: Readonly<Record<RejectionCode, string>> = {
   "cannot-present":

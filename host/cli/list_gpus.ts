@@ -1,16 +1,17 @@
 /** `--list-gpus`: every adapter, its verdict, and the choice that a run would make. */
 
-import { surveyGpus, type SurveyOptions } from "../platform/gpu/list.ts";
+import { surveyGpus, type SurveyOptions } from "../../platform/gpu/list.ts";
 import {
   type AdapterFacts,
   parseSavedReport,
   selectAdapter,
   SelectionError,
   type SelectionReport,
-} from "../select/mod.ts";
-import { MAX_REPORT_BYTES } from "../select/saved_report.ts";
-import { printable } from "../select/text.ts";
-import { preferenceHint, resolveGpuPreference, saveGpuPreference } from "./gpu_preference.ts";
+} from "../../select/mod.ts";
+import { MAX_REPORT_BYTES } from "../../select/saved_report.ts";
+import { printable } from "../../select/text.ts";
+import { print } from "./error.ts";
+import { preferenceHint, resolveGpuPreference, saveGpuPreference } from "../gpu_preference.ts";
 import { formatGpuTable } from "./gpu_table.ts";
 
 /** The flags that bear on the list. `gpu` is the flag alone; the other sources are read here. */
@@ -38,8 +39,7 @@ export async function listGpus(options: ListGpusOptions = {}): Promise<number> {
     };
 
     const color = Deno.stdout.isTerminal() && !Deno.noColor;
-    console.log(
-      "%s",
+    print(
       options.json ? JSON.stringify(report, null, 2) : formatGpuTable(report, color),
     );
     if (report.selected === null) {
