@@ -1,6 +1,6 @@
 /**
  * Draws the results of `deno task bench --json FILE` as an SVG chart:
- * `deno run bench/cubes/chart.ts < FILE > docs/performance.svg`.
+ * `deno run bench/cubes/chart.ts < FILE > docs/images/performance.svg`.
  *
  * @module
  */

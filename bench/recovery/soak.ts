@@ -52,7 +52,8 @@ await using app = spawnDeno("bench/recovery/soak_app.ts", {
   args: [JSON.stringify(plan)],
   // Left alone, V8 grows its young generation by 55 MB over 30,000 frames, which would hide a leak.
   denoFlags: ["--v8-flags=--expose-gc,--min-semi-space-size=8,--max-semi-space-size=8"],
-  env: { ...display.env, ...machine.env },
+  // And glibc gives each thread an arena, which grows by megabytes whenever a thread first gets busy.
+  env: { ...display.env, ...machine.env, MALLOC_ARENA_MAX: "1" },
   timeoutMs: 3_600_000,
 });
 
