@@ -7,7 +7,7 @@
  *       bench/startup/main.ts [--runs N] [--program FILE]
  */
 
-import { parseArgs } from "node:util";
+import { parseArgs } from "../../host/cli/parse_args.ts";
 import { startDisplay } from "../../tests/support/display.ts";
 import { runDeno, temporaryFolder } from "../../tests/support/process.ts";
 

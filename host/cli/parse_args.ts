@@ -1,6 +1,9 @@
 // The one place that names the argument parser.
 import { parseArgs } from "node:util";
 
+// The project's own tools and benchmarks have simple flags, and use it as it is.
+export { parseArgs };
+
 /** One flag or positional argument. */
 export interface Argument {
   /** The flag as typed, such as `--size`; undefined for a positional argument. */
