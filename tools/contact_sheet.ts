@@ -15,6 +15,7 @@ import { createWebGpuDevice } from "../rhi/webgpu/mod.ts";
 import { causeOf, printable } from "../scene/gltf/messages.ts";
 import { type Model, Scene } from "../scene/mod.ts";
 import { png } from "../tests/support/gltf.ts";
+import { typedIn } from "./deno.ts";
 
 const USAGE = "Usage: contact_sheet.ts FOLDER OUT.png [TILE_PIXELS, 64 to 2048]";
 
@@ -44,9 +45,9 @@ function label(text: string, size: number, failed: boolean): Overlay {
 /** One tile's RGBA pixels. A GPU error surfaces here, so it is pinned on the right model. */
 async function drawTile(
   device: Device,
-  model: Model | undefined,
-  overlay: Overlay,
   size: number,
+  overlay?: Overlay,
+  model?: Model,
 ): Promise<Uint8Array> {
   const area = { x: 0, y: 0, width: 1, height: 1 - LABEL_HEIGHT / size };
   const scene = model ? stageModel(model).scene : new Scene();
@@ -80,27 +81,27 @@ async function makeSheet(folder: string, output: string, size: number): Promise<
   using gpu = await openDevice();
   await using device = createWebGpuDevice(gpu.device);
   let failures = 0;
-  for (const [index, path] of paths.entries()) {
-    const row = Math.floor(index / columns), column = index % columns;
-    console.log(printable(`row ${row + 1}, column ${column + 1}: ${relative(folder, path)}`));
-    let tile: Uint8Array;
-    try {
-      const model = await loadModel(path);
-      for (const warning of model.warnings) console.warn(`  ${warning}`);
-      tile = await drawTile(device, model, label(model.name, size, false), size);
-    } catch (error) {
-      failures++;
-      console.error(`  ${causeOf(error)}`);
-      tile = await drawTile(
-        device,
-        undefined,
-        label(`Failed: ${basename(path)}`, size, true),
-        size,
-      );
-    }
+  const paste = (tile: Uint8Array, row: number, column: number): void => {
     for (let y = 0, stride = size * 4; y < size; y++) {
       lines[row * size + y].set(tile.subarray(y * stride, (y + 1) * stride), column * stride);
     }
+  };
+  for (const [index, path] of paths.entries()) {
+    const row = Math.floor(index / columns), column = index % columns;
+    console.log(printable(`row ${row + 1}, column ${column + 1}: ${relative(folder, path)}`));
+    try {
+      const model = await loadModel(path);
+      for (const warning of model.warnings) console.warn(`  ${warning}`);
+      paste(await drawTile(device, size, label(model.name, size, false), model), row, column);
+    } catch (error) {
+      failures++;
+      console.error(`  ${causeOf(error)}`);
+      const overlay = label(`Failed: ${basename(path)}`, size, true);
+      paste(await drawTile(device, size, overlay), row, column);
+    }
+  }
+  for (let index = paths.length; index < rows * columns; index++) {
+    paste(await drawTile(device, size), rows - 1, index % columns);
   }
   await Deno.writeFile(output, png(columns * size, lines));
   console.log(`Drew ${paths.length - failures} of ${paths.length} models into ${output}`);
@@ -112,10 +113,8 @@ if (!output || extra.length > 0 || !(Number.isInteger(size) && size >= 64 && siz
   console.error(USAGE);
   Deno.exit(2);
 }
-// A task runs in the project's root, but its paths were typed somewhere else.
-const typedIn = Deno.env.get("INIT_CWD") ?? ".";
 try {
-  const failures = await makeSheet(resolve(typedIn, folder), resolve(typedIn, output), size);
+  const failures = await makeSheet(resolve(typedIn(), folder), resolve(typedIn(), output), size);
   Deno.exitCode = failures > 0 ? 1 : 0;
 } catch (error) {
   console.error(`Cannot make the contact sheet: ${causeOf(error)}`);

@@ -60,13 +60,16 @@ systemTest("the contact sheet draws what it can, and fails for the rest", async 
   using folder = temporaryFolder();
   Deno.writeFileSync(join(folder.path, "a.glb"), boxGlb().subarray(0, 50));
   Deno.writeFileSync(join(folder.path, "b.GLB"), boxGlb());
+  Deno.writeFileSync(join(folder.path, "c.glb"), boxGlb());
   const options = { args: [".", "sheet.png", "96"], cwd: folder.path };
   const { status, stdout, stderr } = await runDeno("tools/contact_sheet.ts", options);
   assert.match(stderr, /"a.glb": it is truncated/);
-  assert.match(stdout, /Drew 1 of 2/);
+  assert.match(stdout, /Drew 2 of 3/);
   assert.equal(status, 1);
   const sheet = await readPng(join(folder.path, "sheet.png"));
-  assertPixel(sheet, 48, 36, [0x0d, 0x17, 0x24], 1);
+  const background = [0x0d, 0x17, 0x24];
+  assertPixel(sheet, 48, 36, background, 1);
+  assertPixel(sheet, 96 + 48, 96 + 36, background, 1);
   const [red, green] = pixelAt(sheet, 96 + 48, 36);
   assert.ok(red > 2 * green, `the box is not red: ${red}, ${green}`);
 });
