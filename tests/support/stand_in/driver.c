@@ -22,7 +22,7 @@
 typedef struct {
   char id[TEXT], name[TEXT], crash_at[TEXT], hang_at[TEXT], fail_at[TEXT], lose_at[TEXT];
   unsigned vendor, device, type, bus, texture_edge, storage_buffers, nonconformant, no_bc;
-  unsigned no_compute, lose_for_good, one_swapchain, submits;
+  unsigned no_compute, lose_for_good, one_swapchain, timestamp_period, submits;
 } Gpu;
 
 // A handle of lavapipe's, and what it stands for.
@@ -118,7 +118,7 @@ static void read_setting(const char *key, const char *value) {
   WORD(id) WORD(name) WORD(crash_at) WORD(hang_at) WORD(fail_at) WORD(lose_at)
   NUMBER(vendor) NUMBER(device) NUMBER(type) NUMBER(bus) NUMBER(texture_edge)
   NUMBER(storage_buffers) NUMBER(nonconformant) NUMBER(no_bc) NUMBER(no_compute)
-  NUMBER(lose_for_good) NUMBER(one_swapchain)
+  NUMBER(lose_for_good) NUMBER(one_swapchain) NUMBER(timestamp_period)
 }
 
 static void unload(void) {
@@ -210,6 +210,7 @@ static void disguise(const Gpu *gpu, VkPhysicalDeviceProperties *properties) {
   VkPhysicalDeviceLimits *limits = &properties->limits;
   if (gpu->texture_edge) limits->maxImageDimension2D = gpu->texture_edge;
   if (gpu->storage_buffers) limits->maxPerStageDescriptorStorageBuffers = gpu->storage_buffers;
+  if (gpu->timestamp_period) limits->timestampPeriod = gpu->timestamp_period;
 }
 
 static void GetPhysicalDeviceProperties(VkPhysicalDevice physical,

@@ -39,6 +39,8 @@ export interface Gpu {
   readonly bus?: number;
   readonly textureEdge?: number;
   readonly storageBuffers?: number;
+  /** The whole nanoseconds that it claims for a tick of its clock. */
+  readonly timestampPeriod?: number;
   /** Reports conformance version 0, so that wgpu hides it. */
   readonly nonconformant?: boolean;
   /** Lacks `texture-compression-bc`. */
@@ -146,6 +148,7 @@ export class Machine implements Disposable {
         bus: gpu.bus,
         texture_edge: gpu.textureEdge,
         storage_buffers: gpu.storageBuffers,
+        timestamp_period: gpu.timestampPeriod,
         nonconformant: gpu.nonconformant,
         no_bc: gpu.noBc,
         no_compute: gpu.noCompute,
