@@ -69,6 +69,7 @@ class SdlWindow implements Window, EventSink {
   readonly #nativeHandle: NativeWindowHandle;
   #window: Deno.PointerValue;
   #size = NO_SIZE;
+  #hadEvents = false;
 
   constructor(desktop: Desktop, { title, width, height, hidden, resizable = true }: WindowOptions) {
     const sdl = this.#sdl = desktop.sdl;
@@ -110,8 +111,14 @@ class SdlWindow implements Window, EventSink {
 
   poll(): readonly WindowEvent[] {
     this.#open("poll");
+    const { pixelRatio } = this, { width, height } = this.#size;
     this.#receive();
-    return this.queue.length === 0 ? NO_EVENTS : this.queue.splice(0);
+    if (this.queue.length === 0) return NO_EVENTS;
+    // Wayland names a window's output only after its first frame; until then SDL assumes the
+    // densest. If the first news corrects that guess, ask for the same pixels again.
+    if (!this.#hadEvents && this.pixelRatio < pixelRatio) this.setSize(width, height);
+    this.#hadEvents = true;
+    return this.queue.splice(0);
   }
 
   setTitle(title: string): void {

@@ -3,7 +3,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Image } from "./image.ts";
-import { type Child, ROOT, run, runTool, spawn, temporaryFolder, waitFor } from "./process.ts";
+import { type Child, run, runTool, spawn, temporaryFolder, waitFor } from "./process.ts";
+import westonConfig from "./weston.ini" with { type: "text" };
 
 export interface DisplayOptions {
   /** The screen's size. Default 1920x1080. */
@@ -15,6 +16,8 @@ export interface DisplayOptions {
   readonly wayland?: boolean;
   /** Weston's output scale. Default 1. */
   readonly scale?: number;
+  /** Give Weston a small second output, of this scale. */
+  readonly secondScale?: number;
 }
 
 /** The longest that a test may keep a display. */
@@ -28,12 +31,14 @@ export class Display implements AsyncDisposable {
   readonly #servers: Child[] = [];
 
   static async start(options: DisplayOptions): Promise<Display> {
-    const { width = 1920, height = 1080, scale = 1 } = options;
+    const { width = 1920, height = 1080, scale = 1, secondScale } = options;
     const display = new Display();
     try {
       await display.#startXvfb(width, height);
       if (options.windowManager) await display.#startOpenbox();
-      if (options.wayland) await display.#startWeston(width / scale, height / scale, scale);
+      if (options.wayland) {
+        await display.#startWeston(width, height, secondScale ? [scale, secondScale] : [scale]);
+      }
     } catch (error) {
       await display[Symbol.asyncDispose]();
       throw error;
@@ -132,17 +137,23 @@ export class Display implements AsyncDisposable {
     await openbox.waitForLine(/^ready$/);
   }
 
-  async #startWeston(width: number, height: number, scale: number): Promise<void> {
+  async #startWeston(width: number, height: number, scales: number[]): Promise<void> {
+    using folder = temporaryFolder();
+    const config = join(folder.path, "weston.ini");
+    const outputs = scales.map((scale, index) => {
+      // New windows open under the pointer, which starts in the middle of the screen.
+      const mode = index === 0 ? `${width / scale}x${height / scale}` : "128x128";
+      return `[output]\nname=X${index}\nmode=${mode}\nscale=${scale}\n`;
+    });
+    Deno.writeTextFileSync(config, [westonConfig, ...outputs].join(""));
     const weston = this.#serve(
       "weston",
       "--backend=x11-backend.so",
       "--use-pixman",
-      `--config=${join(ROOT, "tests/support/weston.ini")}`,
+      `--config=${config}`,
       "--idle-time=0",
       "--socket=wayland-0",
-      `--width=${width}`,
-      `--height=${height}`,
-      `--scale=${scale}`,
+      `--output-count=${scales.length}`,
     );
     await waitFor("Weston's socket", () => existsSync(join(weston.folder, "wayland-0")));
     this.env = { WAYLAND_DISPLAY: "wayland-0", XDG_RUNTIME_DIR: weston.folder };

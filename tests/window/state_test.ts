@@ -144,6 +144,13 @@ for (const scale of [1, 2]) {
   });
 }
 
+systemTest("a Wayland window gets its pixels on the coarser of two outputs", async () => {
+  await using display = await startDisplay({ ...SCREEN, wayland: true, secondScale: 2 });
+  await using puppet = new Puppet(display.env, "way", "--present");
+  const { width, height } = await puppet.next("resize", { scale: 1 });
+  assert.deepEqual([width, height], [320, 200]);
+});
+
 systemTest("losing the compositor under a minimised window does not hang", async () => {
   await using display = await startDisplay({ ...SCREEN, wayland: true });
   await using puppet = new Puppet(display.env, "way", "--present");
