@@ -249,9 +249,18 @@ export async function meshoptBoxFile(name = "EXT_meshopt_compression"): Promise<
 
 /** RGBA pixels as a Basis Universal KTX2 image. Encoding it needs read permission. */
 export async function ktx2(width: number, data: Uint8Array, isUASTC = true): Promise<Uint8Array> {
-  const { encodeToKTX2 } = await import("npm:ktx2-encoder@0.6.0");
+  const { NodeBasisEncoder } = await import("npm:ktx2-encoder@0.6.0");
+  const encoder = new NodeBasisEncoder(), basis = await encoder.init();
+  // The package has no option to keep Basis from reporting its progress.
+  basis.BasisEncoder = new Proxy(basis.BasisEncoder, {
+    construct(target) {
+      const made = Reflect.construct(target, []);
+      Reflect.apply(Reflect.get(made, "setStatusOutput"), made, [false]);
+      return made;
+    },
+  });
   const image = { width, height: data.length / 4 / width, data };
-  return await encodeToKTX2(data, { isUASTC, imageDecoder: () => Promise.resolve(image) });
+  return await encoder.encode(data, { isUASTC, imageDecoder: () => Promise.resolve(image) });
 }
 
 /** An unlit square whose only texture is a KTX2 image of one sRGB colour. */
