@@ -82,16 +82,20 @@ export function listApi(root: string, entryPoints: Readonly<Record<string, strin
     if (symbol) reach(symbol);
     ts.forEachChild(node, visit);
   };
+  /** A module's exports, and those of the modules that it exports as namespaces. */
+  const namesIn = (module: ts.Symbol, prefix = ""): string[] =>
+    checker.getExportsOfModule(module).flatMap((symbol) => {
+      const target = reach(symbol), name = prefix + symbol.name;
+      const isValue = target.flags & ts.SymbolFlags.Value &&
+        !symbol.declarations?.some(ts.isTypeOnlyImportOrExportDeclaration);
+      const members = target.flags & ts.SymbolFlags.Module ? namesIn(target, `${name}.`) : [];
+      return [isValue ? name : `type ${name}`, ...members];
+    });
 
   const listing = new Map<string, string[]>();
   for (const [name, path] of Object.entries(entryPoints)) {
     const module = checker.getSymbolAtLocation(program.getSourceFile(join(root, path))!)!;
-    const names = checker.getExportsOfModule(module).map((symbol) => {
-      const isValue = reach(symbol).flags & ts.SymbolFlags.Value &&
-        !symbol.declarations?.some(ts.isTypeOnlyImportOrExportDeclaration);
-      return isValue ? symbol.name : `type ${symbol.name}`;
-    });
-    listing.set(`entry point "${name}"`, names.sort());
+    listing.set(`entry point "${name}"`, namesIn(module).sort());
   }
   for (const node of reached) visit(node);
 

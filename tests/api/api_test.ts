@@ -22,7 +22,11 @@ systemTest("every recorded name and signature is still exported", async () => {
 });
 
 const LIBRARY = {
-  "mod.ts": `export { Lamp, light } from "./lib/lamp.ts";\nexport const LIMIT: number = 4;`,
+  "mod.ts": `
+    export { Lamp, light } from "./lib/lamp.ts";
+    export * as units from "./lib/units.ts";
+    export const LIMIT: number = 4;`,
+  "lib/units.ts": `export function lux(lumens: number): number { return lumens; }`,
   "lib/lamp.ts": `
     import type { Options } from "./options.ts";
     /** A lamp. */
@@ -61,6 +65,8 @@ systemTest("the check names whatever disappears or changes, however deep", async
       "lib: function light(options: Options): Lamp",
     ],
     ["dim(level", "private dim(level", "lib: class Lamp > dim(level: number): void"],
+    ["function lux", "function nits", 'entry point "." > units.lux'],
+    ["lumens: number", "lumens: 1", "lib: function lux(lumens: number): number"],
     ["tint?:", "tint:", "lib: interface Options > readonly tint?: Tint"],
     [' | "cold"', ' | "cool"', 'lib: type Tint > | "cold"'],
   ];
