@@ -14,7 +14,7 @@ const CENTRING_STEPS = 3;
 const DEGREE = Math.PI / 180;
 
 /** The shape of what is framed. */
-export interface Outline {
+interface Outline {
   readonly centre: Vec3;
   /** Half the size of its box. */
   readonly extent: Vec3;

@@ -8,13 +8,13 @@ import { formatGpuRequest, parseGpuRequest, storableFingerprint } from "../selec
 import { printable } from "../select/text.ts";
 
 /** A `--gpu` value and where it came from. */
-export interface GpuPreference {
+interface GpuPreference {
   readonly gpu: string | number;
   readonly source: "flag" | "environment" | "stored" | "default";
 }
 
 /** Receives a warning that does not stop the program. */
-export type Warn = (message: string) => void;
+type Warn = (message: string) => void;
 
 const warnOnStderr: Warn = (message) => console.error("%s", `Warning: ${message}`);
 

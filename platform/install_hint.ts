@@ -1,8 +1,8 @@
 /** Something that Gantry needs from the system. */
-export type Component = "sdl" | "driver";
+type Component = "sdl" | "driver";
 
 /** What decides the install command: `Deno.build.os`, and on Linux the text of /etc/os-release. */
-export interface SystemIdentity {
+interface SystemIdentity {
   readonly os: string;
   readonly osRelease?: string;
 }

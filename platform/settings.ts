@@ -5,7 +5,7 @@ import { PlatformError } from "./error.ts";
 import { userFolder, writeAtomically } from "./gpu/user_files.ts";
 
 /** What is stored. Fields that this version does not know are kept as they are. */
-export interface Settings {
+interface Settings {
   /** The preferred GPU: a mode or a fingerprint. */
   readonly gpu?: string;
 }

@@ -10,8 +10,8 @@ import type {
   ShaderHandle,
 } from "../rhi/mod.ts";
 
-export type LayoutEntry = BindGroupLayoutDescriptor["entries"][number];
-export type GroupEntry = BindGroupDescriptor["entries"][number];
+type LayoutEntry = BindGroupLayoutDescriptor["entries"][number];
+type GroupEntry = BindGroupDescriptor["entries"][number];
 
 /** A resource that can be bound, and the kind of binding that it goes in. */
 export type Slot = [layout: Omit<LayoutEntry, "binding" | "stages">, resource: Resource];

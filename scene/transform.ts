@@ -40,7 +40,7 @@ export interface Affine {
  * whose other entries (xy, xz, yz) are the shear. Every matrix has this form, so nested glTF nodes
  * flatten exactly, yet rotating an object writes four numbers and computes nothing.
  */
-export interface Shape {
+interface Shape {
   readonly rotation: Quaternion;
   readonly scale: Vec3;
   readonly shear: Vec3;

@@ -13,7 +13,7 @@ import {
 export type WantedClass = "discrete" | "integrated";
 
 /** One step of the ranking. The smallest key wins, and an unknown key ties with any. */
-export interface Rule {
+interface Rule {
   readonly key: (adapter: AdapterReport, wanted: WantedClass) => number | string | undefined;
   /** Why the winner beat the other, or undefined if the rule says nothing about merit. */
   readonly merit?: (winner: AdapterReport, other: AdapterReport) => string;

@@ -4,7 +4,7 @@ import { dirname, join, relative } from "node:path";
 import ts from "npm:typescript@5.9.3";
 
 /** Lines under headings: an entry point's names, or a declaration's members. */
-export type Listing = ReadonlyMap<string, readonly string[]>;
+type Listing = ReadonlyMap<string, readonly string[]>;
 
 const INDENT = "  ";
 const OPTIONS: ts.CompilerOptions = {

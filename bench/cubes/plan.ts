@@ -2,7 +2,7 @@
 import type { Activity } from "./job.ts";
 
 /** A program, and the mode that it runs in. */
-export interface Entrant {
+interface Entrant {
   /** Its module, relative to this folder and without the extension. */
   readonly program: string;
   readonly tuned: boolean;

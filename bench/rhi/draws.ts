@@ -13,7 +13,7 @@ const WARM_UP_ROUNDS = 20;
 type Frame = (loop: (draws: () => void) => void) => void;
 
 /** Medians over all rounds. */
-export interface DrawCost {
+interface DrawCost {
   /** The draw calls alone. */
   readonly recordMs: number;
   /** With the pass, `finish` and `submit`. */

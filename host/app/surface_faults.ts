@@ -1,7 +1,7 @@
 import { RhiError } from "../../rhi/errors.ts";
 
 /** What to do about a fault of the surface. */
-export type Remedy = "skip" | "wait" | "new-surface" | "new-device";
+type Remedy = "skip" | "wait" | "new-surface" | "new-device";
 
 const NEW_SURFACE_TRIES = 3;
 /** Deno reports a lost surface as outdated, so one that stays outdated this long counts as lost. */

@@ -15,7 +15,7 @@ import { preferenceHint, resolveGpuPreference, saveGpuPreference } from "../gpu_
 import { formatGpuTable } from "./gpu_table.ts";
 
 /** The flags that bear on the list. `gpu` is the flag alone; the other sources are read here. */
-export interface ListGpusOptions extends SurveyOptions {
+interface ListGpusOptions extends SurveyOptions {
   /** Print the report as JSON. */
   readonly json?: boolean;
   /** The path of a saved report to decide on, instead of this machine. */

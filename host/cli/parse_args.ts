@@ -5,7 +5,7 @@ import { parseArgs } from "node:util";
 export { parseArgs };
 
 /** One flag or positional argument. */
-export interface Argument {
+interface Argument {
   /** The flag as typed, such as `--size`; undefined for a positional argument. */
   readonly flag?: string;
   readonly value?: string;

@@ -6,4 +6,4 @@
  */
 
 export type { PanelProgress } from "./notices.ts";
-export { Panel, type PanelAction, type PanelState } from "./panel.ts";
+export { Panel, type PanelState } from "./panel.ts";

@@ -11,7 +11,7 @@ import type { Typesetter } from "./typesetter.ts";
 const SUBPIXELS = 3;
 
 /** Where a line of text goes: `y` is the middle of its capitals. */
-export interface TextPlace {
+interface TextPlace {
   readonly x: number;
   readonly y: number;
   /** Longer text ends in an ellipsis. */

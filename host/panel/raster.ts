@@ -6,7 +6,7 @@ export type Point = readonly [x: number, y: number];
 export type Contour = readonly Point[];
 
 /** Coverage from 0 to 1, top row first, and where its top left corner lies. */
-export interface Bitmap {
+interface Bitmap {
   readonly left: number;
   readonly top: number;
   readonly width: number;

@@ -20,7 +20,7 @@ import {
 import type { Demo } from "./demo.ts";
 
 /** The options of {@link cubesScene}. */
-export interface CubesOptions {
+interface CubesOptions {
   /** How many objects there are. */
   readonly count: number;
   /** Whether every object bobs before a still camera, or the camera orbits still objects. */

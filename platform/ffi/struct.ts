@@ -15,7 +15,7 @@
  */
 
 /** How one C type is laid out, read as a `Value` and written from an `Input`. */
-export interface CType<Value = unknown, Input = Value> {
+interface CType<Value = unknown, Input = Value> {
   readonly size: number;
   readonly alignment: number;
   read(memory: DataView, offset: number): Value;
@@ -23,13 +23,13 @@ export interface CType<Value = unknown, Input = Value> {
 }
 
 /** Memory that C can be given: `bytes` for a "buffer" parameter, `pointer` for a "pointer" one. */
-export interface Memory {
+interface Memory {
   readonly bytes: Uint8Array<ArrayBuffer>;
   readonly pointer: Deno.PointerValue;
 }
 
 /** What a pointer field can be set to. An array or struct stays alive as long as its referrer. */
-export type PointerTarget = Deno.PointerValue | ArrayBufferView<ArrayBuffer> | Memory;
+type PointerTarget = Deno.PointerValue | ArrayBufferView<ArrayBuffer> | Memory;
 
 const referents = new WeakMap<ArrayBufferLike, Map<number, object>>();
 
@@ -86,7 +86,7 @@ const SCALARS = {
 };
 
 /** A field's type: a scalar's name, or the result of `array`, `chars` or `struct`. */
-export type FieldType = keyof typeof SCALARS | CType<unknown, never>;
+type FieldType = keyof typeof SCALARS | CType<unknown, never>;
 /** A struct's fields, in the order of its C declaration. */
 export type Fields = Readonly<Record<string, FieldType>>;
 
@@ -99,7 +99,7 @@ type InputOf<T> = Resolved<T> extends { write(m: DataView, at: number, value: in
 /** A live view of one struct: its properties read and write the memory. */
 export type Struct<F extends Fields> = { -readonly [Name in keyof F]: ValueOf<F[Name]> } & Memory;
 /** Values for some of a struct's fields. */
-export type StructInit<F extends Fields> = { readonly [Name in keyof F]?: InputOf<F[Name]> };
+type StructInit<F extends Fields> = { readonly [Name in keyof F]?: InputOf<F[Name]> };
 
 /** A struct's layout, and the ways to get an instance. */
 export interface StructType<F extends Fields> extends CType<Struct<F>, StructInit<F>> {

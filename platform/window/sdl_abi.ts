@@ -78,7 +78,7 @@ const HEADER = { type: "u32", timestamp: "u32", windowID: "u32" } as const;
 
 export const SDL_WindowEvent = struct({ ...HEADER, event: "u8", data1: "i32", data2: "i32" });
 
-export const SDL_Keysym = struct({ scancode: "u32", sym: "i32", mod: "u16", unused: "u32" });
+const SDL_Keysym = struct({ scancode: "u32", sym: "i32", mod: "u16", unused: "u32" });
 
 export const SDL_KeyboardEvent = struct({
   ...HEADER,

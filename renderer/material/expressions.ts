@@ -9,7 +9,7 @@ export function wgslType(width: number): string {
 }
 
 /** What the vertex stage hands to a graph. */
-export interface Supplied {
+interface Supplied {
   readonly tangents: boolean;
   /** The record offsets of the floats in `carried0`, `carried1` and so on. */
   readonly carried: readonly number[];

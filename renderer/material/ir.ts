@@ -12,7 +12,7 @@ export interface Instruction {
 }
 
 /** Where a program's parameters lie in a material's record, in floats. */
-export interface RecordLayout {
+interface RecordLayout {
   readonly offsets: ReadonlyMap<string, number>;
   readonly alphaCutoff: number;
   /** How many vec4s the record takes. */

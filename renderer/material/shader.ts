@@ -12,7 +12,7 @@ import { block, graphFunction, recordValue, wgslType } from "./expressions.ts";
 import { coordinateParameters, lower, type MaterialIr } from "./ir.ts";
 
 /** Everything besides the graph that changes a material's shader. */
-export interface ShaderVariant {
+interface ShaderVariant {
   readonly attributes: readonly VertexAttribute[];
   readonly triangles: boolean;
   readonly alphaMode: AlphaMode;

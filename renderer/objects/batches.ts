@@ -12,7 +12,7 @@ export const VACANT = 0xffffffff;
 export const CHUNK_SIZE = 256;
 
 /** What entries must share to be one draw. */
-export interface BatchKind {
+interface BatchKind {
   readonly mesh: Mesh;
   readonly submesh: number;
   readonly style: Style;

@@ -11,7 +11,7 @@ import { INSTANCE_WORDS } from "./culler.ts";
 const NOTHING = new Uint32Array(0);
 
 /** Neighbouring instances of one batch. */
-export interface Run {
+interface Run {
   readonly batch: Batch;
   readonly first: number;
   count: number;

@@ -14,7 +14,7 @@ export interface Style {
   readonly doubleSided: boolean;
 }
 
-export interface ResidentMaterial {
+interface ResidentMaterial {
   /** Where its parameters are in the heap. */
   readonly record: number;
   readonly style: Style;

@@ -35,7 +35,7 @@ export interface Backend {
   close(): void;
 }
 
-export interface BackendBinder {
+interface BackendBinder {
   /** The offsets are the caller's, and may change after the call. */
   setBindGroup(
     index: number,

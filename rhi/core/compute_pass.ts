@@ -13,7 +13,7 @@ const DISPATCH = "dispatch";
 type Group = Resource<"bindGroup">;
 
 /** What a compute pass has recorded, kept out of the callback's reach. */
-export interface DispatchState {
+interface DispatchState {
   open: boolean;
   dispatches: number;
 }

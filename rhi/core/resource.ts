@@ -30,7 +30,7 @@ export interface ViewInfo extends Required<Omit<TextureViewDescriptor, "label">>
   readonly writable: boolean;
 }
 
-export interface LayoutInfo {
+interface LayoutInfo {
   /** In binding order, with defaults filled in. */
   readonly entries: readonly BindGroupLayoutEntry[];
   /** Equal for interchangeable layouts. */
@@ -49,7 +49,7 @@ export interface DynamicBinding {
   readonly maxOffset: number;
 }
 
-export interface BindGroupInfo {
+interface BindGroupInfo {
   readonly layout: Resource<"bindGroupLayout">;
   readonly bindings: readonly Binding[];
   readonly dynamic: readonly DynamicBinding[];
@@ -78,7 +78,7 @@ export interface PipelineInfo {
   readonly constants?: Readonly<Record<string, number>>;
 }
 
-export interface RenderPipelineInfo extends PipelineInfo {
+interface RenderPipelineInfo extends PipelineInfo {
   /** For the backend to create the pipeline from; the caller may change it afterwards. */
   readonly descriptor: RenderPipelineDescriptor;
   readonly vertexEntry: string;
@@ -90,7 +90,7 @@ export interface RenderPipelineInfo extends PipelineInfo {
   readonly usesBlendConstant: boolean;
 }
 
-export interface BundleInfo {
+interface BundleInfo {
   readonly targets: Targets;
   readonly draws: number;
   readonly uses: readonly Use[];
@@ -98,7 +98,7 @@ export interface BundleInfo {
 }
 
 /** What validation remembers about each kind of resource. */
-export interface Infos {
+interface Infos {
   buffer: BufferInfo;
   texture: TextureInfo;
   textureView: ViewInfo;

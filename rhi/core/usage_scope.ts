@@ -3,7 +3,7 @@ import type { Resource, ViewInfo } from "./resource.ts";
 
 /** Ways to touch a resource. Reads mix with reads, storage writes with their like, and no others. */
 export const ACCESS = { read: 0, storage: 1, attachment: 2 } as const;
-export type Access = typeof ACCESS[keyof typeof ACCESS];
+type Access = typeof ACCESS[keyof typeof ACCESS];
 
 const PHRASES = ["read", "written as storage", "drawn to"];
 

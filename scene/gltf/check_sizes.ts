@@ -21,7 +21,7 @@ const FREE_ELEMENTS = 2 ** 16;
 const CLAIMED_ELEMENTS = 2 ** 22;
 
 /** A range of a buffer. */
-export interface Span {
+interface Span {
   readonly buffer: number;
   readonly byteOffset?: number;
   readonly byteLength: number;

@@ -9,7 +9,7 @@ import { causeOf, quote } from "./messages.ts";
 import { describeUri, readUri } from "./resources.ts";
 
 /** What a texture is for. Only a broken base colour is made to stand out. */
-export type Role = "base colour" | "colour" | "data";
+type Role = "base colour" | "colour" | "data";
 
 const MAGENTA = new Texture({
   name: "missing texture",

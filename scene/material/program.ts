@@ -48,7 +48,7 @@ const MAX_TEXTURES = 12;
 const MAX_NODES = 4096;
 
 /** What a compiler reads of a program. */
-export interface CheckedGraph {
+interface CheckedGraph {
   /** The outputs that the graph sets. `baseColor` is always RGBA. */
   readonly outputs: Readonly<Partial<Record<GraphOutput, Step>>>;
   /** Every node that the outputs need, each after its inputs. */

@@ -13,7 +13,7 @@ import {
 } from "../support/process.ts";
 
 export const BACKGROUND = [0x0d, 0x17, 0x24];
-export const GOLD = [0xd9, 0xa6, 0x21];
+const GOLD = [0xd9, 0xa6, 0x21];
 export const SMALL = ["--size", "320x180"];
 
 export function gantry(args: readonly string[], options: DenoOptions = {}): Promise<Result> {

@@ -25,7 +25,7 @@ export function copyCheckout(to: string): void {
 }
 
 /** A shipped program: its command, the arguments before its own, and its variables. */
-export type Program = { readonly command: string } & SpawnOptions;
+type Program = { readonly command: string } & SpawnOptions;
 
 const RED = [0.8, 0.02, 0.02, 1];
 const GREEN = [20, 200, 60, 255];

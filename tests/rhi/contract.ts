@@ -66,7 +66,7 @@ export function ramp(length: number, first = 1) {
   return Uint8Array.from({ length }, (_, index) => first + index);
 }
 
-export const SIZE = 4;
+const SIZE = 4;
 export const BLACK: Rgba = [0, 0, 0, 1];
 
 export function createTarget(device: Device, overrides: Partial<TextureDescriptor> = {}) {

@@ -13,7 +13,7 @@ import type {
 import type { Dice, Entry, Model } from "./model.ts";
 import inertCode from "./shaders/inert.wgsl" with { type: "text" };
 
-export interface BufferNote {
+interface BufferNote {
   readonly usage: BufferUsage[];
   readonly size: number;
 }

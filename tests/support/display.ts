@@ -6,7 +6,7 @@ import type { Image } from "./image.ts";
 import { type Child, run, runTool, spawn, temporaryFolder, waitFor } from "./process.ts";
 import westonConfig from "./weston.ini" with { type: "text" };
 
-export interface DisplayOptions {
+interface DisplayOptions {
   /** The screen's size. Default 1920x1080. */
   readonly width?: number;
   readonly height?: number;

@@ -7,7 +7,7 @@ import { crc32, deflateSync } from "node:zlib";
 // deno-lint-ignore no-explicit-any
 export type Json = any;
 
-export type Numbers =
+type Numbers =
   | Float32Array
   | Uint32Array
   | Uint16Array

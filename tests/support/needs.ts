@@ -8,7 +8,7 @@ type Body = (context: Deno.TestContext) => void | Promise<void>;
 const SYSTEM_PERMISSIONS = ["ffi", "env", "read", "write", "run", "sys"] as const;
 
 /** Registers a test that cannot run when `obstacle` names a reason. */
-export function testUnless(obstacle: string | undefined, name: string, body: Body): void {
+function testUnless(obstacle: string | undefined, name: string, body: Body): void {
   if (obstacle === undefined) Deno.test(name, body);
   else if (Deno.args.includes("--no-skips")) {
     Deno.test(name, () => {
@@ -18,7 +18,7 @@ export function testUnless(obstacle: string | undefined, name: string, body: Bod
 }
 
 /** Why a test cannot use files, child processes, SDL or a GPU here, if it cannot. */
-export const systemObstacle: string | undefined =
+const systemObstacle: string | undefined =
   SYSTEM_PERMISSIONS.every((name) => Deno.permissions.querySync({ name }).state === "granted")
     ? undefined
     : "needs permissions; run `deno task test`";

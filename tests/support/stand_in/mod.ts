@@ -59,7 +59,7 @@ export interface Gpu {
 }
 
 /** One line of the log. `app` is any process but the survey's child. */
-export interface LogEntry {
+interface LogEntry {
   readonly pid: number;
   readonly role: "app" | "survey";
   readonly gpu: string;
