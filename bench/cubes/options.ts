@@ -1,6 +1,5 @@
 import { resolve } from "node:path";
 import { parseArgs } from "../../host/cli/parse_args.ts";
-import { typedIn } from "../../tools/deno.ts";
 import { type CaseName, CASES, type ContenderName, CONTENDERS, COUNTS } from "./plan.ts";
 
 export const USAGE = `Usage: deno task bench [flags]
@@ -81,8 +80,9 @@ export function parseOptions(args: string[]): Options {
   };
 }
 
+/** `deno task` moves to the project's root, and notes where it was called. */
 function typedPath(path: string | undefined): string | undefined {
-  return path && resolve(typedIn(), path);
+  return path && resolve(Deno.env.get("INIT_CWD") ?? ".", path);
 }
 
 function positive(flag: string, value: string | number): number {

@@ -7,7 +7,6 @@
 import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { temporaryFolder } from "../../tests/support/process.ts";
-import { typedIn } from "../../tools/deno.ts";
 import type { Measurement } from "./measure.ts";
 
 const RUNS = 3;
@@ -91,7 +90,7 @@ async function benchFirstFrame(paths: readonly string[]): Promise<void> {
 
 try {
   await benchScaling();
-  const paths = Deno.args.map((path) => resolve(typedIn(), path));
+  const paths = Deno.args.map((path) => resolve(Deno.env.get("INIT_CWD") ?? ".", path));
   if (paths.length > 0) await benchFirstFrame(paths);
   else console.log("Name one or more models to time their first frames.");
 } catch (error) {
