@@ -30,6 +30,9 @@ export async function loadModel(source: string | URL, options: LoadOptions = {})
   } catch (error) {
     signal?.throwIfAborted();
     if (error instanceof SceneError) throw loadFailure(path, error);
+    if (error instanceof Deno.errors.NotCapable) {
+      throw loadFailure(path, new SceneError("invalid-model", causeOf(error), { cause: error }));
+    }
     const cause = `${causeOf(error)}; give the path of a .glb or .gltf file`;
     throw loadFailure(path, new SceneError("invalid-model", cause, { cause: error }));
   }

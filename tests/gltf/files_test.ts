@@ -59,6 +59,10 @@ systemTest("what is no ordinary file of a sane size is refused unread", async ()
   await assertRefused(loadModel(model), /3 GiB/, "too-large");
 });
 
+Deno.test("a withheld permission is not blamed on the path", { permissions: "none" }, async () => {
+  await assertRefused(loadModel("test.glb"), /--allow-read flag$/);
+});
+
 Deno.test("progress rises to 1, and other tasks run meanwhile", async () => {
   const reports: (LoadProgress & { ticked: boolean })[] = [];
   let ticked = false;
