@@ -55,7 +55,6 @@ const SCALARS = {
   u8: scalar<number>(1, (m, at) => m.getUint8(at), (m, at, v) => m.setUint8(at, v)),
   i8: scalar<number>(1, (m, at) => m.getInt8(at), (m, at, v) => m.setInt8(at, v)),
   u16: scalar<number>(2, (m, at) => m.getUint16(at, true), (m, at, v) => m.setUint16(at, v, true)),
-  i16: scalar<number>(2, (m, at) => m.getInt16(at, true), (m, at, v) => m.setInt16(at, v, true)),
   u32: scalar<number>(4, (m, at) => m.getUint32(at, true), (m, at, v) => m.setUint32(at, v, true)),
   i32: scalar<number>(4, (m, at) => m.getInt32(at, true), (m, at, v) => m.setInt32(at, v, true)),
   f32: scalar<number>(
@@ -72,11 +71,6 @@ const SCALARS = {
     8,
     (m, at) => m.getBigUint64(at, true),
     (m, at, v) => m.setBigUint64(at, v, true),
-  ),
-  i64: scalar<bigint>(
-    8,
-    (m, at) => m.getBigInt64(at, true),
-    (m, at, v) => m.setBigInt64(at, v, true),
   ),
   pointer: scalar<Deno.PointerValue, PointerTarget>(
     8,
