@@ -26,7 +26,7 @@ export interface Attached {
 export type WindowCheck = "prove" | "confirm" | "configure";
 
 /** What to open, and how. */
-export interface Attempt {
+interface Attempt {
   readonly candidate: Candidate;
   readonly pin: Pin;
   readonly needs: DeviceNeeds;

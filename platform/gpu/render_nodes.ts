@@ -8,7 +8,7 @@ const FIRST_NODE = 128;
 const NODE_COUNT = 64;
 
 /** A render node, and whether this user may open it. */
-export interface RenderNode {
+interface RenderNode {
   readonly path: string;
   readonly usable: boolean;
 }

@@ -54,7 +54,9 @@ export class Display implements AsyncDisposable {
   /** Moves the pointer to a pixel of the screen, under Weston too. */
   async movePointer(x: number, y: number): Promise<void> {
     // Weston follows only relative motion, and can miss the first. A sweep into the corner aligns it.
-    await this.xdotool("mousemove", 1, 1, "mousemove", 30000, 30000, "mousemove", 0, 0);
+    // The stops are even, since at scale 2 an odd one can leave Weston's pointer half a unit out.
+    const [width, height] = (await this.xdotool("getdisplaygeometry")).split(" ").map(Number);
+    await this.xdotool("mousemove", 2, 2, "mousemove", width - 2, height - 2, "mousemove", 0, 0);
     await this.xdotool("mousemove", x, y);
   }
 

@@ -16,7 +16,7 @@ import { createInstance, enumerate, type Instance, type Vulkan } from "./instanc
 export type VulkanSystem = Exclude<NativeWindowHandle["system"], "cocoa">;
 
 /** A driver's answer about one GPU and one window. */
-export interface PresentSupport {
+interface PresentSupport {
   /** Why it cannot present, if it cannot. */
   readonly problem?: string;
   readonly vsyncOnly?: boolean;
