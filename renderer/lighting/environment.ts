@@ -1,5 +1,6 @@
-import type { AnyHandle, TextureDescriptor, TextureHandle } from "../../rhi/mod.ts";
-import type { GpuCache, Slot } from "../gpu_cache.ts";
+import type { TextureDescriptor, TextureHandle, TextureViewHandle } from "../../rhi/mod.ts";
+import type { GpuCache, Group, Slot } from "../gpu_cache.ts";
+import { withLevels } from "../resources/levels.ts";
 import microfacet from "../shaders/microfacet.wgsl" with { type: "text" };
 import studio from "../shaders/studio.wgsl" with { type: "text" };
 
@@ -43,29 +44,22 @@ export function environmentSlots(cache: GpuCache): Slot[] {
 }
 
 function generate(cache: GpuCache, texture: TextureHandle, map: typeof MAPS[number]): void {
-  const { device } = cache, label = "studio", scratch: AnyHandle[] = [];
-  try {
-    const levels = Array.from({ length: map.mipLevels }, (_, baseMip) => {
-      const view = device.createTextureView(texture, { kind: "2d-array", baseMip, mipCount: 1 });
-      scratch.push(view);
-      const group = cache.createGroup(label, ["compute"], [
-        [{ kind: "storage-texture", viewKind: "2d-array", format: FORMAT }, { view }],
-      ]);
-      scratch.push(group.handle);
-      return group;
-    });
-    const pipeline = cache.computePipeline(label, microfacet + studio, [levels[0]], map.name);
+  const { device } = cache, label = "studio";
+  const bind = (view: TextureViewHandle): Group =>
+    cache.createGroup(label, ["compute"], [
+      [{ kind: "storage-texture", viewKind: "2d-array", format: FORMAT }, { view }],
+    ]);
+  withLevels(cache, texture, "2d-array", bind, (levels) => {
+    const pipeline = cache.computePipeline(label, microfacet + studio, [levels[0].group], map.name);
     device.submit((encoder) =>
       encoder.computePass({ label }, (pass) => {
         pass.setPipeline(pipeline);
-        levels.forEach(({ handle }, level) => {
+        levels.forEach(({ group }, level) => {
           const groups = (map.edge >> level) / WORKGROUP_EDGE;
-          pass.setBindGroup(0, handle);
+          pass.setBindGroup(0, group.handle);
           pass.dispatch(groups, groups, map.kind === "cube" ? 6 : 1);
         });
       })
     );
-  } finally {
-    for (const handle of scratch.reverse()) device.release(handle);
-  }
+  });
 }

@@ -1,6 +1,7 @@
-import type { AnyHandle, TextureHandle } from "../../rhi/mod.ts";
-import type { GpuCache } from "../gpu_cache.ts";
+import type { TextureHandle, TextureViewHandle } from "../../rhi/mod.ts";
+import type { GpuCache, Group } from "../gpu_cache.ts";
 import code from "../shaders/mipmap.wgsl" with { type: "text" };
+import { withLevels } from "./levels.ts";
 
 /** Fills every level of a texture from its first. */
 export function drawMipmaps(cache: GpuCache, texture: TextureHandle): void {
@@ -10,18 +11,12 @@ export function drawMipmaps(cache: GpuCache, texture: TextureHandle): void {
     "mipmap sampler",
     () => device.createSampler({ label, minFilter: "linear", magFilter: "linear" }),
   );
-  const scratch: AnyHandle[] = [];
-  try {
-    const levels = Array.from({ length: mipLevels }, (_, baseMip) => {
-      const view = device.createTextureView(texture, { baseMip, mipCount: 1 });
-      scratch.push(view);
-      const group = cache.createGroup(label, ["fragment"], [
-        [{ kind: "texture" }, { view }],
-        [{ kind: "sampler" }, { sampler }],
-      ]);
-      scratch.push(group.handle);
-      return { view, group };
-    });
+  const bind = (view: TextureViewHandle): Group =>
+    cache.createGroup(label, ["fragment"], [
+      [{ kind: "texture" }, { view }],
+      [{ kind: "sampler" }, { sampler }],
+    ]);
+  withLevels(cache, texture, "2d", bind, (levels) => {
     const pipeline = cache.once(`mipmap ${format}`, () =>
       device.createRenderPipeline({
         label,
@@ -39,7 +34,5 @@ export function drawMipmaps(cache: GpuCache, texture: TextureHandle): void {
         });
       }
     });
-  } finally {
-    for (const handle of scratch.reverse()) device.release(handle);
-  }
+  });
 }
