@@ -2,7 +2,7 @@
 
 // In a bundle the survey's child is this same program, and this import is where it branches off.
 import "../../platform/gpu/child/entry.ts";
-import { skipComposeTable } from "../../platform/window/sdl.ts";
+import { skipTextInput } from "../../platform/window/sdl.ts";
 import { logToStderr } from "../app/log.ts";
 import { forgetGpuPreference } from "../gpu_preference.ts";
 import { type Command, parseCommand } from "./command.ts";
@@ -12,7 +12,7 @@ import { runCommand } from "./run.ts";
 
 /** Does what the arguments ask, and gives the exit status. */
 export async function main(args: readonly string[]): Promise<number> {
-  skipComposeTable();
+  skipTextInput();
   try {
     return await perform(parseCommand(args));
   } catch (error) {

@@ -1,6 +1,7 @@
 /** The few functions of Linux's C library that do what Deno's own API cannot. */
 
 import { granted } from "../environment.ts";
+import { openLibrary } from "./library.ts";
 import { array, cString, struct } from "./struct.ts";
 
 /** `struct sigaction`. */
@@ -40,7 +41,7 @@ let library: Libc | undefined;
 export function loadLibc(): Libc | undefined {
   if (Deno.build.os !== "linux" || !granted("ffi")) return undefined;
   // Before glibc 2.34 only libdl has `dlopen`, and a look-up in it reaches libc as well.
-  return library ??= Deno.dlopen("libdl.so.2", FUNCTIONS).symbols;
+  return library ??= openLibrary("libdl.so.2", FUNCTIONS);
 }
 
 /**

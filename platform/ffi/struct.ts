@@ -31,6 +31,7 @@ interface Memory {
 /** What a pointer field can be set to. An array or struct stays alive as long as its referrer. */
 type PointerTarget = Deno.PointerValue | ArrayBufferView<ArrayBuffer> | Memory;
 
+const [ENCODER, DECODER] = [new TextEncoder(), new TextDecoder()];
 const referents = new WeakMap<ArrayBufferLike, Map<number, object>>();
 
 function scalar<Value, Input = Value>(
@@ -144,17 +145,17 @@ export function chars(length: number): CType<string> {
     read(memory, offset): string {
       const bytes = bytesAt(memory, offset);
       const end = bytes.indexOf(0);
-      return new TextDecoder().decode(end < 0 ? bytes : bytes.subarray(0, end));
+      return DECODER.decode(end < 0 ? bytes : bytes.subarray(0, end));
     },
     write(memory, offset, text): void {
-      new TextEncoder().encodeInto(text, bytesAt(memory, offset).fill(0).subarray(0, length - 1));
+      ENCODER.encodeInto(text, bytesAt(memory, offset).fill(0).subarray(0, length - 1));
     },
   };
 }
 
 /** Text as NUL-terminated UTF-8, for a `const char *` parameter or field. */
 export function cString(text: string): Uint8Array<ArrayBuffer> {
-  return new TextEncoder().encode(`${text}\0`);
+  return ENCODER.encode(`${text}\0`);
 }
 
 const MEMORY = Symbol("memory");

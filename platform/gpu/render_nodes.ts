@@ -16,8 +16,8 @@ interface RenderNode {
 /** The nodes that exist. It needs FFI, since Deno's file API keeps /dev for `--allow-all`. */
 export function renderNodes(): RenderNode[] {
   const libc = loadLibc();
-  if (!libc) return [];
-  const may = (path: string, mode: number): boolean => !libc.access(cString(path), mode);
+  const may = (path: string, mode: number): boolean => libc?.access(cString(path), mode) === 0;
+  if (!may("/dev/dri", LIBC.F_OK)) return [];
   return Array.from({ length: NODE_COUNT }, (_, n) => `/dev/dri/renderD${FIRST_NODE + n}`)
     .filter((path) => may(path, LIBC.F_OK))
     .map((path) => ({ path, usable: may(path, LIBC.R_OK | LIBC.W_OK) }));

@@ -1,5 +1,6 @@
 /** What differs between window systems: handles, titles, the desktop's scale and a lost connection. */
 
+import { openLibrary } from "../ffi/library.ts";
 import { cString } from "../ffi/struct.ts";
 import type { WindowSystem } from "./display.ts";
 import { sdlError, type Video } from "./sdl.ts";
@@ -53,7 +54,7 @@ function exitOnLostDisplay(server: string): never {
 }
 
 function connectX11({ sdl }: Video, display: Deno.PointerValue): Connection {
-  const { symbols: xlib } = Deno.dlopen("libX11.so.6", {
+  const xlib = openLibrary("libX11.so.6", {
     XSetIOErrorHandler: { parameters: ["function"], result: "pointer" },
     XGetDefault: { parameters: ["pointer", "buffer", "buffer"], result: "pointer" },
     XInternAtom: { parameters: ["pointer", "buffer", "i32"], result: "u64" },
@@ -99,9 +100,9 @@ export function connect(video: Video, { system, displayHandle }: NativeWindowHan
     case "x11":
       return connectX11(video, displayHandle);
     case "wayland": {
-      const { wl_display_get_error: getError } = Deno.dlopen("libwayland-client.so.0", {
+      const { wl_display_get_error: getError } = openLibrary("libwayland-client.so.0", {
         wl_display_get_error: { parameters: ["pointer"], result: "i32" },
-      }).symbols;
+      });
       return {
         ...plain,
         check(): void {

@@ -1,8 +1,9 @@
 /** Loads SDL2 and connects it to the display, once per process. */
 
-import { overrideEnvironment, variable } from "../environment.ts";
+import { type Environment, overrideEnvironment, variable } from "../environment.ts";
 import { PlatformError } from "../error.ts";
 import { preload } from "../ffi/libc.ts";
+import { openLibrary } from "../ffi/library.ts";
 import { cString } from "../ffi/struct.ts";
 import { installHint } from "../install_hint.ts";
 import { noDisplayError, SDL_DRIVERS, type WindowSystem, windowSystems } from "./display.ts";
@@ -50,12 +51,12 @@ export function preloadSdl(): void {
   void preload(libraryNames()[0]);
 }
 
-function openLibrary(): Sdl {
+function findLibrary(): Sdl {
   const chosen = variable("GANTRY_SDL2"), names = libraryNames();
   let failure: unknown;
   for (const name of names) {
     try {
-      return Deno.dlopen(name, SDL_FUNCTIONS).symbols;
+      return openLibrary(name, SDL_FUNCTIONS);
     } catch (cause) {
       if (cause instanceof Deno.errors.NotCapable) {
         const message = "Cannot open a window: Deno may not load SDL2. Run with --allow-ffi.";
@@ -73,7 +74,7 @@ function openLibrary(): Sdl {
 }
 
 function load(): Sdl {
-  const sdl = openLibrary();
+  const sdl = findLibrary();
   const version = SDL_version.create();
   sdl.SDL_GetVersion(version.bytes);
   if (version.minor === 0 && version.patch < 18) {
@@ -83,14 +84,24 @@ function load(): Sdl {
   return sdl;
 }
 
-let composes = true;
+let takesText = true;
 
 /**
- * For a program that takes no text: dead keys will not compose letters, and the first window opens
- * without reading thousands of sequences, which is most of SDL's start.
+ * For a program that takes no text. Most of SDL's start goes on text input: it reads thousands of
+ * dead-key sequences and, if no message bus is named, launches one to look for an input method on.
  */
-export function skipComposeTable(): void {
-  composes = false;
+export function skipTextInput(): void {
+  takesText = false;
+}
+
+/** A bus that is already running stays in reach, since Wayland's decorations read the theme on it. */
+function withoutTextInput(): Environment {
+  const folder = variable("XDG_RUNTIME_DIR");
+  const running = folder ? `unix:path=${folder}/bus` : "disabled:";
+  return {
+    XCOMPOSEFILE: "/dev/null",
+    DBUS_SESSION_BUS_ADDRESS: variable("DBUS_SESSION_BUS_ADDRESS") ?? running,
+  };
 }
 
 /** Connects to the display. The connection is never closed: GPU surfaces may outlive windows. */
@@ -98,7 +109,7 @@ export function startVideo(): Video {
   const systems = windowSystems();
   if (systems.length === 0) throw noDisplayError(systems);
   const sdl = load();
-  using _table = overrideEnvironment(composes ? {} : { XCOMPOSEFILE: "/dev/null" });
+  using _input = overrideEnvironment(takesText ? {} : withoutTextInput());
   const system = systems.find((system) => connectTo(sdl, system));
   if (system === undefined) throw noDisplayError(systems);
   return { sdl, system };

@@ -1,11 +1,12 @@
 /** A Wayland compositor's word that it wants a window's next frame. A hidden window never gets it. */
 
+import { openLibrary } from "../ffi/library.ts";
 import type { NativeWindowHandle } from "./types.ts";
 
 /** Request numbers of `wl_surface`. */
 const SURFACE = { frame: 3, commit: 6 } as const;
 
-const { symbols: wayland } = Deno.dlopen("libwayland-client.so.0", {
+const wayland = openLibrary("libwayland-client.so.0", {
   wl_callback_interface: { type: "pointer" },
   wl_display_flush: { parameters: ["pointer"], result: "i32" },
   wl_proxy_add_listener: { parameters: ["pointer", "pointer", "pointer"], result: "i32" },

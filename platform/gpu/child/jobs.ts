@@ -4,7 +4,7 @@ import { overrideEnvironment } from "../../environment.ts";
 import { PlatformError } from "../../error.ts";
 import { SDL_DRIVERS, windowSystems } from "../../window/display.ts";
 import { openWindow, type Window } from "../../window/mod.ts";
-import { skipComposeTable } from "../../window/sdl.ts";
+import { skipTextInput } from "../../window/sdl.ts";
 import { attach, offerOf } from "../attach.ts";
 import { LOSSES_TO_GIVE_UP } from "../losses.ts";
 import { instanceEnvironment } from "../pin.ts";
@@ -30,7 +30,7 @@ function hiddenWindow(kind: WindowKind): Window | string {
   if (kind !== "any") Deno.env.set("SDL_VIDEODRIVER", SDL_DRIVERS[kind]);
   // It takes no input, so SDL need not reach a message bus, which it might even launch.
   using _noBus = overrideEnvironment({ DBUS_SESSION_BUS_ADDRESS: "disabled:" });
-  skipComposeTable();
+  skipTextInput();
   try {
     return openWindow({ title: "Gantry survey", width: 64, height: 64, hidden: true });
   } catch (error) {

@@ -1,5 +1,6 @@
 /** The Vulkan loader, and an instance of whichever drivers the environment names. */
 
+import { openLibrary } from "../../ffi/library.ts";
 import { array, cString, type Fields, struct } from "../../ffi/struct.ts";
 import type { Struct, StructType } from "../../ffi/struct.ts";
 import { FUNCTIONS, Handle, Uint32, VK, VkApplicationInfo, VkInstanceCreateInfo } from "./abi.ts";
@@ -22,7 +23,7 @@ let loader: Vulkan | undefined;
 /** The loader, or undefined if none is installed. Loading it loads no driver. */
 export function loadVulkan(): Vulkan | undefined {
   try {
-    return loader ??= Deno.dlopen(LOADER, FUNCTIONS).symbols;
+    return loader ??= openLibrary(LOADER, FUNCTIONS);
   } catch {
     return undefined;
   }
