@@ -7,7 +7,7 @@
 
 import { existsSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
-import { parseArgs } from "../host/cli/parse_args.ts";
+import { parseArgs } from "../tests/support/parse_args.ts";
 import manifest from "../package.json" with { type: "json" };
 import { WASM_FILES } from "../scene/gltf/decoders/wasm.ts";
 import { deno, fail, PERMISSION_FLAGS, typedIn } from "./deno.ts";

@@ -6,7 +6,7 @@
  */
 
 import { extname, join, resolve } from "node:path";
-import { parseArgs } from "../host/cli/parse_args.ts";
+import { parseArgs } from "../tests/support/parse_args.ts";
 import { WASM_FILES } from "../scene/gltf/decoders/wasm.ts";
 import { printable } from "../select/text.ts";
 import { fail, typedIn } from "./deno.ts";

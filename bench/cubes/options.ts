@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { parseArgs } from "../../host/cli/parse_args.ts";
+import { parseArgs } from "../../tests/support/parse_args.ts";
 import { type CaseName, CASES, type ContenderName, CONTENDERS, COUNTS } from "./plan.ts";
 
 export const USAGE = `Usage: deno task bench [flags]

@@ -6,7 +6,7 @@
  *     deno task bench:recovery [--runs N]
  */
 
-import { parseArgs } from "../../host/cli/parse_args.ts";
+import { parseArgs } from "../../tests/support/parse_args.ts";
 import { startDisplay } from "../../tests/support/display.ts";
 import { spawnDeno, waitFor } from "../../tests/support/process.ts";
 import { DISCRETE, type Machine, pretendMachine } from "../../tests/support/stand_in/mod.ts";

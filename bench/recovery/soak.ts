@@ -7,7 +7,7 @@
  */
 
 import { join } from "node:path";
-import { parseArgs } from "../../host/cli/parse_args.ts";
+import { parseArgs } from "../../tests/support/parse_args.ts";
 import { startDisplay } from "../../tests/support/display.ts";
 import { GltfBuilder, png } from "../../tests/support/gltf.ts";
 import { spawnDeno } from "../../tests/support/process.ts";

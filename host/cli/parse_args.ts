@@ -1,8 +1,4 @@
-// The one place that names the argument parser.
-import { parseArgs } from "node:util";
-
-// The project's own tools and benchmarks have simple flags, and use it as it is.
-export { parseArgs };
+// The command's argument parser. That of `node:util` would add a twentieth to the start-up time.
 
 /** One flag or positional argument. */
 interface Argument {
@@ -13,14 +9,15 @@ interface Argument {
 
 /** Splits a command line, in order. It knows only which flags take a value, and refuses nothing. */
 export function splitArguments(args: readonly string[], valued: readonly string[]): Argument[] {
-  const options = Object.fromEntries(valued.map((name) => [name, { type: "string" } as const]));
-  const { tokens } = parseArgs({ args: [...args], options, strict: false, tokens: true });
-  return tokens.flatMap((token): Argument[] => {
-    if (token.kind === "option-terminator") return [];
-    if (token.kind === "positional") return [{ value: token.value }];
-    // The parser takes the next flag for a missing value, and splits `-gpu` into letters.
-    const tookFlag = !token.inlineValue && token.value?.startsWith("--");
-    const flag = token.rawName.startsWith("--") ? token.rawName : args[token.index];
-    return [{ flag, value: tookFlag ? undefined : token.value }];
-  });
+  const split: Argument[] = [], rest = [...args];
+  while (rest.length > 0) {
+    const arg = rest.shift()!;
+    if (arg === "--") return [...split, ...rest.map((value) => ({ value }))];
+    const [, flag = arg, inline] = /^(--.+?)=(.*)$/s.exec(arg) ?? [];
+    const takesNext = valued.some((name) => arg === `--${name}`) && !rest[0]?.startsWith("--");
+    split.push(
+      /^-./s.test(arg) ? { flag, value: takesNext ? rest.shift() : inline } : { value: arg },
+    );
+  }
+  return split;
 }

@@ -23,6 +23,7 @@ const QUICK_FILE_BYTES = 2 ** 18;
 
 export class Subject {
   readonly loaded: Promise<Content>;
+  isLoading = true;
   readonly #started = performance.now();
   readonly #cancel = new AbortController();
   #fraction = 0;
@@ -61,7 +62,7 @@ export class Subject {
   }
 
   constructor(readonly name: string, load: (subject: Subject) => Promise<Content>) {
-    this.loaded = load(this);
+    this.loaded = load(this).finally(() => this.isLoading = false);
   }
 
   /** Undefined until the load has proved slow. */

@@ -25,15 +25,9 @@ export class Viewer {
 
   /** Shows the first subject, with the window alive while it loads. False if the user left first. */
   async begin(subject: Subject): Promise<boolean> {
-    const { app } = this, settled = new AbortController();
-    const done = subject.loaded.then(() => settled.abort(), () => settled.abort());
+    const { app } = this;
     this.#loading = subject;
-    if (app.gpu.window) {
-      await pause(LOADING_FRAME_MS, done);
-      const update = (): Promise<void> => pause(LOADING_FRAME_MS, done).then(() => this.update(0));
-      await app.run(update, { signal: settled.signal });
-      if (!settled.signal.aborted) return false;
-    }
+    if (app.gpu.window && subject.isLoading && !await this.#showProgress(subject)) return false;
     const content = await subject.loaded;
     this.#loading = undefined;
     app.scene = content.scene;
@@ -60,6 +54,16 @@ export class Viewer {
   close(): void {
     this.#loading?.cancel();
     this.#loading = undefined;
+  }
+
+  /** Draws an empty window until a load ends. False if the user left first. */
+  async #showProgress(subject: Subject): Promise<boolean> {
+    const settled = new AbortController();
+    const done = subject.loaded.then(() => settled.abort(), () => settled.abort());
+    await pause(LOADING_FRAME_MS, done);
+    const update = (): Promise<void> => pause(LOADING_FRAME_MS, done).then(() => this.update(0));
+    await this.app.run(update, { signal: settled.signal });
+    return settled.signal.aborted;
   }
 
   /** Replaces the content, unless the file fails or a later one overtakes it. */

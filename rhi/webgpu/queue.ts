@@ -66,7 +66,7 @@ export class Queue {
   async idle(): Promise<void> {
     const done = this.#wait();
     // Deno has already waited by now, but announces uncaptured errors only in its event loop's turn.
-    await (this.#monitor.immediate ? new Promise((resolve) => setTimeout(resolve)) : done);
+    await (this.#monitor.immediate ? nextTurn() : done);
   }
 
   async #wait(): Promise<void> {
@@ -91,4 +91,15 @@ export class Queue {
     this.#checkpoint = checkpoint;
     await previous?.done;
   }
+}
+
+/** A timer would do, but waits a millisecond, and Deno takes ten more to load its first. */
+async function nextTurn(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  await new Promise((resolve) => {
+    port1.onmessage = resolve;
+    port2.postMessage(null);
+  });
+  port1.close();
+  port2.close();
 }

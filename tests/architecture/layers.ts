@@ -24,9 +24,9 @@ const MAY_IMPORT: Readonly<Record<string, readonly string[]>> = {
   "main.ts": ["host/"],
   "mod.ts": LIBRARY,
   "examples/": ENTRY_POINTS,
-  "bench/": [...ENTRY_POINTS, "host/cli/parse_args.ts", "tests/support/"],
+  "bench/": [...ENTRY_POINTS, "deno.json", "tests/support/"],
   // The benchmark must draw the very scene that `--scene cubes` does.
-  "bench/cubes/": ["host/cli/parse_args.ts", ...ENTRY_POINTS, "tests/support/", "host/scenes/"],
+  "bench/cubes/": [...ENTRY_POINTS, "tests/support/", "host/scenes/"],
   "tools/": [...LIBRARY, "mod.ts", "deno.json", "package.json", "tests/support/"],
 };
 
