@@ -12,6 +12,7 @@ interface Settings {
 
 const VERSION = 1;
 const MAX_BYTES = 1_000_000;
+const OWNER_MAY_WRITE = 0o200;
 
 /** Where the settings are kept; undefined if the environment names no folder for them. */
 export function settingsPath(): string | undefined {
@@ -60,18 +61,31 @@ export function updateSettings(changes: Settings): void {
   }
   const settings = { version: VERSION, ...readSettings(), ...changes };
   try {
-    writeAtomically(followLinks(path), `${JSON.stringify(settings, null, 2)}\n`);
+    const { file, mode } = destination(path);
+    writeAtomically(file, `${JSON.stringify(settings, null, 2)}\n`, mode);
   } catch (error) {
-    throw failure("write", path, error, "Check that its folder exists and may be written.");
+    throw failure("write", path, error, "Check that it and its folder may be written.");
   }
 }
 
-/** People link their settings into a repository, and a rename would replace the link. */
-function followLinks(path: string): string {
+/**
+ * Where the new text goes, and with what mode. Left to itself, a rename would replace a link into
+ * the user's repository, and a file that they had made read-only.
+ */
+function destination(path: string): { file: string; mode?: number } {
+  if (!exists(path, Deno.lstatSync)) return { file: path };
+  if (!exists(path, Deno.statSync)) throw new Error("it is a link to a file that does not exist");
+  const mode = Deno.statSync(path).mode ?? undefined;
+  if (mode !== undefined && !(mode & OWNER_MAY_WRITE)) throw new Error("it is read-only");
+  return { file: Deno.lstatSync(path).isSymlink ? Deno.realPathSync(path) : path, mode };
+}
+
+function exists(path: string, stat: typeof Deno.statSync): boolean {
   try {
-    return Deno.lstatSync(path).isSymlink ? Deno.realPathSync(path) : path;
+    stat(path);
+    return true;
   } catch (error) {
-    if (error instanceof Deno.errors.NotFound) return path;
+    if (error instanceof Deno.errors.NotFound) return false;
     throw error;
   }
 }

@@ -18,10 +18,10 @@ export function userFolder(kind: "config" | "cache"): string | undefined {
 }
 
 /** Replaces a file in one step, so that a reader finds the old text or the new and never a part. */
-export function writeAtomically(path: string, text: string): void {
+export function writeAtomically(path: string, text: string, mode?: number): void {
   Deno.mkdirSync(path.slice(0, path.lastIndexOf("/")), { recursive: true });
   const draft = `${path}.${Deno.pid}.tmp`;
-  Deno.writeTextFileSync(draft, text);
+  Deno.writeTextFileSync(draft, text, { mode });
   try {
     Deno.renameSync(draft, path);
   } catch (error) {

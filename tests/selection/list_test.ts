@@ -132,3 +132,23 @@ systemTest("a damaged or unwritable settings file is named, and left alone", asy
     assert.equal(Deno.readTextFileSync(file), text);
   }
 });
+
+systemTest("storing a choice keeps the file's link and mode, and respects read-only", async () => {
+  using machine = await pretendMachine();
+  const link = join(machine.folder, "config/gantry/settings.json");
+  const file = join(machine.folder, "dotfile.json");
+  const save = async (gpu: string) =>
+    (await finish(machine, ["--list-gpus", ...HYBRID, "--gpu", gpu, "--save-gpu"])).stderr;
+  const stored = () => JSON.parse(Deno.readTextFileSync(file)).gpu;
+  Deno.mkdirSync(join(link, ".."), { recursive: true });
+  Deno.symlinkSync(file, link);
+  assert.match(await save("low"), /settings\.json: it is a link to a file that does not exist/);
+
+  Deno.writeTextFileSync(file, '{"version": 1}', { mode: 0o600 });
+  await save("low");
+  assert.deepEqual([stored(), Deno.statSync(file).mode! & 0o777], ["low-power", 0o600]);
+
+  Deno.chmodSync(file, 0o400);
+  assert.match(await save("high-performance"), /settings\.json: it is read-only/);
+  assert.deepEqual([stored(), Deno.readLinkSync(link)], ["low-power", file]);
+});
