@@ -1,0 +1,68 @@
+/** What a quick start leaves out. `deno task bench:startup` has the times. */
+
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { assert } from "../support/assert.ts";
+import { startDisplay } from "../support/display.ts";
+import { dracoBoxGlb } from "../support/gltf.ts";
+import { readPng } from "../support/image.ts";
+import { systemTest } from "../support/needs.ts";
+import { ROOT, runTool, temporaryFolder } from "../support/process.ts";
+import { Puppet } from "../window/puppet.ts";
+import { centreIs, gantry, SMALL } from "./harness.ts";
+
+const ONE_FRAME = [...SMALL, "--frames", "1"];
+
+systemTest("a later run sets no timer until its second frame", async () => {
+  await using display = await startDisplay();
+  using cache = temporaryFolder();
+  const env = { ...display.env, XDG_CACHE_HOME: cache.path };
+  const denoFlags = [`--preload=${join(ROOT, "tests/host/fixtures/count_timers.ts")}`];
+  const timers = async (frames: number) =>
+    (await gantry([...SMALL, "--frames", `${frames}`], { env, denoFlags })).stdout;
+  await gantry(ONE_FRAME, { env });
+  assert.equal(await timers(1), "timers: 0\n");
+  assert.match(await timers(2), /^timers: [1-9]/);
+});
+
+systemTest("the command starts without a package or a module of Node's", async () => {
+  const args = ["info", "--json", "--no-npm", "--no-lock", "main.ts"];
+  const { modules, roots } = JSON.parse(await runTool(Deno.execPath(), { args, cwd: ROOT }));
+  const early = ["host/app/application.ts", "host/cli/viewer.ts", "rhi/webgpu/mod.ts"];
+  const loaded = new Set<string>([...roots, ...early.map((path) => new URL(path, roots[0]).href)]);
+  for (const url of loaded) {
+    const module = modules.find(({ specifier }: { specifier: string }) => specifier === url);
+    for (const { code, isDynamic } of module?.dependencies ?? []) {
+      if (code && !isDynamic) loaded.add(code.specifier);
+    }
+  }
+  assert.ok(loaded.size > 100, "the graph is real");
+  assert.deepEqual([...loaded].filter((url) => !url.startsWith("file:")), []);
+});
+
+systemTest("the command launches no message bus; a program that takes text may", async () => {
+  await using display = await startDisplay();
+  using folder = temporaryFolder();
+  const launched = join(folder.path, "launched");
+  const script = `#!/bin/sh\n: > "${launched}"\nexit 1\n`;
+  Deno.writeTextFileSync(join(folder.path, "dbus-launch"), script, { mode: 0o755 });
+  const env = { ...display.env, PATH: folder.path };
+  assert.equal((await gantry(ONE_FRAME, { env })).status, 0);
+  assert.ok(!existsSync(launched));
+
+  // The bus's library prefers the system's own launcher to one on PATH.
+  if (existsSync("/usr/bin/dbus-launch")) return;
+  await using puppet = new Puppet(env, "plain");
+  await puppet.next("open");
+  assert.ok(existsSync(launched));
+});
+
+systemTest("deno task run finds the decoder and the panel that it loads late", async () => {
+  using folder = temporaryFolder();
+  const [model, picture] = ["box.glb", "box.png"].map((name) => join(folder.path, name));
+  Deno.writeFileSync(model, await dracoBoxGlb([0, 1, 0, 1]));
+  const flags = ["--headless", "--panel", "--screenshot", picture];
+  const env = { XDG_CACHE_HOME: folder.path };
+  await runTool(Deno.execPath(), { args: ["task", "run", model, ...flags], cwd: ROOT, env });
+  assert.ok(centreIs(await readPng(picture), 1));
+});
