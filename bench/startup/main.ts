@@ -1,7 +1,8 @@
 /**
  * How long Gantry takes to show its first frame, beside a bare Deno program that draws the same.
  * Each is timed as a whole process, from its start to its exit after one frame, in turns. A first
- * run has no survey cache; Deno's own caches are always warm. A missed target fails.
+ * run has no survey cache; Deno's own caches are always warm. It fails if `deno task run` misses a
+ * target; the other ways to start are for comparison.
  *
  *     deno task bench:startup [--runs N] [--program FILE]
  */
@@ -17,10 +18,14 @@ type Launch = Pick<DenoOptions, "env" | "denoFlags">;
 interface Case extends Launch {
   readonly name: string;
   readonly program: string;
-  /** The most that it may take, against the bare program. */
+  /** The most that it should take, against the bare program. */
   readonly target?: number;
   readonly times: number[];
 }
+
+const BARE = "bench/startup/bare.ts";
+/** The work of SDL's that Gantry's command skips, and that a bare program could be told to. */
+const NO_TEXT_INPUT = { XCOMPOSEFILE: "/dev/null", DBUS_SESSION_BUS_ADDRESS: "disabled:" };
 
 const { values: { runs, program } } = parseArgs({
   options: {
@@ -28,6 +33,10 @@ const { values: { runs, program } } = parseArgs({
     program: { type: "string", default: "main.ts" },
   },
 });
+if (!/^[1-9]\d*$/.test(runs)) {
+  console.error("Give --runs a whole number of at least 1.");
+  Deno.exit(2);
+}
 await using display = Deno.env.get("DISPLAY") ? undefined : await startDisplay();
 using caches = temporaryFolder();
 
@@ -41,17 +50,20 @@ function launchOf(task: string): Launch {
 }
 
 /** Both programs start in the same way, and a round's first run leaves its survey to the next. */
-function casesWith(launch: Launch, first?: number, later?: number): Case[] {
+function casesWith(launch: Launch): Case[] {
   return [
-    { name: "bare Deno", program: "bench/startup/bare.ts", ...launch, times: [] },
-    { name: "first run", program, ...launch, target: first, times: [] },
-    { name: "later run", program, ...launch, target: later, times: [] },
+    { name: "bare Deno", program: BARE, ...launch, times: [] },
+    { name: "first run", program, ...launch, target: 3, times: [] },
+    { name: "later run", program, ...launch, target: 1.25, times: [] },
   ];
 }
 
+const byTask = casesWith(launchOf(config.tasks.run));
+const plain = casesWith({});
 const GROUPS: Readonly<Record<string, readonly Case[]>> = {
-  "Started as by `deno task run`": casesWith(launchOf(config.tasks.run), 3, 1.25),
-  "Started by `deno run`, with only permissions": casesWith({}),
+  "Started as by `deno task run`": byTask,
+  "Started by `deno run`, with only permissions": plain,
+  "The same, with SDL's text input off": casesWith({ env: NO_TEXT_INPUT }).slice(0, 1),
 };
 
 async function time(each: Case, group: number, round: number): Promise<number> {
@@ -84,19 +96,20 @@ for (let round = 0; round <= Number(runs); round++) {
 }
 
 const median = ({ times }: Case): number => times.toSorted((a, b) => a - b)[times.length >> 1];
-const bareMs = Math.min(...Object.values(GROUPS).map(([bare]) => median(bare)));
+const ratio = (each: Case): number => median(each) / Math.min(median(byTask[0]), median(plain[0]));
+const misses = (each: Case): boolean => ratio(each) > (each.target ?? Infinity);
 
-console.log(`Start to exit after one frame; median of ${runs} runs, against the quicker bare one`);
+console.log(`Start to exit after one frame; median of ${runs} runs`);
 for (const [title, cases] of Object.entries(GROUPS)) {
   console.log(`\n${title}`);
   for (const each of cases) {
-    const { name, target, times } = each, ratio = median(each) / bareMs;
-    const missed = target !== undefined && ratio > target;
+    const verdict = each.target && `, target ${each.target}x: ${misses(each) ? "MISSED" : "met"}`;
     console.log(
-      `  ${name} ${median(each).toFixed(0).padStart(5)} ms ` +
-        `(fastest ${Math.min(...times).toFixed(0)})  ${ratio.toFixed(2)}x` +
-        (target === undefined ? "" : `, target ${target}x: ${missed ? "MISSED" : "met"}`),
+      `  ${each.name} ${median(each).toFixed(0).padStart(5)} ms ` +
+        `(fastest ${Math.min(...each.times).toFixed(0)})  ${ratio(each).toFixed(2)}x${
+          verdict ?? ""
+        }`,
     );
-    if (missed) Deno.exitCode = 1;
   }
 }
+if (byTask.some(misses)) Deno.exitCode = 1;

@@ -95,11 +95,12 @@ export function skipTextInput(): void {
 }
 
 /** A bus that is already running stays in reach, since Wayland's decorations read the theme on it. */
-function withoutTextInput(): Environment {
+function withoutTextInput(system: WindowSystem): Environment {
   const folder = variable("XDG_RUNTIME_DIR");
   const running = folder ? `unix:path=${folder}/bus` : "disabled:";
   return {
-    XCOMPOSEFILE: "/dev/null",
+    // Wayland's keyboard library prints an error for an empty table.
+    ...system === "x11" && { XCOMPOSEFILE: "/dev/null" },
     DBUS_SESSION_BUS_ADDRESS: variable("DBUS_SESSION_BUS_ADDRESS") ?? running,
   };
 }
@@ -109,7 +110,6 @@ export function startVideo(): Video {
   const systems = windowSystems();
   if (systems.length === 0) throw noDisplayError(systems);
   const sdl = load();
-  using _input = overrideEnvironment(takesText ? {} : withoutTextInput());
   const system = systems.find((system) => connectTo(sdl, system));
   if (system === undefined) throw noDisplayError(systems);
   return { sdl, system };
@@ -117,6 +117,7 @@ export function startVideo(): Video {
 
 /** An X server resets when its last client leaves, and hangs up on whoever is just connecting. */
 function connectTo(sdl: Sdl, system: WindowSystem): boolean {
+  using _input = overrideEnvironment(takesText ? {} : withoutTextInput(system));
   // Naming the driver stops SDL from settling for one that shows nothing.
   const attempt = (): boolean => sdl.SDL_VideoInit(cString(SDL_DRIVERS[system])) === 0;
   return attempt() || (system === "x11" && attempt());

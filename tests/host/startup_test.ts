@@ -28,7 +28,10 @@ systemTest("a later run sets no timer until its second frame", async () => {
 systemTest("the command starts without a package or a module of Node's", async () => {
   const args = ["info", "--json", "--no-npm", "--no-lock", "main.ts"];
   const { modules, roots } = JSON.parse(await runTool(Deno.execPath(), { args, cwd: ROOT }));
-  const early = ["host/app/application.ts", "host/cli/viewer.ts", "rhi/webgpu/mod.ts"];
+  const early = [
+    ...["host/app/application.ts", "host/cli/viewer.ts"],
+    ...["host/scenes/triangles.ts", "rhi/webgpu/mod.ts"],
+  ];
   const loaded = new Set<string>([...roots, ...early.map((path) => new URL(path, roots[0]).href)]);
   for (const url of loaded) {
     const module = modules.find(({ specifier }: { specifier: string }) => specifier === url);
@@ -55,6 +58,16 @@ systemTest("the command launches no message bus; a program that takes text may",
   await using puppet = new Puppet(env, "plain");
   await puppet.next("open");
   assert.ok(existsSync(launched));
+});
+
+systemTest("on Wayland the command keeps the keyboard's table readable", async () => {
+  await using display = await startDisplay({ width: 640, height: 480, wayland: true });
+  // The keyboard is announced at a moment of the compositor's choosing.
+  for (let run = 0; run < 3; run++) {
+    const { status, stderr } = await gantry(ONE_FRAME, { env: display.env });
+    assert.equal(status, 0, stderr);
+    assert.doesNotMatch(stderr, /xkbcommon/);
+  }
 });
 
 systemTest("deno task run finds the decoder and the panel that it loads late", async () => {
