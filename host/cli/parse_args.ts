@@ -1,4 +1,4 @@
-// The command's argument parser. That of `node:util` would add a twentieth to the start-up time.
+// The command's argument parser. That of `node:util` takes 10 ms to load, before the first frame.
 
 /** One flag or positional argument. */
 interface Argument {
