@@ -1,8 +1,7 @@
 /**
  * How long Gantry takes to show its first frame, beside a bare Deno program that draws the same.
  * Each is timed as a whole process, from its start to its exit after one frame, in turns. A first
- * run has no survey cache; Deno's own caches are always warm. It fails if `deno task run` misses a
- * target; the other ways to start are for comparison.
+ * run has no survey cache; Deno's own caches are always warm. A missed target fails.
  *
  *     deno task bench:startup [--runs N] [--program FILE]
  */
@@ -63,7 +62,12 @@ const plain = casesWith({});
 const GROUPS: Readonly<Record<string, readonly Case[]>> = {
   "Started as by `deno task run`": byTask,
   "Started by `deno run`, with only permissions": plain,
-  "The same, with SDL's text input off": casesWith({ env: NO_TEXT_INPUT }).slice(0, 1),
+  "The same, with SDL's text input off": [{
+    name: "bare Deno",
+    program: BARE,
+    env: NO_TEXT_INPUT,
+    times: [],
+  }],
 };
 
 async function time(each: Case, group: number, round: number): Promise<number> {
@@ -96,20 +100,19 @@ for (let round = 0; round <= Number(runs); round++) {
 }
 
 const median = ({ times }: Case): number => times.toSorted((a, b) => a - b)[times.length >> 1];
-const ratio = (each: Case): number => median(each) / Math.min(median(byTask[0]), median(plain[0]));
-const misses = (each: Case): boolean => ratio(each) > (each.target ?? Infinity);
+const bareMs = Math.min(median(byTask[0]), median(plain[0]));
 
 console.log(`Start to exit after one frame; median of ${runs} runs`);
 for (const [title, cases] of Object.entries(GROUPS)) {
   console.log(`\n${title}`);
   for (const each of cases) {
-    const verdict = each.target && `, target ${each.target}x: ${misses(each) ? "MISSED" : "met"}`;
+    const { name, target, times } = each, ms = median(each), ratio = ms / bareMs;
+    const missed = target !== undefined && ratio > target;
+    const verdict = target === undefined ? "" : `, target ${target}x: ${missed ? "MISSED" : "met"}`;
     console.log(
-      `  ${each.name} ${median(each).toFixed(0).padStart(5)} ms ` +
-        `(fastest ${Math.min(...each.times).toFixed(0)})  ${ratio(each).toFixed(2)}x${
-          verdict ?? ""
-        }`,
+      `  ${name} ${ms.toFixed(0).padStart(5)} ms (fastest ${Math.min(...times).toFixed(0)})  ` +
+        `${ratio.toFixed(2)}x${verdict}`,
     );
+    if (missed) Deno.exitCode = 1;
   }
 }
-if (byTask.some(misses)) Deno.exitCode = 1;
