@@ -73,19 +73,20 @@ export function updateSettings(changes: Settings): void {
  * the user's repository, and a file that they had made read-only.
  */
 function destination(path: string): { file: string; mode?: number } {
-  if (!exists(path, Deno.lstatSync)) return { file: path };
-  if (!exists(path, Deno.statSync)) throw new Error("it is a link to a file that does not exist");
-  const mode = Deno.statSync(path).mode ?? undefined;
+  const entry = unlessMissing(() => Deno.lstatSync(path));
+  if (!entry) return { file: path };
+  const file = entry.isSymlink ? unlessMissing(() => Deno.realPathSync(path)) : path;
+  if (!file) throw new Error("it is a link to a file that does not exist");
+  const mode = Deno.statSync(file).mode ?? undefined;
   if (mode !== undefined && !(mode & OWNER_MAY_WRITE)) throw new Error("it is read-only");
-  return { file: Deno.lstatSync(path).isSymlink ? Deno.realPathSync(path) : path, mode };
+  return { file, mode };
 }
 
-function exists(path: string, stat: typeof Deno.statSync): boolean {
+function unlessMissing<T>(look: () => T): T | undefined {
   try {
-    stat(path);
-    return true;
+    return look();
   } catch (error) {
-    if (error instanceof Deno.errors.NotFound) return false;
+    if (error instanceof Deno.errors.NotFound) return undefined;
     throw error;
   }
 }

@@ -28,7 +28,7 @@ type Work<Job extends keyof Jobs> = (
 /** A new hidden window, since a window takes only one swapchain; or why there can be none. */
 function hiddenWindow(kind: WindowKind): Window | string {
   if (kind !== "any") Deno.env.set("SDL_VIDEODRIVER", SDL_DRIVERS[kind]);
-  // It takes no input, so SDL need not reach a message bus, which it might even launch.
+  // No one sees this window, so it has no use even for a message bus that is running.
   using _noBus = overrideEnvironment({ DBUS_SESSION_BUS_ADDRESS: "disabled:" });
   skipTextInput();
   try {
