@@ -1,26 +1,30 @@
 /**
- * `deno task api`: records additions to the public API in tests/api/api.txt. It refuses to record a
- * removal or a change unless it is given `--breaking`.
+ * `deno task api`: records the public API in tests/api/api.txt, unless it would break a program that
+ * was written against tests/api/released.txt. `--release` makes it the released API too.
  *
  * @module
  */
 
 import config from "../deno.json" with { type: "json" };
-import { formatListing, listApi, missingFrom, parseListing } from "./api_listing.ts";
+import { findBreaks } from "./api_compatibility.ts";
+import { declareApi } from "./api_declarations.ts";
 import { fail } from "./deno.ts";
 import { ROOT } from "./source_files.ts";
 
 const RECORD = "tests/api/api.txt";
+const RELEASED = "tests/api/released.txt";
 
-if (Deno.args.some((arg) => arg !== "--breaking")) fail("Usage: deno task api [--breaking]", 2);
-const recorded = parseListing(Deno.readTextFileSync(ROOT + RECORD));
-const actual = listApi(ROOT, config.exports);
-const broken = missingFrom(actual, recorded);
-if (broken.length > 0 && Deno.args.length === 0) {
+if (Deno.args.some((arg) => arg !== "--release")) fail("Usage: deno task api [--release]", 2);
+const api = declareApi(ROOT, config.exports);
+const breaks = findBreaks(Deno.readTextFileSync(ROOT + RELEASED), api);
+if (breaks.length > 0) {
   fail(
-    `Cannot record the API: these promises are gone or changed.\n  ${broken.join("\n  ")}\n` +
-      "Restore them, or run `deno task api --breaking` for a release that may break its users.",
+    `Cannot record the API: it breaks programs that use the last release.\n  ${
+      breaks.join("\n  ")
+    }\nRestore what is gone, and make new options optional.`,
   );
 }
-Deno.writeTextFileSync(ROOT + RECORD, formatListing(actual));
-console.log(`${RECORD}: ${missingFrom(recorded, actual).length} added, ${broken.length} removed`);
+for (const path of Deno.args.length > 0 ? [RECORD, RELEASED] : [RECORD]) {
+  Deno.writeTextFileSync(ROOT + path, api);
+  console.log(`Wrote ${path}`);
+}

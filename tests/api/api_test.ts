@@ -4,86 +4,116 @@ import { assert } from "../support/assert.ts";
 import { systemTest } from "../support/needs.ts";
 import { ROOT, temporaryFolder } from "../support/process.ts";
 import record from "./api.txt" with { type: "text" };
+import released from "./released.txt" with { type: "text" };
 
 /** TypeScript's compiler needs permissions as soon as it loads. */
-const loadTool = () => import("../../tools/api_listing.ts");
-
-systemTest("every recorded name and signature is still exported", async () => {
-  const { listApi, missingFrom, parseListing } = await loadTool();
-  const promised = parseListing(record);
-  assert.ok(promised.get('entry point "."')?.includes("openApp"), "the record is real");
-  const broken = missingFrom(listApi(ROOT, config.exports), promised);
-  assert.ok(
-    broken.length === 0,
-    `These are gone or changed; restore them, or run \`deno task api --breaking\`:\n${
-      broken.join("\n")
-    }`,
-  );
+const loadTools = async () => ({
+  ...await import("../../tools/api_declarations.ts"),
+  ...await import("../../tools/api_compatibility.ts"),
 });
 
-const LIBRARY = {
-  "mod.ts": `
-    export { Lamp, light } from "./lib/lamp.ts";
-    export * as units from "./lib/units.ts";
-    export const LIMIT: number = 4;`,
-  "lib/units.ts": `export function lux(lumens: number): number { return lumens; }`,
-  "lib/lamp.ts": `
-    import type { Options } from "./options.ts";
-    /** A lamp. */
-    export class Lamp { #watts = 1; private spare = 2; dim(level: number): void { this.#watts = level; } }
-    export function light(options: Options): Lamp { return new Lamp(); }`,
-  "lib/options.ts": `
-    export interface Options { readonly tint?: Tint; }
-    type Tint = "warm" | "cold";
-    export interface Unreached { size: number }`,
-};
+systemTest("the API keeps the release's promises, and its additions are recorded", async () => {
+  const { declareApi, findBreaks } = await loadTools();
+  const api = declareApi(ROOT, config.exports);
+  assert.deepEqual(findBreaks(released, api), []);
+  assert.ok(api === record.replaceAll("\r\n", "\n"), "The API has changed: run `deno task api`.");
+  const stricter = api.replace("interface GpuOptions", "interface GpuOptions { key: string }\n$&");
+  assert.ok(findBreaks(released, stricter).includes("AppOptions.key is now required"));
+});
 
-/** What the check reports after the small library above has had one edit. */
-async function brokenBy(from: string, to: string): Promise<string[]> {
-  const { formatListing, listApi, missingFrom, parseListing } = await loadTool();
+const LIBRARY = `
+  export const LIMIT: number = 4;
+  export class Lamp {
+    #watts = 1;
+    private spare = 2;
+    readonly name: string = "";
+    level: number = 1;
+    constructor(watts?: number) {}
+    dim(level: number, curve?: Curve): void {}
+  }
+  export interface Room extends Place {
+    readonly state: "lit" | "dark";
+    lamps(): Promise<readonly Lamp[]>;
+    on(listener: (event: Opened | Closed) => void): void;
+  }
+  interface Place { readonly area: number; }
+  interface Opened { readonly type: "opened"; }
+  interface Closed { readonly type: "closed"; readonly by: string; }
+  type Curve = "linear" | "square";
+  interface Base { readonly label?: string; }
+  export interface Options extends Base { readonly tint?: "warm" | "cold"; }
+  export interface Size { readonly width: number; }
+  interface Unreached { size: number }
+  export function open(options: Options): Room { throw 0; }
+  export function fit(lamp: Lamp, room: Room, size: Size): Size { throw 0; }
+  export function device(): GPUDevice { throw 0; }
+  export function widen<W extends 2 | 3>(width: W): W extends 2 ? 3 : 4 { throw 0; }`;
+
+/** Applies each edit to a copy of the library above, and gives what the check says of each. */
+async function verdicts(edits: string[][]): Promise<string[][]> {
+  const { declareApi, findBreaks } = await loadTools();
   using folder = temporaryFolder();
-  Deno.mkdirSync(join(folder.path, "lib"));
-  const list = (edit: (text: string) => string) => {
-    for (const [path, text] of Object.entries(LIBRARY)) {
-      Deno.writeTextFileSync(join(folder.path, path), edit(text));
-    }
-    return listApi(folder.path, { ".": "./mod.ts" });
+  const declare = (source: string): string => {
+    Deno.writeTextFileSync(join(folder.path, "lamp.ts"), source);
+    Deno.writeTextFileSync(join(folder.path, "mod.ts"), 'export * as lib from "./lamp.ts";');
+    return declareApi(folder.path, { ".": "./mod.ts" });
   };
-  assert.ok(Object.values(LIBRARY).some((text) => text.includes(from)), from);
-  const saved = formatListing(list((text) => text)).replaceAll("\n", "\r\n");
-  return missingFrom(list((text) => text.replace(from, to)), parseListing(saved));
+  const before = declare(LIBRARY).replaceAll("\n", "\r\n");
+  return edits.map(([from, to]) => {
+    assert.ok(LIBRARY.includes(from), from);
+    return findBreaks(before, declare(LIBRARY.replace(from, to)));
+  });
 }
 
-systemTest("the check names whatever disappears or changes, however deep", async () => {
-  const breaks = [
-    ["export const LIMIT", "const LIMIT", 'entry point "." > LIMIT'],
-    ["{ Lamp, light }", "{ type Lamp, light }", 'entry point "." > Lamp'],
-    ["LIMIT: number", "LIMIT: bigint", "mod.ts: const LIMIT: number"],
-    [
-      "Options): Lamp",
-      "Options, on: boolean): Lamp",
-      "lib: function light(options: Options): Lamp",
-    ],
-    ["dim(level", "private dim(level", "lib: class Lamp > dim(level: number): void"],
-    ["function lux", "function nits", 'entry point "." > units.lux'],
-    ["lumens: number", "lumens: 1", "lib: function lux(lumens: number): number"],
-    ["tint?:", "tint:", "lib: interface Options > readonly tint?: Tint"],
-    [' | "cold"', ' | "cool"', 'lib: type Tint > | "cold"'],
+systemTest("the API check names each break, however deep", async () => {
+  const edits = [
+    ["export const LIMIT", "const LIMIT", "gantry.lib.LIMIT is gone"],
+    ["export class Lamp", "export type { Lamp }; class Lamp", "gantry.lib.Lamp is now only a type"],
+    ["LIMIT: number", "LIMIT: bigint", "LIMIT was number and is bigint"],
+    ["Options): Room", "Options, on: boolean): Room", "open needs more arguments"],
+    [", curve?: Curve", "", "Lamp.dim has lost its parameter curve"],
+    ["dim(level", "private dim(level", "Lamp.dim is gone"],
+    ["constructor", "private constructor", "Lamp can no longer be called"],
+    ["dim(level: number", "dim(level: 1", "Lamp.dim(level) was number and is 1"],
+    ["level: number = 1", "readonly level: number = 1", "Lamp.level is now read-only"],
+    ["name: string", "name?: string", "Lamp.name was string and is string | undefined"],
+    ["tint?:", "tint:", "Options.tint is now required"],
+    ["label?: string;", "label?: string; key: string;", "Options.key is now required"],
+    ["Options extends Base", "Options", "Options.label is gone"],
+    ["width: number;", "width: number; height: number;", "Size.height is now required"],
+    ['"cold"', '"cool"', 'Options.tint has lost "cold"'],
+    ['"dark"', '"dim"', 'Room.state has lost "dark"'],
+    [" readonly by: string;", "", "Closed.by is gone"],
+    ["readonly Lamp[]>", "readonly string[]>", "Room.lamps() was Lamp and is string"],
+    ["fit(lamp: Lamp", "fit(lamp: Room", "fit(lamp) was Lamp and is Room"],
+    ["GPUDevice", "GPUAdapter", "device() was GPUDevice and is GPUAdapter"],
+    ["2 | 3", "2", "widen(width) has lost 3"],
   ];
-  for (const [from, to, expected] of breaks) assert.equal((await brokenBy(from, to))[0], expected);
+  const found = await verdicts(edits);
+  assert.deepEqual(found.map(([first]) => first), edits.map(([, , expected]) => expected));
 });
 
-systemTest("the check passes additions and changes that users cannot see", async () => {
-  const harmless = [
+systemTest("the API check passes what no program can notice", async () => {
+  const edits = [
     ["export const", "export const MORE = 1; export const"],
-    ["dim(level", "off(): void {} dim(level"],
-    ["Tint; }", "Tint; readonly on?: boolean }"],
+    ["Options): Room", "Options, on?: boolean): Room"],
+    ["open(options:", "open({ tint }:"],
+    ["dim(level: number", "off(): void {} dim(level: number | string"],
     ['"warm"', '"red" | "warm"'],
-    ["light(options:", "light({ tint }:"],
-    ["A lamp.", "A light."],
+    ['"lit"', '"dim" | "lit"'],
+    ["Opened | Closed", 'Opened | Closed | { type: "moved" }'],
+    ["Closed) =>", "Closed, time: number) =>"],
+    ["Options extends Base", "Options extends Base, Partial<Size>"],
+    ["Room extends Place", "Room extends Place, Size"],
+    ["lamps()", "close(): void; lamps()"],
+    ['readonly name: string = "";', 'get name(): string { return ""; }'],
+    ["level: number = 1;", "get level(): number { throw 0; } set level(to: number | null) {}"],
+    ["Place { readonly area: number; }", "Place extends Flat {} interface Flat { area: number; }"],
+    ["fit(lamp: Lamp", "fit(lamp: { readonly name: string }"],
+    ["2 | 3", "2 | 3 | 4"],
     ["private spare = 2;", ""],
-    ["= level;", "= 2 * level;"],
     ["size: number", "size: string"],
   ];
-  for (const [from, to] of harmless) assert.deepEqual(await brokenBy(from, to), [], to);
+  const found = await verdicts(edits);
+  assert.deepEqual(edits.flatMap(([, to], i) => found[i].map((text) => `${to}: ${text}`)), []);
 });
