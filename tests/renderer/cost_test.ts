@@ -1,4 +1,5 @@
-// What frames cost, counted on the null backend.
+// What frames cost, counted on the null backend. Costs are compared with each other, or with a
+// ceiling that any layout of the data should meet.
 import {
   boxMesh,
   Camera,
@@ -6,13 +7,18 @@ import {
   Material,
   MaterialProgram,
   Scene,
+  sphereMesh,
   standardMaterial,
   Texture,
 } from "../../scene/mod.ts";
 import { assert } from "../support/assert.ts";
 import { recordingStage } from "./stage.ts";
 
-const VIEW_BYTES = 352;
+/** A position must cost less than a matrix of f32s, which is what most renderers send. */
+const MATRIX_BYTES = 64;
+/** What a frame may spend on top of the things that changed. */
+const FEW_BYTES = 256;
+const FEW_UPLOADS = 4;
 
 function grid(count: number) {
   const scene = new Scene(), meshes = Array.from({ length: 16 }, () => boxMesh());
@@ -23,6 +29,44 @@ function grid(count: number) {
   scene.addLight({ type: "directional" });
   return { scene, objects, meshes, materials, add };
 }
+
+/** The cost of the frame after `edit`, in a grid of `count` objects that was drawn before. */
+async function costOf(
+  count: number,
+  edit: (world: ReturnType<typeof grid>, camera: Camera) => void,
+) {
+  await using stage = recordingStage();
+  const world = grid(count);
+  stage.frame(world.scene);
+  edit(world, stage.camera);
+  const { uploads, bytes, created } = stage.frame(world.scene);
+  assert.equal(stage.frame(world.scene).bytes, 0, "the change is sent once");
+  return { uploads, bytes, created };
+}
+
+function assertAtMost(actual: number, most: number, what: string) {
+  assert.ok(actual <= most, `${what}: ${actual} is more than ${most}`);
+}
+
+/** Asserts that an edit costs by the objects that it touches, and returns the bytes for each. */
+async function proportionalCost(edit: (world: ReturnType<typeof grid>, index: number) => void) {
+  const costFor = (count: number, touched: number) =>
+    costOf(count, (world) => {
+      for (let i = 0; i < touched; i++) edit(world, 4 * i);
+    });
+  const few = await costFor(20_000, 100);
+  const many = await costFor(20_000, 2000);
+  assert.deepEqual(await costFor(5000, 100), few, "the size of the scene does not matter");
+  assert.ok(Math.abs(many.bytes / few.bytes / 20 - 1) < 0.15, `${few.bytes}, then ${many.bytes}`);
+  for (const { uploads, created } of [few, many]) {
+    assertAtMost(uploads, FEW_UPLOADS, "uploads");
+    assert.deepEqual(created, []);
+  }
+  return many.bytes / 2000;
+}
+
+const move = ({ objects }: ReturnType<typeof grid>, index: number) =>
+  objects[index].setPosition(index, 2, 3);
 
 const image = (edge: number) =>
   new Texture({ name: "map", width: edge, height: 4, pixels: new Uint8Array(edge * 16) });
@@ -35,34 +79,51 @@ Deno.test("draw calls follow the meshes, not the objects or the materials", asyn
 });
 
 Deno.test("a still frame uploads nothing, and a moving camera only the view", async () => {
-  await using stage = recordingStage();
-  const { scene, objects } = grid(5000);
-  stage.frame(scene);
-  objects[7].setPosition(...objects[7].position);
-  const still = stage.frame(scene);
-  assert.deepEqual([still.bytes, still.created], [0, []]);
-  stage.camera.position = [1e9, 5, 5];
-  const orbiting = stage.frame(scene);
-  assert.deepEqual([orbiting.uploads, orbiting.bytes, orbiting.created], [1, VIEW_BYTES, []]);
+  const still = await costOf(5000, ({ objects: [, object] }) => {
+    object.setPosition(...object.position);
+    object.setRotation(...object.rotation);
+    object.setScale(...object.scale);
+    object.setMaterial(object.materials[0]);
+    object.visible = true;
+  });
+  assert.deepEqual(still, { uploads: 0, bytes: 0, created: [] });
+
+  const orbit = (count: number) => costOf(count, (_, camera) => camera.position = [1e9, 5, 5]);
+  const orbiting = await orbit(5000);
+  assert.deepEqual(await orbit(500), orbiting);
+  assert.deepEqual(orbiting.created, []);
+  assertAtMost(orbiting.uploads, FEW_UPLOADS, "uploads");
+  assertAtMost(orbiting.bytes, 16 * MATRIX_BYTES, "a view's bytes");
 });
 
-Deno.test("moving k objects is one upload in proportion to k", async () => {
-  await using stage = recordingStage();
-  const { scene, objects } = grid(20_000);
-  stage.frame(scene);
-  for (const k of [10, 100, 1000, 5000]) {
-    for (let i = 0; i < k; i++) objects[i * 4].setPosition(k, i, 1);
-    const { uploads, bytes, created } = stage.frame(scene);
-    // A slot and three f64s for each, after a header.
-    assert.deepEqual([uploads, bytes, created], [1, 36 + 28 * k, []]);
-  }
-  objects[3].setPosition(1, 2, 3);
-  assert.equal(stage.frame(scene).bytes, 64);
-  for (const object of objects) object.setPosition(0, 0, -1);
-  assert.equal(stage.frame(scene).bytes, 36 + 24 * objects.length);
+Deno.test("moving objects costs in proportion to how many move", async () => {
+  const each = await proportionalCost(move);
+  assertAtMost(each, MATRIX_BYTES / 2, "bytes for a move");
+  const one = await costOf(20_000, (world) => move(world, 3));
+  assertAtMost(one.bytes, FEW_BYTES, "bytes for the only move");
+  const all = await costOf(20_000, (world) => world.objects.forEach((_, i) => move(world, i)));
+  assertAtMost(all.bytes, each * 20_000 + FEW_BYTES, "bytes when all move");
+  assertAtMost(all.uploads, 20, "uploads when all move");
 });
 
-Deno.test("adding and removing objects records no bundle and costs only their records", async () => {
+Deno.test("an object that moves many times between two frames is sent once", async () => {
+  const moving = (times: number) =>
+    costOf(5000, ({ objects }) => {
+      for (let time = 0; time < times; time++) {
+        for (const object of objects.slice(0, 100)) object.setPosition(time, 2, 3);
+      }
+    });
+  assert.deepEqual(await moving(5), await moving(1));
+});
+
+Deno.test("turning objects costs in proportion to how many turn", async () => {
+  const each = await proportionalCost(({ objects }, index) =>
+    objects[index].setRotation(1, 2, 3, 4)
+  );
+  assertAtMost(each, MATRIX_BYTES, "bytes for a turn");
+});
+
+Deno.test("adding and removing objects creates nothing and costs only their records", async () => {
   await using stage = recordingStage();
   const { scene, objects, add } = grid(20_000);
   stage.frame(scene);
@@ -73,52 +134,79 @@ Deno.test("adding and removing objects records no bundle and costs only their re
       objects[i].setScale(2);
     }
     const { uploads, bytes, created } = stage.frame(scene);
-    assert.deepEqual([uploads, bytes, created], [1, 36 + 200 * (28 + 44 + 16), []]);
+    assert.deepEqual(created, []);
+    assertAtMost(uploads, 2 * FEW_UPLOADS, "uploads");
+    assertAtMost(bytes, 200 * 2 * MATRIX_BYTES, "bytes for 200 new objects");
   }
 });
 
-Deno.test("an object that replaces one like it costs only its position", async () => {
-  await using stage = recordingStage();
-  const { scene, objects, add } = grid(20_000);
-  stage.frame(scene);
-  for (let i = 0; i < 100; i++) {
-    objects[i].remove();
-    add(i);
-  }
-  assert.equal(stage.frame(scene).bytes, 36 + 100 * 28);
+Deno.test("an object that replaces one like it costs no more than a move", async () => {
+  const each = await proportionalCost(({ objects, add }, index) => {
+    objects[index].remove();
+    add(index);
+  });
+  assertAtMost(each, await proportionalCost(move), "bytes for a replacement");
 });
 
 Deno.test("a scene too large for the device is refused by name, and a smaller one still draws", async () => {
   await using stage = recordingStage({ limits: { maxStorageBufferBindingSize: 2 ** 20 } });
-  assert.throws(() => stage.frame(grid(16_000).scene), { code: "too-large" });
+  assert.throws(() => {
+    for (let count = 1000; count < 100_000; count += 1000) stage.frame(grid(count).scene);
+  }, { code: "too-large" });
   assert.equal(stage.frame(grid(1000).scene).draws, 16);
 });
 
 Deno.test("a parameter change writes one record and compiles nothing", async () => {
-  await using stage = recordingStage();
-  const { scene, materials } = grid(1000);
-  stage.frame(scene);
-  materials[3].set("baseColor", [1, 0, 0]);
-  materials[3].set("metallic", 1);
-  const { uploads, bytes, created } = stage.frame(scene);
-  assert.deepEqual([uploads, bytes, created], [1, 48, []]);
+  const { uploads, bytes, created } = await costOf(1000, ({ materials }) => {
+    materials[3].set("baseColor", [1, 0, 0]);
+    materials[3].set("metallic", 1);
+  });
+  assert.deepEqual([uploads, created], [1, []]);
+  const all = await costOf(1000, ({ materials }) => {
+    for (const material of materials) material.set("metallic", 1);
+  });
+  assertAtMost(bytes, Math.min(FEW_BYTES, all.bytes / 8), "bytes for one material of 16");
 });
 
-Deno.test("a new mesh among thousands records one bundle, and a shrunken scene culls little", async () => {
+Deno.test("a new mesh among thousands records few draws again", async () => {
   await using stage = recordingStage();
-  const { scene, objects, materials } = grid(50_000);
+  const { scene, materials } = grid(1000);
   for (let i = 0; i < 2000; i++) scene.add(boxMesh(), materials[0]);
-  stage.frame(scene);
-  const before = stage.device.stats().created.bundle;
+  const known = new Set<number>();
+  const frame = () => {
+    const { commands, draws } = stage.frame(scene);
+    let replayed = 0;
+    for (const command of commands) {
+      if (command.op !== "drawBundle") continue;
+      if (known.has(command.bundle)) {
+        replayed += command.commands.filter(({ op }) => op.startsWith("draw")).length;
+      }
+      known.add(command.bundle);
+    }
+    return { draws, recorded: draws - replayed };
+  };
+  frame();
   const extra = scene.add(boxMesh(), materials[0]);
-  assert.equal(stage.frame(scene).draws, 2017);
+  const added = frame();
   extra.remove();
-  assert.equal(stage.frame(scene).draws, 2016);
-  assert.equal(stage.device.stats().created.bundle - before, 2);
+  const removed = frame();
+  assert.deepEqual([added.draws, removed.draws], [2017, 2016]);
+  for (const { recorded } of [added, removed]) assertAtMost(recorded, 2016 / 4, "draws recorded");
+});
 
-  for (const object of objects.slice(16)) object.remove();
-  const widths = stage.frame(scene).commands.flatMap((it) => it.op === "dispatch" ? [it.x] : []);
-  assert.equal(widths.at(-1), Math.ceil(2016 / 256));
+Deno.test("a scene that has shrunk gives the GPU as little to do as one that was always small", async () => {
+  const workgroupsAfterShrinking = async (count: number) => {
+    await using stage = recordingStage();
+    const { scene, objects } = grid(count);
+    stage.frame(scene);
+    for (const object of objects.slice(2000)) object.remove();
+    stage.frame(scene);
+    stage.camera.position = [1, 2, 3];
+    const dispatches = stage.frame(scene).commands.filter((command) => command.op === "dispatch");
+    return dispatches.reduce((total, { x, y, z }) => total + x * y * z, 0);
+  };
+  const small = await workgroupsAfterShrinking(2000);
+  assertAtMost(await workgroupsAfterShrinking(50_000), 1.5 * small, "workgroups");
 });
 
 Deno.test("blended objects are not uploaded again for a change to an opaque one", async () => {
@@ -127,70 +215,88 @@ Deno.test("blended objects are not uploaded again for a change to an opaque one"
   for (let i = 0; i < 500; i++) scene.add(meshes[0], glass);
   stage.frame(scene);
   objects[0].setPosition(1, 2, 3);
-  assert.equal(stage.frame(scene).bytes, 64);
+  assertAtMost(stage.frame(scene).bytes, FEW_BYTES, "bytes");
 });
 
-Deno.test("pipelines of programs long gone are released, and like targets share their depth", async () => {
+Deno.test("pipelines of programs long gone are released", async () => {
   await using stage = recordingStage();
-  const scene = new Scene(), object = scene.add(boxMesh(), standardMaterial());
+  const scene = new Scene();
+  const object = scene.add(boxMesh(), standardMaterial());
   for (let i = 0; i < 600; i++) {
     object.setMaterial(new Material(new MaterialProgram({ model: "unlit", baseColor: [i, 0, 0] })));
     stage.frame(scene);
   }
-  const { renderPipeline, shader, texture } = stage.device.stats().live;
-  assert.ok(renderPipeline <= 256 && shader === renderPipeline);
+  const { renderPipeline, shader } = stage.device.stats().live;
+  assertAtMost(Math.max(renderPipeline, shader), 300, "pipelines or shaders of 600 programs");
+});
 
+Deno.test("like targets share their depth, which goes when they do", async () => {
+  await using stage = recordingStage();
+  const { scene } = grid(10);
+  const liveTextures = () => stage.device.stats().live.texture;
+  stage.frame(scene);
+  const before = liveTextures();
   const shape = { width: 9, height: 9, format: "rgba8unorm", usage: ["attachment"] } as const;
   const targets = [0, 1, 2].map(() => stage.device.createTexture(shape));
+  stage.frame(scene, { target: targets[0] });
+  const withOne = liveTextures();
   for (const target of targets) stage.frame(scene, { target });
-  assert.equal(stage.device.stats().live.texture, texture + targets.length + 2);
+  assert.equal(liveTextures(), withOne);
   for (const target of targets) stage.device.release(target);
   stage.frame(scene);
-  assert.equal(stage.device.stats().live.texture, texture);
+  assert.equal(liveTextures(), before);
 });
 
 Deno.test("equal graphs share a pipeline", async () => {
   await using stage = recordingStage();
-  const scene = new Scene(), mesh = boxMesh();
-  for (const name of ["a", "b"]) {
+  const scene = new Scene();
+  const mesh = boxMesh();
+  const compiles = ["a", "b"].map((name) => {
     const baseColor = graph.parameter(name, [1, 1, 1]);
     scene.add(mesh, new Material(new MaterialProgram({ name, model: "unlit", baseColor })));
-  }
-  stage.frame(scene);
-  assert.equal(stage.device.stats().created.renderPipeline, 1);
+    return stage.frame(scene).created.includes("renderPipeline");
+  });
+  assert.deepEqual(compiles, [true, false]);
 });
 
 Deno.test("hiding keeps GPU memory; evicting and removing free it", async () => {
   await using stage = recordingStage();
-  const { scene } = grid(1000), mesh = boxMesh(), texture = image(4);
-  const memory = () =>
-    (({ bufferBytes, textureBytes }) => [bufferBytes, textureBytes])(
-      stage.device.stats(),
-    );
+  const { scene } = grid(1000);
+  const mesh = sphereMesh(1, 256);
+  const texture = image(4);
+  const meshBytes = [mesh.positions, mesh.normals!, mesh.uvs[0], mesh.indices]
+    .reduce((total, { byteLength }) => total + byteLength, 0);
   stage.frame(scene);
-  const without = memory();
+  const without = stage.device.stats();
+  const assertResident = (resident: boolean) => {
+    const { bufferBytes, textureBytes } = stage.device.stats();
+    // Mips of 16, 4 and 1 texels.
+    assert.equal(textureBytes - without.textureBytes, resident ? 21 * 4 : 0);
+    const copies = (bufferBytes - without.bufferBytes) / meshBytes;
+    assert.ok(resident ? copies > 0.5 && copies < 1.5 : copies < 0.05, `${copies} of the mesh`);
+  };
   const object = scene.add(mesh, standardMaterial({ baseColorTexture: texture }));
   stage.frame(scene);
-  // 24 vertices of 8 floats and 36 short indices; mips of 16, 4 and 1 texels.
-  const loaded = [without[0] + 24 * 32 + 72, without[1] + 21 * 4];
-  assert.deepEqual(memory(), loaded);
+  assertResident(true);
 
   for (const visible of [false, true]) {
     object.visible = visible;
     const { created, draws } = stage.frame(scene);
-    assert.deepEqual([created, draws], [["bundle"], visible ? 17 : 16]);
+    assert.deepEqual(created.filter((kind) => kind !== "bundle"), []);
+    assert.equal(draws, visible ? 17 : 16);
+    assertResident(true);
   }
   stage.renderer.evict(mesh);
   stage.renderer.evict(texture);
-  assert.deepEqual(memory(), without);
+  assertResident(false);
   for (const visible of [false, true]) {
     object.visible = visible;
     stage.frame(scene);
-    assert.deepEqual(memory(), visible ? loaded : without);
+    assertResident(visible);
   }
   object.remove();
   stage.frame(scene);
-  assert.deepEqual(memory(), without);
+  assertResident(false);
 });
 
 Deno.test("a texture above the device's limit is scaled down with a warning", async () => {
@@ -211,15 +317,10 @@ Deno.test("a frame acquires, clears and presents once, whatever its views", asyn
   const all = (op: string) => commands.filter((command) => command.op === op);
   assert.deepEqual(["acquire", "present"].map((op) => all(op).length), [1, 1]);
   const passes = commands.filter((command) => command.op === "renderPass");
-  assert.deepEqual(passes.map(({ colors }) => Boolean(colors![0].clear)), [
-    true,
-    false,
-    false,
-    false,
-  ]);
-  assert.deepEqual(passes.map(({ depth }) => depth?.clear), [0, 0, 0, 0]);
+  assert.deepEqual(passes.filter(({ colors }) => colors[0]?.clear), [passes[0]]);
+  assert.deepEqual(passes.flatMap(({ depth }) => depth?.clear ?? []), [0, 0, 0, 0]);
   const lefts = commands.flatMap((command) => command.op === "setViewport" ? [command.x] : []);
-  assert.deepEqual(lefts, [0, 160, 320, 480]);
+  assert.deepEqual([...new Set(lefts)], [0, 160, 320, 480]);
 
   stage.surface.resize(1, 1);
   assert.ok(stage.frame(grid(100).scene, { views }).drawn);
@@ -236,7 +337,10 @@ Deno.test("a zero size skips the frame and allocates nothing", async () => {
   stage.surface.resize(64, 64);
   assert.equal(stage.frame(scene).draws, 16);
   stage.surface.resize(32, 32);
-  assert.deepEqual(stage.frame(scene).created.sort(), ["texture", "textureView"]);
+  const { live } = stage.device.stats();
+  const resized = stage.frame(scene).created.filter((kind) => kind !== "bindGroup");
+  assert.deepEqual(resized.sort(), ["texture", "textureView"]);
+  assert.deepEqual(stage.device.stats().live, live);
 });
 
 Deno.test("a frame that fails at any allocation leaks nothing, and the next one is whole", async () => {
@@ -245,16 +349,21 @@ Deno.test("a frame that fails at any allocation leaks nothing, and the next one 
     const { scene } = grid(2000);
     scene.add(boxMesh(), standardMaterial({ baseColorTexture: image(4), alphaMode: "blend" }));
     scene.addLight({ type: "point", range: 3 });
+    const allocations = () => {
+      const { buffer, texture } = stage.device.stats().created;
+      return buffer + texture;
+    };
+    const before = allocations();
     stage.device.failNext("out-of-memory", { after });
     try {
       stage.frame(scene);
       failed = false;
-      assert.ok(after > 40);
     } catch (error) {
       assert.equal((error as { code: string }).code, "out-of-memory");
       scene.snapshot();
       stage.frame(scene);
       assert.equal(stage.frame(scene).draws, 17);
     }
+    if (!failed) assert.equal(after, allocations() - before, "each allocation has failed once");
   }
 });

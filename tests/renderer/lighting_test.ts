@@ -1,18 +1,21 @@
 // Expected values come from the glTF and PBR Neutral formulas. One level covers 8-bit rounding.
-import { Camera, planeMesh, sphereMesh, standardMaterial, unlitMaterial } from "../../scene/mod.ts";
+import {
+  Camera,
+  planeMesh,
+  sphereMesh,
+  standardMaterial,
+  unlitMaterial,
+  type Vec3,
+} from "../../scene/mod.ts";
 import { assert } from "../support/assert.ts";
 import { assertImagesMatch, assertPixel, pixelAt } from "../support/image.ts";
+import { reflected, scaled, unit } from "./optics.ts";
 import { BACKGROUND, darkScene, EDGE, flatCamera, level, MIDDLE, pixelTest } from "./stage.ts";
 
 /** Luminance per lux towards +Z from a surface that faces +Z, lit at `angle` from its normal. */
 function reflectance(color: number, metallic: number, roughness: number, angle = 0) {
-  const a2 = roughness ** 4, nl = Math.cos(angle), nh = Math.cos(angle / 2);
-  const distribution = a2 / (Math.PI * (nh * nh * (a2 - 1) + 1) ** 2);
-  const visibility = 0.5 / (nl + Math.sqrt(nl * nl * (1 - a2) + a2));
-  const specular = distribution * visibility;
-  const fresnel = (f0: number) => f0 + (1 - f0) * (1 - nh) ** 5;
-  const dielectric = (1 - fresnel(0.04)) * color / Math.PI + fresnel(0.04) * specular;
-  return nl * ((1 - metallic) * dielectric + metallic * fresnel(color) * specular);
+  const light: Vec3 = [Math.sin(angle), 0, Math.cos(angle)];
+  return reflected({ color, metallic, roughness }, [0, 0, 1], [0, 0, 1], light);
 }
 
 const grey = (linear: number) => Array(3).fill(level(linear));
@@ -38,6 +41,35 @@ pixelTest("a plane under a directional light follows glTF's BRDF", async (stage)
   }
   sun.set({ direction: [0, 0, 1] });
   assertPixel(await stage.draw(scene, flatCamera()), MIDDLE, MIDDLE, [0, 0, 0]);
+});
+
+pixelTest("highlights follow the eye, off the axis and at grazing angles", async (stage) => {
+  const { scene, material } = wall();
+  const light = unit([0.9, 0.2, 0.4]);
+  scene.addLight({ type: "directional", direction: scaled(light, -1), intensity: 0.5 });
+  const wide = { type: "perspective", fovY: 2 * Math.atan(3), near: 0.1 } as const;
+  const ahead = new Camera({ projection: wide, toneMapping: "none" });
+  const slanted = flatCamera();
+  slanted.position = [-12, -1, 0];
+  slanted.lookAt([0, 0, -5]);
+  for (const [metallic, roughness] of [[0, 0.35], [1, 0.6], [0.5, 0.9]]) {
+    material.set("metallic", metallic);
+    material.set("roughness", roughness);
+    const seenFrom = (eye: Vec3) =>
+      grey(0.5 * reflected({ color: 0.5, metallic, roughness }, [0, 0, 1], unit(eye), light));
+    const image = await stage.draw(scene, ahead);
+    for (let row = 0; row < EDGE; row += 2) {
+      for (let column = 0; column < EDGE; column += 2) {
+        const eye: Vec3 = [(MIDDLE - column) * 6 / EDGE, (row - MIDDLE) * 6 / EDGE, 1];
+        assertPixel(image, column, row, seenFrom(eye), 1);
+      }
+    }
+    // Without perspective, the eye is in the same direction from every point.
+    const parallel = await stage.draw(scene, slanted);
+    for (const at of [0, MIDDLE, EDGE - 1]) {
+      assertPixel(parallel, at, at, seenFrom([-12, -1, 5]), 1);
+    }
+  }
 });
 
 pixelTest(

@@ -17,6 +17,12 @@ export function level(linear: number) {
   return 255 * (value <= 0.0031308 ? 12.92 * value : 1.055 * value ** (1 / 2.4) - 0.055);
 }
 
+/** The linear value of an sRGB byte. */
+export function linear(byte: number) {
+  const value = byte / 255;
+  return value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4;
+}
+
 /** Looks along -Z at a square of `height` metres, without tone mapping. */
 export function flatCamera(height = 2) {
   const projection = { type: "orthographic", height, near: -100, far: 100 } as const;
@@ -30,7 +36,7 @@ export function darkScene() {
   return scene;
 }
 
-/** Adds enough objects, far out of sight, that the scene is culled on the GPU. */
+/** Adds objects far out of sight, since a renderer may treat few and many differently. */
 export function crowd(scene: Scene) {
   const mesh = planeMesh(), material = unlitMaterial();
   return Array.from(
@@ -62,11 +68,15 @@ export class Stage {
 }
 
 /** A test on a real device, which must end with no GPU error and no leak. */
-export function pixelTest(name: string, body: (stage: Stage) => Promise<void>, edge = EDGE) {
-  systemTest(name, async () => {
+export function pixelTest(
+  name: string,
+  body: (stage: Stage, test: Deno.TestContext) => Promise<void>,
+  edge = EDGE,
+) {
+  systemTest(name, async (test) => {
     await using device = await openTestDevice();
     const stage = new Stage(device, edge);
-    await body(stage);
+    await body(stage, test);
     stage.renderer.close();
     device.release(stage.target);
     assert.deepEqual(await device.close(), []);

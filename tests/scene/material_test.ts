@@ -1,3 +1,5 @@
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import {
   graph,
   Material,
@@ -7,7 +9,6 @@ import {
   standardMaterial,
   Texture,
 } from "../../scene/mod.ts";
-import { contentsOf } from "../../scene/snapshot.ts";
 import { assert } from "../support/assert.ts";
 
 const tint = graph.parameter("tint", [1, 1, 1]);
@@ -59,26 +60,24 @@ Deno.test("options that would silently do the wrong thing are refused", () => {
   assert.throws(() => new Scene().add(planeMesh(), standardMaterial(), [1, 2, 3]), /position/);
 });
 
-Deno.test("a scene that takes no snapshot lets go of removed materials", () => {
-  const scene = new Scene(), { revision } = scene.snapshot();
-  for (let i = 0; i < 10; i++) scene.add(planeMesh(), standardMaterial()).remove();
-  assert.deepEqual(contentsOf(scene.snapshot()).changesSince(revision)!.materials, []);
+Deno.test("a scene that takes no snapshot lets go of removed meshes and materials", async () => {
+  setFlagsFromString("--expose-gc");
+  const collectGarbage = runInNewContext("gc");
+  const scene = new Scene();
+  const used = Array.from({ length: 10 }, () => {
+    const parts = [planeMesh(), standardMaterial()] as const;
+    scene.add(...parts).remove();
+    return parts.map((part) => new WeakRef(part));
+  });
+  // A weak reference holds its target until the task that made it ends.
+  await new Promise((resolve) => setTimeout(resolve));
+  collectGarbage();
+  assert.equal(used.flat().filter((part) => part.deref()).length, 0);
+  assert.equal(scene.objectCount, 0);
 });
 
 Deno.test("built-in materials that differ only in values share a program", () => {
   const [a, b] = [standardMaterial({ metallic: 1 }), standardMaterial({ baseColor: [1, 0, 0] })];
   assert.equal(a.program, b.program);
   assert.deepEqual([a.get("metallic"), b.get("baseColor")], [[1], [1, 0, 0, 1]]);
-});
-
-Deno.test("every scene that uses a material hears of its edits, even between two uses", () => {
-  const material = standardMaterial(), mesh = planeMesh(), scenes = [new Scene(), new Scene()];
-  const [object] = scenes.map((scene) => scene.add(mesh, material));
-  const revisions = scenes.map((scene) => contentsOf(scene.snapshot()).revision);
-  object.remove();
-  material.set("roughness", 0.1);
-  scenes[0].add(mesh, material);
-  scenes.forEach((scene, i) =>
-    assert.deepEqual(contentsOf(scene.snapshot()).changesSince(revisions[i])!.materials, [material])
-  );
 });

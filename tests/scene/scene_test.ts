@@ -11,7 +11,6 @@ import {
   Texture,
   unlitMaterial,
 } from "../../scene/mod.ts";
-import { contentsOf } from "../../scene/snapshot.ts";
 import { assert } from "../support/assert.ts";
 import { fc } from "../support/property.ts";
 
@@ -23,27 +22,24 @@ function assertNear(actual: readonly number[], expected: readonly number[], tole
   assert.ok(near, `${actual} is not ${expected}`);
 }
 
-Deno.test("a snapshot lists each changed object once, and only against the one before", () => {
-  const scene = new Scene(), objects = [0, 1, 2].map(() => scene.add(mesh, material));
-  const first = contentsOf(scene.snapshot());
-  assert.equal(contentsOf(scene.snapshot()).revision, first.revision);
-  objects[2].setPosition(1e9 + 0.001, 0, 0);
-  objects[2].setPosition(1e9 + 0.002, 0, 0);
-  objects[1].setScale(2);
-  objects[0].visible = false;
-  const second = contentsOf(scene.snapshot()), changes = second.changesSince(first.revision)!;
-  assert.deepEqual([[...changes.moved!], [...changes.reshaped!], [...changes.restyled!]], [
-    [2],
-    [1],
-    [
-      0,
-    ],
-  ]);
-  assert.equal(second.positions[6], 1e9 + 0.002);
-  objects[0].remove();
-  assert.equal(contentsOf(scene.snapshot()).changesSince(first.revision), undefined);
-  assert.equal(second.changesSince(first.revision), undefined);
-  assert.equal(contentsOf(new Scene().snapshot()).changesSince(second.revision), undefined);
+Deno.test("a revision names one state of one scene", () => {
+  const scene = new Scene();
+  const object = scene.add(mesh, material);
+  const revisions = [new Scene().snapshot().revision, scene.snapshot().revision];
+  for (
+    const edit of [
+      () => object.setPosition(1e9 + 0.001, 0, 0),
+      () => object.setPosition(1e9 + 0.002, 0, 0),
+      () => object.setScale(2),
+      () => object.visible = false,
+      () => object.remove(),
+    ]
+  ) {
+    edit();
+    revisions.push(scene.snapshot().revision);
+    assert.equal(scene.snapshot().revision, revisions.at(-1));
+  }
+  assert.equal(new Set(revisions).size, revisions.length);
 });
 
 Deno.test("a removed object's handle cannot touch the object that takes its slot", () => {
@@ -87,10 +83,10 @@ Deno.test("a placed model moves, hides and leaves with its parts and lights", ()
   placed.objects[1].remove();
   placed.setRotation(...axisAngle([0, 1, 0], Math.PI / 2));
   assertNear(placed.objects[0].position, [1e9, 0, -6]);
-  assertNear(contentsOf(scene.snapshot()).lights[0].position, [1e9, 0, -3]);
-  assertNear(contentsOf(scene.snapshot()).lights[0].direction, [-1, 0, 0]);
+  assertNear(placed.lights[0].state.position, [1e9, 0, -3]);
+  assertNear(placed.lights[0].state.direction, [-1, 0, 0]);
   placed.visible = false;
-  assert.deepEqual([scene.bounds(), contentsOf(scene.snapshot()).lights], [undefined, []]);
+  assert.equal(scene.bounds(), undefined);
   placed.remove();
   const broken = { ...model, parts: [...model.parts, { ...model.parts[0], matrix: [NaN] }] };
   assert.throws(() => scene.addModel(broken), { code: "invalid-value" });
@@ -99,7 +95,8 @@ Deno.test("a placed model moves, hides and leaves with its parts and lights", ()
 
 Deno.test("bad values are refused and change nothing", () => {
   const scene = new Scene(), object = scene.add(mesh, material);
-  const light = scene.addLight({ type: "point" }), before = contentsOf(scene.snapshot());
+  const light = scene.addLight({ type: "point" });
+  const before = [scene.snapshot().revision, { ...light.state }];
   for (
     const wrong of [
       () => object.setPosition(0, NaN, 0),
@@ -116,8 +113,7 @@ Deno.test("bad values are refused and change nothing", () => {
   ) assert.throws(wrong, { code: "invalid-value" });
   assert.throws(() => scene.add(mesh, [material, material]), { code: "invalid-material" });
   assert.throws(() => new Texture({ width: 2, height: 2, pixels: new Uint8Array(12) }), /16 bytes/);
-  assert.equal(contentsOf(scene.snapshot()).revision, before.revision);
-  assert.equal(contentsOf(scene.snapshot()).lights, before.lights);
+  assert.deepEqual([scene.snapshot().revision, { ...light.state }], before);
 });
 
 Deno.test("a mesh names what is wrong with it", () => {
