@@ -3,6 +3,7 @@
 import { variable } from "../platform/environment.ts";
 import { PlatformError } from "../platform/error.ts";
 import { readSettings, settingsPath, updateSettings } from "../platform/settings.ts";
+import { logToStderr } from "../platform/stderr.ts";
 import { selectedAdapter, SelectionError, type SelectionReport } from "../select/mod.ts";
 import { formatGpuRequest, parseGpuRequest, storableFingerprint } from "../select/request.ts";
 import { printable } from "../select/text.ts";
@@ -16,7 +17,7 @@ interface GpuPreference {
 /** Receives a warning that does not stop the program. */
 type Warn = (message: string) => void;
 
-const warnOnStderr: Warn = (message) => console.error("%s", `Warning: ${message}`);
+const warnOnStderr: Warn = (message) => logToStderr(`Warning: ${message}`);
 
 /** Finds the preference in force. A wrong flag or variable throws; a damaged file only warns. */
 export function resolveGpuPreference(flag?: string | number, warn = warnOnStderr): GpuPreference {

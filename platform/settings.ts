@@ -3,6 +3,7 @@
 import { printable, quote } from "../select/text.ts";
 import { PlatformError } from "./error.ts";
 import { userFolder, writeAtomically } from "./gpu/user_files.ts";
+import { unlessMissing } from "./replace_file.ts";
 
 /** What is stored. Fields that this version does not know are kept as they are. */
 interface Settings {
@@ -61,32 +62,22 @@ export function updateSettings(changes: Settings): void {
   }
   const settings = { version: VERSION, ...readSettings(), ...changes };
   try {
-    const { file, mode } = destination(path);
-    writeAtomically(file, `${JSON.stringify(settings, null, 2)}\n`, mode);
+    checkWritable(path);
+    writeAtomically(path, `${JSON.stringify(settings, null, 2)}\n`);
   } catch (error) {
-    throw failure("write", path, error, "Check that it and its folder may be written.");
+    throw failure(
+      "write",
+      path,
+      error,
+      "Check that it may be written, and that the disk has room.",
+    );
   }
 }
 
-/**
- * Where the new text goes, and with what mode. Left to itself, a rename would replace a link into
- * the user's repository, and a file that they had made read-only.
- */
-function destination(path: string): { file: string; mode?: number } {
-  const entry = unlessMissing(() => Deno.lstatSync(path));
-  if (!entry) return { file: path };
-  const file = entry.isSymlink ? unlessMissing(() => Deno.realPathSync(path)) : path;
+/** The user's word holds even for root, whom the system lets write a read-only file. */
+function checkWritable(path: string): void {
+  if (!unlessMissing(() => Deno.lstatSync(path))) return;
+  const file = unlessMissing(() => Deno.statSync(path));
   if (!file) throw new Error("it is a link to a file that does not exist");
-  const mode = Deno.statSync(file).mode ?? undefined;
-  if (mode !== undefined && !(mode & OWNER_MAY_WRITE)) throw new Error("it is read-only");
-  return { file, mode };
-}
-
-function unlessMissing<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch (error) {
-    if (error instanceof Deno.errors.NotFound) return undefined;
-    throw error;
-  }
+  if (file.mode !== null && !(file.mode & OWNER_MAY_WRITE)) throw new Error("it is read-only");
 }

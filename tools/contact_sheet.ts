@@ -1,6 +1,7 @@
 /** Draws every model under a folder into one PNG: `contact_sheet.ts FOLDER OUT.png [TILE_PIXELS]`. */
 
 import { basename, relative, resolve } from "node:path";
+import { encodePng } from "../host/app/png.ts";
 import { stageModel } from "../host/cli/staging.ts";
 import { openDevice } from "../host/device.ts";
 import { frameCamera, outlineOf, turnToThreeQuarterView, viewerCamera } from "../host/framing.ts";
@@ -9,12 +10,12 @@ import { Atlas } from "../host/panel/atlas.ts";
 import { Painter } from "../host/panel/painter.ts";
 import { COLORS, STYLES } from "../host/panel/theme.ts";
 import { Typesetter } from "../host/panel/typesetter.ts";
+import { replaceFile } from "../platform/replace_file.ts";
 import { type Overlay, Renderer } from "../renderer/mod.ts";
 import type { Device } from "../rhi/mod.ts";
 import { createWebGpuDevice } from "../rhi/webgpu/mod.ts";
 import { causeOf, printable } from "../scene/gltf/messages.ts";
 import { type Model, Scene } from "../scene/mod.ts";
-import { png } from "../tests/support/gltf.ts";
 import { typedIn } from "./deno.ts";
 
 const USAGE = "Usage: contact_sheet.ts FOLDER OUT.png [TILE_PIXELS, 64 to 2048]";
@@ -77,13 +78,15 @@ async function makeSheet(folder: string, output: string, size: number): Promise<
   const paths = findModels(folder);
   if (paths.length === 0) throw new Error(`There is no .glb or .gltf file under "${folder}"`);
   const columns = Math.ceil(Math.sqrt(paths.length)), rows = Math.ceil(paths.length / columns);
-  const lines = Array.from({ length: rows * size }, () => new Uint8Array(columns * size * 4));
+  const sheet = { width: columns * size, height: rows * size };
+  const pixels = new Uint8Array(sheet.width * sheet.height * 4);
   using gpu = await openDevice();
   await using device = createWebGpuDevice(gpu.device);
   let failures = 0;
   const paste = (tile: Uint8Array, row: number, column: number): void => {
     for (let y = 0, stride = size * 4; y < size; y++) {
-      lines[row * size + y].set(tile.subarray(y * stride, (y + 1) * stride), column * stride);
+      const start = ((row * size + y) * columns + column) * stride;
+      pixels.set(tile.subarray(y * stride, (y + 1) * stride), start);
     }
   };
   for (const [index, path] of paths.entries()) {
@@ -103,7 +106,7 @@ async function makeSheet(folder: string, output: string, size: number): Promise<
   for (let index = paths.length; index < rows * columns; index++) {
     paste(await drawTile(device, size), rows - 1, index % columns);
   }
-  await Deno.writeFile(output, png(columns * size, lines));
+  replaceFile(output, encodePng(sheet, pixels));
   console.log(`Drew ${paths.length - failures} of ${paths.length} models into ${output}`);
   return failures;
 }

@@ -1,10 +1,6 @@
 import type { SelectionReport } from "../../select/mod.ts";
-import { printable } from "../../select/text.ts";
 
-/** Writes to stderr, where text from a file or a driver cannot steer the terminal. */
-export function logToStderr(text: string): void {
-  console.error("%s", text.split("\n").map(printable).join("\n"));
-}
+export { logToStderr } from "../../platform/stderr.ts";
 
 /** The lines that say which GPU draws and why. */
 export function describeSelection(report: SelectionReport): string[] {

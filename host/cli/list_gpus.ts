@@ -1,6 +1,7 @@
 /** `--list-gpus`: every adapter, its verdict, and the choice that a run would make. */
 
 import { surveyGpus, type SurveyOptions } from "../../platform/gpu/list.ts";
+import { logToStderr } from "../../platform/stderr.ts";
 import {
   type AdapterFacts,
   parseSavedReport,
@@ -39,23 +40,25 @@ export async function listGpus(options: ListGpusOptions = {}): Promise<number> {
     };
 
     const color = Deno.stdout.isTerminal() && !Deno.noColor;
-    print(
-      options.json ? JSON.stringify(report, null, 2) : formatGpuTable(report, color),
-    );
+    try {
+      print(options.json ? JSON.stringify(report, null, 2) : formatGpuTable(report, color));
+    } finally {
+      // A list that cannot be printed is no reason to drop the choice.
+      const saved = options.save && report.selected !== null && saveGpuPreference(report);
+      if (saved) logToStderr(saved);
+    }
     if (report.selected === null) {
       // Whoever redirects JSON still learns why; a table has just said it.
       const why = options.json
         ? [report.reason, ...report.notices]
         : ["No GPU can be chosen; the list gives the reason."];
-      console.error("%s", why.join("\n"));
+      logToStderr(why.join("\n"));
       return 1;
     }
-    const saved = options.save && saveGpuPreference(report);
-    if (saved) console.error("%s", saved);
     return 0;
   } catch (error) {
     if (!(error instanceof SelectionError)) throw error;
-    console.error("%s", error.message);
+    logToStderr(error.message);
     return error.isWrongCall ? 2 : 1;
   }
 }

@@ -1,4 +1,4 @@
-// The command's argument parser. That of `node:util` takes 10 ms to load, before the first frame.
+import { parseArgs } from "node:util";
 
 /** One flag or positional argument. */
 interface Argument {
@@ -7,17 +7,15 @@ interface Argument {
   readonly value?: string;
 }
 
-/** Splits a command line, in order. It knows only which flags take a value, and refuses nothing. */
+/** Splits a command line, in order. It refuses nothing, so that the caller can word the errors. */
 export function splitArguments(args: readonly string[], valued: readonly string[]): Argument[] {
-  const split: Argument[] = [], rest = [...args];
-  while (rest.length > 0) {
-    const arg = rest.shift()!;
-    if (arg === "--") return [...split, ...rest.map((value) => ({ value }))];
-    const [, flag = arg, inline] = /^(--.+?)=(.*)$/s.exec(arg) ?? [];
-    const takesNext = valued.some((name) => arg === `--${name}`) && !rest[0]?.startsWith("--");
-    split.push(
-      /^-./s.test(arg) ? { flag, value: takesNext ? rest.shift() : inline } : { value: arg },
-    );
-  }
-  return split;
+  const options = Object.fromEntries(valued.map((name) => [name, { type: "string" } as const]));
+  const { tokens } = parseArgs({ args: [...args], options, strict: false, tokens: true });
+  return tokens.filter((token) => token.kind !== "option-terminator").map((token) => {
+    if (token.kind === "positional") return { value: token.value };
+    // `-headless` is one mistyped flag, not eight short ones.
+    if (!token.rawName.startsWith("--")) return { flag: args[token.index] };
+    const tookNextFlag = !token.inlineValue && token.value?.startsWith("--");
+    return { flag: token.rawName, value: tookNextFlag ? undefined : token.value };
+  });
 }

@@ -1,6 +1,7 @@
 // Import this module lazily: `node:path` is slow to load, and a plain run names no file.
 import { isAbsolute, join } from "node:path";
 import { variable } from "../../platform/environment.ts";
+import { replaceFile } from "../../platform/replace_file.ts";
 import { printable } from "../../select/text.ts";
 import { CommandError } from "./error.ts";
 
@@ -36,10 +37,12 @@ export function screenshotPath(typed: string, typedModel: string | undefined): s
   return path;
 }
 
-export async function writeScreenshot(path: string, png: Uint8Array): Promise<void> {
-  await Deno.writeFile(path, png).catch((error) => {
+export function writeScreenshot(path: string, png: Uint8Array): void {
+  try {
+    replaceFile(path, png);
+  } catch (error) {
     throw cannotWrite(path, causeOf(error));
-  });
+  }
 }
 
 /** What is at a path, if that can be told. */

@@ -96,7 +96,7 @@ async function draw(command: Command, start: () => AbortSignal): Promise<Outcome
     test?.checkFrames(report.frames, frames!);
     if (screenshot !== undefined) {
       const { writeScreenshot } = await import("./paths.ts");
-      await writeScreenshot(screenshot, await app.screenshot());
+      writeScreenshot(screenshot, await app.screenshot());
       logToStderr(`Wrote ${screenshot}`);
     }
   }

@@ -1,6 +1,7 @@
 /** The user's own folders, and writing to them safely. */
 
 import { variable } from "../environment.ts";
+import { replaceFile } from "../replace_file.ts";
 
 /** Gantry's folder among the user's settings or caches; undefined if the system names none. */
 export function userFolder(kind: "config" | "cache"): string | undefined {
@@ -17,15 +18,8 @@ export function userFolder(kind: "config" | "cache"): string | undefined {
     under("HOME", `${usual}/gantry`);
 }
 
-/** Replaces a file in one step, so that a reader finds the old text or the new and never a part. */
-export function writeAtomically(path: string, text: string, mode?: number): void {
+/** Replaces a file in one of these folders, which may not exist yet. */
+export function writeAtomically(path: string, text: string): void {
   Deno.mkdirSync(path.slice(0, path.lastIndexOf("/")), { recursive: true });
-  const draft = `${path}.${Deno.pid}.tmp`;
-  Deno.writeTextFileSync(draft, text, { mode });
-  try {
-    Deno.renameSync(draft, path);
-  } catch (error) {
-    Deno.removeSync(draft);
-    throw error;
-  }
+  replaceFile(path, text);
 }

@@ -2,6 +2,7 @@
 
 import { openLibrary } from "../ffi/library.ts";
 import { cString } from "../ffi/struct.ts";
+import { logToStderr } from "../stderr.ts";
 import type { WindowSystem } from "./display.ts";
 import { sdlError, type Video } from "./sdl.ts";
 import { SDL_CONSTANTS as C, SDL_SysWMinfo } from "./sdl_abi.ts";
@@ -49,7 +50,7 @@ export interface Connection {
 
 /** Every window and surface died with the display, and using or freeing one can crash or hang. */
 function exitOnLostDisplay(server: string): never {
-  console.error(`Lost the display: ${server} closed the connection. Start again once it is back.`);
+  logToStderr(`Lost the display: ${server} closed the connection. Start again once it is back.`);
   Deno.exit(1);
 }
 

@@ -1,9 +1,7 @@
 import { parseCommand } from "../../host/cli/command.ts";
 import { CommandError } from "../../host/cli/error.ts";
 import { FLAGS, helpText } from "../../host/cli/flags.ts";
-import { splitArguments } from "../../host/cli/parse_args.ts";
 import { assert } from "../support/assert.ts";
-import { parseArgs } from "../support/parse_args.ts";
 import { fc } from "../support/property.ts";
 
 const parse = (line: string) => parseCommand(line.split(" ").filter(Boolean));
@@ -28,12 +26,15 @@ Deno.test("values are taken as people type them", () => {
   assert.equal(parse("--frames 2 --frames 3").frames, 3);
   assert.equal(parse("--headless a.glb --json").model, "a.glb");
   assert.equal(parse("-- --odd.glb").model, "--odd.glb");
+  assert.equal(parse("--screenshot=--a=b.png").flags.get("screenshot"), "--a=b.png");
+  assert.deepEqual([...parse("-h -V").flags.keys()], ["help", "version"]);
   assert.equal(parse("--self-test").views, 2);
 });
 
 const WRONG_CALLS: Record<string, RegExp> = {
   "--gpus": /no flag "--gpus".*--gpu\?/,
   "-headless": /no flag "-headless".*--headless\?/,
+  "-hV": /no flag "-hV"/,
   "--constructor": /no flag/,
   "--frames": /needs a value/,
   "--screenshot --json": /--screenshot needs a value/,
@@ -79,22 +80,6 @@ Deno.test("any arguments give a command, or a wrong call without control charact
       assert.ok(error instanceof CommandError && error.status === 2, String(error));
       assert.doesNotMatch(error.message.replace("\n", ""), /\p{Cc}/u);
     }
-  }));
-});
-
-Deno.test("well-formed arguments are split as Node's parser splits them", () => {
-  const value = fc.constantFrom("a.glb", "a=b", "", "-", "two\nlines");
-  const argument = fc.oneof(
-    fc.constantFrom(["--json"], ["-h"], ["--"], ["--gpu", "-1"]),
-    value.chain((text) => fc.constantFrom([text], ["--gpu", text], [`--gpu=${text}`])),
-  );
-  fc.assert(fc.property(fc.array(argument), (parts) => {
-    const args = parts.flat(), options = { gpu: { type: "string" } } as const;
-    const expected = parseArgs({ args, options, strict: false, tokens: true }).tokens
-      .filter((token) => token.kind !== "option-terminator")
-      .map((token) => [token.kind === "option" ? token.rawName : undefined, token.value]);
-    const split = splitArguments(args, ["gpu"]).map(({ flag, value }) => [flag, value]);
-    assert.deepEqual(split, expected);
   }));
 });
 

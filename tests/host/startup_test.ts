@@ -25,7 +25,7 @@ systemTest("a later run sets no timer until its second frame", async () => {
   assert.match(await timers(2), /^timers: [1-9]/);
 });
 
-systemTest("the command starts without a package or a module of Node's", async () => {
+systemTest("the command starts without a package, and with one module of Node's", async () => {
   const args = ["info", "--json", "--no-npm", "--no-lock", "main.ts"];
   const { modules, roots } = JSON.parse(await runTool(Deno.execPath(), { args, cwd: ROOT }));
   const early = [
@@ -40,7 +40,7 @@ systemTest("the command starts without a package or a module of Node's", async (
     }
   }
   assert.ok(loaded.size > 100, "the graph is real");
-  assert.deepEqual([...loaded].filter((url) => !url.startsWith("file:")), []);
+  assert.deepEqual([...loaded].filter((url) => !url.startsWith("file:")), ["node:util"]);
 });
 
 systemTest("the command launches no message bus; a program that takes text may", async () => {
