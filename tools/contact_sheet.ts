@@ -6,10 +6,10 @@ import { stageModel } from "../host/cli/staging.ts";
 import { openDevice } from "../host/device.ts";
 import { frameCamera, outlineOf, turnToThreeQuarterView, viewerCamera } from "../host/framing.ts";
 import { loadModel } from "../host/load_model.ts";
-import { Atlas } from "../host/panel/atlas.ts";
-import { Painter } from "../host/panel/painter.ts";
-import { COLORS, STYLES } from "../host/panel/theme.ts";
-import { Typesetter } from "../host/panel/typesetter.ts";
+import { Atlas } from "../host/text/atlas.ts";
+import { Painter } from "../host/hud/painter.ts";
+import { COLORS, STYLES } from "../host/hud/theme.ts";
+import { Typesetter } from "../host/text/typesetter.ts";
 import { replaceFile } from "../platform/replace_file.ts";
 import { type Overlay, Renderer } from "../renderer/mod.ts";
 import type { Device } from "../rhi/mod.ts";
@@ -52,7 +52,8 @@ async function drawTile(
 ): Promise<Uint8Array> {
   const area = { x: 0, y: 0, width: 1, height: 1 - LABEL_HEIGHT / size };
   const scene = model ? stageModel(model).scene : new Scene();
-  const camera = viewerCamera(), outline = model && outlineOf(model);
+  const camera = viewerCamera();
+  const outline = model && outlineOf(model);
   if (outline) {
     turnToThreeQuarterView(camera, outline);
     frameCamera(camera, outline, 1 / area.height);
@@ -77,7 +78,8 @@ async function drawTile(
 async function makeSheet(folder: string, output: string, size: number): Promise<number> {
   const paths = findModels(folder);
   if (paths.length === 0) throw new Error(`There is no .glb or .gltf file under "${folder}"`);
-  const columns = Math.ceil(Math.sqrt(paths.length)), rows = Math.ceil(paths.length / columns);
+  const columns = Math.ceil(Math.sqrt(paths.length));
+  const rows = Math.ceil(paths.length / columns);
   const sheet = { width: columns * size, height: rows * size };
   const pixels = new Uint8Array(sheet.width * sheet.height * 4);
   using gpu = await openDevice();
@@ -90,7 +92,8 @@ async function makeSheet(folder: string, output: string, size: number): Promise<
     }
   };
   for (const [index, path] of paths.entries()) {
-    const row = Math.floor(index / columns), column = index % columns;
+    const row = Math.floor(index / columns);
+    const column = index % columns;
     console.log(printable(`row ${row + 1}, column ${column + 1}: ${relative(folder, path)}`));
     try {
       const model = await loadModel(path);
@@ -111,7 +114,8 @@ async function makeSheet(folder: string, output: string, size: number): Promise<
   return failures;
 }
 
-const [folder, output, tile = "320", ...extra] = Deno.args, size = Number(tile);
+const [folder, output, tile = "320", ...extra] = Deno.args;
+const size = Number(tile);
 if (!output || extra.length > 0 || !(Number.isInteger(size) && size >= 64 && size <= 2048)) {
   console.error(USAGE);
   Deno.exit(2);

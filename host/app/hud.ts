@@ -1,7 +1,7 @@
 import type { WindowEvent, WindowSize } from "../../platform/window/mod.ts";
 import type { Overlay } from "../../renderer/mod.ts";
 import { SelectionError } from "../../select/mod.ts";
-import type { Panel } from "../panel/mod.ts";
+import type { Panel } from "../hud/mod.ts";
 import type { LastingGpu } from "./lasting_gpu.ts";
 import type { FrameCost } from "./run_meter.ts";
 import type { Progress } from "./types.ts";
@@ -60,7 +60,7 @@ export class Hud {
 
   /** The font is fetched on first use, and the picture goes on without it. */
   #load(): Promise<Panel | void> {
-    return this.#loading ??= import("../panel/mod.ts")
+    return this.#loading ??= import("../hud/mod.ts")
       .then(({ Panel }) => this.#panel = new Panel())
       .catch(({ message }: Error) => this.log(`Warning: Cannot load the panel: ${message}`));
   }

@@ -50,7 +50,7 @@ export class Subject {
       ]);
       const path = userPath(typed);
       if (window && (statOf(path)?.size ?? 0) > QUICK_FILE_BYTES) {
-        await Promise.all([window, import("../panel/mod.ts")]);
+        await Promise.all([window, import("../hud/mod.ts")]);
       }
       const model = await loadModel(path, {
         signal: subject.#cancel.signal,

@@ -1,6 +1,6 @@
 /** Made-up machines for the panel to show. */
 
-import type { PanelState } from "../../host/panel/mod.ts";
+import type { PanelState } from "../../host/hud/mod.ts";
 import { type AdapterFacts, selectAdapter } from "../../select/mod.ts";
 
 export function adapter(name: string, facts: Partial<AdapterFacts> = {}): AdapterFacts {

@@ -1,5 +1,5 @@
-import { Panel, type PanelState } from "../../host/panel/mod.ts";
-import { COLORS } from "../../host/panel/theme.ts";
+import { Panel, type PanelState } from "../../host/hud/mod.ts";
+import { COLORS } from "../../host/hud/theme.ts";
 import type { Overlay } from "../../renderer/mod.ts";
 import { assert } from "../support/assert.ts";
 import { fc } from "../support/property.ts";
@@ -31,7 +31,8 @@ Deno.test("a hidden panel draws nothing and takes no event", () => {
 });
 
 Deno.test("the overlay is made again five times a second, and not at all once it is steady", () => {
-  const state = { ...stateOf(LAPTOP) }, { draw } = shown(state);
+  const state = { ...stateOf(LAPTOP) };
+  const { draw } = shown(state);
   const second = (start: number, vary: boolean) =>
     new Set(Array.from({ length: 100 }, (_, frame) => {
       state.cpuFrameMs = vary ? 1 + frame / 10 : 1;
@@ -107,7 +108,8 @@ Deno.test("the mouse belongs to the panel only over it, and never during a drag"
 });
 
 Deno.test("a message stays from its first frame until it has been read; an error longer", () => {
-  const panel = new Panel(), state = stateOf(LAPTOP);
+  const panel = new Panel();
+  const state = stateOf(LAPTOP);
   panel.say("Stored");
   panel.say("Failed", "error");
   const colors = (nowMs: number) => {
@@ -157,7 +159,8 @@ Deno.test("whatever the names, window and scale, quads are whole pixels inside t
 
 Deno.test("no text runs over the card's edge", () => {
   const { draw } = shown(stateOf(CROWD), { width: 1600, height: 2000 });
-  const [card, ...rest] = draw().quads, glyphs = rest.filter(({ source }) => source);
+  const [card, ...rest] = draw().quads;
+  const glyphs = rest.filter(({ source }) => source);
   assert.ok(glyphs.length > 1000);
   // The padding is 18, and a glyph's box may be a pixel or two wider than its advance.
   assert.ok(glyphs.every(({ x, width }) => x + width <= card.x + card.width - 16));

@@ -1,7 +1,7 @@
-import { Panel } from "../../host/panel/mod.ts";
-import { type Contour, rasterise } from "../../host/panel/raster.ts";
-import { STYLES } from "../../host/panel/theme.ts";
-import { Typesetter } from "../../host/panel/typesetter.ts";
+import { Panel } from "../../host/hud/mod.ts";
+import { type Contour, rasterise } from "../../host/text/raster.ts";
+import { STYLES } from "../../host/hud/theme.ts";
+import { Typesetter } from "../../host/text/typesetter.ts";
 import { Scene } from "../../scene/mod.ts";
 import { BACKGROUND, flatCamera, pixelTest } from "../renderer/stage.ts";
 import { assert } from "../support/assert.ts";
@@ -30,7 +30,8 @@ Deno.test("edges cover parts of pixels, and a hole stays empty", () => {
 });
 
 Deno.test("text is kerned, wraps without losing a word, and ends in an ellipsis when cut", () => {
-  const type = new Typesetter(), width = (text: string) => type.width(text, STYLES.body);
+  const type = new Typesetter();
+  const width = (text: string) => type.width(text, STYLES.body);
   assert.ok(width("AV") < width("A") + width("V"));
   const text = "It ranks above the other by class, and only the ids decided.";
   const lines = type.wrap(text, STYLES.body, 120, 99);
@@ -48,7 +49,8 @@ Deno.test("Greek, Cyrillic and accents are set; controls and other scripts are m
 });
 
 pixelTest("a letter's top and foot lie on pixel edges, with the ink of its size", async (stage) => {
-  const panel = new Panel(), size = { width: stage.edge, height: stage.edge };
+  const panel = new Panel();
+  const size = { width: stage.edge, height: stage.edge };
   panel.visible = true;
   for (const scale of [1, 1.5, 2]) {
     const overlay = panel.overlay(stateOf([adapter("H")]), size, scale, 0)!;
@@ -58,7 +60,8 @@ pixelTest("a letter's top and foot lie on pixel edges, with the ink of its size"
     assertPixel(image, 100 * scale, 16 * scale, [0x26, 0x37, 0x4f], 1);
 
     // The title is 19 px Roboto, whose capitals are 1456/2048 of that. Go down the H's left stem.
-    const stem = (16 + 18 + 2.6) * scale, top = Math.round(70 * scale);
+    const stem = (16 + 18 + 2.6) * scale;
+    const top = Math.round(70 * scale);
     const column = Array.from({ length: 30 * scale }, (_, y) => pixelAt(image, stem, top + y));
     const inked = column.filter((pixel) => !isNear(pixel, card, 1));
     assert.equal(inked.length, Math.round(19 * scale * 1456 / 2048));

@@ -5,7 +5,7 @@ import type { AdapterReport, SelectionReport } from "../../select/mod.ts";
 import { type Focus, paintAdapters, type PlacedRow, type Row } from "./adapter_list.ts";
 import { type FrameTimes, paintFrameTimes } from "./frame_times.ts";
 import type { Painter } from "./painter.ts";
-import type { Contour } from "./raster.ts";
+import type { Contour } from "../text/raster.ts";
 import { COLORS, MARGIN, PADDING, STYLES } from "./theme.ts";
 import { formatBytes, formatCount, heading, nameOf, pill, summary } from "./widgets.ts";
 
@@ -53,8 +53,10 @@ export function paintCard(
   window: Rectangle,
 ): CardLayout {
   const cramped = window.width < CRAMPED.width || window.height < CRAMPED.height;
-  const margin = cramped ? 0 : MARGIN, bar = cramped ? 0 : BAR_HEIGHT;
-  const width = Math.min(WIDTH, window.width - 2 * margin), inner = width - 2 * PADDING;
+  const margin = cramped ? 0 : MARGIN;
+  const bar = cramped ? 0 : BAR_HEIGHT;
+  const width = Math.min(WIDTH, window.width - 2 * margin);
+  const inner = width - 2 * PADDING;
   const body = painter.layer();
   const { rows, height: bodyHeight } = paintBody(body, contents, focus, inner);
 
@@ -68,7 +70,8 @@ export function paintCard(
   painter.framedBox(area, COLORS.card, cramped ? 0 : 12);
   painter.paste(body, origin.x, origin.y, viewport);
   if (mostScroll > 0) {
-    const track = viewport.height - 8, thumb = track * viewport.height / bodyHeight;
+    const track = viewport.height - 8;
+    const thumb = track * viewport.height / bodyHeight;
     const y = viewport.y + 4 + (track - thumb) * scroll / mostScroll;
     painter.box({ x: margin + width - 6, y, width: 3, height: thumb }, COLORS.focus, 1.5);
   }
@@ -147,10 +150,14 @@ function paintFigures(
     "Recoveries": formatCount(recoveries),
   }).filter((entry): entry is [string, string] => entry[1] !== undefined);
 
-  const columns = width < 300 ? 1 : 2, gap = 22, pitch = 22;
-  const each = (width - gap * (columns - 1)) / columns, lines = Math.ceil(figures.length / columns);
+  const columns = width < 300 ? 1 : 2;
+  const gap = 22;
+  const pitch = 22;
+  const each = (width - gap * (columns - 1)) / columns;
+  const lines = Math.ceil(figures.length / columns);
   figures.forEach(([name, value], at) => {
-    const x = Math.floor(at / lines) * (each + gap), y = top + (at % lines + 0.5) * pitch;
+    const x = Math.floor(at / lines) * (each + gap);
+    const y = top + (at % lines + 0.5) * pitch;
     const style = { ...STYLES.body, color: COLORS.bright };
     const used = painter.text(value, style, { x: x + each, y, align: "right" });
     painter.text(name, { ...style, color: COLORS.muted }, { x, y, width: each - used - 8 });

@@ -37,7 +37,7 @@ export class Atlas {
   /** The same texture until a shape is added. */
   get texture(): Texture {
     return this.#texture ??= new Texture({
-      name: "panel atlas",
+      name: "text atlas",
       width: WIDTH,
       height: this.#pixels.length / 4 / WIDTH,
       pixels: this.#pixels,

@@ -30,7 +30,8 @@ export function pill(
   middle: number,
 ): number {
   const style = { ...STYLES.detail, color };
-  const width = Math.ceil(painter.type.width(text, style)) + 18, x = right - width;
+  const width = Math.ceil(painter.type.width(text, style)) + 18;
+  const x = right - width;
   painter.box({ x, y: middle - 10, width, height: 20 }, tint(color), 10);
   painter.text(text, style, { x: x + width / 2, y: middle, align: "center" });
   return x;

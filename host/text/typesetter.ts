@@ -1,9 +1,20 @@
+import type { ColorWithAlpha } from "../../scene/mod.ts";
 import { printable } from "../../select/text.ts";
 import { Font, type PlacedCharacter, type Weight } from "./font.ts";
-import type { TextStyle } from "./theme.ts";
 
 /** More than any box shows, so that a huge name costs no more than a long one. */
 const MOST_CHARACTERS = 2000;
+
+/** How text looks. Lengths are logical pixels. */
+export interface TextStyle {
+  readonly size: number;
+  readonly weight: Weight;
+  readonly color: ColorWithAlpha;
+  /** From one baseline to the next. */
+  readonly leading: number;
+  /** Extra space after each letter. */
+  readonly tracking?: number;
+}
 
 /** Measures text, and shortens or wraps it to fit. Widths are logical pixels. */
 export class Typesetter {

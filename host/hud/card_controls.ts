@@ -14,7 +14,7 @@ const SCROLL_PER_NOTCH = 48;
 const LOOK_AHEAD = 10;
 
 /** The card's cursor, hover and scrolling, and what keys and the mouse do to them. */
-export class Controls {
+export class CardControls {
   cursor: number | undefined;
   hovered: number | undefined;
   scroll = 0;
@@ -41,7 +41,8 @@ export class Controls {
   }
 
   #press(event: WindowKeyEvent, layout: CardLayout): Choice | "used" | undefined {
-    const { rows, viewport } = layout, { control, alt, meta } = event.modifiers;
+    const { rows, viewport } = layout;
+    const { control, alt, meta } = event.modifiers;
     if (control || alt || meta || rows.length === 0) return;
     const at = Math.max(0, rows.findIndex(({ adapter }) => adapter.index === this.cursor));
     const choose = (type: Choice["type"]): Choice | "used" =>
@@ -53,7 +54,8 @@ export class Controls {
     if (latin ? event.key.toLowerCase() === "s" : event.code === "KeyS") return choose("store");
     if (event.key !== "ArrowUp" && event.key !== "ArrowDown") return;
 
-    const step = event.key === "ArrowUp" ? -1 : 1, next = rows[at + step];
+    const step = event.key === "ArrowUp" ? -1 : 1;
+    const next = rows[at + step];
     if (!next) {
       // Past the ends the arrows scroll, so that the keyboard reaches all of the card.
       this.#scrollTo(this.scroll + step * viewport.height / 2, layout);
@@ -75,7 +77,8 @@ function hitTest(
   { area, viewport, origin, rows }: CardLayout,
   scale: number,
 ): { onCard: boolean; row: PlacedRow | undefined; onButton: boolean } {
-  const x = mouse.x / scale, y = mouse.y / scale;
+  const x = mouse.x / scale;
+  const y = mouse.y / scale;
   const inBody = (part: Rectangle | undefined): boolean =>
     part !== undefined && contains(viewport, x, y) && contains(part, x - origin.x, y - origin.y);
   const row = rows.find((row) => inBody(row.area));

@@ -31,7 +31,8 @@ export function paintFrameTimes(
   y: number,
   width: number,
 ): number {
-  const stacked = width < NARROWEST_PAIR, each = stacked ? width : (width - GAP) / 2;
+  const stacked = width < NARROWEST_PAIR;
+  const each = stacked ? width : (width - GAP) / 2;
   const second = stacked ? { x: 0, y: y + HEIGHT + GAP } : { x: each + GAP, y };
   paintGraph(painter, "CPU", times.cpu, COLORS.blue, { x: 0, y, width: each });
   paintGraph(painter, "GPU", times.gpu, COLORS.gold, { ...second, width: each });
@@ -45,7 +46,10 @@ function paintGraph(
   color: ColorWithAlpha,
   { x, y, width }: { x: number; y: number; width: number },
 ): void {
-  const left = x + INSET, right = x + width - INSET, middle = y + 21, floor = y + HEIGHT - INSET;
+  const left = x + INSET;
+  const right = x + width - INSET;
+  const middle = y + 21;
+  const floor = y + HEIGHT - INSET;
   painter.box({ x, y, width, height: HEIGHT }, COLORS.well, 8);
   painter.text(label, { ...STYLES.label, color }, { x: left, y: middle });
   painter.rule(left, floor, right - left);
@@ -54,7 +58,8 @@ function paintGraph(
     return;
   }
 
-  const sorted = history.toSorted((a, b) => a - b), median = sorted[sorted.length >> 1];
+  const sorted = history.toSorted((a, b) => a - b);
+  const median = sorted[sorted.length >> 1];
   const figure = median.toFixed(median < 10 ? 2 : median < 100 ? 1 : 0);
   const unit = painter.text("ms", STYLES.detail, { x: right, y: middle + 3, align: "right" });
   painter.text(figure, STYLES.figure, { x: right - unit - 4, y: middle, align: "right" });
@@ -62,7 +67,8 @@ function paintGraph(
   // One slow frame, such as the first, is cut off rather than flattening all the others.
   const ceiling = Math.min(Math.max(sorted.at(-1)!, 1.5 * median), 3 * median) || 1;
   // Bars are whole physical pixels wide, or they would look uneven.
-  const pixel = 1 / painter.scale, pitch = Math.round(3 * painter.scale) * pixel;
+  const pixel = 1 / painter.scale;
+  const pitch = Math.round(3 * painter.scale) * pixel;
   const bars = Math.max(1, Math.floor((right - left + pixel) / pitch));
   const end = Math.round(right * painter.scale) * pixel + pixel;
   history.slice(-bars).reverse().forEach((time, age) => {

@@ -100,7 +100,8 @@ function paintRow(
   }
   if (verdict !== "restart") return { bottom: y };
 
-  const label = "Store for the next start", style = { ...STYLES.detail, color: COLORS.bright };
+  const label = "Store for the next start";
+  const style = { ...STYLES.detail, color: COLORS.bright };
   const buttonWidth = Math.min(width, Math.ceil(painter.type.width(label, style)) + 20);
   const storeButton = { x: 0, y: y + 5, width: buttonWidth, height: 24 };
   painter.framedBox(storeButton, COLORS.raised, 6, COLORS.focus);

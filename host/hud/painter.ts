@@ -1,11 +1,11 @@
 import type { OverlayQuad } from "../../renderer/mod.ts";
 import type { Rectangle } from "../../rhi/mod.ts";
 import type { ColorWithAlpha } from "../../scene/mod.ts";
-import type { Atlas, Sprite } from "./atlas.ts";
-import { CAP_HEIGHT } from "./font.ts";
-import type { Contour } from "./raster.ts";
-import { COLORS, type TextStyle } from "./theme.ts";
-import type { Typesetter } from "./typesetter.ts";
+import type { Atlas, Sprite } from "../text/atlas.ts";
+import { CAP_HEIGHT } from "../text/font.ts";
+import type { Contour } from "../text/raster.ts";
+import { COLORS } from "./theme.ts";
+import type { TextStyle, Typesetter } from "../text/typesetter.ts";
 
 /** A glyph is rasterised at this many places within a pixel, which keeps letters evenly spaced. */
 const SUBPIXELS = 3;
@@ -35,11 +35,12 @@ export class Painter {
 
   /** Adds a layer, moved by (`x`, `y`) and cut to `clip`. */
   paste(layer: Painter, x: number, y: number, clip: Rectangle): void {
-    const edges = this.#snap(clip),
-      dx = Math.round(x * this.scale),
-      dy = Math.round(y * this.scale);
+    const edges = this.#snap(clip);
+    const dx = Math.round(x * this.scale);
+    const dy = Math.round(y * this.scale);
     for (const quad of layer.quads) {
-      const left = Math.max(quad.x + dx, edges.x), top = Math.max(quad.y + dy, edges.y);
+      const left = Math.max(quad.x + dx, edges.x);
+      const top = Math.max(quad.y + dy, edges.y);
       const width = Math.min(quad.x + dx + quad.width, edges.x + edges.width) - left;
       const height = Math.min(quad.y + dy + quad.height, edges.y + edges.height) - top;
       if (width <= 0 || height <= 0) continue;
@@ -57,7 +58,8 @@ export class Painter {
   /** A box with a border, which is equally thick on all sides at any scale. */
   framedBox(area: Rectangle, color: ColorWithAlpha, radius: number, border = COLORS.line): void {
     this.box(area, border, radius);
-    const { x, y, width, height } = this.#snap(area), line = this.#hairline;
+    const { x, y, width, height } = this.#snap(area);
+    const line = this.#hairline;
     const inside = { x: x + line, y: y + line, width: width - 2 * line, height: height - 2 * line };
     this.quads.push({ ...inside, color, radius: radius * this.scale - line });
   }
@@ -80,12 +82,14 @@ export class Painter {
   /** Draws one line, and returns its width. */
   text(text: string, style: TextStyle, place: TextPlace): number {
     const line = this.type.set(this.type.shorten(text, style, place.width ?? Infinity), style);
-    const width = line.at(-1)?.right ?? 0, pixelsPerEm = style.size * this.scale;
+    const width = line.at(-1)?.right ?? 0;
+    const pixelsPerEm = style.size * this.scale;
     const start = Math.round((place.x - width * ALIGNMENTS[place.align ?? "left"]) * this.scale);
     const baseline = Math.round(place.y * this.scale + Math.round(CAP_HEIGHT * pixelsPerEm) / 2);
     const font = this.type.fonts[style.weight];
     for (const { character, left } of line) {
-      const at = Math.round(left * this.scale * SUBPIXELS), phase = at % SUBPIXELS;
+      const at = Math.round(left * this.scale * SUBPIXELS);
+      const phase = at % SUBPIXELS;
       const sprite = this.atlas.sprite(
         `${character} ${style.weight} ${pixelsPerEm} ${phase}`,
         () =>
@@ -120,7 +124,8 @@ export class Painter {
   }
 
   #snap(area: Rectangle): Rectangle {
-    const x = Math.round(area.x * this.scale), y = Math.round(area.y * this.scale);
+    const x = Math.round(area.x * this.scale);
+    const y = Math.round(area.y * this.scale);
     const width = Math.round((area.x + area.width) * this.scale) - x;
     return { x, y, width, height: Math.round((area.y + area.height) * this.scale) - y };
   }

@@ -46,7 +46,9 @@ export function paintNotices(
 
   if (progress) {
     const area = stack(Math.min(PROGRESS_WIDTH, widest), 54);
-    const x = area.x + INSET, y = area.y + 20, width = area.width - 2 * INSET;
+    const x = area.x + INSET;
+    const y = area.y + 20;
+    const width = area.width - 2 * INSET;
     const done = Math.max(0, Math.min(1, progress.fraction || 0));
     const percent = `${Math.floor(done * 100)}%`;
     painter.text(percent, STYLES.detail, { x: x + width, y, align: "right" });

@@ -17,9 +17,12 @@ interface Bitmap {
 export function rasterise(contours: readonly Contour[]): Bitmap {
   const points = contours.flat();
   if (points.length === 0) points.push([0, 0]);
-  const xs = points.map(([x]) => x), ys = points.map(([, y]) => y);
-  const left = Math.floor(Math.min(...xs)), top = Math.floor(Math.min(...ys));
-  const width = Math.ceil(Math.max(...xs)) - left, height = Math.ceil(Math.max(...ys)) - top;
+  const xs = points.map(([x]) => x);
+  const ys = points.map(([, y]) => y);
+  const left = Math.floor(Math.min(...xs));
+  const top = Math.floor(Math.min(...ys));
+  const width = Math.ceil(Math.max(...xs)) - left;
+  const height = Math.ceil(Math.max(...ys)) - top;
 
   // An edge covers all that lies to its right, and the edge that closes the shape takes that away.
   const coverage = new Float32Array(width * height);
@@ -28,10 +31,14 @@ export function rasterise(contours: readonly Contour[]): Bitmap {
       const [x1, y1] = contour[(index + 1) % contour.length];
       if (y0 === y1) return;
       const xAt = (y: number): number => x0 + (x1 - x0) * (y - y0) / (y1 - y0) - left;
-      const upper = Math.min(y0, y1), lower = Math.max(y0, y1);
+      const upper = Math.min(y0, y1);
+      const lower = Math.max(y0, y1);
       for (let row = Math.floor(upper); row < lower; row++) {
-        const from = Math.max(upper, row), to = Math.min(lower, row + 1);
-        const rise = (to - from) * Math.sign(y1 - y0), a = xAt(from), b = xAt(to);
+        const from = Math.max(upper, row);
+        const to = Math.min(lower, row + 1);
+        const rise = (to - from) * Math.sign(y1 - y0);
+        const a = xAt(from);
+        const b = xAt(to);
         for (let column = 0; column < width; column++) {
           coverage[(row - top) * width + column] += rise * partRightOf(a - column, b - column);
         }

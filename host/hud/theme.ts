@@ -1,7 +1,7 @@
 /** The panel's colours and type. Sizes are logical pixels. */
 
 import { type ColorWithAlpha, srgb } from "../../scene/mod.ts";
-import type { Weight } from "./font.ts";
+import type { TextStyle } from "../text/typesetter.ts";
 
 const opaque = (hex: string): ColorWithAlpha => [...srgb(hex), 1];
 
@@ -20,16 +20,6 @@ export const COLORS = {
   blue: opaque("#6cb2f5"),
   red: opaque("#f28b82"),
 } as const;
-
-export interface TextStyle {
-  readonly size: number;
-  readonly weight: Weight;
-  readonly color: ColorWithAlpha;
-  /** From one baseline to the next. */
-  readonly leading: number;
-  /** Extra space after each letter. */
-  readonly tracking?: number;
-}
 
 export const STYLES = {
   title: { size: 19, weight: "bold", color: COLORS.bright, leading: 24 },

@@ -2,13 +2,13 @@ import type { WindowEvent } from "../../platform/window/events.ts";
 import type { Overlay } from "../../renderer/mod.ts";
 import type { SelectionReport } from "../../select/mod.ts";
 import { rowsOf } from "./adapter_list.ts";
-import { Atlas } from "./atlas.ts";
+import { Atlas } from "../text/atlas.ts";
 import { type CardContents, type CardLayout, paintCard } from "./card.ts";
-import { type Choice, Controls } from "./controls.ts";
+import { CardControls, type Choice } from "./card_controls.ts";
 import { remember } from "./frame_times.ts";
 import { type Message, paintNotices, type PanelProgress, readingTimeMs } from "./notices.ts";
 import { Painter } from "./painter.ts";
-import { Typesetter } from "./typesetter.ts";
+import { Typesetter } from "../text/typesetter.ts";
 
 /** What the panel shows of a running application. */
 export interface PanelState {
@@ -47,7 +47,7 @@ export class Panel {
   progress: PanelProgress | undefined;
 
   readonly #type = new Typesetter();
-  readonly #controls = new Controls();
+  readonly #controls = new CardControls();
   #atlas = new Atlas();
   #messages: readonly (Message & { untilMs?: number })[] = [];
   #history = { cpu: [] as number[], gpu: [] as number[] };
@@ -80,7 +80,8 @@ export class Panel {
   ): Overlay | undefined {
     this.#observe(state, nowMs);
     this.#expireMessages(nowMs);
-    const { visible, progress } = this, controls = this.#controls;
+    const { visible, progress } = this;
+    const controls = this.#controls;
     if (!visible && !progress && this.#messages.length === 0) return this.#drawn = undefined;
 
     const inputs = (): unknown[] => [
@@ -110,7 +111,8 @@ export class Panel {
   }
 
   #observe(state: PanelState, nowMs: number): void {
-    const { selection, drawCalls, recoveries } = state, shown = this.#contents;
+    const { selection, drawCalls, recoveries } = state;
+    const shown = this.#contents;
     const changed = selection !== shown?.selection;
     if (changed && !isSameChoice(selection, shown?.selection)) {
       this.#history = { cpu: [], gpu: [] };
@@ -142,7 +144,8 @@ export class Panel {
   ): { overlay: Overlay; scale: number; card?: CardLayout } {
     if (this.#atlas.crowded || scale !== (this.#drawn?.scale ?? scale)) this.#atlas = new Atlas();
     const window = { x: 0, y: 0, width: size.width / scale, height: size.height / scale };
-    const painter = new Painter(this.#type, this.#atlas, scale), layer = painter.layer();
+    const painter = new Painter(this.#type, this.#atlas, scale);
+    const layer = painter.layer();
     const controls = this.#controls;
 
     const card = this.visible

@@ -53,7 +53,8 @@ export class Font {
     const known = this.#lines.get(text);
     if (known) return known;
     const font = this.#font;
-    let pen = 0, previous: OpenTypeGlyph | undefined;
+    let pen = 0;
+    let previous: OpenTypeGlyph | undefined;
     const line = Array.from(text, (wanted): PlacedCharacter => {
       const character = font.charToGlyphIndex(wanted) > 0 ? wanted : REPLACEMENT;
       const glyph = font.charToGlyph(character);
@@ -73,8 +74,8 @@ export class Font {
    */
   outline(character: string, pixelsPerEm: number): Contour[] {
     const { unitsPerEm } = this.#font;
-    const small = Math.round(X_HEIGHT * pixelsPerEm),
-      capital = Math.round(CAP_HEIGHT * pixelsPerEm);
+    const small = Math.round(X_HEIGHT * pixelsPerEm);
+    const capital = Math.round(CAP_HEIGHT * pixelsPerEm);
     const toPixels = (x: number, y: number): Point => {
       const height = y / unitsPerEm;
       const fitted = height <= X_HEIGHT
@@ -84,7 +85,8 @@ export class Font {
     };
 
     const contours: Point[][] = [];
-    let penX = 0, penY = 0;
+    let penX = 0;
+    let penY = 0;
     for (const command of this.#font.charToGlyph(character).path.commands) {
       if (command.type === "Z") continue;
       if (command.type === "M") contours.push([]);
