@@ -1,8 +1,8 @@
 // A Vulkan driver that renders with lavapipe and answers as some other GPU would.
 //
 // Each copy of the library is one driver. It reads LIBRARY.conf, which mod.ts writes, and appends
-// what it is asked to do to the machine's log. Files named GPU.lose, GPU.gone, GPU.acquire and
-// GPU.present in the machine's folder bring on faults while a program runs.
+// what it is asked to do to the machine's log. Files named GPU.lose, GPU.wait, GPU.gone, GPU.acquire
+// and GPU.present in the machine's folder bring on faults while a program runs.
 
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -17,12 +17,15 @@
 #define EXPORT __attribute__((visibility("default")))
 #define MAX_GPUS 4
 #define MAX_OBJECTS 1024
+#define MAX_ALLOCATIONS 4096
 #define TEXT 256
 
 typedef struct {
   char id[TEXT], name[TEXT], crash_at[TEXT], hang_at[TEXT], fail_at[TEXT], lose_at[TEXT];
   unsigned vendor, device, type, bus, texture_edge, storage_buffers, nonconformant, no_bc;
   unsigned no_compute, lose_for_good, one_swapchain, timestamp_period, submits;
+  unsigned memory_mb;
+  VkDeviceSize allocated;
 } Gpu;
 
 // A handle of lavapipe's, and what it stands for.
@@ -31,6 +34,7 @@ typedef struct Object {
   Gpu *gpu;
   struct Object *device;           // of a queue, or a device itself
   bool lost, surface_lost;         // of a device
+  uint64_t submitted, awaited;     // of a device: the highest values on its timeline
   VkInstance instances[MAX_GPUS];  // of an instance: lavapipe has one GPU in each
 } Object;
 
@@ -42,6 +46,7 @@ static void *lavapipe;
 static PFN_vkGetInstanceProcAddr lavapipe_lookup;
 static Object objects[MAX_OBJECTS];
 static unsigned object_count;
+static struct { VkDeviceMemory memory; VkDeviceSize size; } allocations[MAX_ALLOCATIONS];
 
 #define HOOKS(X) \
   X(CreateInstance) X(DestroyInstance) X(EnumeratePhysicalDevices) X(GetDeviceProcAddr) \
@@ -50,7 +55,7 @@ static unsigned object_count;
   X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceQueueFamilyProperties) \
   X(GetPhysicalDeviceSurfaceSupportKHR) X(CreateDevice) X(GetDeviceQueue) X(QueueSubmit) \
   X(WaitSemaphores) X(CreateGraphicsPipelines) X(CreateSwapchainKHR) X(AcquireNextImageKHR) \
-  X(QueuePresentKHR)
+  X(DestroyDevice) X(AllocateMemory) X(FreeMemory) X(QueuePresentKHR)
 
 #define DECLARE(name) static PFN_vk##name real_##name;
 HOOKS(DECLARE)
@@ -118,7 +123,7 @@ static void read_setting(const char *key, const char *value) {
   WORD(id) WORD(name) WORD(crash_at) WORD(hang_at) WORD(fail_at) WORD(lose_at)
   NUMBER(vendor) NUMBER(device) NUMBER(type) NUMBER(bus) NUMBER(texture_edge)
   NUMBER(storage_buffers) NUMBER(nonconformant) NUMBER(no_bc) NUMBER(no_compute)
-  NUMBER(lose_for_good) NUMBER(one_swapchain) NUMBER(timestamp_period)
+  NUMBER(lose_for_good) NUMBER(one_swapchain) NUMBER(timestamp_period) NUMBER(memory_mb)
 }
 
 static void unload(void) {
@@ -278,9 +283,54 @@ static VkResult CreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo
   return VK_SUCCESS;
 }
 
+static void DestroyDevice(VkDevice device, const VkAllocationCallbacks *alloc) {
+  note(find(device)->gpu, "device-destroyed");
+  real_DestroyDevice(device, alloc);
+}
+
+// Keeps the number of bytes in use in GPU.memory.
+static void count_memory(Gpu *gpu, VkDeviceSize taken, VkDeviceSize freed) {
+  gpu->allocated += taken - freed;
+  FILE *file = is_survey ? NULL : fopen(trigger_path(gpu, "memory"), "w");
+  if (file) fprintf(file, "%llu", (unsigned long long)gpu->allocated), fclose(file);
+}
+
+static VkResult AllocateMemory(VkDevice device, const VkMemoryAllocateInfo *info,
+                               const VkAllocationCallbacks *alloc, VkDeviceMemory *out) {
+  Gpu *gpu = find(device)->gpu;
+  if (gpu->memory_mb && gpu->allocated + info->allocationSize > (VkDeviceSize)gpu->memory_mb << 20)
+    return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  VkResult result = real_AllocateMemory(device, info, alloc, out);
+  if (result != VK_SUCCESS) return result;
+  unsigned slot = 0;
+  while (allocations[slot].memory)
+    if (++slot == MAX_ALLOCATIONS) abort();
+  allocations[slot].memory = *out;
+  allocations[slot].size = info->allocationSize;
+  count_memory(gpu, info->allocationSize, 0);
+  return VK_SUCCESS;
+}
+
+static void FreeMemory(VkDevice device, VkDeviceMemory memory, const VkAllocationCallbacks *alloc) {
+  for (unsigned slot = 0; memory && slot < MAX_ALLOCATIONS; slot++) {
+    if (allocations[slot].memory != memory) continue;
+    allocations[slot].memory = VK_NULL_HANDLE;
+    count_memory(find(device)->gpu, 0, allocations[slot].size);
+  }
+  real_FreeMemory(device, memory, alloc);
+}
+
 static void GetDeviceQueue(VkDevice device, uint32_t family, uint32_t index, VkQueue *out) {
   real_GetDeviceQueue(device, family, index, out);
   add(*out, find(device)->gpu)->device = find(device);
+}
+
+// Unlike a lost GPU, lavapipe would work on, in memory that is then freed. So it finishes first.
+static void lose(Object *device) {
+  VkDevice handle = (VkDevice)device->handle;
+  ((PFN_vkDeviceWaitIdle)real_GetDeviceProcAddr(handle, "vkDeviceWaitIdle"))(handle);
+  device->lost = true;
+  note(device->gpu, "lost");
 }
 
 // `lose_at` lists the application's submits, counted from 1, as ",3,7,".
@@ -295,14 +345,27 @@ static bool loses_now(Gpu *gpu) {
 static VkResult QueueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo *submits,
                             VkFence fence) {
   Object *device = find(queue)->device;
-  if (!device->lost && loses_now(device->gpu)) device->lost = true, note(device->gpu, "lost");
+  if (!device->lost && loses_now(device->gpu)) lose(device);
   if (device->lost) return VK_ERROR_DEVICE_LOST;
   note(device->gpu, "submit");
+  const VkTimelineSemaphoreSubmitInfo *timeline = count ? submits->pNext : NULL;
+  for (uint32_t i = 0; timeline && i < timeline->signalSemaphoreValueCount; i++) {
+    // A binary semaphore's value is all ones.
+    uint64_t value = timeline->pSignalSemaphoreValues[i];
+    if (value != UINT64_MAX && value > device->submitted) device->submitted = value;
+  }
   return real_QueueSubmit(queue, count, submits, fence);
 }
 
-static VkResult WaitSemaphores(VkDevice device, const VkSemaphoreWaitInfo *info, uint64_t timeout) {
-  return find(device)->lost ? VK_ERROR_DEVICE_LOST : real_WaitSemaphores(device, info, timeout);
+static VkResult WaitSemaphores(VkDevice handle, const VkSemaphoreWaitInfo *info, uint64_t timeout) {
+  // It is work that hangs a GPU, so the fault strikes the first wait for the latest work.
+  Object *device = find(handle);
+  uint64_t value = *info->pValues;
+  bool drains = value == device->submitted && value > device->awaited;
+  if (!device->lost && drains && take_trigger(device->gpu, "wait")) lose(device);
+  if (device->lost) return VK_ERROR_DEVICE_LOST;
+  if (drains) device->awaited = value, note(device->gpu, "wait");
+  return real_WaitSemaphores(handle, info, timeout);
 }
 
 static VkResult CreateGraphicsPipelines(VkDevice device, VkPipelineCache cache, uint32_t count,

@@ -39,6 +39,8 @@ export interface Gpu {
   readonly bus?: number;
   readonly textureEdge?: number;
   readonly storageBuffers?: number;
+  /** Refuses allocations past this many megabytes in one process. wgpu takes them in blocks of 64. */
+  readonly memoryCapMb?: number;
   /** The whole nanoseconds that it claims for a tick of its clock. */
   readonly timestampPeriod?: number;
   /** Reports conformance version 0, so that wgpu hides it. */
@@ -63,7 +65,10 @@ interface LogEntry {
   readonly pid: number;
   readonly role: "app" | "survey";
   readonly gpu: string;
-  /** load, display (seen), device, pipeline, swapchain, submit, present, lost, crash, hang or CALL-fault. */
+  /**
+   * load, display (seen), device, device-destroyed, pipeline, swapchain, submit, wait (until idle),
+   * present, lost, crash, hang or CALL-fault.
+   */
   readonly event: string;
 }
 
@@ -148,6 +153,7 @@ export class Machine implements Disposable {
         bus: gpu.bus,
         texture_edge: gpu.textureEdge,
         storage_buffers: gpu.storageBuffers,
+        memory_mb: gpu.memoryCapMb,
         timestamp_period: gpu.timestampPeriod,
         nonconformant: gpu.nonconformant,
         no_bc: gpu.noBc,
@@ -168,6 +174,16 @@ export class Machine implements Disposable {
   /** Loses the application's device at its next submit, and so on for `times` devices. */
   lose(gpu: Gpu, times = 1): void {
     this.#trigger(gpu, "lose", 1, times);
+  }
+
+  /** Loses the application's device while it next waits for the GPU to finish its work. */
+  loseInWait(gpu: Gpu): void {
+    this.#trigger(gpu, "wait", 1, 1);
+  }
+
+  /** The megabytes that the application has allocated on a GPU. It must be at rest. */
+  allocatedMb(gpu: Gpu): number {
+    return Number(Deno.readTextFileSync(join(this.folder, `${gpu.id}.memory`))) / 2 ** 20;
   }
 
   /** Loses the device at its next submit, and takes the GPU away for good. */
