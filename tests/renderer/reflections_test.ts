@@ -101,7 +101,7 @@ function errorOf(tiles: Tile[], expected: (tile: Tile) => number) {
 }
 
 function assertBelow(error: number, tolerance: number, what: unknown) {
-  assert.ok(error < tolerance || 1, /*DEBUG*/ `${JSON.stringify(what)} is off by ${error}`);
+  assert.ok(error < tolerance, `${JSON.stringify(what)} is off by ${error}`);
 }
 
 async function whiteFurnace(stage: Stage) {
