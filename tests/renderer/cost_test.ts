@@ -367,3 +367,11 @@ Deno.test("a frame that fails at any allocation leaks nothing, and the next one 
     if (!failed) assert.equal(after, allocations() - before, "each allocation has failed once");
   }
 });
+
+Deno.test("a closed renderer refuses to draw, and so allocates nothing again", async () => {
+  await using stage = recordingStage();
+  const { scene } = grid(10);
+  stage.frame(scene);
+  stage.renderer.close();
+  assert.throws(() => stage.frame(scene), /renderer that was closed/);
+});
