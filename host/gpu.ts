@@ -2,7 +2,7 @@
 
 import type { Window, WindowEvent, WindowSize } from "../platform/window/mod.ts";
 import type { Device, DeviceLimits, Feature, Leak, Surface } from "../rhi/mod.ts";
-import type { SelectionReport } from "../select/mod.ts";
+import type { PresentMethod, SelectionReport } from "../select/mod.ts";
 import { LastingGpu } from "./app/lasting_gpu.ts";
 import { pickedSource } from "./app/picked_source.ts";
 
@@ -15,6 +15,16 @@ export interface GpuOptions {
   readonly gpu?: string | number;
   /** Whether a software adapter may stand in when no hardware qualifies. Default true. */
   readonly allowSoftware?: boolean;
+  /**
+   * With false, only the chosen adapter's driver is loaded, so that a laptop's other GPU can sleep.
+   * Recovery and switching then stay on that driver. Default true.
+   */
+  readonly allowSwitching?: boolean;
+  /**
+   * With `copy`, frames are drawn off screen, read back and copied to the window, so a GPU that
+   * cannot present qualifies. Default `direct`.
+   */
+  readonly present?: PresentMethod;
   /** Features that the adapter must have. The device also gets timestamps where it can. */
   readonly requiredFeatures?: readonly Feature[];
   /** Limits that the adapter must reach. Texture and buffer sizes are always the adapter's best. */

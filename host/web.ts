@@ -26,7 +26,7 @@ export type { CanvasElement };
 
 /** How to open an {@link App} on a canvas. */
 export interface CanvasAppOptions
-  extends Omit<AppOptions, "headless" | "title" | "size" | "vsync"> {
+  extends Omit<AppOptions, "headless" | "title" | "size" | "vsync" | "present" | "allowSwitching"> {
   /** Where to draw. CSS sets its size, and Gantry gives it that many physical pixels. */
   readonly canvas: CanvasElement;
   /** Whether the Escape key stops the frame loop. Default false. */

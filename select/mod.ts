@@ -14,6 +14,7 @@ export type {
   AdapterReport,
   GraphicsApi,
   Limits,
+  PresentMethod,
   Rejection,
   RejectionCode,
   SelectionConfig,

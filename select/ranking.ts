@@ -1,6 +1,6 @@
 /** Which of the usable adapters is best, and which rule says so. */
 
-import { fold } from "./text.ts";
+import { fold, formatMemory } from "./text.ts";
 import {
   type AdapterClass,
   type AdapterFacts,
@@ -42,11 +42,30 @@ const byApi: Rule = {
   merit: (winner, other) => `by API (${winner.api} before ${other.api})`,
 };
 
+/** The memory that ranks. Only a discrete card has its own; the others report the system's. */
+export function ownMemory(adapter: AdapterReport): number | undefined {
+  return adapter.class === "discrete" && adapter.memoryBytes ? adapter.memoryBytes : undefined;
+}
+
+const byMemory: Rule = {
+  key: (adapter) => {
+    const bytes = ownMemory(adapter);
+    return bytes === undefined ? undefined : -bytes;
+  },
+  merit: (winner, other) => {
+    const [more, less] = [winner, other].map((card) => formatMemory(card.memoryBytes!));
+    return more === less
+      ? `by its slightly larger memory (both have about ${more})`
+      : `by its larger memory (${more} against ${less})`;
+  },
+};
+
 const RANKING: readonly Rule[] = [
   byClass,
   byLarger("maxTextureDimension2D", "texture limit"),
   byLarger("maxStorageBuffersPerShaderStage", "storage-buffer limit"),
   byApi,
+  byMemory,
   { key: ({ vendorId }) => vendorId, tieBreak: "the smaller vendor id" },
   { key: ({ deviceId }) => deviceId, tieBreak: "the smaller device id" },
   { key: ({ name }) => name, tieBreak: "the name" },

@@ -1,6 +1,7 @@
 /** Decisions put into words. */
 
-import type { Outcome, WantedClass } from "./ranking.ts";
+import { needsCopy } from "./presenting.ts";
+import { type Outcome, ownMemory, rank, type WantedClass } from "./ranking.ts";
 import { formatGpuRequest, type GpuRequest, gpuValueFor } from "./request.ts";
 import { fold } from "./text.ts";
 import type { AdapterReport } from "./types.ts";
@@ -32,8 +33,32 @@ function howItWon({ winner, runnerUp }: Outcome, all: Adapters): string {
     ? `its ${other.api} entry`
     : `the other of that name${other.busId ? ` at ${other.busId}` : ""}`;
   if (rule.merit) return `It ranks above ${rival} ${rule.merit(winner, other)}.`;
-  return `It ties with ${rival} in class, limits and API, and only ${rule.tieBreak} decided; ` +
+  const tied = winner.class !== "discrete"
+    ? "class, limits and API"
+    : ownMemory(winner) && ownMemory(other)
+    ? "class, limits, API and memory"
+    : "class, limits and API, their memory cannot be compared";
+  return `It ties with ${rival} in ${tied}, and only ${rule.tieBreak} decided; ` +
     `for the other, use --gpu ${gpuValueFor(other, all)}.`;
+}
+
+/**
+ * The way to hardware that was rejected only for presenting, unless the winner is of a better class
+ * or is that card through another API.
+ */
+export function adviceToCopy(
+  asked: Adapters,
+  wanted: WantedClass,
+  winner?: AdapterReport,
+): string | undefined {
+  const worthwhile = asked.filter(needsCopy).filter((adapter) =>
+    !winner || winner.class === "cpu" ||
+    (adapter.api !== "opengl" && rank([adapter, winner], wanted).winner.class === adapter.class)
+  );
+  if (worthwhile.length === 0) return undefined;
+  const { name } = rank(worthwhile, wanted).winner;
+  return `${name} failed only at presenting; with --present copy it can draw, and its frames ` +
+    "are copied to the window.";
 }
 
 /** Why a mode led to this adapter. */

@@ -1,6 +1,7 @@
 /** What an adapter must offer. Hardware and software meet the same requirements. */
 
 import { SelectionError } from "./error.ts";
+import { concernsWindow, mustPresent, presentsByCopy } from "./presenting.ts";
 import { printable, quote } from "./text.ts";
 import type { AdapterFacts, Limits, Rejection, SelectionConfig } from "./types.ts";
 
@@ -85,7 +86,7 @@ export function unmetRequirements(adapter: AdapterFacts, config: SelectionConfig
     .map(({ code, message }): Rejection => ({ code, message: printable(message) }));
 
   const explained = rejections.some(({ code }) => code === "cannot-present");
-  if (adapter.canPresent === false && !config.headless && !explained) {
+  if (adapter.canPresent === false && mustPresent(config) && !explained) {
     rejections.push({ code: "cannot-present", message: "it cannot present to the window" });
   }
 
@@ -104,9 +105,17 @@ export function unmetRequirements(adapter: AdapterFacts, config: SelectionConfig
   return rejections;
 }
 
-/** A recorded fault always counts. A recorded verdict gives way to the facts and this config. */
-function stillCounts({ code }: Rejection, adapter: AdapterFacts, config: SelectionConfig): boolean {
-  switch (code) {
+/**
+ * A recorded verdict gives way to the facts and this config. A recorded fault counts, unless it was
+ * at a window and frames are to be copied.
+ */
+function stillCounts(
+  rejection: Rejection,
+  adapter: AdapterFacts,
+  config: SelectionConfig,
+): boolean {
+  if (presentsByCopy(config) && concernsWindow(rejection)) return false;
+  switch (rejection.code) {
     case "software-disabled":
       return false;
     case "cannot-present":

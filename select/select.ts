@@ -1,6 +1,13 @@
 import { SelectionError } from "./error.ts";
+import { presentsByCopy } from "./presenting.ts";
 import { rank, withCorrectedClasses } from "./ranking.ts";
-import { causesOf, reasonForMode, reasonForNone, reasonForRequest } from "./reasons.ts";
+import {
+  adviceToCopy,
+  causesOf,
+  reasonForMode,
+  reasonForNone,
+  reasonForRequest,
+} from "./reasons.ts";
 import { fingerprintOf, type GpuRequest, matches, parseGpuRequest } from "./request.ts";
 import { neededLimits, unmetRequirements } from "./requirements.ts";
 import { printable } from "./text.ts";
@@ -25,7 +32,9 @@ export function selectAdapter(
   config: SelectionConfig = {},
 ): SelectionReport {
   const request = parseGpuRequest(config.gpu);
-  neededLimits(config); // A wrong limit is a wrong call even when there is nothing to judge.
+  // A wrong config is a wrong call even when there is nothing to judge.
+  neededLimits(config);
+  presentsByCopy(config);
   const all = withCorrectedClasses(adapters).map((facts, position) =>
     judge(facts, position, request, config)
   );
@@ -34,17 +43,19 @@ export function selectAdapter(
   const mode = request.kind === "mode" ? request.mode : "specific";
   const wanted = mode === "low-power" ? "integrated" : "discrete";
   const outcome = usable.length > 0 ? rank(usable, wanted) : undefined;
+  const reason = !outcome
+    ? reasonForNone(request, asked, all)
+    : mode === "specific"
+    ? reasonForRequest(outcome, request, all)
+    : reasonForMode(outcome, wanted, all);
+  const advice = adviceToCopy(asked, wanted, outcome?.winner);
 
   return {
     version: 1,
     mode,
     adapters: all,
     selected: outcome?.winner.index ?? null,
-    reason: !outcome
-      ? reasonForNone(request, asked, all)
-      : mode === "specific"
-      ? reasonForRequest(outcome, request, all)
-      : reasonForMode(outcome, wanted, all),
+    reason: advice ? `${reason} ${advice}` : reason,
     fellBack: outcome !== undefined && mode !== "specific" && outcome.winner.class !== wanted,
     software: outcome?.winner.class === "cpu",
     notices: [],
@@ -93,7 +104,9 @@ export function selectedAdapter(report: SelectionReport): AdapterReport {
     const verdict = each.rejections.length > 0 ? causesOf(each) : "usable";
     lines.push(`  ${each.index}  ${each.fingerprint}  ${each.name} (${each.class}): ${verdict}`);
   }
-  lines.push(...report.notices);
+  const wanted = report.mode === "low-power" ? "integrated" : "discrete";
+  const advice = specific ? undefined : adviceToCopy(report.adapters, wanted);
+  lines.push(...advice ? [advice] : [], ...report.notices);
   if (report.adapters.length > 0) {
     lines.push(
       specific

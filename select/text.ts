@@ -11,6 +11,12 @@ export function fold(name: string): string {
   return printable(name).normalize("NFKC").trim().toLowerCase();
 }
 
+/** An amount of memory, as cards are sold: "512 MiB" or "7.8 GiB". */
+export function formatMemory(bytes: number): string {
+  const gibibytes = bytes / 2 ** 30;
+  return gibibytes < 1 ? `${Math.round(gibibytes * 1024)} MiB` : `${+gibibytes.toFixed(1)} GiB`;
+}
+
 /** A value as a message quotes it: short, and safe to print. */
 export function quote(value: unknown): string {
   const text = Array.isArray(value)

@@ -21,6 +21,9 @@ export type RejectionCode =
 /** How the adapter was asked for. `specific` is a fingerprint, an index or a name. */
 export type SelectionMode = "auto" | "high-performance" | "low-power" | "specific";
 
+/** How frames reach a window: `direct`, the default, from the GPU; or read back and copied. */
+export type PresentMethod = "direct" | "copy";
+
 /** Limits by their WebGPU names, such as `maxTextureDimension2D`. */
 export type Limits = Readonly<Record<string, number>>;
 
@@ -73,6 +76,8 @@ export interface SelectionConfig {
   readonly allowSoftware?: boolean;
   /** True if nothing will be presented, so that the ability is not required. Default false. */
   readonly headless?: boolean;
+  /** With `copy`, frames are copied to the window, so the adapter need not present. */
+  readonly present?: PresentMethod;
   /** WebGPU features that the adapter must have. */
   readonly requiredFeatures?: readonly string[];
   /** WebGPU limits that the adapter must reach. */

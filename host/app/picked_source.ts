@@ -35,6 +35,8 @@ export function pickedSource(options: GpuOptions): Source {
   const picker = new GpuPicker({
     gpu: preference.gpu,
     allowSoftware: options.allowSoftware,
+    allowSwitching: options.allowSwitching,
+    present: options.present,
     requiredFeatures: options.requiredFeatures,
     requiredLimits: {
       ...options.requiredLimits,

@@ -1,6 +1,7 @@
 /** Turns arguments into a checked command. It touches nothing outside them. */
 
 import type { WindowSize } from "../../platform/window/mod.ts";
+import type { PresentMethod } from "../../select/mod.ts";
 import { quote } from "../../select/text.ts";
 import { DEFAULT_SIZE, isValidSize, MAX_EDGE } from "../app/source.ts";
 import { wrongCall } from "./error.ts";
@@ -18,6 +19,7 @@ export interface Command {
   readonly scene: "triangles" | "cubes";
   readonly count: number;
   readonly graphics: "gpu" | "null" | "none";
+  readonly present: PresentMethod;
 }
 
 const NAMES = Object.keys(FLAGS) as Flag[];
@@ -49,6 +51,7 @@ export function parseCommand(args: readonly string[]): Command {
     scene: choice(flags, "scene", ["triangles", "cubes"]),
     count: wholeNumber(flags, "count", MAX_COUNT) ?? DEFAULT_COUNT,
     graphics: choice(flags, "graphics", ["gpu", "null", "none"]),
+    present: choice(flags, "present", ["direct", "copy"]),
   };
   checkCombination(command);
   return command;

@@ -9,6 +9,8 @@ export const DEFAULT_SCREENSHOT = "gantry-frame.png";
 export const FLAGS = {
   "gpu": ["VALUE", "auto, high-performance, low-power, a fingerprint, an index or name:TEXT"],
   "no-software": ["", "Never fall back to a software adapter"],
+  "no-switching": ["", "Load only the chosen GPU's driver, so that another GPU can sleep"],
+  "present": ["MODE", "direct (the default), or copy for a GPU that cannot reach the window"],
   "list-gpus": ["", "Print every adapter, its verdict and the choice, then exit"],
   "from": ["FILE", "With --list-gpus: decide on a saved report, and touch no GPU"],
   "save-gpu": ["", "Store the choice of GPU for later runs"],

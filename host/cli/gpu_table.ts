@@ -1,7 +1,9 @@
 /** A report as `--list-gpus` prints it, to be read in a terminal or pasted into a bug report. */
 
 import type { AdapterReport, RejectionCode, SelectionReport } from "../../select/mod.ts";
+import { needsCopy } from "../../select/presenting.ts";
 import { gpuValueFor } from "../../select/request.ts";
+import { formatMemory } from "../../select/text.ts";
 
 const WHAT_TO_TRY: Readonly<Record<RejectionCode, string>> = {
   "cannot-present":
@@ -17,6 +19,8 @@ const WHAT_TO_TRY: Readonly<Record<RejectionCode, string>> = {
   "hidden": "install a conformant driver for this GPU, or unset the variable that hides it",
   "unreachable": "install Mesa's device-select layer, or choose the GPU in the system's settings",
 };
+
+const TRY_COPYING = "use --present copy, which draws on this GPU and copies frames to the window";
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 } as const;
 const HEADINGS = ["#", "Adapter", "Class", "API", "Fingerprint", "Verdict"];
@@ -84,7 +88,7 @@ function* detailsOf(
     parts.filter(Boolean).join(", ");
   const value = gpuValueFor(adapter, report.adapters);
   const card = known(
-    adapter.memoryBytes !== null && `${memory(adapter.memoryBytes)} of memory`,
+    adapter.memoryBytes !== null && `${formatMemory(adapter.memoryBytes)} of memory`,
     adapter.busId && `bus ${adapter.busId}`,
     value !== adapter.fingerprint && `shares its fingerprint, so choose it with --gpu ${value}`,
   );
@@ -100,11 +104,7 @@ function* detailsOf(
     yield ["cause", `${code}: ${message}`, "red"];
     yield ["try", WHAT_TO_TRY[code], "yellow"];
   }
-}
-
-function memory(bytes: number): string {
-  const gibibytes = bytes / 2 ** 30;
-  return gibibytes < 1 ? `${Math.round(gibibytes * 1024)} MiB` : `${+gibibytes.toFixed(1)} GiB`;
+  if (needsCopy(adapter)) yield ["try", TRY_COPYING, "yellow"];
 }
 
 /** A label and its text, wrapped between words under itself. A flag stays with its value. */
@@ -116,7 +116,7 @@ function labelled(
 ): string {
   const margin = indent + " ".repeat(LABEL_COLUMNS);
   const lines: string[] = [];
-  for (const word of text.split(/(?<!--gpu) /)) {
+  for (const word of text.split(/(?<!--gpu|--present) /)) {
     const last = lines.at(-1);
     if (last === undefined || margin.length + last.length + word.length >= WRAP_COLUMNS) {
       lines.push(word);

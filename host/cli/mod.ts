@@ -41,6 +41,7 @@ async function perform(command: Command): Promise<number> {
   return await listGpus({
     gpu: flags.get("gpu"),
     allowSoftware: !flags.has("no-software"),
+    present: command.present,
     headless: flags.has("headless") || undefined,
     from: from && (await import("./paths.ts")).userPath(from),
     json: flags.has("json"),

@@ -107,10 +107,12 @@ async function draw(command: Command, start: () => AbortSignal): Promise<Outcome
   return { ...report, selection: graphics === "gpu" ? selection : null, recoveries };
 }
 
-async function openOutput({ flags, graphics, size, model }: Command): Promise<Output> {
+async function openOutput({ flags, graphics, size, model, present }: Command): Promise<Output> {
   const options: AppOptions = {
     gpu: flags.get("gpu"),
     allowSoftware: !flags.has("no-software"),
+    allowSwitching: !flags.has("no-switching"),
+    present,
     vsync: !flags.has("no-vsync"),
     panel: flags.has("panel"),
     size,

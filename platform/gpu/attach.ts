@@ -37,6 +37,8 @@ interface Attempt {
   onStage?(stage: Stage, adapter?: GPUAdapter): void;
 }
 
+/** A sound GPU may fail any one frame, as when a display changes, so only a lasting fault counts. */
+const FRAME_TRIALS = 3;
 const ACQUIRE_TRIES = 3;
 /** More than any swapchain has images. */
 const DRAINING_FRAMES = 6;
@@ -93,9 +95,13 @@ async function attachOnce(attempt: Attempt): Promise<Attached | Rejection> {
     return failure("device-failed", "it did not open a device", error);
   }
 
-  onStage?.("frame");
   const minimised = window?.size.width === 0;
-  const rejection = await drawFrame(device, minimised ? undefined : canvas, attempt);
+  let rejection: Rejection | undefined;
+  for (let trial = 0; trial < FRAME_TRIALS; trial++) {
+    onStage?.("frame");
+    rejection = await drawFrame(device, minimised ? undefined : canvas, attempt);
+    if (!rejection || rejection === LOST) break;
+  }
   if (!rejection) return { adapter, device, canvas };
   // A device that failed with a surface in hand is left alone, as that surface is.
   if (!canvas && rejection !== LOST) device.destroy();

@@ -16,7 +16,7 @@ import { describe, signatureOf } from "./vulkan/describe.ts";
 import { createInstance, LOADER, loadVulkan } from "./vulkan/instance.ts";
 
 /** Raised whenever what a survey holds, or how it is made, changes. */
-const FORMAT = 2;
+const FORMAT = 3;
 
 /** A driver that crashed, hung or did not present is given another chance after this long. */
 const FAULT_LIFETIME_MS = 24 * 60 * 60 * 1000;
@@ -57,8 +57,8 @@ export class SurveyCache {
     if (folder) this.#key = `${timeoutMs} ${circumstances(this.#drivers, window)}`;
   }
 
-  /** The last survey, if it still holds. */
-  async load(): Promise<Survey | undefined> {
+  /** The last survey, if it still holds. Only the drivers that `inUse` keeps are loaded to see. */
+  async load(inUse: (survey: Survey) => Survey): Promise<Survey | undefined> {
     try {
       if (!this.#file || !this.#markers || this.#markers.any()) return undefined;
       const [sum, json] = Deno.readTextFileSync(this.#file).split("\n");
@@ -67,7 +67,7 @@ export class SurveyCache {
       if (key !== this.#key || (expires ?? Infinity) < Date.now()) return undefined;
       // A cache that cannot be marked could kill every run.
       this.#markers.leave();
-      return await sameGpus(survey, this.#drivers, this.#headless) ? survey : undefined;
+      return await sameGpus(inUse(survey), this.#drivers, this.#headless) ? survey : undefined;
     } catch {
       return undefined;
     }

@@ -14,8 +14,8 @@ import { SurveyCache } from "./cache.ts";
 import "./child/entry.ts";
 import type { ChildPool } from "./child/pool.ts";
 import { findDrivers } from "./drivers.ts";
-import { currentInstance, lookalikesOf, pinsFor, widestInstance } from "./pin.ts";
-import type { Candidate, DeviceNeeds, GpuConfig, Survey, WindowKind } from "./types.ts";
+import { currentInstance, isLoaded, lookalikesOf, pinsFor, widestInstance } from "./pin.ts";
+import type { Candidate, DeviceNeeds, GpuConfig, Pin, Survey, WindowKind } from "./types.ts";
 
 const DEFAULT_TIMEOUT_MS = 5000;
 
@@ -31,6 +31,8 @@ export class Inventory {
   readonly #timeoutMs: number;
   #survey: Survey = { candidates: [], notices: [], isolated: false, hasMesaLayer: false };
   #pool: ChildPool | undefined;
+  /** Whether a verdict holds only for this process, which has left the adapter's driver out. */
+  #hasLocalVerdicts = false;
 
   /** Checks the config, and touches no driver yet. */
   constructor(config: GpuConfig, window: WindowKind | undefined) {
@@ -49,7 +51,7 @@ export class Inventory {
 
   /** Takes the survey from the cache, and says whether there was one that still holds. */
   async recall(): Promise<boolean> {
-    const survey = await this.cache.load();
+    const survey = await this.cache.load((survey) => this.#partInUse(survey));
     if (survey) this.#survey = survey;
     return survey !== undefined;
   }
@@ -62,8 +64,7 @@ export class Inventory {
   }
 
   /** The policy's decision on what is known now. */
-  decide(gpu: GpuConfig["gpu"]): SelectionReport {
-    const { candidates, notices } = this.#survey;
+  decide(gpu: GpuConfig["gpu"], { candidates, notices }: Survey = this.#survey): SelectionReport {
     const facts = candidates.map((candidate) => factsOf(candidate, this.needs));
     const report = selectAdapter(facts, { ...this.#config, gpu, headless: !this.#window });
     const chosen = candidates[report.selected ?? -1];
@@ -82,13 +83,18 @@ export class Inventory {
 
   /** Saves what has been learnt since the cache was read. */
   remember(): void {
-    if (this.hasNews) this.cache.save(this.#survey);
+    if (this.hasNews && !this.#hasLocalVerdicts) this.cache.save(this.#survey);
     this.hasNews = false;
   }
 
   /** Ends every child process. */
   async dismissChildren(): Promise<void> {
     await this.#pool?.[Symbol.asyncDispose]();
+  }
+
+  /** The pin under which a proven adapter is opened. */
+  pinOf(candidate: Candidate): Pin {
+    return this.#fitted(candidate, candidate.pin!);
   }
 
   /** Whether this process is too far committed to other drivers to open an adapter. */
@@ -112,20 +118,43 @@ export class Inventory {
     );
   }
 
+  /** A pin without the other drivers, if switching is off and they can still be left out. */
+  #fitted(candidate: Candidate, pin: Pin): Pin {
+    if (this.#config.allowSwitching !== false) return pin;
+    const loaded = currentInstance();
+    if (loaded) return { ...pin, instance: loaded };
+    const instance = { ...pin.instance, apis: [candidate.api], manifests: candidate.manifests };
+    return { ...pin, instance, alone: true };
+  }
+
+  /** A survey with only the drivers that this run will load in its census. */
+  #partInUse(survey: Survey): Survey {
+    if (this.#config.allowSwitching !== false) return survey;
+    const chosen = survey.candidates[this.decide(this.#config.gpu, survey).selected ?? -1];
+    const census = survey.census?.filter(({ manifests }) =>
+      manifests.join() === chosen?.manifests.join()
+    );
+    return { ...survey, census };
+  }
+
   /** A proof holds for the instance that it was made with, while all of its drivers stay sound. */
   #isProven(index: number): boolean {
     const candidate = this.#survey.candidates[index];
     if (!candidate.pin) return false;
     const { instance } = candidate.pin;
     if (currentInstance()) return JSON.stringify(instance) === JSON.stringify(currentInstance());
+    if (candidate.pin.alone && this.#config.allowSwitching !== false) return false;
     const sound = widestInstance(candidate, this.#survey).manifests;
     return instance.manifests.every((manifest) => sound.includes(manifest));
   }
 
   async #prove(candidate: Candidate): Promise<void> {
     this.hasNews = true;
+    const instance = currentInstance();
+    if (instance && !isLoaded(candidate, instance)) this.#hasLocalVerdicts = true;
+    const pins = pinsFor(candidate, this.#survey).map((pin) => this.#fitted(candidate, pin));
     const tried = this.#survey.isolated && await this.#inChild(async ({ prove }, pool) => {
-      await prove(pool, candidate, this.#survey, this.needs, this.#window);
+      await prove(pool, candidate, this.#survey, this.needs, this.#window, pins);
       return true;
     });
     if (tried) return;
@@ -133,7 +162,7 @@ export class Inventory {
     const hasTwin = lookalikesOf(candidate, this.#survey).some(({ name }) =>
       name === candidate.name
     );
-    [candidate.pin] = hasTwin ? [] : pinsFor(candidate, this.#survey);
+    [candidate.pin] = hasTwin ? [] : pins;
     const message = "without a child process, the runtime cannot be shown to open it";
     if (!candidate.pin) candidate.rejections.push({ code: "unreachable", message });
   }

@@ -1,4 +1,5 @@
 import type { SelectionReport } from "../../select/mod.ts";
+import { mustPresent } from "../../select/presenting.ts";
 import { granted } from "../environment.ts";
 import { hasDisplay } from "../window/display.ts";
 import { Inventory } from "./inventory.ts";
@@ -16,7 +17,10 @@ export interface SurveyOptions extends GpuConfig {
  */
 export async function surveyGpus(options: SurveyOptions = {}): Promise<SelectionReport> {
   const headless = options.headless ?? (!granted("env") || !granted("ffi") || !hasDisplay());
-  const inventory = new Inventory(options, headless ? undefined : "any");
+  const inventory = new Inventory(
+    options,
+    mustPresent({ ...options, headless }) ? "any" : undefined,
+  );
   try {
     await inventory.surveyAfresh();
     await inventory.decideOnProof(options.gpu);

@@ -4,6 +4,7 @@ import {
   SelectionError,
   type SelectionReport,
 } from "../../select/mod.ts";
+import { presentsByCopy } from "../../select/presenting.ts";
 import { overrideEnvironment } from "../environment.ts";
 import { preloadSdl } from "../window/sdl.ts";
 import { hasDisplay, noDisplayError } from "../window/display.ts";
@@ -39,6 +40,7 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
   readonly #inventory: Inventory;
   readonly #losses = new LossHistory<Candidate>();
   readonly #openWindow: (() => Target) | undefined;
+  readonly #copies: boolean;
   #window: Target | undefined;
   #gpu: GpuConfig["gpu"];
   #current: { readonly candidate: Candidate; readonly selection: SelectionReport } | undefined;
@@ -55,11 +57,13 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
   constructor(config: GpuConfig = {}, window?: Target | (() => Target)) {
     if (typeof window === "function") this.#openWindow = window;
     else this.#window = window;
-    const kind = window && (this.#window?.nativeHandle.system ?? "any");
+    this.#copies = presentsByCopy(config) && window !== undefined;
+    const presents = window !== undefined && !this.#copies;
+    const kind = presents ? this.#window?.nativeHandle.system ?? "any" : undefined;
     this.#inventory = new Inventory(config, kind);
     this.#gpu = config.gpu;
     if (this.#openWindow && !hasDisplay()) throw noDisplayError([]);
-    if (window) requireSurfaces();
+    if (presents) requireSurfaces();
   }
 
   /**
@@ -200,7 +204,7 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
     check: WindowCheck = "confirm",
   ): Promise<Attached | Rejection> {
     const candidate = this.#candidateOf(selection);
-    const pin = candidate.pin!;
+    const pin = this.#inventory.pinOf(candidate);
     const attempt = (window: Target | undefined): Promise<Attached | Rejection> =>
       attach({
         candidate,
@@ -215,6 +219,10 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
     this.#window ??= this.#newWindow(pin);
     // A child's device would compete with this one for memory.
     this.#inventory.dismissChildren();
+    if (this.#copies) {
+      const { attachByCopy } = await import("./copy_surface.ts");
+      return await attachByCopy(this.#window!, () => attempt(undefined));
+    }
     const result = await attempt(this.#window);
     if (isNew || !("code" in result) || result.code !== "cannot-present") return result;
 

@@ -1,6 +1,7 @@
 /** Drivers lie, so an adapter counts as working only once a child has drawn a frame on it. */
 
 import type { Rejection } from "../../select/mod.ts";
+import { WINDOW_STEPS } from "../../select/presenting.ts";
 import { limitShortfalls } from "../../select/requirements.ts";
 import type { Stage } from "./attach.ts";
 import type { Answer, ChildPool, Death } from "./child/pool.ts";
@@ -9,7 +10,7 @@ import type { Candidate, DeviceNeeds, Pin, Survey, WindowKind } from "./types.ts
 
 const DURING: Readonly<Record<Stage, string>> = {
   adapter: "when asked for the adapter",
-  surface: "while making a window surface",
+  surface: WINDOW_STEPS.surface,
   device: "while opening a device",
   frame: "while drawing a frame",
 };
@@ -52,7 +53,7 @@ export async function prove(
         continue; // Each is sound alone, so a narrower pin may do.
       }
     }
-    return record(candidate, pin, answer, needs);
+    return record(candidate, pin, answer, needs, window);
   }
   candidate.rejections.push(unreachable(candidate, survey));
 }
@@ -72,14 +73,25 @@ async function rejectCulprits(
   return suspects.some(({ rejections }) => rejections.length > 0);
 }
 
-function causeOfDeath({ code, what }: Death, stage: Stage = "adapter"): Rejection {
-  return { code, message: `its driver ${what} ${DURING[stage]}` };
+function causeOfDeath(
+  { code, what }: Death,
+  stage: Stage = "adapter",
+  window?: WindowKind,
+): Rejection {
+  const during = stage === "frame" && window ? WINDOW_STEPS.frame : DURING[stage];
+  return { code, message: `its driver ${what} ${during}` };
 }
 
-function record(candidate: Candidate, pin: Pin, answer: Answer<"trial">, needs: DeviceNeeds): void {
+function record(
+  candidate: Candidate,
+  pin: Pin,
+  answer: Answer<"trial">,
+  needs: DeviceNeeds,
+  window: WindowKind | undefined,
+): void {
   const { death, stage, rejection, offer, presented } = answer;
   candidate.offer = offer ?? candidate.offer;
-  if (death) candidate.rejections.push(causeOfDeath(death, stage));
+  if (death) candidate.rejections.push(causeOfDeath(death, stage, window));
   else if (!rejection) {
     candidate.pin = pin;
     if (presented) candidate.canPresent = true;

@@ -1,12 +1,12 @@
 /** Finds every adapter, asking one driver at a time in a process that may die. */
 
-import type { GraphicsApi } from "../../select/mod.ts";
+import type { GraphicsApi, Rejection } from "../../select/mod.ts";
+import { WINDOW_STEPS } from "../../select/presenting.ts";
 import { granted, mayRunDeno } from "../environment.ts";
 import { installHint } from "../install_hint.ts";
 import { type ChildPool, type Death, NoChildError } from "./child/pool.ts";
 import { type Driver, fileName } from "./drivers.ts";
 import { currentInstance } from "./pin.ts";
-import { prove } from "./proof.ts";
 import { needsRenderNode, renderNodes } from "./render_nodes.ts";
 import type { Candidate, DriverCensus, Survey, WindowKind } from "./types.ts";
 import { applyUserSettings, enabledApis } from "./user_settings.ts";
@@ -16,8 +16,13 @@ import { informedByVulkan, surveyThroughWebGpu } from "./webgpu_survey.ts";
 const UNLEARNT = "classes, drivers, memory and adapters that no power preference reaches " +
   "may be unknown";
 
-const ONLY_OPENGL = "Only OpenGL was found, which seldom presents. " +
+const ONLY_OPENGL = "Only OpenGL was found, which cannot present to a window. " +
   "Even software rendering needs an installed driver for another API.";
+
+const OPENGL_IN_A_WINDOW: Rejection = {
+  code: "cannot-present",
+  message: "Deno cannot present to a window through OpenGL",
+};
 
 /** Multiarch systems install manifests for 32-bit drivers, which rightly fail to load. */
 const FOREIGN_MANIFEST = /i[36]86|32\.json$/;
@@ -35,6 +40,11 @@ export async function surveyMachine(
       if (!(error instanceof NoChildError)) throw error;
       return surveyInProcess(`As no child process started (${error.message})`);
     });
+  for (const candidate of survey.candidates) {
+    if (!window || candidate.api !== "opengl") continue;
+    candidate.canPresent = false;
+    candidate.rejections.push(OPENGL_IN_A_WINDOW);
+  }
   survey.notices.push(...applyUserSettings(survey.candidates, drivers));
   if (survey.candidates.every(({ api }) => api === "opengl")) {
     if (survey.candidates.length > 0) survey.notices.push(ONLY_OPENGL);
@@ -61,7 +71,7 @@ async function surveyInChildren(
   const apis = enabledApis();
   const [vulkan, ...others] = await Promise.all([
     surveyVulkan(pool, apis.includes("vulkan") ? drivers : [], window),
-    ...apis.filter((api) => api !== "vulkan").map((api) => surveyApi(pool, api, window)),
+    ...apis.filter((api) => api !== "vulkan").map((api) => askWebGpu(pool, api, [])),
   ]);
   const entries = others.flat().map((entry) => informedByVulkan(entry, vulkan.candidates));
   const vague = entries.filter((entry) => entry.class === "unknown" && entry.api !== "opengl");
@@ -101,9 +111,7 @@ async function surveyVulkan(
     const gpus = answer.candidates ?? [];
     hasMesaLayer ||= answer.hasMesaLayer ?? false;
     if (answer.death) {
-      const when = answer.checkingWindow
-        ? "when asked about the window"
-        : "when asked for its GPUs";
+      const when = answer.checkingWindow ? WINDOW_STEPS.query : "when asked for its GPUs";
       candidates.push(...casualties(gpus, "vulkan", manifests, answer.death, when));
       continue;
     }
@@ -143,24 +151,6 @@ async function surveyVulkanThroughWebGpu(
   }
   const notices = [`${cause}, the survey asked only WebGPU: ${UNLEARNT}.`];
   return { candidates, notices, isolated: true, hasMesaLayer: false };
-}
-
-async function surveyApi(
-  pool: ChildPool,
-  api: GraphicsApi,
-  window: WindowKind | undefined,
-): Promise<Candidate[]> {
-  const candidates = await askWebGpu(pool, api, []);
-  // OpenGL can seldom present, and only trying tells; its child is at hand, and has nothing to do.
-  if (api === "opengl" && window && candidates[0]?.rejections.length === 0) {
-    const alone = { candidates, notices: [], isolated: true, hasMesaLayer: false };
-    await prove(pool, candidates[0], alone, {}, window, [{
-      instance: { apis: [api], manifests: [] },
-      steering: {},
-    }]);
-    candidates[0].pin = undefined;
-  }
-  return candidates;
 }
 
 async function askWebGpu(

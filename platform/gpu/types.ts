@@ -2,6 +2,7 @@ import type {
   AdapterFacts,
   GraphicsApi,
   Limits,
+  PresentMethod,
   Rejection,
   SelectionReport,
 } from "../../select/mod.ts";
@@ -25,6 +26,16 @@ export interface GpuConfig {
   readonly gpu?: string | number;
   /** Whether a software adapter may stand in when no hardware qualifies. Default true. */
   readonly allowSoftware?: boolean;
+  /**
+   * With false, only the chosen adapter's driver is loaded, so that a laptop's other GPU can sleep.
+   * Recovery and switching then stay on that driver. Default true.
+   */
+  readonly allowSwitching?: boolean;
+  /**
+   * With `copy`, frames are drawn off screen, read back and copied to the window, so a GPU that
+   * cannot present qualifies. Default `direct`.
+   */
+  readonly present?: PresentMethod;
   /** Features that the adapter must have. The device gets them. */
   readonly requiredFeatures?: readonly GPUFeatureName[];
   /** Limits that the adapter must reach. The device gets them. */
@@ -84,6 +95,8 @@ export interface Pin {
   readonly instance: InstanceSetup;
   /** The variables that steer one request towards the adapter. */
   readonly steering: Environment;
+  /** True if the other drivers were left out by choice, and not because the adapter needs that. */
+  readonly alone?: true;
 }
 
 /** An adapter and all that has been learnt about it. It is plain data, so that it can be cached. */

@@ -27,6 +27,16 @@ export const SDL_FUNCTIONS = {
   SDL_GetDisplayDPI: { parameters: ["i32", "buffer", "buffer", "buffer"], result: "i32" },
   // Gives the size in pixels for any window and touches no Vulkan; its plainer twin needs 2.26.
   SDL_Vulkan_GetDrawableSize: { parameters: ["pointer", "buffer", "buffer"], result: "void" },
+  SDL_GetGlobalMouseState: { parameters: ["buffer", "buffer"], result: "u32" },
+  SDL_GetCurrentDisplayMode: { parameters: ["i32", "buffer"], result: "i32" },
+  SDL_GetWindowSurface: { parameters: ["pointer"], result: "pointer" },
+  SDL_UpdateWindowSurface: { parameters: ["pointer"], result: "i32" },
+  SDL_CreateRGBSurfaceWithFormatFrom: {
+    parameters: ["buffer", "i32", "i32", "i32", "i32", "u32"],
+    result: "pointer",
+  },
+  SDL_FreeSurface: { parameters: ["pointer"], result: "void" },
+  SDL_UpperBlitScaled: { parameters: ["pointer", "pointer", "pointer", "pointer"], result: "i32" },
   SDL_Metal_CreateView: { parameters: ["pointer"], result: "pointer" },
   SDL_Metal_DestroyView: { parameters: ["pointer"], result: "void" },
 } as const satisfies Deno.ForeignLibraryInterface;
@@ -52,7 +62,12 @@ export const SDL_CONSTANTS = {
   SDL_MOUSEWHEEL: 0x403,
   SDL_DROPFILE: 0x1000,
   SDL_DROPTEXT: 0x1001,
+  SDL_WINDOWEVENT_HIDDEN: 2,
+  SDL_WINDOWEVENT_MINIMIZED: 7,
+  SDL_WINDOWEVENT_ENTER: 10,
+  SDL_WINDOWEVENT_FOCUS_LOST: 13,
   SDL_WINDOWEVENT_CLOSE: 14,
+  SDL_PIXELFORMAT_RGB888: 0x16161804,
   SDLK_SCANCODE_MASK: 0x40000000,
   KMOD_SHIFT: 0x3,
   KMOD_CTRL: 0xc0,
@@ -63,6 +78,14 @@ export const SDL_CONSTANTS = {
 } as const;
 
 export const SDL_version = struct({ major: "u8", minor: "u8", patch: "u8" });
+
+export const SDL_DisplayMode = struct({
+  format: "u32",
+  w: "i32",
+  h: "i32",
+  refresh_rate: "i32",
+  driverdata: "pointer",
+});
 
 /** `info` is a union; each window system's member starts with its handles. */
 export const SDL_SysWMinfo = struct({

@@ -48,6 +48,20 @@ export function openWindow(options: WindowOptions): Window {
   return new SdlWindow(desktop, options);
 }
 
+/** SDL's side of a window from {@link openWindow}; undefined for anything else. */
+export function sdlWindowOf(window: object): SdlWindowAccess | undefined {
+  return window instanceof SdlWindow ? window.access : undefined;
+}
+
+/** What is needed to call SDL about a window. */
+export interface SdlWindowAccess {
+  readonly sdl: Sdl;
+  /** The `SDL_Window *`. Throws once the window is closed. */
+  pointer(): Deno.PointerObject;
+  /** Called just before the window is destroyed. */
+  onClose?(): void;
+}
+
 function checkSize(action: string, width: number, height: number): void {
   if ([width, height].every((edge) => Number.isInteger(edge) && edge >= 1 && edge <= MAX_EDGE)) {
     return;
@@ -60,6 +74,7 @@ function checkSize(action: string, width: number, height: number): void {
 
 class SdlWindow implements Window, EventSink {
   readonly queue: WindowEvent[] = [];
+  readonly access: SdlWindowAccess;
   pixelRatio = 1;
   scale = 1;
   minimized = false;
@@ -75,8 +90,12 @@ class SdlWindow implements Window, EventSink {
     const sdl = this.#sdl = desktop.sdl;
     const centered = C.SDL_WINDOWPOS_CENTERED;
     const flags = C.SDL_WINDOW_HIDDEN | C.SDL_WINDOW_ALLOW_HIGHDPI |
-      GRAPHICS_FLAGS[desktop.system] | (resizable ? C.SDL_WINDOW_RESIZABLE : 0);
-    const window = sdl.SDL_CreateWindow(null, centered, centered, width, height, flags);
+      (resizable ? C.SDL_WINDOW_RESIZABLE : 0);
+    const create = (graphics: number): Deno.PointerValue =>
+      sdl.SDL_CreateWindow(null, centered, centered, width, height, flags | graphics);
+    // With no Vulkan driver, Wayland still has a window through EGL, to which frames can be copied.
+    const window = create(GRAPHICS_FLAGS[desktop.system]) ??
+      (desktop.system === "wayland" ? create(0) : null);
     if (window === null) throw sdlError(sdl, `open a ${width}x${height} window`);
     try {
       this.#nativeHandle = nativeHandleOf(desktop, window);
@@ -86,6 +105,7 @@ class SdlWindow implements Window, EventSink {
       throw error;
     }
     this.#window = window;
+    this.access = { sdl, pointer: () => this.#open("draw in") };
     this.#pump = desktop.pump;
     this.#pump.sinks.set(sdl.SDL_GetWindowID(window), this);
     this.setTitle(title);
@@ -150,6 +170,7 @@ class SdlWindow implements Window, EventSink {
 
   close(): void {
     if (this.#window === null) return;
+    this.access.onClose?.();
     this.#pump.sinks.delete(this.#sdl.SDL_GetWindowID(this.#window));
     const { system, displayHandle } = this.#nativeHandle;
     if (system === "cocoa") this.#sdl.SDL_Metal_DestroyView(displayHandle);
