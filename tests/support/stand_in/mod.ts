@@ -110,8 +110,13 @@ async function compile(): Promise<string> {
 }
 
 export class Machine implements Disposable {
-  readonly #folder = temporaryFolder();
+  readonly #folder: ReturnType<typeof temporaryFolder>;
   #manifests: string[] = [];
+
+  /** A program that runs on a machine names that machine's folder, to bring on faults itself. */
+  constructor(path?: string) {
+    this.#folder = path ? { path, [Symbol.dispose](): void {} } : temporaryFolder();
+  }
 
   /** The variables that make these the only adapters, and keep settings and caches between runs. */
   get env(): Record<string, string> {
