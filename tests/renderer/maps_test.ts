@@ -2,6 +2,8 @@
 import { Renderer } from "../../renderer/mod.ts";
 import {
   axisAngle,
+  Mesh,
+  type MeshOptions,
   planeMesh,
   standardMaterial,
   type StandardOptions,
@@ -19,6 +21,11 @@ const FRONT: Vec3 = [0, 0, 1];
 const texel = (rgb: number[], colorSpace: "srgb" | "linear" = "linear") =>
   new Texture({ width: 1, height: 1, pixels: new Uint8Array([...rgb, 255]), colorSpace });
 const grey = (value: number) => Array(3).fill(level(value));
+
+function squareWith(more: Partial<MeshOptions>) {
+  const { positions, normals, uvs, indices } = planeMesh();
+  return new Mesh({ positions, normals, uvs, indices, ...more });
+}
 
 /** A grey square under one lux from `light`. */
 function litSquare(light: Vec3, options: StandardOptions) {
@@ -167,3 +174,37 @@ pixelTest("blended surfaces that cross do not hide each other", async (stage) =>
   const image = await stage.draw(scene, flatCamera());
   for (const x of [MIDDLE - 15, MIDDLE + 15]) assertPixel(image, x, MIDDLE, grey(0.75), 1);
 });
+
+pixelTest("a vertex's alpha blends, and the picture stays opaque", async (stage) => {
+  const scene = darkScene();
+  scene.background = [0, 0, 0];
+  const colors = new Float32Array(Array(4).fill([1, 1, 1, 0.25]).flat());
+  scene.add(squareWith({ colors }), unlitMaterial({ alphaMode: "blend" }));
+  assertPixel(await stage.draw(scene, flatCamera()), MIDDLE, MIDDLE, [...grey(0.25), 255], 1);
+});
+
+pixelTest("a tangent's w says which way a normal map's green points", async (stage) => {
+  const light = unit([0, 1, 1]);
+  const bytes = [128, 204, 230];
+  const [x, y, z] = bytes.map((byte) => byte / 127.5 - 1);
+  const { scene, object } = litSquare(light, { roughness: 1, normalTexture: texel(bytes) });
+  const finish = { color: 0.5, metallic: 0, roughness: 1 };
+  for (const w of [1, -1]) {
+    const tangents = new Float32Array(Array(4).fill([1, 0, 0, w]).flat());
+    object.setMesh(squareWith({ tangents }), object.materials);
+    const expected = grey(reflected(finish, unit([x, w * y, z]), FRONT, light));
+    assertPixel(await stage.draw(scene, flatCamera()), MIDDLE, MIDDLE, expected, 1);
+  }
+});
+
+pixelTest("a texture that is drawn small follows its minifying filter", async (stage) => {
+  // Four texels fall in a pixel, whose centre is a quarter of the way from a black to a white one.
+  const pixels = new Uint8Array(256 * 4).map((_, at) => at & 4 ? 0 : 255);
+  for (const [minFilter, expected] of [["nearest", 0], ["linear", 0.25]] as const) {
+    const texture = new Texture({ width: 256, height: 1, pixels, minFilter, mipFilter: "none" });
+    const scene = darkScene();
+    const baseColorTexture = { texture, offset: [-0.25 / 256, 0] } as const;
+    scene.add(planeMesh(2), unlitMaterial({ baseColorTexture }));
+    assertPixel(await stage.draw(scene, flatCamera()), 20, 20, grey(expected), 1);
+  }
+}, 64);

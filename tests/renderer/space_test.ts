@@ -2,6 +2,7 @@ import {
   axisAngle,
   boxMesh,
   Camera,
+  Mesh,
   planeMesh,
   Scene,
   standardMaterial,
@@ -155,3 +156,32 @@ pixelTest("an overlay copies its atlas texel for texel, and blends round quads",
   assertPixel(image, 40, 3, [255, 0, 0]);
   assertPixel(image, 41, 3, [0, 255, 0]);
 });
+
+pixelTest("of two triangles at the same depth, the later one shows", async (stage) => {
+  const corners = [-1, -1, 0, 1, -1, 0, 0, 1, 0];
+  const colors = [[1, 0, 0], [0, 0, 1]].flatMap((color) => [...color, ...color, ...color]);
+  const mesh = new Mesh({
+    positions: new Float32Array([...corners, ...corners]),
+    colors: new Float32Array(colors),
+  });
+  const scene = darkScene();
+  scene.add(mesh, unlitMaterial());
+  assertPixel(await stage.draw(scene, flatCamera()), MIDDLE, MIDDLE, [0, 0, 255]);
+});
+
+pixelTest("the near and far planes cut through an object", async (stage) => {
+  // A wall that recedes to the right: at x, it is 2 + x metres away.
+  const scene = darkScene();
+  const rotation = axisAngle([0, 1, 0], Math.PI / 4);
+  scene.add(planeMesh(20), RED, { position: [0, 0, -2], rotation });
+  const columnsShown = async (projection: Camera["projection"]) => {
+    const image = await stage.draw(scene, new Camera({ projection }));
+    const row = Array.from({ length: 64 }, (_, x) => isNear(pixelAt(image, x, 32), [255, 0, 0]));
+    return [row.indexOf(true), row.lastIndexOf(true)];
+  };
+  const parallel = { type: "orthographic", height: 4, near: 1, far: 2.5 } as const;
+  assert.deepEqual(await columnsShown(parallel), [16, 39]);
+  // The wall is 1.6 m away where x is -0.4, which is a quarter of the way to the left edge.
+  const perspective = { type: "perspective", fovY: Math.PI / 2, near: 1.6 } as const;
+  assert.equal((await columnsShown(perspective))[0], 24);
+}, 64);

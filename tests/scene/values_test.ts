@@ -90,3 +90,41 @@ Deno.test("cameras, lights and the background copy the arrays that they are give
     assert.deepEqual(kept, [1, 0.5, 0]);
   }
 });
+
+Deno.test("a camera made from a camera has all of its settings", () => {
+  const settings = {
+    position: [1, 2, 3],
+    rotation: [0, 1, 0, 0],
+    projection: { type: "orthographic", height: 3, near: 1, far: 9 },
+    exposure: 2,
+    toneMapping: "none",
+  } as const;
+  const { position, rotation, projection, exposure, toneMapping } = new Camera(
+    new Camera(settings),
+  );
+  assert.deepEqual({ position, rotation, projection, exposure, toneMapping }, settings);
+});
+
+Deno.test("a removed light refuses changes", () => {
+  const light = new Scene().addLight({ type: "point" });
+  light.remove();
+  assert.throws(() => light.set({ intensity: 2 }), { code: "removed" });
+});
+
+Deno.test("a new scale takes away the shear of a matrix", () => {
+  const scene = new Scene();
+  const object = scene.add(boxMesh(2), unlitMaterial());
+  object.setMatrix([1, 0, 0, 0, 2, 1, 0, 0, 3, 4, 1, 0, 0, 0, 0, 1]);
+  assertNear(scene.bounds()!.max, [6, 5, 1]);
+  object.setScale(2);
+  assertNear(scene.bounds()!.max, [2, 2, 2]);
+});
+
+Deno.test("a mesh's bounds hold every submesh, and no unused vertex", () => {
+  const { bounds } = new Mesh({
+    positions: new Float32Array([1, 5, 3, 4, 2, 6, 9, 9, 9]),
+    topology: "points",
+    submeshes: [{ start: 0, count: 1 }, { start: 1, count: 1 }],
+  });
+  assert.deepEqual(bounds, { min: [1, 2, 3], max: [4, 5, 6] });
+});
