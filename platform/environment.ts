@@ -1,7 +1,15 @@
 /** Permissions, and environment variables: the only way to steer the Vulkan loader and wgpu. */
 
-/** Values for variables; null unsets one. */
-export type Environment = Readonly<Record<string, string | null>>;
+import {
+  assign,
+  currentEnvironment,
+  type Environment,
+  lock,
+  recordOriginals,
+  unlock,
+} from "./environment_lock.ts";
+
+export { currentEnvironment, type Environment };
 
 /** For headless work. A driver that sees a display connects to it, and may complain or hang. */
 export const NO_DISPLAY: Environment = { DISPLAY: null, WAYLAND_DISPLAY: null };
@@ -18,16 +26,45 @@ export function mayRunDeno(): boolean {
 
 /** A variable's value; undefined if it is unset, empty, or may not be read. */
 export function variable(name: string): string | undefined {
-  const { state } = Deno.permissions.querySync({ name: "env", variable: name });
-  return state === "granted" && Deno.env.get(name) || undefined;
+  if (!granted("env")) {
+    const { state } = Deno.permissions.querySync({ name: "env", variable: name });
+    return state === "granted" && Deno.env.get(name) || undefined;
+  }
+  const all = currentEnvironment();
+  // Windows ignores the letter case of names.
+  const spelling = Deno.build.os === "windows"
+    ? Object.keys(all).findLast((each) => each.toUpperCase() === name.toUpperCase())
+    : name;
+  return all[spelling ?? name] || undefined;
 }
 
-/** Sets variables, if that is permitted, and on disposal puts back what was there. */
+/** This thread's overrides, oldest first. Two openings at once may end theirs in any order. */
+const overrides = new Set<Environment>();
+/** What the overridden variables held before. */
+let originals: Environment = {};
+
+/**
+ * Sets variables, if that is permitted, and on disposal puts back what was there. Meanwhile other
+ * workers wait to do the same, so hold it only over work that does not wait for the event loop.
+ */
 export function overrideEnvironment(environment: Environment): Disposable {
-  const entries = granted("env") ? Object.entries(environment) : [];
-  const before = entries.map(([name]) => [name, Deno.env.get(name) ?? null] as const);
-  const assign = ([name, value]: readonly [string, string | null]): void =>
-    value === null ? Deno.env.delete(name) : Deno.env.set(name, value);
-  entries.forEach(assign);
-  return { [Symbol.dispose]: () => before.forEach(assign) };
+  if (!granted("env")) return { [Symbol.dispose](): void {} };
+  if (overrides.size === 0) lock();
+  const names = Object.keys(environment);
+  const found = Object.fromEntries(names.map((name) => [name, Deno.env.get(name) ?? null]));
+  originals = { ...found, ...originals };
+  recordOriginals(originals);
+  const override = { ...environment };
+  overrides.add(override);
+  assign(override);
+  return { [Symbol.dispose]: () => withdraw(override) };
+}
+
+function withdraw(override: Environment): void {
+  if (!overrides.delete(override)) return;
+  const remaining: Environment = Object.assign({}, originals, ...overrides);
+  assign(Object.fromEntries(Object.keys(override).map((name) => [name, remaining[name]])));
+  if (overrides.size > 0) return;
+  originals = {};
+  unlock();
 }

@@ -4,7 +4,13 @@
  * still list the same GPUs, and the last run that relied on it ended in good order.
  */
 
-import { granted, NO_DISPLAY, overrideEnvironment, variable } from "../environment.ts";
+import {
+  currentEnvironment,
+  granted,
+  NO_DISPLAY,
+  overrideEnvironment,
+  variable,
+} from "../environment.ts";
 import { preload } from "../ffi/libc.ts";
 import { type Driver, fileName, pathList } from "./drivers.ts";
 import { Markers } from "./markers.ts";
@@ -135,8 +141,8 @@ function circumstances(drivers: readonly Driver[], window: WindowKind | undefine
     Deno.version.deno,
     window,
     renderNodes(),
-    Object.entries(Deno.env.toObject()).filter(([name]) =>
-      RELEVANT_PREFIXES.some((prefix) => name.startsWith(prefix))
+    Object.entries(currentEnvironment()).filter(([name, value]) =>
+      value !== null && RELEVANT_PREFIXES.some((prefix) => name.startsWith(prefix))
     ).sort(),
     // The linker's cache changes when any library is installed, OpenGL's drivers included.
     [...files, "/etc/ld.so.cache"].map((path) => [path, stamp(path)]),

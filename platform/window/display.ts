@@ -1,5 +1,6 @@
 /** Finds the window systems that this process could connect to. */
 
+import { granted, variable as permittedVariable } from "../environment.ts";
 import { PlatformError } from "../error.ts";
 import type { NativeWindowHandle } from "./types.ts";
 
@@ -14,6 +15,7 @@ export const SDL_DRIVERS: Readonly<Record<WindowSystem, string>> = {
 };
 
 function variable(name: string): string {
+  if (granted("env")) return permittedVariable(name) ?? "";
   try {
     return Deno.env.get(name) ?? "";
   } catch (cause) {
