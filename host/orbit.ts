@@ -60,6 +60,9 @@ export class OrbitControls {
       case "wheel":
         this.#zoom(ZOOM_PER_NOTCH ** event.deltaY);
         return true;
+      case "minimize":
+        this.#dragging = false;
+        return false;
       default:
         return false;
     }

@@ -1,3 +1,4 @@
+import { shortcutOf } from "../../platform/window/shortcut.ts";
 import { boundsCenter } from "../../scene/bounds.ts";
 import { type Camera, SceneError } from "../../scene/mod.ts";
 import { add, length, rotationBasis, scale, subtract } from "../../scene/vector.ts";
@@ -35,10 +36,11 @@ export class Viewer {
     app.on("drop", ({ path }) => this.#open(Subject.model(path)));
     app.on("mousedown", () => this.#followsContent = false);
     app.on("wheel", () => this.#followsContent = false);
-    app.on("keydown", ({ key, repeat, modifiers }) => {
+    app.on("keydown", ({ key, code, repeat, modifiers }) => {
       if (repeat || modifiers.control || modifiers.alt || modifiers.meta) return;
-      if (key.toLowerCase() === "f") this.#frame();
-      if (key.toLowerCase() === "c") this.#nextCamera();
+      const shortcut = shortcutOf({ key, code });
+      if (shortcut === "f") this.#frame();
+      if (shortcut === "c") this.#nextCamera();
     });
     return true;
   }

@@ -1,4 +1,5 @@
 import type { MouseState, WindowEvent, WindowKeyEvent } from "../../platform/window/events.ts";
+import { shortcutOf } from "../../platform/window/shortcut.ts";
 import type { Rectangle } from "../../rhi/mod.ts";
 import type { PlacedRow } from "./adapter_list.ts";
 import type { CardLayout } from "./card.ts";
@@ -49,9 +50,7 @@ export class CardControls {
       event.repeat ? "used" : { type, row: rows[at] };
 
     if (event.key === "Enter") return choose("switch");
-    // A layout without Latin letters has no "s", so there the key in its place counts.
-    const latin = /^[ -~]+$/.test(event.key);
-    if (latin ? event.key.toLowerCase() === "s" : event.code === "KeyS") return choose("store");
+    if (shortcutOf(event) === "s") return choose("store");
     if (event.key !== "ArrowUp" && event.key !== "ArrowDown") return;
 
     const step = event.key === "ArrowUp" ? -1 : 1;

@@ -14,6 +14,8 @@ export interface EventSink {
   readonly pixelRatio: number;
   /** Reads the window's size and state again, and queues an event for what changed. */
   refresh(): void;
+  /** Makes SDL let go of a button, by its number, whose release will not reach the window. */
+  forgetButton(button: number): void;
 }
 
 /** By SDL's button number: the name, and the bit in `MouseEvent.buttons`. */
@@ -24,6 +26,13 @@ const BUTTONS: Readonly<Record<number, readonly [MouseButton, number]>> = {
   4: ["back", 8],
   5: ["forward", 16],
 };
+
+/** After these, the release of a held button goes to another window, or to none. */
+const ENDS_DRAG: readonly number[] = [
+  C.SDL_WINDOWEVENT_FOCUS_LOST,
+  C.SDL_WINDOWEVENT_MINIMIZED,
+  C.SDL_WINDOWEVENT_HIDDEN,
+];
 
 // One buffer, seen as each member of the SDL_Event union.
 const event = abi.SDL_Event.create();
@@ -44,6 +53,8 @@ export class EventPump {
   // SDL's own getters give the state after the whole queue, not at each event in it.
   #modifiers: Modifiers = modifiersOf(0);
   #buttons = 0;
+  /** The window in which the held buttons were pressed. */
+  #dragged: EventSink | undefined;
   #mouseX = 0;
   #mouseY = 0;
 
@@ -63,8 +74,7 @@ export class EventPump {
       case C.SDL_DISPLAYEVENT:
         return this.sinks.forEach((each) => each.refresh());
       case C.SDL_WINDOWEVENT:
-        if (sink && windowEvent.event === C.SDL_WINDOWEVENT_CLOSE) requestClose(sink);
-        return sink?.refresh();
+        return sink && this.#window(sink);
       case C.SDL_KEYDOWN:
       case C.SDL_KEYUP:
         return this.#key(sink);
@@ -80,6 +90,29 @@ export class EventPump {
       case C.SDL_DROPFILE:
       case C.SDL_DROPTEXT:
         return this.#drop();
+    }
+  }
+
+  #window(sink: EventSink): void {
+    const what = windowEvent.event;
+    if (what === C.SDL_WINDOWEVENT_CLOSE) requestClose(sink);
+    if (sink === this.#dragged && ENDS_DRAG.includes(what)) this.#releaseButtons(0);
+    // The pointer does not leave during a drag unless something else took it, and maybe the release.
+    if (this.#buttons !== 0 && what === C.SDL_WINDOWEVENT_ENTER) {
+      this.#releaseButtons(this.#sdl.SDL_GetGlobalMouseState(null, null));
+    }
+    sink.refresh();
+  }
+
+  /** Reports the release of every held button but those in SDL's mask `stillDown`. */
+  #releaseButtons(stillDown: number): void {
+    const sink = this.#dragged;
+    for (const [name, [button, bit]] of Object.entries(BUTTONS)) {
+      const number = Number(name);
+      if (!(this.#buttons & bit) || stillDown & (1 << (number - 1))) continue;
+      this.#buttons &= ~bit;
+      sink?.queue.push({ type: "mouseup", button, clicks: 1, ...this.#mouseState(sink) });
+      sink?.forgetButton(number);
     }
   }
 
@@ -121,6 +154,9 @@ export class EventPump {
     if (!(buttonEvent.button in BUTTONS)) return;
     const [button, bit] = BUTTONS[buttonEvent.button];
     const type = event.type === C.SDL_MOUSEBUTTONDOWN ? "mousedown" : "mouseup";
+    // That release has been reported already.
+    if (type === "mouseup" && !(this.#buttons & bit)) return;
+    if (type === "mousedown") this.#dragged = sink;
     this.#buttons = type === "mousedown" ? this.#buttons | bit : this.#buttons & ~bit;
     this.#mouseX = buttonEvent.x;
     this.#mouseY = buttonEvent.y;

@@ -1,7 +1,7 @@
 /** What differs between window systems: handles, titles, the desktop's scale and a lost connection. */
 
 import { openLibrary } from "../ffi/library.ts";
-import { cString } from "../ffi/struct.ts";
+import { array, cString, struct } from "../ffi/struct.ts";
 import { logToStderr } from "../stderr.ts";
 import type { WindowSystem } from "./display.ts";
 import { sdlError, type Video } from "./sdl.ts";
@@ -10,6 +10,23 @@ import type { NativeWindowHandle } from "./types.ts";
 
 /** The density that X11 and Windows call a scale of 1. */
 const BASE_DPI = 96;
+
+/** Xlib's event type, and its `XButtonEvent` padded to the size of an `XEvent`. */
+const BUTTON_RELEASE = 5;
+const XButtonEvent = struct({
+  type: "i32",
+  serial: "u64",
+  sendEvent: "i32",
+  display: "pointer",
+  window: "u64",
+  root: "u64",
+  subwindow: "u64",
+  time: "u64",
+  position: array("i32", 4),
+  state: "u32",
+  button: "u32",
+  padding: array("u64", 13),
+});
 
 /** The graphics flag for `SDL_CreateWindow`. With none, SDL would start OpenGL on these systems. */
 export const GRAPHICS_FLAGS: Readonly<Record<WindowSystem, number>> = {
@@ -44,6 +61,8 @@ export interface Connection {
   /** The scale that the desktop asks for where window coordinates are already pixels, or else 1. */
   desktopScale(window: Deno.PointerObject): number;
   setTitle(window: Deno.PointerObject, title: string, handle: NativeWindowHandle): void;
+  /** Where SDL would hold a button for ever and ignore its next press, tells SDL of a release. */
+  forgetButton?(handle: NativeWindowHandle, button: number): void;
   /** Ends the process if the link has broken. */
   check(): void;
 }
@@ -63,6 +82,7 @@ function connectX11({ sdl }: Video, display: Deno.PointerValue): Connection {
       parameters: ["pointer", "pointer", "u64", "u64", "i32", "i32", "buffer", "i32"],
       result: "i32",
     },
+    XSendEvent: { parameters: ["pointer", "pointer", "i32", "i64", "buffer"], result: "i32" },
     XFlush: { parameters: ["pointer"], result: "i32" },
   });
   // Xlib calls this from whichever of its functions finds the socket closed, and allows no return.
@@ -83,6 +103,17 @@ function connectX11({ sdl }: Video, display: Deno.PointerValue): Connection {
       const text = new TextEncoder().encode(title);
       const [name, type, bits, replace] = [atom("_NET_WM_NAME"), atom("UTF8_STRING"), 8, 0];
       xlib.XChangeProperty(display, windowHandle, name, type, bits, replace, text, text.length);
+      xlib.XFlush(display);
+    },
+    forgetButton({ windowHandle }, button): void {
+      const release = XButtonEvent.create({
+        type: BUTTON_RELEASE,
+        window: Deno.UnsafePointer.value(windowHandle),
+        // X11 counts the wheel's four directions as buttons, after the first three.
+        button: button > 3 ? button + 4 : button,
+      });
+      // With no event mask, it goes to the window's creator alone.
+      xlib.XSendEvent(display, windowHandle, 0, 0n, release.bytes);
       xlib.XFlush(display);
     },
     check(): void {},

@@ -200,6 +200,10 @@ class SdlWindow implements Window, EventSink {
     this.queue.push({ type: "resize", width, height, scale });
   }
 
+  forgetButton(button: number): void {
+    if (this.#window !== null) this.#connection.forgetButton?.(this.#nativeHandle, button);
+  }
+
   #receive(): void {
     // Presenting may have found the display dead already, and libdecor would then spin for ever.
     this.#connection.check();
