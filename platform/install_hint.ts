@@ -40,8 +40,8 @@ const MACOS: Hints = {
 };
 
 const WINDOWS: Hints = {
-  sdl: "download SDL2.dll (2.x, x64) from https://github.com/libsdl-org/SDL/releases " +
-    "into a folder on PATH",
+  sdl: "run `npm start` in Gantry's checkout, or put SDL2.dll (2.x, x64) from " +
+    "https://github.com/libsdl-org/SDL/releases beside the program or on PATH",
   driver: "install the graphics driver from Windows Update or from your GPU's maker",
 };
 

@@ -10,7 +10,7 @@ import { basename, dirname, extname, join, resolve } from "node:path";
 import { parseArgs } from "../tests/support/parse_args.ts";
 import manifest from "../package.json" with { type: "json" };
 import { WASM_FILES } from "../scene/gltf/decoders/wasm.ts";
-import { deno, fail, PERMISSION_FLAGS, typedIn } from "./deno.ts";
+import { deno, fail, LOCK_FLAG, PERMISSION_FLAGS, typedIn } from "./deno.ts";
 import { ROOT } from "./source_files.ts";
 
 const USAGE = "Usage: deno task bundle [--output FOLDER] [PROGRAM]";
@@ -50,9 +50,9 @@ if (join(folder, script) === program) {
   fail(`Cannot bundle ${program}: the bundle would replace it; choose another --output.`, 2);
 }
 // In the program's own folder, Deno finds the program's own configuration.
-if (
-  !await deno(["bundle", "--quiet", `--output=${join(folder, script)}`, program], dirname(program))
-) {
+const flags = ["--quiet", `--output=${join(folder, script)}`];
+if (program === join(ROOT, "main.ts")) flags.push(LOCK_FLAG);
+if (!await deno(["bundle", ...flags, program], dirname(program))) {
   fail(`Cannot bundle ${program}: fix the errors above.`);
 }
 for (const wasm of Object.values(WASM_FILES)) {

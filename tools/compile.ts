@@ -9,7 +9,7 @@
  */
 
 import { join } from "node:path";
-import { deno, fail, PERMISSION_FLAGS, typedIn } from "./deno.ts";
+import { deno, fail, LOCK_FLAG, PERMISSION_FLAGS, typedIn } from "./deno.ts";
 import { ROOT } from "./source_files.ts";
 
 const flags = [...Deno.args];
@@ -22,7 +22,7 @@ if (stray) {
 }
 
 if (program === undefined) {
-  flags.push(`--config=${join(ROOT, "deno.json")}`);
+  flags.push(`--config=${join(ROOT, "deno.json")}`, LOCK_FLAG);
   if (!flags.some((flag) => /^(-o|--output)(=|$)/.test(flag))) {
     flags.push(`--output=${join(ROOT, "dist", "gantry")}`);
   }

@@ -1,5 +1,10 @@
 /** What the tools share: running Deno, and the permissions that a Gantry program needs. */
 
+import { ROOT } from "./source_files.ts";
+
+/** deno.json leaves the lock file to each command, or `deno task` would download all that it lists. */
+export const LOCK_FLAG: string = `--lock=${ROOT}deno.lock`;
+
 /** SDL2 and Vulkan, the GPU variables, models and settings, and the survey's child process. */
 export const PERMISSION_FLAGS: readonly string[] = ["ffi", "env", "read", "write", "run", "sys"]
   .map((name) => `--allow-${name}`);

@@ -8,13 +8,15 @@
 import { resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import config from "../deno.json" with { type: "json" };
-import { PERMISSION_FLAGS, typedIn } from "./deno.ts";
+import { LEFT_OUT } from "../tests/support/left_out.ts";
+import { LOCK_FLAG, PERMISSION_FLAGS, typedIn } from "./deno.ts";
 import { ROOT, sourceFiles } from "./source_files.ts";
 
 /** Loading these programs would download the engines that they measure. */
 const PEERS = "bench/cubes/peers";
 
 const TEST_FLAGS = [
+  LOCK_FLAG,
   ...PERMISSION_FLAGS,
   "--allow-net=127.0.0.1,localhost",
   "--doc",
@@ -24,13 +26,14 @@ const TEST_FLAGS = [
 
 /** The checks before the tests, as arguments to `deno`. */
 function checks(): Record<string, readonly string[]> {
+  const sources = sourceFiles().filter((path) => !path.startsWith(`${PEERS}/`));
   return {
     "Formatting": ["fmt", "--check"],
     "Lint": ["lint"],
-    "Types": ["check", "--quiet", ...sourceFiles().filter((path) => !path.startsWith(`${PEERS}/`))],
+    "Types": ["check", "--quiet", LOCK_FLAG, ...sources],
     "Documentation": ["doc", "--lint", ...Object.values(config.exports)],
     "Package": ["publish", "--dry-run", "--allow-dirty", "--quiet"],
-    "Tests without permissions": ["test"],
+    "Tests without permissions": ["test", LOCK_FLAG],
   };
 }
 
@@ -45,8 +48,15 @@ async function passes(name: string, args: readonly string[]): Promise<boolean> {
   return success;
 }
 
+interface Totals {
+  readonly passed: number;
+  readonly failed: number;
+  /** The tests that this system cannot run, each with what it needs. */
+  readonly leftOut: readonly string[];
+}
+
 /** Runs the tests with their output showing, and reads the totals from its last lines. */
-async function runTests(selection: readonly string[]): Promise<{ passed: number; failed: number }> {
+async function runTests(selection: readonly string[]): Promise<Totals> {
   const child = new Deno.Command(Deno.execPath(), {
     args: ["test", ...TEST_FLAGS, ...selection, "--", "--no-skips"],
     cwd: ROOT,
@@ -59,11 +69,17 @@ async function runTests(selection: readonly string[]): Promise<{ passed: number;
     shown.pipeTo(Deno.stdout.writable, { preventClose: true }),
     child.status,
   ]);
-  const totals = stripVTControlCharacters(output)
-    .matchAll(/^(?:ok|FAILED) \| (\d+) passed.*? \| (\d+) failed/gm).toArray().at(-1);
+  const text = stripVTControlCharacters(output);
+  const leftOut = text.matchAll(new RegExp(`${LEFT_OUT}(.*) \\.{3} ignored`, "g"))
+    .map(([, name]) => name).toArray();
+  const totals = text.matchAll(/^(?:ok|FAILED) \| (\d+) passed.*? \| (\d+) failed/gm).toArray().at(
+    -1,
+  );
   const [passed, failed] = [Number(totals?.[1] ?? 0), Number(totals?.[2] ?? 0)];
   // A run that breaks before its totals, as on a type error, or that finds no test, has not passed.
-  return { passed, failed: success && passed > 0 ? failed : Math.max(failed, 1) };
+  const isSound = success && passed > 0;
+  // Deno counts a test that stopped at what it lacks as passed.
+  return { passed: passed - leftOut.length, failed: isSound ? failed : failed || 1, leftOut };
 }
 
 const failedChecks: string[] = [];
@@ -80,6 +96,10 @@ const tests = await runTests(
 );
 
 const failed = tests.failed + failedChecks.length;
+if (tests.leftOut.length > 0) {
+  console.log(`Left out ${tests.leftOut.length} tests that only Linux can run:`);
+  for (const name of tests.leftOut) console.log("  %s", name);
+}
 if (failedChecks.length > 0) console.log(`Failed checks: ${failedChecks.join(", ")}`);
 console.log(`${tests.passed} passed, ${failed} failed`);
 Deno.exit(failed === 0 ? 0 : 1);

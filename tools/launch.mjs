@@ -1,10 +1,10 @@
 // How Node finds Gantry's Deno and hands over to it.
 
 import { spawn, spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { constants } from "node:os";
-import { dirname, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
 
@@ -26,6 +26,12 @@ export const DENO_VERSION = readJson(join(ROOT, "package.json")).optionalDepende
 export function fail(message) {
   console.error(message);
   process.exit(1);
+}
+
+/** @type {(file: string) => string | undefined} */
+export function findOnPath(file) {
+  const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
+  return folders.map((folder) => join(folder, file)).find(existsSync);
 }
 
 /**
@@ -62,8 +68,10 @@ export function becomeDeno(deno, args, cwd) {
   const env = { DENO_NO_UPDATE_CHECK: "1", ...process.env };
   const child = spawn(deno, args, { cwd, env, stdio: "inherit" });
   // A terminal sends Ctrl-C to the program itself, and a second one would cut its clean exit short.
-  process.on("SIGINT", () => process.stdin.isTTY || child.kill("SIGINT"));
-  for (const signal of ["SIGTERM", "SIGHUP"]) process.on(signal, () => child.kill(signal));
+  // Windows' console tells every process of everything, and there a signal could only kill.
+  const forward = (signal) => process.platform === "win32" || child.kill(signal);
+  process.on("SIGINT", () => process.stdin.isTTY || forward("SIGINT"));
+  for (const signal of ["SIGTERM", "SIGHUP"]) process.on(signal, () => forward(signal));
   child.on("error", (error) => fail(`Cannot start Deno: ${error.message}`));
   child.on("exit", (status, signal) => process.exit(status ?? 128 + constants.signals[signal]));
 }

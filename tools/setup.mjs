@@ -5,7 +5,9 @@ import { spawnSync } from "node:child_process";
 import { delimiter, dirname, join } from "node:path";
 import process from "node:process";
 import { becomeDeno, DENO_VERSION, denoFromNpm, denoOnPath, fail, ROOT } from "./launch.mjs";
+import { installMacSdl } from "./macos_sdl.mjs";
 import { installSystemPackages } from "./system_packages.mjs";
+import { installWindowsSdl } from "./windows_sdl.mjs";
 
 /** A prefix of its own, so that npm neither runs this package's scripts nor writes its lock file. */
 const DENO_PREFIX = join(ROOT, "node_modules", ".gantry");
@@ -32,8 +34,10 @@ const [task, ...args] = process.argv.slice(2);
 if (!task) fail("Run this as `npm start` or `npm test`.");
 
 // The program can do much without SDL2 or Mesa, and says so when it cannot. The tests need it all.
-if (task === "run") installSystemPackages(task);
-if (task === "test" && !installSystemPackages(task)) process.exit(1);
+const install = { win32: installWindowsSdl, darwin: installMacSdl }[process.platform] ??
+  installSystemPackages;
+if (task === "run") await install(task);
+if (task === "test" && !await install(task)) process.exit(1);
 
 // Node looks for packages in parent folders too, so this also finds what `npm install` brought.
 const deno = denoFromNpm(DENO_PREFIX) ?? denoOnPath() ?? installDeno();

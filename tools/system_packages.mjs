@@ -1,9 +1,8 @@
-// What Gantry and its tests need from the system, and how each package manager installs it.
+// What Gantry and its tests need from a Linux system, and how each package manager installs it.
 
 import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import process from "node:process";
+import { findOnPath } from "./launch.mjs";
 
 /** The Debian packages that the test suite needs beyond the program's own. */
 const DEBIAN_TEST_PACKAGES = [
@@ -32,7 +31,6 @@ const DEBIAN_TEST_PACKAGES = [
  * @property {(name: string) => boolean} has Whether a package is installed.
  * @property {string[]} [refresh] Arguments that fetch the package lists.
  * @property {string[]} install Arguments that install the packages named after them.
- * @property {boolean} [asUser] Whether it must not run as root.
  */
 
 /** @type {(...command: string[]) => (name: string) => boolean} */
@@ -67,18 +65,7 @@ const MANAGERS = [
     has: succeeds("rpm", "--query", "--whatprovides"),
     install: ["--non-interactive", "install"],
   },
-  {
-    command: "brew",
-    run: ["sdl2"],
-    has: succeeds("brew", "list", "--versions"),
-    install: ["install"],
-    asUser: true,
-  },
 ];
-
-/** @type {(command: string) => boolean} */
-const onPath = (command) =>
-  (process.env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, command)));
 
 /**
  * Installs the missing packages, saying so first.
@@ -87,7 +74,7 @@ const onPath = (command) =>
  * @returns {boolean} False if some are still missing; the reason has been printed.
  */
 export function installSystemPackages(task) {
-  const manager = MANAGERS.find(({ command }) => onPath(command));
+  const manager = MANAGERS.find(({ command }) => findOnPath(command));
   if (task === "test" && !manager?.test) {
     console.error(`The tests need this system's equivalents of: ${DEBIAN_TEST_PACKAGES.join(" ")}`);
   }
@@ -97,13 +84,12 @@ export function installSystemPackages(task) {
   if (missing.length === 0) return true;
 
   const install = [manager.command, ...manager.install, ...missing];
-  const needsSudo = !manager.asUser && process.getuid() !== 0;
+  const needsSudo = process.getuid() !== 0;
   const giveUp = (cause) => {
-    const who = manager.asUser ? "" : " as root";
-    console.error(`Cannot install system packages: ${cause}. Run${who}: ${install.join(" ")}`);
+    console.error(`Cannot install system packages: ${cause}. Run as root: ${install.join(" ")}`);
     return false;
   };
-  if (needsSudo && !onPath("sudo")) return giveUp("you are not root and there is no sudo");
+  if (needsSudo && !findOnPath("sudo")) return giveUp("you are not root and there is no sudo");
 
   const execute = (...words) => {
     const [command, ...args] = needsSudo ? ["sudo", ...words] : words;

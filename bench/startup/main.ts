@@ -40,12 +40,12 @@ if (!/^[1-9]\d*$/.test(runs)) {
 await using display = Deno.env.get("DISPLAY") ? undefined : await startDisplay();
 using caches = temporaryFolder();
 
-/** What a task sets besides permissions. */
+/** What a task sets besides permissions and the lock file, which every case has. */
 function launchOf(task: string): Launch {
   const [variables, flags] = task.split(/ ?deno run /).map((part) => part.split(" "));
   return {
     env: Object.fromEntries(variables.filter(Boolean).map((word) => word.split(/=(.*)/))),
-    denoFlags: flags.filter((word) => /^--(?!allow-)/.test(word)),
+    denoFlags: flags.filter((word) => /^--(?!allow-|lock)/.test(word)),
   };
 }
 

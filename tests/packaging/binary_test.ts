@@ -7,7 +7,7 @@ import { PERMISSION_FLAGS } from "../../tools/deno.ts";
 import { assert } from "../support/assert.ts";
 import { systemTest } from "../support/needs.ts";
 import { ROOT, runTool, temporaryFolder } from "../support/process.ts";
-import { BUILD_TIMEOUT_MS, systemVariables, tryApplication, tryCommand } from "./trial.ts";
+import { BUILD_TIMEOUT_MS, tryApplication, tryCommand } from "./trial.ts";
 
 const PROGRAMS = [
   { name: "the gantry command", source: [], script: "main.js", trial: tryCommand },
@@ -23,7 +23,7 @@ function task(args: string[], env = {}): Promise<string> {
   return runTool(Deno.execPath(), {
     args: ["task", ...args],
     cwd: ROOT,
-    env: { ...systemVariables(), ...env },
+    env,
     timeoutMs: BUILD_TIMEOUT_MS,
   });
 }

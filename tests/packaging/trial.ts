@@ -12,12 +12,6 @@ import { DISCRETE, INTEGRATED, pretendMachine } from "../support/stand_in/mod.ts
 /** Building and installing can be slow on a busy machine with cold caches. */
 export const BUILD_TIMEOUT_MS = 300_000;
 
-/** Windows programs cannot start without these. */
-export function systemVariables(): Record<string, string | undefined> {
-  const names = ["SystemRoot", "TEMP", "TMP", "USERPROFILE", "LOCALAPPDATA", "APPDATA"];
-  return Object.fromEntries(names.map((name) => [name, Deno.env.get(name)]));
-}
-
 /** Copies the checkout as it is now, committed or not, without what has been built in it. */
 export function copyCheckout(to: string): void {
   const isSource = (path: string) => !/^(\.(?!gitignore$)|(dist|node_modules)$)/.test(path);
@@ -40,7 +34,7 @@ async function startTrial({ command, args = [], env }: Program) {
   const machine = Deno.build.os === "linux"
     ? stack.use(await pretendMachine({ ...DISCRETE, crashAt: "enumerate" }, INTEGRATED))
     : undefined;
-  const variables = { ...systemVariables(), ...machine?.env, GANTRY_DRIVER_TIMEOUT_MS: "30000" };
+  const variables = { ...machine?.env, GANTRY_DRIVER_TIMEOUT_MS: "30000" };
   return {
     [Symbol.dispose]: () => stack.dispose(),
     write: (name: string, bytes: Uint8Array) => Deno.writeFile(join(folder, name), bytes),

@@ -3,6 +3,8 @@
  * name, except under `deno task test`, which passes `--no-skips` and so turns a skip into a failure.
  */
 
+import { LEFT_OUT, LeftOut } from "./left_out.ts";
+
 type Body = (context: Deno.TestContext) => void | Promise<void>;
 
 const SYSTEM_PERMISSIONS = ["ffi", "env", "read", "write", "run", "sys"] as const;
@@ -25,5 +27,12 @@ const systemObstacle: string | undefined =
 
 /** Registers a test that uses files, child processes, SDL or a GPU. */
 export function systemTest(name: string, body: Body): void {
-  testUnless(systemObstacle, name, body);
+  testUnless(systemObstacle, name, async (context) => {
+    try {
+      await body(context);
+    } catch (error) {
+      if (!(error instanceof LeftOut)) throw error;
+      await context.step({ name: `${LEFT_OUT}${name} (${error.message})`, ignore: true, fn() {} });
+    }
+  });
 }

@@ -2,6 +2,7 @@
 
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { needLinux } from "./left_out.ts";
 
 /** The root of this checkout. */
 export const ROOT: string = fileURLToPath(new URL("../..", import.meta.url));
@@ -23,6 +24,8 @@ const INHERITED = [
     "NO_PROXY",
   ],
   ...["DENO_CERT", "DENO_TLS_CA_STORE", "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"],
+  // Windows programs cannot start without these.
+  ...["SystemRoot", "TEMP", "TMP", "USERPROFILE"],
 ];
 
 export interface SpawnOptions {
@@ -74,8 +77,17 @@ export function temporaryFolder(): { readonly path: string } & Disposable {
 /** Deno's module cache, which would otherwise move with XDG_CACHE_HOME and start empty. */
 function denoCache(): string {
   const home = Deno.env.get("HOME") ?? "";
-  const caches = join(home, Deno.build.os === "darwin" ? "Library/Caches" : ".cache");
+  const caches = Deno.build.os === "windows"
+    ? Deno.env.get("LOCALAPPDATA") ?? ""
+    : join(home, Deno.build.os === "darwin" ? "Library/Caches" : ".cache");
   return Deno.env.get("DENO_DIR") ?? join(Deno.env.get("XDG_CACHE_HOME") ?? caches, "deno");
+}
+
+/** Windows' own names for a child's folders, and the SDL2 that `npm test` left in the real one. */
+function windowsFolders(config: string, cache: string): Record<string, string> {
+  if (Deno.build.os !== "windows") return {};
+  const PATH = `${Deno.env.get("LOCALAPPDATA")}\\gantry;${Deno.env.get("PATH")}`;
+  return { APPDATA: config, LOCALAPPDATA: cache, PATH };
 }
 
 /** A running program. Disposal kills it if need be and removes its folder. */
@@ -83,7 +95,7 @@ export class Child implements AsyncDisposable {
   /** All output so far. */
   stdout = "";
   stderr = "";
-  readonly #folder = temporaryFolder();
+  readonly #folder: ReturnType<typeof temporaryFolder>;
   readonly #name: string;
   readonly #process: Deno.ChildProcess;
   readonly #stdin: WritableStreamDefaultWriter<Uint8Array>;
@@ -93,6 +105,9 @@ export class Child implements AsyncDisposable {
   #timedOut = false;
 
   constructor(command: string, { args = [], env, cwd, timeoutMs = TIMEOUT_MS }: SpawnOptions = {}) {
+    // Tests ask for tools by name only where `npm test` installs them.
+    if (/^[\w-]+$/.test(command)) needLinux(command);
+    this.#folder = temporaryFolder();
     const variables = Object.entries({
       ...Object.fromEntries(INHERITED.map((name) => [name, Deno.env.get(name)])),
       DENO_DIR: denoCache(),
@@ -102,6 +117,7 @@ export class Child implements AsyncDisposable {
       XDG_CONFIG_HOME: join(this.folder, "config"),
       XDG_CACHE_HOME: join(this.folder, "cache"),
       XDG_RUNTIME_DIR: this.folder,
+      ...windowsFolders(env?.XDG_CONFIG_HOME ?? this.folder, env?.XDG_CACHE_HOME ?? this.folder),
       ...env,
     }).filter((entry): entry is [string, string] => entry[1] !== undefined);
     this.#name = [command, ...args].join(" ");
@@ -155,6 +171,7 @@ export class Child implements AsyncDisposable {
   }
 
   kill(signal: Deno.Signal = "SIGTERM"): void {
+    if (Deno.build.os === "windows" && signal !== "SIGKILL") needLinux(signal);
     try {
       this.#process.kill(signal);
     } catch {
@@ -235,6 +252,7 @@ export function spawnDeno(program: string | URL, options: DenoOptions = {}): Chi
       "--quiet",
       "--no-prompt",
       `--config=${join(ROOT, "deno.json")}`,
+      `--lock=${join(ROOT, "deno.lock")}`,
       ...permissions.map((name) => `--allow-${name}`),
       ...denoFlags,
       program instanceof URL ? program.href : resolve(ROOT, program),

@@ -6,6 +6,7 @@ import { delimiter, join } from "node:path";
 import type { Browser, Page } from "npm:playwright-core@1.60.0";
 import { assert } from "../support/assert.ts";
 import { decodePng, type Image } from "../support/image.ts";
+import { needLinux } from "../support/left_out.ts";
 import { type Child, spawnDeno } from "../support/process.ts";
 
 export type { Page };
@@ -31,6 +32,7 @@ export async function addressOf(server: Child): Promise<string> {
 }
 
 export async function launch(): Promise<Browser> {
+  needLinux("chromium");
   const folders = Deno.env.get("PATH")!.split(delimiter);
   const executablePath = ["chromium", "chromium-browser", "google-chrome"]
     .flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);

@@ -18,20 +18,27 @@ const detached = Deno.build.os !== "windows";
 
 /** Starts a child. Throws if that is not possible. */
 export async function spawnChild(environment: Environment): Promise<Process> {
-  return Deno.build.standalone ? await forkBinary(environment) : runDeno(environment);
+  if (!Deno.build.standalone) return runSelf(denoArguments(), environment);
+  if (CHILD_URL.startsWith("file:")) return await forkBinary(environment);
+  // `fork` cannot name a module that came from a URL. The program is then its own child, as a bundle is.
+  return runSelf([], environment);
 }
 
-function runDeno(environment: Environment): Process {
-  using _inherited = overrideEnvironment(environment);
+function denoArguments(): string[] {
   // The child gets no access that its parent was denied. It needs `run` only to end itself.
   const permissions = [...(["env", "ffi", "read"] as const).filter(granted), "run"];
+  return [
+    ...["run", "--quiet", "--no-prompt", "--no-config", "--no-lock", "--unstable-webgpu"],
+    ...permissions.map((name) => `--allow-${name}`),
+    CHILD_URL,
+  ];
+}
+
+/** Starts this process's executable again: Deno, or a compiled binary. */
+function runSelf(args: readonly string[], environment: Environment): Process {
+  using _inherited = overrideEnvironment(environment);
   const child = new Deno.Command(Deno.execPath(), {
-    args: [
-      ...["run", "--quiet", "--no-prompt", "--no-config", "--no-lock", "--unstable-webgpu"],
-      ...permissions.map((name) => `--allow-${name}`),
-      CHILD_URL,
-      CHILD_FLAG,
-    ],
+    args: [...args, CHILD_FLAG],
     env: { DENO_NO_UPDATE_CHECK: "1", NO_COLOR: "1" },
     detached,
     stdin: "piped",
