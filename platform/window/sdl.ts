@@ -8,6 +8,7 @@ import { cString } from "../ffi/struct.ts";
 import { installHint } from "../install_hint.ts";
 import { noDisplayError, SDL_DRIVERS, type WindowSystem, windowSystems } from "./display.ts";
 import { SDL_FUNCTIONS, SDL_version } from "./sdl_abi.ts";
+import { sdlFileName, sdlPlaces } from "./sdl_places.ts";
 
 export type Sdl = Deno.DynamicLibrary<typeof SDL_FUNCTIONS>["symbols"];
 
@@ -16,13 +17,6 @@ export interface Video {
   readonly sdl: Sdl;
   readonly system: WindowSystem;
 }
-
-const LIBRARY_NAMES: Partial<Record<typeof Deno.build.os, readonly string[]>> = {
-  windows: ["SDL2.dll"],
-  // The dynamic linker searches neither Homebrew's folders nor MacPorts'.
-  darwin: ["", "/opt/homebrew/lib/", "/usr/local/lib/", "/opt/local/lib/"]
-    .map((folder) => `${folder}libSDL2-2.0.0.dylib`),
-};
 
 /** SDL's defaults suit a full-screen game that owns its process. */
 const HINTS: Readonly<Record<string, string>> = {
@@ -43,7 +37,7 @@ function sdlMissing(found: string, cause?: unknown): PlatformError {
 
 function libraryNames(): readonly string[] {
   const chosen = variable("GANTRY_SDL2");
-  return chosen ? [chosen] : LIBRARY_NAMES[Deno.build.os] ?? ["libSDL2-2.0.so.0"];
+  return chosen ? [chosen] : sdlPlaces();
 }
 
 /** Starts to load SDL2 in the background, for a window that will soon be opened. */
@@ -52,9 +46,9 @@ export function preloadSdl(): void {
 }
 
 function findLibrary(): Sdl {
-  const chosen = variable("GANTRY_SDL2"), names = libraryNames();
+  const chosen = variable("GANTRY_SDL2");
   let failure: unknown;
-  for (const name of names) {
+  for (const name of libraryNames()) {
     try {
       return openLibrary(name, SDL_FUNCTIONS);
     } catch (cause) {
@@ -68,7 +62,7 @@ function findLibrary(): Sdl {
   throw sdlMissing(
     chosen
       ? `GANTRY_SDL2=${JSON.stringify(chosen)} is not a loadable SDL2 library`
-      : `SDL2 (${names[0]}) is not installed`,
+      : `SDL2 (${sdlFileName()}) is not installed`,
     failure,
   );
 }
