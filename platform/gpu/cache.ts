@@ -57,7 +57,7 @@ export class SurveyCache {
     const permitted = (["env", "ffi", "read", "write"] as const).every(granted);
     const folder = permitted ? userFolder("cache") : undefined;
     this.#file = folder && `${folder}/survey-${window ? "window" : "headless"}`;
-    this.#markers = this.#file ? new Markers(this.#file) : undefined;
+    this.#markers = this.#file ? Markers.beside(this.#file) : undefined;
     this.#drivers = drivers ?? [];
     this.#headless = !window;
     if (folder) this.#key = `${timeoutMs} ${circumstances(this.#drivers, window)}`;
@@ -115,7 +115,7 @@ export class SurveyCache {
 
   /** The drivers have answered, so from now on an orderly exit removes the marker. */
   unmarkAtExit(): void {
-    addEventListener("unload", () => quietly(() => this.#markers?.remove()));
+    this.#markers?.removeAtExit();
   }
 }
 

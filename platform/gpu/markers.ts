@@ -2,13 +2,21 @@
 
 import { fileName } from "./drivers.ts";
 
+const byCacheFile = new Map<string, Markers>();
+
 /** The markers beside one cache file. Each run has its own, and holds a lock on it while it lives. */
 export class Markers {
   readonly #folder: string;
   readonly #prefix: string;
   #own: { readonly path: string; readonly file: Deno.FsFile } | undefined;
 
-  constructor(cacheFile: string) {
+  /** A run has one marker, however many GPUs it opens. */
+  static beside(cacheFile: string): Markers {
+    if (!byCacheFile.has(cacheFile)) byCacheFile.set(cacheFile, new Markers(cacheFile));
+    return byCacheFile.get(cacheFile)!;
+  }
+
+  private constructor(cacheFile: string) {
     this.#prefix = `${fileName(cacheFile)}.in-use-`;
     this.#folder = cacheFile.slice(0, -fileName(cacheFile).length);
   }
@@ -23,17 +31,14 @@ export class Markers {
     file.tryLockSync(true);
   }
 
-  /** Takes this run's marker away. */
-  remove(): void {
-    const own = this.#own;
-    this.#own = undefined;
-    own?.file.close();
-    if (own) Deno.removeSync(own.path);
+  /** Takes this run's marker away at an orderly exit. */
+  removeAtExit(): void {
+    addEventListener("unload", this.#remove);
   }
 
-  /** Whether a run has a marker here: it died, or it still lives and may be stuck. */
+  /** Whether another run has a marker here: it died, or it still lives and may be stuck. */
   any(): boolean {
-    return this.#paths().length > 0;
+    return this.#paths().some((path) => path !== this.#own?.path);
   }
 
   /** Removes the markers of runs that are over. */
@@ -43,6 +48,17 @@ export class Markers {
       if (file.tryLockSync(true)) Deno.removeSync(path);
     }
   }
+
+  readonly #remove = (): void => {
+    const own = this.#own;
+    this.#own = undefined;
+    try {
+      own?.file.close();
+      if (own) Deno.removeSync(own.path);
+    } catch {
+      // A marker that stays only makes the next start slower.
+    }
+  };
 
   #paths(): string[] {
     return Array.from(Deno.readDirSync(this.#folder), ({ name }) => name)

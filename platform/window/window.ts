@@ -48,6 +48,15 @@ export function openWindow(options: WindowOptions): Window {
   return new SdlWindow(desktop, options);
 }
 
+/**
+ * Like closing a window from {@link openWindow} and opening another, except that the system's window
+ * stays the same, and so do its surfaces. Undefined if it is already closed.
+ */
+export function reopenWindow(window: Window, options: WindowOptions): Window | undefined {
+  if (!(window instanceof SdlWindow && window.isOpen)) return undefined;
+  return new SdlWindow(desktop!, options, window);
+}
+
 /** SDL's side of a window from {@link openWindow}; undefined for anything else. */
 export function sdlWindowOf(window: object): SdlWindowAccess | undefined {
   return window instanceof SdlWindow ? window.access : undefined;
@@ -72,6 +81,34 @@ function checkSize(action: string, width: number, height: number): void {
   );
 }
 
+/** A window as SDL and the system know it. */
+interface SystemWindow {
+  readonly pointer: Deno.PointerObject;
+  readonly nativeHandle: NativeWindowHandle;
+}
+
+/** Makes a hidden window, and with the first one the connection. */
+function createWindow(desktop: Desktop, options: WindowOptions): SystemWindow {
+  const { sdl, system } = desktop;
+  const { width, height, resizable = true } = options;
+  const centered = C.SDL_WINDOWPOS_CENTERED;
+  const flags = C.SDL_WINDOW_HIDDEN | C.SDL_WINDOW_ALLOW_HIGHDPI |
+    (resizable ? C.SDL_WINDOW_RESIZABLE : 0);
+  const create = (graphics: number): Deno.PointerValue =>
+    sdl.SDL_CreateWindow(null, centered, centered, width, height, flags | graphics);
+  // With no Vulkan driver, Wayland still has a window through EGL, to which frames can be copied.
+  const pointer = create(GRAPHICS_FLAGS[system]) ?? (system === "wayland" ? create(0) : null);
+  if (pointer === null) throw sdlError(sdl, `open a ${width}x${height} window`);
+  try {
+    const nativeHandle = nativeHandleOf(desktop, pointer);
+    desktop.connection ??= connect(desktop, nativeHandle);
+    return { pointer, nativeHandle };
+  } catch (error) {
+    sdl.SDL_DestroyWindow(pointer);
+    throw error;
+  }
+}
+
 class SdlWindow implements Window, EventSink {
   readonly queue: WindowEvent[] = [];
   readonly access: SdlWindowAccess;
@@ -86,24 +123,14 @@ class SdlWindow implements Window, EventSink {
   #size = NO_SIZE;
   #hadEvents = false;
 
-  constructor(desktop: Desktop, { title, width, height, hidden, resizable = true }: WindowOptions) {
+  constructor(desktop: Desktop, options: WindowOptions, old?: SdlWindow) {
+    const { title, width, height, hidden } = options;
     const sdl = this.#sdl = desktop.sdl;
-    const centered = C.SDL_WINDOWPOS_CENTERED;
-    const flags = C.SDL_WINDOW_HIDDEN | C.SDL_WINDOW_ALLOW_HIGHDPI |
-      (resizable ? C.SDL_WINDOW_RESIZABLE : 0);
-    const create = (graphics: number): Deno.PointerValue =>
-      sdl.SDL_CreateWindow(null, centered, centered, width, height, flags | graphics);
-    // With no Vulkan driver, Wayland still has a window through EGL, to which frames can be copied.
-    const window = create(GRAPHICS_FLAGS[desktop.system]) ??
-      (desktop.system === "wayland" ? create(0) : null);
-    if (window === null) throw sdlError(sdl, `open a ${width}x${height} window`);
-    try {
-      this.#nativeHandle = nativeHandleOf(desktop, window);
-      this.#connection = desktop.connection ??= connect(desktop, this.#nativeHandle);
-    } catch (error) {
-      sdl.SDL_DestroyWindow(window);
-      throw error;
-    }
+    const { pointer: window, nativeHandle } = old
+      ? old.#handOver()
+      : createWindow(desktop, options);
+    this.#nativeHandle = nativeHandle;
+    this.#connection = desktop.connection!;
     this.#window = window;
     this.access = { sdl, pointer: () => this.#open("draw in") };
     this.#pump = desktop.pump;
@@ -112,12 +139,17 @@ class SdlWindow implements Window, EventSink {
 
     // SDL took the size in its own units, whose ratio to pixels is known only now.
     this.refresh();
-    if (this.pixelRatio !== 1) {
+    if (old && !hidden) sdl.SDL_RestoreWindow(window);
+    if (old || this.pixelRatio !== 1) {
       this.setSize(width, height);
-      sdl.SDL_SetWindowPosition(window, centered, centered);
+      sdl.SDL_SetWindowPosition(window, C.SDL_WINDOWPOS_CENTERED, C.SDL_WINDOWPOS_CENTERED);
     }
     if (!hidden) this.show();
     this.queue.length = 0;
+  }
+
+  get isOpen(): boolean {
+    return this.#window !== null;
   }
 
   get size(): WindowSize {
@@ -131,7 +163,8 @@ class SdlWindow implements Window, EventSink {
 
   poll(): readonly WindowEvent[] {
     this.#open("poll");
-    const { pixelRatio } = this, { width, height } = this.#size;
+    const { pixelRatio } = this;
+    const { width, height } = this.#size;
     this.#receive();
     if (this.queue.length === 0) return NO_EVENTS;
     // Wayland names a window's output only after its first frame; until then SDL assumes the
@@ -202,6 +235,17 @@ class SdlWindow implements Window, EventSink {
 
   forgetButton(button: number): void {
     if (this.#window !== null) this.#connection.forgetButton?.(this.#nativeHandle, button);
+  }
+
+  /** Hides the system's window and gives it up, which leaves this one closed. */
+  #handOver(): SystemWindow {
+    const pointer = this.#open("reopen");
+    this.#sdl.SDL_SetWindowFullscreen(pointer, 0);
+    this.#sdl.SDL_HideWindow(pointer);
+    // What happened to the window so far is no news to its next holder.
+    this.#receive();
+    this.#window = null;
+    return { pointer, nativeHandle: this.#nativeHandle };
   }
 
   #receive(): void {
