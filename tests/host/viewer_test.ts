@@ -44,3 +44,19 @@ systemTest("dropped files", async (t) => {
     assert.deepEqual([log, await app.close()], [[], []]);
   });
 });
+
+Deno.test("the viewer's keys answer on a layout without Latin letters", async () => {
+  const log: string[] = [];
+  await using app = await openAppOn(nullSource(), { log: (line) => log.push(line) });
+  await new Viewer(app, 1).begin(Subject.of(parseCommand([])));
+  const modifiers = { shift: false, control: false, alt: false, meta: false };
+  const press = (code: string, key: string) =>
+    (app.gpu as LastingGpu).events.emit({ type: "keydown", code, key, repeat: false, modifiers });
+  const { position } = app.camera;
+  press("KeyF", "ğ");
+  assert.deepEqual(app.camera.position, position, "a Latin letter stands for itself");
+  press("KeyF", "а");
+  assert.notDeepEqual(app.camera.position, position);
+  press("KeyC", "ψ");
+  assert.match(log.at(-1)!, /no cameras/);
+});

@@ -142,3 +142,10 @@ Deno.test("a drag that began elsewhere, or has ended, moves nothing", () => {
   assert.equal(controls.handle(move(50, 50, "left"), VIEW), false);
   assert.deepEqual(camera.position, [0, 0, 5]);
 });
+
+Deno.test("a drag does not outlast minimising", () => {
+  const { controls, drag } = rig();
+  drag(10, 0, "left");
+  controls.handle({ type: "minimize" }, VIEW);
+  assert.equal(controls.handle(move(10, 0, "left"), VIEW), false);
+});

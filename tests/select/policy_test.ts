@@ -9,6 +9,7 @@ import { formatGpuRequest, parseGpuRequest, storableFingerprint } from "../../se
 import { assert } from "../support/assert.ts";
 
 const CARD = { name: "Card", vendorId: 2, deviceId: 2, class: "discrete", api: "vulkan" } as const;
+const GIB = 2 ** 30;
 const card = (facts: Partial<AdapterFacts> = {}): AdapterFacts => ({ ...CARD, ...facts });
 const limits = (edge: number, buffers: number) => ({
   limits: { maxTextureDimension2D: edge, maxStorageBuffersPerShaderStage: buffers },
@@ -23,7 +24,13 @@ Deno.test("each rule outranks all that follow it, and the reason names it", () =
     [/by class/, worst, { ...best, class: "integrated" }],
     [/texture limit/, { ...worst, ...limits(32768, 8) }, best],
     [/storage-buffer limit/, { ...worst, ...limits(16384, 65) }, best],
-    [/by API/, { vendorId: 9, api: "dx12" }, {}],
+    [/by API/, { vendorId: 9, api: "dx12", memoryBytes: GIB }, { memoryBytes: 8 * GIB }],
+    [/memory \(24 GiB against 2 GiB/, { vendorId: 9, memoryBytes: 24 * GIB }, {
+      memoryBytes: 2 * GIB,
+    }],
+    [/memory cannot be compared, and only the smaller vendor/, { vendorId: 1 }, {
+      memoryBytes: GIB,
+    }],
     [/vendor id decided; .*--gpu 0002:0002:vulkan/, { vendorId: 1, deviceId: 9 }, {}],
     [/device id decided/, { deviceId: 1, name: "Z" }, {}],
     [/name decided; .*--gpu 0\b/, { name: "A" }, {}],
@@ -33,6 +40,41 @@ Deno.test("each rule outranks all that follow it, and the reason names it", () =
     assert.equal(report.selected, 1, String(reason));
     assert.match(report.reason, reason);
   }
+});
+
+Deno.test("shared memory does not rank integrated GPUs", () => {
+  const shared = (deviceId: number, memoryBytes: number) =>
+    card({ class: "integrated", deviceId, memoryBytes });
+  assert.equal(selectAdapter([shared(1, GIB), shared(2, 32 * GIB)]).selected, 0);
+});
+
+Deno.test("--present copy is advised for just the hardware that it would bring back", () => {
+  const crash = (when: string) =>
+    ({ rejections: [{ code: "driver-crashed", message: `its driver crashed ${when}` }] }) as const;
+  const software = card({ class: "cpu", vendorId: 9, name: "Software" });
+  const cases: [Partial<AdapterFacts>, boolean][] = [
+    [{ canPresent: false }, true],
+    [crash("when asked about the window"), true],
+    [crash("while presenting a frame"), true],
+    [crash("while opening a device"), false],
+    [{ canPresent: false, ...limits(4096, 8) }, false],
+  ];
+  for (const [facts, helps] of cases) {
+    const machine = [card(facts), software];
+    const report = selectAdapter(machine);
+    assert.equal(report.selected, 1, "copying is never chosen silently");
+    assert.equal(report.reason.includes("--present copy"), helps, report.reason);
+    assert.equal(selectAdapter(machine, { present: "copy" }).selected, helps ? 0 : 1);
+    assert.throws(
+      () => selectedAdapter(selectAdapter([card(facts)])),
+      ({ message }: Error) => message.includes("--present copy") === helps,
+    );
+  }
+  for (const lesser of [{ class: "integrated" }, { api: "opengl" }, { class: "cpu" }] as const) {
+    const { reason } = selectAdapter([card({ ...lesser, canPresent: false }), card()]);
+    assert.doesNotMatch(reason, /--present/);
+  }
+  assert.throws(() => selectAdapter([], { present: "blit" as never }), { code: "bad-config" });
 });
 
 Deno.test("classes rank in order, and low power swaps only the first two", () => {

@@ -21,6 +21,7 @@ const adapter: fc.Arbitrary<AdapterFacts> = fc.record({
   deviceId: fc.constantFrom(0, 0x8c, 0xbe485fd3),
   class: fc.constantFrom("discrete", "integrated", "unknown", "virtual", "cpu"),
   api: fc.constantFrom("dx12", "vulkan", "opengl"),
+  memoryBytes: sometimes(0, 2 ** 31, 2 ** 33, 2 ** 34),
   canPresent: sometimes(true, true, false),
   limits: fc.record({
     maxTextureDimension2D: fc.constantFrom(4096, 8192, 16384, 16384, 32768),
@@ -66,6 +67,21 @@ Deno.test("a rejected adapter never wins, and a usable one always means a winner
       );
       assert.equal(report.selected === null, usable.length === 0);
       if (report.selected !== null) assert.ok(usable.includes(adapters[report.selected]));
+    }),
+    RUNS,
+  );
+});
+
+Deno.test("no discrete card beats one that equals it but for more memory", async () => {
+  const card = fc.record({
+    deviceId: fc.nat(3),
+    memoryBytes: sometimes(2 ** 31, 2 ** 33, 2 ** 34),
+  });
+  const common = { name: "Card", vendorId: 1, class: "discrete", api: "vulkan" } as const;
+  await fc.assert(
+    fc.property(fc.array(card, { minLength: 2, maxLength: 5 }), (cards) => {
+      const { memoryBytes } = chosen(selectAdapter(cards.map((each) => ({ ...common, ...each }))))!;
+      assert.ok(cards.every((each) => (each.memoryBytes ?? 0) <= (memoryBytes ?? Infinity)));
     }),
     RUNS,
   );

@@ -147,6 +147,25 @@ systemTest("an app on a canvas", async ({ step }) => {
     assert.ok(wheel.type === "wheel" && wheel.deltaY > 0 && wheel.x === 40 && wheel.y === 60);
   }, 2);
 
+  await pageStep("ends a drag whose release may not arrive", "triangles", async (page) => {
+    const interruptions = [
+      "stage.canvas.blur()",
+      "document.dispatchEvent(new Event('visibilitychange'))",
+      "stage.canvas.dispatchEvent(new MouseEvent('mousemove', { buttons: 0 }))",
+    ];
+    for (const interruption of interruptions) {
+      await page.mouse.move(100, 50);
+      await page.mouse.down();
+      await page.evaluate(interruption);
+      const last = await page.evaluate(() => stage.events.at(-1));
+      assert.ok(last?.type === "mouseup" && last.buttons === 0, interruption);
+      const before = await page.evaluate(() => stage.app.camera.position);
+      await page.mouse.move(140, 50);
+      assert.deepEqual(await page.evaluate(() => stage.app.camera.position), before);
+      await page.mouse.up();
+    }
+  });
+
   await pageStep("shows the panel on F1, also in a screenshot", "triangles", async (page) => {
     const before = await picture(page);
     await page.mouse.click(250, 5);

@@ -1,8 +1,9 @@
 import { join } from "node:path";
+import { shortcutOf } from "../../platform/window/shortcut.ts";
 import { assert } from "../support/assert.ts";
 import { startDisplay } from "../support/display.ts";
 import { systemTest } from "../support/needs.ts";
-import { ROOT, runTool } from "../support/process.ts";
+import { ROOT, runTool, waitFor } from "../support/process.ts";
 import { NO_MODIFIERS, Puppet } from "./puppet.ts";
 
 systemTest("real X11 input arrives as events", async (t) => {
@@ -109,4 +110,50 @@ systemTest("two windows each get their own events, and close separately", async 
   assert.equal(await display.findWindow("first"), undefined);
   const closes = puppet.reports.filter(({ type }) => type === "close");
   assert.deepEqual(closes.map(({ title }) => title), ["first", "second"]);
+});
+
+systemTest("a drag ends when its release goes elsewhere, and the next one starts", async () => {
+  await using display = await startDisplay({ width: 800, height: 600, windowManager: true });
+  await using puppet = new Puppet(display.env, "dragged", "other");
+  await puppet.next("open", { title: "other" });
+  const window = await display.waitForWindow("dragged");
+  const other = await display.waitForWindow("other");
+  await display.xdotool("windowmove", other, 0, 30, "windowmove", window, 400, 30);
+  const moveTo = (x: number, y: number) => display.xdotool("mousemove", "--window", window, x, y);
+  const interruptions = [["windowactivate", other], ["windowminimize", window]];
+
+  for (const [round, interruption] of interruptions.entries()) {
+    await display.xdotool("windowactivate", "--sync", window);
+    await moveTo(10, 10);
+    await display.xdotool("mousedown", 1);
+    await puppet.next("mousedown", { title: "dragged" });
+    await display.xdotool("mousemove", 790, 590, ...interruption);
+    assert.equal((await puppet.next("mouseup", { title: "dragged", button: "left" })).buttons, 0);
+    await display.xdotool("mouseup", 1, "windowactivate", "--sync", window);
+    // A restored window slides into its place.
+    let y = 20;
+    const back = await waitFor("the pointer's return", async () => {
+      await moveTo(30 + round, y = 41 - y);
+      return puppet.reports.find((each) => each.type === "mousemove" && each.x === 30 + round);
+    });
+    assert.equal(back.type === "mousemove" && back.buttons, 0);
+  }
+  assert.equal(puppet.reports.filter(({ type }) => type === "mouseup").length, 2);
+});
+
+systemTest("letter keys are shortcuts on Russian, Greek and rearranged Latin layouts", async () => {
+  await using display = await startDisplay();
+  const inPlaceOfF = 41;
+  const layouts = [["ru", "а", "f"], ["gr", "φ", "f"], ["us(dvorak)", "u", "u"]];
+  for (const [layout, key, shortcut] of layouts) {
+    // The server gives its test keyboard a layout of its own until that has been used.
+    await display.xdotool("key", "shift");
+    await display.tool("setxkbmap", layout);
+    await using puppet = new Puppet(display.env, layout.slice(0, 2));
+    await puppet.next("open");
+    await display.focus(await display.waitForWindow(layout.slice(0, 2)));
+    await display.xdotool("key", inPlaceOfF);
+    const press = await puppet.next("keydown", { code: "KeyF" });
+    assert.deepEqual([press.key, shortcutOf(press)], [key, shortcut]);
+  }
 });

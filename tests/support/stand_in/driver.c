@@ -25,6 +25,8 @@ typedef struct {
   unsigned vendor, device, type, bus, texture_edge, storage_buffers, nonconformant, no_bc;
   unsigned no_compute, lose_for_good, one_swapchain, timestamp_period, submits;
   unsigned memory_mb;
+  char passing_call[TEXT];  // this call fails once in each process, at its turn, with -passing_error
+  unsigned passing_turn, passing_error, passing_calls;
   VkDeviceSize allocated;
 } Gpu;
 
@@ -112,6 +114,11 @@ static int take_trigger(const Gpu *gpu, const char *kind) {
   return value;
 }
 
+static VkResult passing_fault(Gpu *gpu, const char *call) {
+  if (strcmp(gpu->passing_call, call) || ++gpu->passing_calls != gpu->passing_turn) return 0;
+  return -(int)gpu->passing_error;
+}
+
 static void read_setting(const char *key, const char *value) {
   if (!strcmp(key, "folder")) strcpy(folder, value);
   if (!strcmp(key, "lavapipe")) strcpy(lavapipe_path, value);
@@ -124,6 +131,7 @@ static void read_setting(const char *key, const char *value) {
   NUMBER(vendor) NUMBER(device) NUMBER(type) NUMBER(bus) NUMBER(texture_edge)
   NUMBER(storage_buffers) NUMBER(nonconformant) NUMBER(no_bc) NUMBER(no_compute)
   NUMBER(lose_for_good) NUMBER(one_swapchain) NUMBER(timestamp_period) NUMBER(memory_mb)
+  WORD(passing_call) NUMBER(passing_turn) NUMBER(passing_error)
 }
 
 static void unload(void) {
@@ -390,8 +398,10 @@ static bool window_in_use(VkSurfaceKHR surface) {
 
 static VkResult CreateSwapchainKHR(VkDevice device, const VkSwapchainCreateInfoKHR *info,
                                    const VkAllocationCallbacks *alloc, VkSwapchainKHR *out) {
-  const Gpu *gpu = find(device)->gpu;
+  Gpu *gpu = find(device)->gpu;
   if (fails(gpu, "swapchain")) return VK_ERROR_SURFACE_LOST_KHR;
+  VkResult fault = passing_fault(gpu, "swapchain");
+  if (fault) return note(gpu, "swapchain-fault"), fault;
   if (gpu->one_swapchain && window_in_use(info->surface)) return VK_ERROR_NATIVE_WINDOW_IN_USE_KHR;
   note(gpu, "swapchain");
   find(device)->surface_lost = false;
@@ -403,7 +413,7 @@ static VkResult AcquireNextImageKHR(VkDevice handle, VkSwapchainKHR swapchain, u
   const Object *device = find(handle);
   if (device->lost) return VK_ERROR_DEVICE_LOST;
   if (device->surface_lost) return VK_ERROR_SURFACE_LOST_KHR;
-  VkResult fault = take_trigger(device->gpu, "acquire");
+  VkResult fault = passing_fault(device->gpu, "acquire") ?: take_trigger(device->gpu, "acquire");
   if (fault) return note(device->gpu, "acquire-fault"), fault;
   return real_AcquireNextImageKHR(handle, swapchain, timeout, semaphore, fence, index);
 }
@@ -416,6 +426,7 @@ static VkResult QueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info) {
   VkResult result = real_QueuePresentKHR(queue, info);
   VkResult fault = fails(device->gpu, "present") ? VK_ERROR_SURFACE_LOST_KHR
                                                  : take_trigger(device->gpu, "present");
+  fault = fault ?: passing_fault(device->gpu, "present");
   device->surface_lost = fault == VK_ERROR_SURFACE_LOST_KHR;
   note(device->gpu, fault ? "present-fault" : "present");
   return fault ? fault : result;

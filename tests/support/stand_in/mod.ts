@@ -54,6 +54,12 @@ export interface Gpu {
   readonly hangAt?: Step;
   /** Where it fails. At `surface` it cannot present; at `submit` every device is lost. */
   readonly failAt?: Step;
+  /** One call, counted from 1, that fails in each process, the survey's child included. */
+  readonly passingFault?: {
+    readonly call: "swapchain" | "acquire" | "present";
+    readonly turn: number;
+    readonly fault: "outdated" | "lost";
+  };
   /** The application's submits, from 1, that lose the device. Opening may spend one on a test. */
   readonly loseAtSubmits?: readonly number[];
   /** Whether the GPU is gone after such a loss. */
@@ -167,6 +173,9 @@ export class Machine implements Disposable {
         crash_at: gpu.crashAt,
         hang_at: gpu.hangAt,
         fail_at: gpu.failAt,
+        passing_call: gpu.passingFault?.call,
+        passing_turn: gpu.passingFault?.turn,
+        passing_error: gpu.passingFault && -SURFACE_FAULTS[gpu.passingFault.fault],
         lose_at: gpu.loseAtSubmits && `,${gpu.loseAtSubmits},`,
         lose_for_good: gpu.loseForGood,
       })),
