@@ -1,6 +1,7 @@
 import type { WindowSize } from "../../platform/window/mod.ts";
 import type { View } from "../../renderer/mod.ts";
 import type { Leak } from "../../rhi/mod.ts";
+import { ShaderRefusedError } from "../../rhi/shader_refused.ts";
 import { type Bounds, type Camera, type Model, Scene } from "../../scene/mod.ts";
 import { printable } from "../../select/text.ts";
 import { viewerCamera } from "../framing.ts";
@@ -10,6 +11,7 @@ import type { LastingGpu } from "./lasting_gpu.ts";
 import { type EventOf, Listeners } from "./listeners.ts";
 import { describeSelection } from "./log.ts";
 import { Painter, type Picture } from "./painter.ts";
+import { causeOfRefusal } from "./refused_shader.ts";
 import { type FrameCost, RunMeter } from "./run_meter.ts";
 import { checkedSize } from "./source.ts";
 import type { App, AppOptions, Progress, RunReport } from "./types.ts";
@@ -88,8 +90,12 @@ export class Application implements App {
         // While an update waited, anything may have happened.
         if (this.#closed || device !== gpu.device) return;
         const picture = this.#picture(this.#lastSize = frame);
-        const cost = this.#painter.draw(this.scene, picture, gpu.surface, this.#hud.showsPanel);
-        if (cost) this.#lastCost = { ...cost, cpuMs: cost.cpuMs + updateMs };
+        try {
+          const cost = this.#painter.draw(this.scene, picture, gpu.surface, this.#hud.showsPanel);
+          if (cost) this.#lastCost = { ...cost, cpuMs: cost.cpuMs + updateMs };
+        } catch (error) {
+          await this.#leaveIfRefused(error);
+        }
       },
       options,
       () => meter.record(this.#lastCost),
@@ -107,7 +113,7 @@ export class Application implements App {
 
   async replaceScene(scene: Scene): Promise<void> {
     // A browser tells only later that it ran out of memory. Frames wait, or one would get the error.
-    const upload = this.gpu.persist(async () => {
+    const upload = this.#persist(async () => {
       this.#painter.upload(scene, { views: [{ camera: this.camera }], samples: this.samples });
       await this.gpu.device.flush();
       this.scene = scene;
@@ -126,7 +132,7 @@ export class Application implements App {
     const size = this.#size();
     const capture = (): Promise<Uint8Array> =>
       this.#painter.capture(this.scene, this.#picture(size), size);
-    return await this.gpu.source.runtime.encodePng(size, await this.gpu.persist(capture));
+    return await this.gpu.source.runtime.encodePng(size, await this.#persist(capture));
   }
 
   async close(): Promise<Leak[]> {
@@ -137,6 +143,17 @@ export class Application implements App {
 
   async [Symbol.asyncDispose](): Promise<void> {
     await this.close();
+  }
+
+  /** Does the painter's work outside the frame loop, on whichever device can. */
+  #persist<T>(work: () => Promise<T>): Promise<T> {
+    return this.gpu.persist(() => work().catch((error) => this.#leaveIfRefused(error)));
+  }
+
+  /** Throws the painter's error again. If the adapter has been left by then, the work is repeated. */
+  async #leaveIfRefused(error: unknown): Promise<never> {
+    if (error instanceof ShaderRefusedError) await this.gpu.abandon(await causeOfRefusal(error));
+    throw error;
   }
 
   #newPainter(): Painter {

@@ -134,6 +134,15 @@ export class LastingGpu implements Gpu {
     });
   }
 
+  /** Rejects the adapter for a cause and moves to the next best, where the source has a choice. */
+  abandon(cause: string): Promise<void> {
+    const old = this.#link;
+    return this.#inTurn(async () => {
+      const link = old === this.#link && !this.#closed && await this.source.abandon?.(cause);
+      if (link) this.#replace(link, "switched", link.change ?? cause);
+    });
+  }
+
   /** Passes on an event of the screen. True if it was used. */
   receive(event: WindowEvent): boolean {
     const isEscape = event.type === "keydown" && event.key === "Escape";
@@ -186,7 +195,8 @@ export class LastingGpu implements Gpu {
       if (remedy === undefined) throw error;
       if (remedy === "new-device") this.#recover(link);
       else if (remedy === "new-surface") this.#dropSurface();
-      if (remedy !== "skip") await pause(FAULT_PAUSE_MS);
+      else if (remedy === "rest") clock.hold();
+      if (remedy !== "skip") await pause(remedy === "rest" ? IDLE_POLL_MS : FAULT_PAUSE_MS);
       return false;
     }
   }

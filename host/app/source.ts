@@ -57,6 +57,8 @@ export interface Source {
   open(): Promise<Link>;
   recover(): Promise<Link>;
   switchTo(index: number): Promise<Link>;
+  /** Rejects the adapter in use for a cause, and selects again. */
+  abandon?(cause: string): Promise<Link>;
   needsRestart(index: number): boolean;
 }
 

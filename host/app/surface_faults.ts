@@ -1,7 +1,7 @@
 import { RhiError } from "../../rhi/errors.ts";
 
 /** What to do about a fault of the surface. */
-type Remedy = "skip" | "wait" | "new-surface" | "new-device";
+type Remedy = "rest" | "skip" | "wait" | "new-surface" | "new-device";
 
 const NEW_SURFACE_TRIES = 3;
 /** Deno reports a lost surface as outdated, so one that stays outdated this long counts as lost. */
@@ -16,7 +16,7 @@ export class SurfaceFaults {
   remedy(error: unknown, nowMs: number): Remedy | undefined {
     switch (error instanceof RhiError && error.code) {
       case "surface-empty":
-        return "skip";
+        return "rest";
       case "surface-timeout":
         return "wait";
       case "surface-lost":

@@ -4,19 +4,21 @@
  * doing that can miss silently, what opened is always compared with what was chosen.
  */
 
-import type { GraphicsApi } from "../../select/mod.ts";
+import type { AdapterClass, GraphicsApi } from "../../select/mod.ts";
 import { type Environment, overrideEnvironment } from "../environment.ts";
 import { onlyDrivers } from "./drivers.ts";
 import type { Candidate, InstanceSetup, Pin, Survey } from "./types.ts";
 import { pciTag } from "./user_settings.ts";
 
+/** The preference that reaches the first adapter of a class. */
+const BY_CLASS: Partial<Record<AdapterClass, GPURequestAdapterOptions>> = {
+  discrete: { powerPreference: "high-performance" },
+  integrated: { powerPreference: "low-power" },
+  cpu: { forceFallbackAdapter: true },
+};
+
 /** Without a preference wgpu keeps the loader's order. The rest reach one class each. */
-export const PREFERENCES: readonly GPURequestAdapterOptions[] = [
-  {},
-  { powerPreference: "high-performance" },
-  { powerPreference: "low-power" },
-  { forceFallbackAdapter: true },
-];
+export const PREFERENCES: readonly GPURequestAdapterOptions[] = [{}, ...Object.values(BY_CLASS)];
 
 let created: InstanceSetup | undefined;
 
@@ -56,8 +58,11 @@ export async function requestAdapter(
   preference: GPURequestAdapterOptions,
 ): Promise<GPUAdapter | null> {
   using _instance = overrideEnvironment(instanceEnvironment(instance));
-  // The first request fixes the instance's APIs, so it has to name them all.
-  if (!created && instance.apis.length > 1) await navigator.gpu.requestAdapter();
+  // The first request fixes the instance's APIs, so it has to name them all. With a feature level
+  // that does not exist, it stops there and does not go through every API's adapters.
+  if (!created && instance.apis.length > 1) {
+    await navigator.gpu.requestAdapter({ featureLevel: "none" } as GPURequestAdapterOptions);
+  }
   created ??= instance;
   using _request = overrideEnvironment({ ...onlyApis([api]), ...steering });
   return await navigator.gpu.requestAdapter(preference);
@@ -68,7 +73,9 @@ export async function requestPinned(
   candidate: Candidate,
   pin: Pin,
 ): Promise<GPUAdapter | undefined> {
-  for (const preference of PREFERENCES) {
+  // Only Vulkan's order can be steered. Elsewhere a request that misses is slow, and of no use.
+  const likeliest = candidate.api === "vulkan" ? undefined : BY_CLASS[candidate.class];
+  for (const preference of new Set([likeliest ?? PREFERENCES[0], ...PREFERENCES])) {
     const adapter = await requestAdapter(pin, candidate.api, preference);
     if (!adapter) continue;
     const { vendor, device, description } = adapter.info;

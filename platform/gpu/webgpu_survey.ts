@@ -1,19 +1,23 @@
 /** A survey through WebGPU alone, for other APIs, and for when Vulkan cannot be asked directly. */
 
 import type { AdapterClass, GraphicsApi } from "../../select/mod.ts";
+import { API_RULES } from "./api_rules.ts";
 import { offerOf } from "./attach.ts";
 import { PREFERENCES, requestAdapter } from "./pin.ts";
 import type { Candidate, InstanceSetup } from "./types.ts";
 
-/** The adapters of one API that some power preference reaches. */
+/** The adapters of one API that some power preference reaches. `onStep` follows each request. */
 export async function surveyThroughWebGpu(
   api: GraphicsApi,
   instance: InstanceSetup,
+  onStep?: () => void,
 ): Promise<Candidate[]> {
+  const rules = API_RULES[api];
   const answers: (GPUAdapter | null)[] = [];
   // OpenGL has one adapter at most, and each request for it is slow.
   for (const preference of api === "opengl" ? [{}] : PREFERENCES) {
     answers.push(await requestAdapter({ instance, steering: {} }, api, preference));
+    onStep?.();
   }
   const identity = (adapter?: GPUAdapter | null): string =>
     [adapter?.info.vendor, adapter?.info.device, adapter?.info.description].join();
@@ -23,7 +27,8 @@ export async function surveyThroughWebGpu(
   const classOf = (adapter: GPUAdapter): AdapterClass => {
     if (adapter.info.isFallbackAdapter) return "cpu";
     if (high !== low && identity(adapter) === high) return "discrete";
-    return high !== low && identity(adapter) === low ? "integrated" : "unknown";
+    if (high !== low && identity(adapter) === low) return "integrated";
+    return rules.classOf(adapter.info.description);
   };
 
   const distinct = new Map(
@@ -39,6 +44,7 @@ export async function surveyThroughWebGpu(
       api,
       limits: offer.limits,
       offer,
+      timestampPeriod: rules.tickOf(adapter.info.description),
       manifests: api === "vulkan" ? instance.manifests : [],
       rejections: [],
     };

@@ -1,6 +1,11 @@
 /** A window surface dressed as the canvas that WebGPU code and libraries expect. */
 
+import { SpareFrame } from "./spare_frame.ts";
+import { isOutOfSight, rulesOf } from "./surface_rules.ts";
 import type { SurfaceTarget } from "./types.ts";
+
+/** How often a window that is out of sight is offered a frame. */
+const OUT_OF_SIGHT_MS = 50;
 
 /**
  * A canvas that shows in a window. Between frames it follows the window's size, and dispatches
@@ -19,7 +24,10 @@ export interface WindowCanvas extends EventTarget {
   readonly style: Record<string, string>;
   /** The context to configure with the device. */
   getContext(id: "webgpu"): GPUCanvasContext;
-  /** Shows the frame, which a browser would do by itself. Without a new frame it does nothing. */
+  /**
+   * Shows the frame, which a browser would do by itself. Without a new frame it does nothing. Where
+   * a window is out of sight it rests a moment, and the last frame is shown once the window is back.
+   */
   present(): void;
 }
 
@@ -39,7 +47,13 @@ class SurfaceCanvas extends EventTarget implements WindowCanvas {
   readonly #surface: Deno.UnsafeWindowSurface;
   readonly #window: SurfaceTarget;
   readonly #longestEdge: number;
-  #frame: GPUTexture | undefined;
+  readonly #acquireFromSurface: () => GPUTexture;
+  /** Only on an API whose own frames cannot always be handed out. */
+  readonly #spare: SpareFrame | undefined;
+  /** Which texture the program is drawing to, if any. */
+  #frame: "own" | "spare" | undefined;
+  /** The timer of the next attempt to show a frame that was drawn out of sight. */
+  #retry: ReturnType<typeof setTimeout> | undefined;
 
   constructor(surface: Deno.UnsafeWindowSurface, window: SurfaceTarget, longestEdge: number) {
     super();
@@ -50,16 +64,10 @@ class SurfaceCanvas extends EventTarget implements WindowCanvas {
     this.clientHeight = surface.height;
 
     const context = this.getContext("webgpu");
-    const acquire = context.getCurrentTexture.bind(context);
-    context.getCurrentTexture = (): GPUTexture => {
-      try {
-        return this.#frame = acquire();
-      } catch {
-        // A browser never reports a surface as out of date, so no web code handles that.
-        surface.width = this.#surface.width;
-        return this.#frame = acquire();
-      }
-    };
+    const { framesOnlyInSight, oldFramesBlockResize } = rulesOf(surface);
+    if (framesOnlyInSight || oldFramesBlockResize) this.#spare = new SpareFrame(context);
+    this.#acquireFromSurface = context.getCurrentTexture.bind(context);
+    context.getCurrentTexture = (): GPUTexture => this.#nextFrame();
   }
 
   get width(): number {
@@ -85,9 +93,66 @@ class SurfaceCanvas extends EventTarget implements WindowCanvas {
   }
 
   present(): void {
-    if (this.#frame) this.#surface.present();
-    this.#frame = undefined;
+    // No display paces a window that is out of sight, and its program would draw without pause.
+    if (!this.#show()) {
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, OUT_OF_SIGHT_MS);
+    }
     this.#follow();
+  }
+
+  #nextFrame(): GPUTexture {
+    clearTimeout(this.#retry);
+    // A program may keep its last view for as long as it likes, so it never gets one that blocks.
+    const wantsSpare = rulesOf(this.#surface).oldFramesBlockResize || this.#frame === "spare";
+    const own = wantsSpare ? undefined : this.#acquire();
+    const spare = own ? undefined : this.#spare?.take(this.#surface.width, this.#surface.height);
+    // With neither, the context is not configured, and the surface throws the error for that.
+    const texture = own ?? spare ?? this.#acquireFromSurface();
+    this.#frame = spare ? "spare" : "own";
+    return texture;
+  }
+
+  /** The window's own frame; undefined while the window is out of sight. */
+  #acquire(): GPUTexture | undefined {
+    try {
+      return this.#acquireFromSurface();
+    } catch (error) {
+      if (isOutOfSight(error)) return undefined;
+      // A browser never reports a surface as out of date, so no web code handles that.
+      const { width } = this.#surface;
+      this.#surface.width = width;
+      return this.#acquireFromSurface();
+    }
+  }
+
+  /** Hands in the frame that is out, if there is one. False if it has to wait for the window. */
+  #show(): boolean {
+    const frame = this.#frame;
+    this.#frame = undefined;
+    if (frame === "spare") return this.#showSpare();
+    if (frame) this.#surface.present();
+    return true;
+  }
+
+  #showSpare(): boolean {
+    const spare = this.#spare;
+    if (!spare || spare.isEmpty) return true;
+    const frame = this.#acquire();
+    if (frame) {
+      spare.copyTo(frame);
+      this.#surface.present();
+      return true;
+    }
+    // A program that draws only on changes would otherwise leave its window blank.
+    this.#retry = setTimeout(() => {
+      try {
+        this.#showSpare();
+      } catch {
+        // The device has gone, and the frame with it.
+      }
+    }, OUT_OF_SIGHT_MS);
+    Deno.unrefTimer(this.#retry);
+    return false;
   }
 
   /** Takes the window's size if it has changed. A minimised window keeps the last one. */
@@ -106,8 +171,7 @@ class SurfaceCanvas extends EventTarget implements WindowCanvas {
     const fitted = Math.min(Math.max(Math.floor(pixels) || 1, 1), this.#longestEdge);
     if (fitted === this.#surface[edge]) return;
     // Deno cannot rebuild a swapchain while one of its images is out.
-    if (this.#frame) this.#surface.present();
-    this.#frame = undefined;
+    this.#show();
     this.#surface[edge] = fitted;
   }
 }

@@ -9,12 +9,13 @@ import type { Backend, BackendBundle, BackendEncoder, Described } from "../core/
 import { alignUp, printable } from "../core/check.ts";
 import { nameOf, type Region, type Resource, type Targets } from "../core/resource.ts";
 import { RhiError } from "../errors.ts";
+import { ShaderRefusedError } from "../shader_refused.ts";
 import { BufferPool } from "./buffer_pool.ts";
 import { ROW_ALIGNMENT, texelOrigin, WebGpuEncoder } from "./encoder.ts";
 import { Monitor } from "./monitor.ts";
 import { WebGpuBundle } from "./passes.ts";
 import { Queue } from "./queue.ts";
-import { createNative, native } from "./resources.ts";
+import { compilerMessageFor, createNative, native } from "./resources.ts";
 
 export class WebGpuBackend implements Backend {
   readonly limits: DeviceLimits;
@@ -46,13 +47,16 @@ export class WebGpuBackend implements Backend {
     if (resource.kind === "textureView") return createNative(this.device, resource);
     const spare = resource.kind === "buffer" && this.#pool.take(resource.info);
     if (spare) return spare;
+    const { device, monitor } = this;
+    const create = (code: RhiError["code"]): unknown =>
+      monitor.guard(() => `create ${resource}`, () => createNative(device, resource), code);
+    if (resource.kind !== "renderPipeline" && resource.kind !== "computePipeline") {
+      return create("backend-error");
+    }
     // All that validation cannot see of a pipeline is whether its shader agrees with it.
-    const code = resource.kind.endsWith("Pipeline") ? "incompatible" : "backend-error";
-    return this.monitor.guard(
-      () => `create ${resource}`,
-      () => createNative(this.device, resource),
-      code,
-    );
+    const pipeline = monitor.unlessRefused(() => create("incompatible"));
+    if (pipeline) return pipeline;
+    throw new ShaderRefusedError(`${resource}`, compilerMessageFor(device, resource));
   }
 
   destroy(resource: Resource): void {

@@ -95,6 +95,23 @@ export class Monitor {
     return result as T;
   }
 
+  /**
+   * Runs a call that creates a pipeline, which is when the system's own compiler first sees its
+   * shader. Undefined if that compiler is known to have refused it.
+   */
+  unlessRefused<T>(create: () => T): T | undefined {
+    if (!this.immediate) return create();
+    this.#device.pushErrorScope("internal");
+    let pipeline: T;
+    let refusal: GPUError | undefined;
+    try {
+      pipeline = create();
+    } finally {
+      [, refusal] = peek(GPUError, () => this.#device.popErrorScope());
+    }
+    return refusal ? undefined : pipeline;
+  }
+
   compile(shader: Resource<"shader">): GPUShaderModule {
     const device = this.#device;
     // The compilation info repeats this scope's error, with its position.

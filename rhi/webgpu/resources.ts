@@ -66,18 +66,23 @@ export function createNative(
         })),
       });
     case "renderPipeline":
-      return createRenderPipeline(device, resource);
-    case "computePipeline": {
-      const { info } = resource;
-      return device.createComputePipeline({
-        label,
-        layout: pipelineLayout(device, info),
-        compute: stage(info, info.entry),
-      });
-    }
+      return device.createRenderPipeline(renderPipeline(device, resource));
+    case "computePipeline":
+      return device.createComputePipeline(computePipeline(device, resource));
     case "timestamps":
       return device.createQuerySet({ label, type: "timestamp", count: resource.info.count });
   }
+}
+
+/** What the compiler says of a pipeline that it refuses. Only the asynchronous calls pass that on. */
+export function compilerMessageFor(
+  device: GPUDevice,
+  resource: Resource<"renderPipeline"> | Resource<"computePipeline">,
+): Promise<string> {
+  const attempt = resource.kind === "renderPipeline"
+    ? device.createRenderPipelineAsync(renderPipeline(device, resource))
+    : device.createComputePipelineAsync(computePipeline(device, resource));
+  return attempt.then(() => "", (error: Error) => error.message);
 }
 
 /** Each texture's latest view. A render target's is made again for every frame, at some cost. */
@@ -152,10 +157,17 @@ function stage({ shader, constants }: PipelineInfo, entryPoint: string): GPUProg
   return { module: native(shader), entryPoint, constants };
 }
 
-function createRenderPipeline(
+function computePipeline(
+  device: GPUDevice,
+  { label, info }: Resource<"computePipeline">,
+): GPUComputePipelineDescriptor {
+  return { label, layout: pipelineLayout(device, info), compute: stage(info, info.entry) };
+}
+
+function renderPipeline(
   device: GPUDevice,
   { label, info }: Resource<"renderPipeline">,
-): GPURenderPipeline {
+): GPURenderPipelineDescriptor {
   const { vertexBuffers = [], colors, depth, topology, stripIndexFormat, cull, frontFace } =
     info.descriptor;
   const buffers = vertexBuffers.map(({ stride, step, attributes }) => ({
@@ -172,7 +184,7 @@ function createRenderPipeline(
     writeMask,
     blend: blend && { color: blendComponent(blend.color), alpha: blendComponent(blend.alpha) },
   }));
-  return device.createRenderPipeline({
+  return {
     label,
     layout: pipelineLayout(device, info),
     vertex: { ...stage(info, info.vertexEntry), buffers },
@@ -185,7 +197,7 @@ function createRenderPipeline(
       count: info.targets.samples,
       alphaToCoverageEnabled: info.descriptor.alphaToCoverage,
     },
-  });
+  };
 }
 
 function blendComponent({ src, dst, operation }: BlendComponent): GPUBlendComponent {

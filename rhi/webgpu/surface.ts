@@ -29,6 +29,8 @@ interface Setup {
 const TIMEOUT_MS = 900;
 /** A surface that stays outdated however often it is rebuilt is lost. */
 const MAX_OUTDATED_IN_A_ROW = 30;
+/** The error with which the picker's canvas says that the window cannot be seen, which is no fault. */
+const OUT_OF_SIGHT = "OutOfSightError";
 
 export class WebGpuSurface implements BackendSurface {
   readonly format: TextureFormat;
@@ -189,10 +191,13 @@ export class WebGpuSurface implements BackendSurface {
    * the next frame, which cures an outdated one and fails for a lost one.
    */
   #failure(action: string, cause: Error, elapsedMs: number): RhiError {
-    this.#unconfigure();
-    this.#backend.monitor.throwIfLost(action);
     const error = (code: RhiError["code"], problem: string): RhiError =>
       new RhiError(code, `Cannot ${action}: ${problem}`, { cause });
+    if (cause.name === OUT_OF_SIGHT) {
+      return error("surface-empty", "the window is out of sight; skip this frame");
+    }
+    this.#unconfigure();
+    this.#backend.monitor.throwIfLost(action);
     if (elapsedMs > TIMEOUT_MS) {
       return error("surface-timeout", "the display gave none in time; skip this frame");
     }

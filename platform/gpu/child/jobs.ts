@@ -7,6 +7,7 @@ import { openWindow, type Window } from "../../window/mod.ts";
 import { skipTextInput } from "../../window/sdl.ts";
 import { attach, offerOf } from "../attach.ts";
 import { LOSSES_TO_GIVE_UP } from "../losses.ts";
+import { rollCall, surveyAdapters } from "../other_apis.ts";
 import { instanceEnvironment } from "../pin.ts";
 import type { WindowKind } from "../types.ts";
 import { VkLayerProperties } from "../vulkan/abi.ts";
@@ -17,7 +18,6 @@ import {
   presentSupport,
   type VulkanSystem,
 } from "../vulkan/presenting.ts";
-import { surveyThroughWebGpu } from "../webgpu_survey.ts";
 import type { Findings, Jobs, Question } from "./protocol.ts";
 
 type Work<Job extends keyof Jobs> = (
@@ -28,7 +28,8 @@ type Work<Job extends keyof Jobs> = (
 /** A new hidden window, since a window takes only one swapchain; or why there can be none. */
 function hiddenWindow(kind: WindowKind): Window | string {
   if (kind !== "any") Deno.env.set("SDL_VIDEODRIVER", SDL_DRIVERS[kind]);
-  // No one sees this window, so it has no use even for a message bus that is running.
+  // No one sees this window, so it has no use for a message bus, or for a place in macOS's Dock.
+  Deno.env.set("SDL_MAC_BACKGROUND_APP", "1");
   using _noBus = overrideEnvironment({ DBUS_SESSION_BUS_ADDRESS: "disabled:" });
   skipTextInput();
   try {
@@ -78,8 +79,11 @@ const vulkan: Work<"vulkan"> = ({ manifests, window: kind }, report) => {
   });
 };
 
-const webgpu: Work<"webgpu"> = async ({ api, instance }, report) =>
-  report({ candidates: await surveyThroughWebGpu(api, instance) });
+const webgpu: Work<"webgpu"> = async ({ api, instance }, report) => {
+  const candidates = await surveyAdapters(api, instance, (known) => report({ candidates: known }));
+  report({ candidates });
+  report({ roll: await rollCall(api) });
+};
 
 /** WebGPU cannot tell identical cards apart, so Vulkan is asked under the same variables. */
 const order: Work<"order"> = ({ pin, candidate: { vendorId, deviceId, name } }, report) => {

@@ -1,6 +1,8 @@
 /** Puts questions to child processes, and turns a crash or a silence into an answer. */
 
+import type { GraphicsApi } from "../../../select/mod.ts";
 import type { Environment } from "../../environment.ts";
+import { API_RULES } from "../api_rules.ts";
 import type { InstanceSetup } from "../types.ts";
 import {
   type Findings,
@@ -117,6 +119,11 @@ async function within(milliseconds: number, work: Promise<unknown>): Promise<voi
   clearTimeout(timer);
 }
 
+function apiOf(question: Question<keyof Jobs>): GraphicsApi {
+  if ("candidate" in question) return question.candidate.api;
+  return "api" in question ? question.api : "vulkan";
+}
+
 /** Child processes, reused while they live. Disposal ends them all. */
 export class ChildPool implements AsyncDisposable {
   readonly #timeoutMs: number;
@@ -140,7 +147,8 @@ export class ChildPool implements AsyncDisposable {
     const key = instance && JSON.stringify(instance);
     const child = this.#take(key) ?? this.#take(undefined) ?? await this.#spawn();
     child.instance ??= key;
-    const answer = await child.ask(job, question, this.#timeoutMs);
+    const { patience } = API_RULES[apiOf(question)];
+    const answer = await child.ask(job, question, this.#timeoutMs * patience);
     if (answer.death) await child.stop();
     else this.#idle.push(child);
     return answer;

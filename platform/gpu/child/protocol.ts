@@ -23,7 +23,7 @@ export interface Jobs {
   /** Asks WebGPU for the adapters of one API. */
   webgpu: {
     question: { api: GraphicsApi; instance: InstanceSetup };
-    findings: { candidates: Candidate[] };
+    findings: { candidates: Candidate[]; roll: string };
   };
   /** Finds which of the Vulkan GPUs with a candidate's ids and name a pin puts first. */
   order: {

@@ -1,0 +1,52 @@
+/** The ways in which one graphics API behaves unlike the others under wgpu. */
+
+import type { AdapterClass, GraphicsApi } from "../../select/mod.ts";
+
+/** What Gantry must allow for on one API. */
+export interface ApiRules {
+  /** Whether a window that is hidden, covered or not yet polled is refused its frames. */
+  readonly framesOnlyInSight: boolean;
+  /** Whether any object of an earlier frame, even one that is garbage, makes a resize fail. */
+  readonly oldFramesBlockResize: boolean;
+  /** How many times the driver timeout one step may take. */
+  readonly patience: number;
+  /** The class that an adapter's name gives away. */
+  classOf(name: string): AdapterClass;
+  /** The nanoseconds in a timestamp's tick; undefined if only the driver can tell. */
+  tickOf(name: string): number | undefined;
+}
+
+const USUAL: ApiRules = {
+  framesOnlyInSight: false,
+  oldFramesBlockResize: false,
+  patience: 1,
+  classOf: () => "unknown",
+  tickOf: () => 1,
+};
+
+/** Metal gives no ids, but Macs have had the GPUs of only a few makers. The first match counts. */
+const MAC_GPUS: readonly (readonly [RegExp, AdapterClass])[] = [
+  [/^Apple Paravirtual/, "virtual"],
+  [/^(Apple|Intel)/, "integrated"],
+  [/^(AMD|NVIDIA|Radeon)/, "discrete"],
+];
+
+/** The rules of each API. */
+export const API_RULES: Readonly<Record<GraphicsApi, ApiRules>> = {
+  vulkan: { ...USUAL, tickOf: () => undefined },
+  opengl: USUAL,
+  webgpu: USUAL,
+  metal: {
+    ...USUAL,
+    framesOnlyInSight: true,
+    classOf: (name) => MAC_GPUS.find(([pattern]) => pattern.test(name))?.[1] ?? "unknown",
+    tickOf: (name) => name.startsWith("Intel") ? 83.333 : 1,
+  },
+  dx12: {
+    ...USUAL,
+    oldFramesBlockResize: true,
+    // Each request for an adapter creates a device on every GPU, and wakes those that sleep.
+    patience: 6,
+    tickOf: () => undefined,
+  },
+};
