@@ -1,5 +1,6 @@
 /** Which of the usable adapters is best, and which rule says so. */
 
+import { classOfMacGpu } from "./mac_gpus.ts";
 import { fold, formatMemory } from "./text.ts";
 import {
   type AdapterClass,
@@ -107,13 +108,15 @@ function eliminate(
   return { winner: field[0], ...last };
 }
 
-/** The adapters, after the two corrections for drivers that misreport a class. */
+/** The adapters, after the corrections for drivers that misreport a class or give none. */
 export function withCorrectedClasses(adapters: readonly AdapterFacts[]): AdapterFacts[] {
   const isWarp = ({ vendorId, deviceId }: AdapterFacts): boolean =>
     vendorId === 0x1414 && deviceId === 0x008c;
-  const honest = adapters.map((each): AdapterFacts =>
-    isWarp(each) ? { ...each, class: "cpu" } : each
-  );
+  const honest = adapters.map((each): AdapterFacts => {
+    if (isWarp(each)) return { ...each, class: "cpu" };
+    const isUnclassedMac = each.api === "metal" && each.class === "unknown";
+    return isUnclassedMac ? { ...each, class: classOfMacGpu(each.name) } : each;
+  });
 
   const claim = ({ vendorId, name }: AdapterFacts, kind: AdapterClass): string =>
     `${kind} ${vendorId} ${fold(name)}`;

@@ -85,6 +85,10 @@ export function reasonForMode(outcome: Outcome, wanted: WantedClass, all: Adapte
     const also = passedOver.length > 0 ? ` ${rejected(passedOver)}.` : "";
     return `Chose ${winner.name}: ${goal} prefers ${article(wanted)} GPU. ${won}${also}`;
   }
+  // Most Macs are built with one GPU, so nothing is amiss, and no driver could bring out another.
+  if (all.length === 1 && winner.api === "metal" && winner.class === "integrated") {
+    return `Chose ${winner.name}: it is this machine's only GPU.`;
+  }
   const why = passedOver.length > 0 ? rejected(passedOver) : "none is known on this machine";
   const kind = winner.class === "unknown" ? "of unknown class" : winner.class;
   return `Fell back to ${winner.name} (${kind}): ${goal} prefers ${article(wanted)} GPU, ` +

@@ -77,6 +77,7 @@ export function pickedSource(options: GpuOptions): Source {
         throw withPreferenceSource(error, preference);
       }),
     recover: () => link(picker.recover()),
+    abandon: (cause) => link(picker.abandon(cause)),
     // A failed switch may have changed an adapter's verdict.
     switchTo: (index) => link(picker.switchTo(index)).finally(() => selection = picker.selection!),
     needsRestart: (index) => picker.needsRestart(index),

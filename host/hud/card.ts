@@ -116,7 +116,7 @@ function paintBody(
   y = paintFigures(painter, contents, chosen, y + 14, width);
 
   y = heading(painter, "Why this one", y + 10);
-  const warned = selection.software || selection.fellBack;
+  const warned = selection.software || (selection.fellBack && selection.adapters.length > 1);
   const reasonStyle = warned ? { ...STYLES.body, color: COLORS.amber } : STYLES.body;
   y = painter.paragraph(selection.reason, reasonStyle, { x: 0, y, width }, 12);
 

@@ -1,5 +1,6 @@
 /** The ways in which one graphics API behaves unlike the others under wgpu. */
 
+import { classOfMacGpu } from "../../select/mac_gpus.ts";
 import type { AdapterClass, GraphicsApi } from "../../select/mod.ts";
 
 /** What Gantry must allow for on one API. */
@@ -12,7 +13,7 @@ export interface ApiRules {
   readonly patience: number;
   /** The class that an adapter's name gives away. */
   classOf(name: string): AdapterClass;
-  /** The nanoseconds in a timestamp's tick; undefined if only the driver can tell. */
+  /** The nanoseconds in a timestamp's tick where the driver has not told; undefined if any is likely. */
   tickOf(name: string): number | undefined;
 }
 
@@ -24,22 +25,15 @@ const USUAL: ApiRules = {
   tickOf: () => 1,
 };
 
-/** Metal gives no ids, but Macs have had the GPUs of only a few makers. The first match counts. */
-const MAC_GPUS: readonly (readonly [RegExp, AdapterClass])[] = [
-  [/^Apple Paravirtual/, "virtual"],
-  [/^(Apple|Intel)/, "integrated"],
-  [/^(AMD|NVIDIA|Radeon)/, "discrete"],
-];
-
 /** The rules of each API. */
 export const API_RULES: Readonly<Record<GraphicsApi, ApiRules>> = {
-  vulkan: { ...USUAL, tickOf: () => undefined },
+  vulkan: USUAL,
   opengl: USUAL,
   webgpu: USUAL,
   metal: {
     ...USUAL,
     framesOnlyInSight: true,
-    classOf: (name) => MAC_GPUS.find(([pattern]) => pattern.test(name))?.[1] ?? "unknown",
+    classOf: classOfMacGpu,
     tickOf: (name) => name.startsWith("Intel") ? 83.333 : 1,
   },
   dx12: {

@@ -2,7 +2,9 @@
 
 import type { Rejection } from "../../select/mod.ts";
 import { NO_DISPLAY, overrideEnvironment } from "../environment.ts";
+import { API_RULES } from "./api_rules.ts";
 import { requestPinned } from "./pin.ts";
+import { applyRules } from "./surface_rules.ts";
 import { createSurface } from "./surfaces.ts";
 import type { Candidate, DeviceNeeds, Offer, Pin, SurfaceTarget } from "./types.ts";
 
@@ -81,6 +83,7 @@ async function attachOnce(attempt: Attempt): Promise<Attached | Rejection> {
     try {
       const { width, height } = window.size;
       canvas = createSurface(window.nativeHandle, { width: fit(width), height: fit(height) });
+      applyRules(canvas, API_RULES[candidate.api]);
     } catch (error) {
       return failure("cannot-present", "no surface could be made for the window", error);
     }
@@ -89,7 +92,7 @@ async function attachOnce(attempt: Attempt): Promise<Attached | Rejection> {
   onStage?.("device", adapter);
   let device: GPUDevice;
   try {
-    const descriptor = descriptorFor(adapter, needs);
+    const descriptor = descriptorFor(adapter, needs, candidate);
     device = await displayOnlyFor(window, () => adapter.requestDevice(descriptor));
   } catch (error) {
     return failure("device-failed", "it did not open a device", error);
@@ -117,14 +120,21 @@ async function displayOnlyFor<T>(
   return await request();
 }
 
-function descriptorFor(adapter: GPUAdapter, needs: DeviceNeeds): GPUDeviceDescriptor {
+function descriptorFor(
+  adapter: GPUAdapter,
+  needs: DeviceNeeds,
+  { timestampPeriod }: Candidate,
+): GPUDeviceDescriptor {
   const { requiredFeatures = [], optionalFeatures = [], optionalLimits = [] } = needs;
+  // Ticks of an unknown length would be shown as wrong times.
+  const isUseful = (name: GPUFeatureName): boolean =>
+    adapter.features.has(name) && (name !== "timestamp-query" || timestampPeriod !== undefined);
   const offered = optionalLimits.length > 0 ? offerOf(adapter).limits : {};
   const best = Object.entries(offered).filter(([name]) => optionalLimits.includes(name));
   return {
     requiredFeatures: [
       ...requiredFeatures,
-      ...optionalFeatures.filter((name) => adapter.features.has(name)),
+      ...optionalFeatures.filter(isUseful),
     ],
     requiredLimits: { ...needs.requiredLimits, ...Object.fromEntries(best) },
   };
@@ -144,10 +154,7 @@ async function drawFrame(
   let thrown: unknown;
   try {
     if (canvas) present(device, canvas, attempt);
-    else {
-      const usage = GPUTextureUsage.RENDER_ATTACHMENT;
-      clear(device, device.createTexture({ size: [4, 4], format: "rgba8unorm", usage }));
-    }
+    else drawOffScreen(device);
   } catch (error) {
     thrown = error;
   }
@@ -179,6 +186,8 @@ function present(device: GPUDevice, canvas: Deno.UnsafeWindowSurface, attempt: A
         ...drains && { presentMode: "auto-no-vsync" },
       });
       if (check === "configure") return;
+      // Neither a hidden window nor a new one is in sight. Configuring has checked the surface.
+      if (API_RULES[candidate.api].framesOnlyInSight) return drawOffScreen(device);
       try {
         clear(device, context.getCurrentTexture());
         break;
@@ -196,6 +205,11 @@ function present(device: GPUDevice, canvas: Deno.UnsafeWindowSurface, attempt: A
   } finally {
     context.unconfigure();
   }
+}
+
+function drawOffScreen(device: GPUDevice): void {
+  const usage = GPUTextureUsage.RENDER_ATTACHMENT;
+  clear(device, device.createTexture({ size: [4, 4], format: "rgba8unorm", usage }));
 }
 
 function clear(device: GPUDevice, texture: GPUTexture): void {

@@ -4,6 +4,7 @@
  * still list the same GPUs, and the last run that relied on it ended in good order.
  */
 
+import type { GraphicsApi } from "../../select/mod.ts";
 import {
   currentEnvironment,
   granted,
@@ -16,13 +17,13 @@ import { type Driver, fileName, pathList } from "./drivers.ts";
 import { Markers } from "./markers.ts";
 import { instanceEnvironment } from "./pin.ts";
 import { renderNodes } from "./render_nodes.ts";
-import type { Candidate, Survey, WindowKind } from "./types.ts";
+import type { Candidate, DriverCensus, Survey, WindowKind } from "./types.ts";
 import { userFolder, writeAtomically } from "./user_files.ts";
 import { describe, signatureOf } from "./vulkan/describe.ts";
 import { createInstance, LOADER, loadVulkan } from "./vulkan/instance.ts";
 
 /** Raised whenever what a survey holds, or how it is made, changes. */
-const FORMAT = 3;
+const FORMAT = 4;
 
 /** A driver that crashed, hung or did not present is given another chance after this long. */
 const FAULT_LIFETIME_MS = 24 * 60 * 60 * 1000;
@@ -160,28 +161,42 @@ function stamp(path: string): string | undefined {
 
 /** Asks the sound drivers, in this process, whether they still list the same GPUs. */
 async function sameGpus(
-  { census = [], candidates }: Survey,
+  { census = [], rolls = {}, candidates }: Survey,
   drivers: readonly Driver[],
   headless: boolean,
 ): Promise<boolean> {
+  const apis = Object.keys(rolls) as GraphicsApi[];
+  for (const api of apis) {
+    const { rollCall } = await import("./other_apis.ts");
+    if (await rollCall(api) !== rolls[api]) return false;
+  }
   const harmful = candidates.filter(hasHarmed).map(({ manifests }) => manifests.join());
   const sound = census.filter(({ manifests }) => !harmful.includes(manifests.join()));
-  if (sound.length === 0) return false;
+  if (sound.length === 0) return apis.length > 0;
+  const now = await vulkanSignatures(sound, drivers, headless);
+  return now.sort().join() === sound.flatMap(({ signatures }) => signatures).sort().join();
+}
+
+/** The GPUs that some Vulkan drivers list now. Without a loader, or if none starts, there are none. */
+async function vulkanSignatures(
+  sound: readonly DriverCensus[],
+  drivers: readonly Driver[],
+  headless: boolean,
+): Promise<string[]> {
   const manifests = sound.flatMap((driver) => driver.manifests);
   const libraries = drivers.filter(({ manifest }) => manifests.includes(manifest))
     .flatMap(({ library }) => library ?? []);
   await Promise.all([...libraries, LOADER].map(preload));
   const vk = loadVulkan();
-  if (!vk) return false;
+  if (!vk) return [];
   using _drivers = overrideEnvironment({
     ...instanceEnvironment({ apis: ["vulkan"], manifests }),
     ...headless && NO_DISPLAY,
   });
   // The instance is kept: destroying it would unload the drivers that wgpu is about to load.
   const instance = createInstance(vk);
-  if (typeof instance === "number") return false;
-  const now = instance.devices().map((device) => signatureOf(describe(vk, device)));
-  return now.sort().join() === sound.flatMap(({ signatures }) => signatures).sort().join();
+  if (typeof instance === "number") return [];
+  return instance.devices().map((device) => signatureOf(describe(vk, device)));
 }
 
 function hasHarmed({ api, rejections }: Candidate): boolean {

@@ -132,7 +132,7 @@ export class Inventory {
     if (this.#config.allowSwitching !== false) return survey;
     const chosen = survey.candidates[this.decide(this.#config.gpu, survey).selected ?? -1];
     const census = survey.census?.filter(({ manifests }) =>
-      manifests.join() === chosen?.manifests.join()
+      chosen?.api === "vulkan" && manifests.join() === chosen.manifests.join()
     );
     return { ...survey, census };
   }

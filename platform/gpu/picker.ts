@@ -5,6 +5,7 @@ import {
   type SelectionReport,
 } from "../../select/mod.ts";
 import { presentsByCopy } from "../../select/presenting.ts";
+import { printable } from "../../select/text.ts";
 import { overrideEnvironment } from "../environment.ts";
 import { preloadSdl } from "../window/sdl.ts";
 import { hasDisplay, noDisplayError } from "../window/display.ts";
@@ -103,25 +104,19 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
         const gone = !result || result.code === "unreachable";
         cause = `its device was lost, and then ${gone ? "it was no longer there" : result.message}`;
       }
-      candidate.rejections.push({ code: "device-failed", message: cause });
       this.#inventory.cache.discard();
-
-      const lost = `${selectedAdapter(selection).name} cannot be used any more: ${cause}.`;
-      if (selection.mode === "specific") {
-        const message = `${lost} It was asked for specifically, so no other is substituted; ` +
-          "start again with --gpu auto to let Gantry move.";
-        throw new SelectionError(
-          "unavailable",
-          message,
-          this.#inventory.decide(selection.selected!),
-        );
-      }
-      const gpu = await this.#descend().catch((error: unknown) => {
-        if (!(error instanceof SelectionError)) throw error;
-        throw new SelectionError(error.code, `${lost}\n${error.message}`, error.report);
-      });
-      return { ...gpu, change: `${lost} Moved to ${selectedAdapter(gpu.selection).name}.` };
+      return await this.#moveOn(cause);
     });
+  }
+
+  /**
+   * Rejects the adapter in use for a fault that only the application has seen, such as a shader that
+   * its compiler refuses, and selects again. `cause` is worded like "its compiler refused a shader".
+   * A specific request never moves: then, or if nothing else qualifies, this throws a
+   * `SelectionError`.
+   */
+  abandon(cause: string): Promise<PickedGpu<Target>> {
+    return this.#exclusively(() => this.#moveOn(printable(cause)));
   }
 
   /**
@@ -184,6 +179,25 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
     inventory.remember();
     inventory.cache.markInUse();
     return await this.#descend();
+  }
+
+  /** Rejects the adapter in use, and opens the next best unless the request was specific. */
+  async #moveOn(cause: string): Promise<PickedGpu<Target>> {
+    const { candidate, selection } = this.#opened("leave an adapter");
+    candidate.rejections.push({ code: "device-failed", message: cause });
+    const old = selectedAdapter(selection);
+    const lost = `${old.name} cannot be used any more: ${cause}.`;
+    if (selection.mode === "specific") {
+      const message = `${lost} It was asked for specifically, so no other is substituted; ` +
+        "start again with --gpu auto to let Gantry move.";
+      throw new SelectionError("unavailable", message, this.#inventory.decide(old.index));
+    }
+    const gpu = await this.#descend().catch((error: unknown) => {
+      if (!(error instanceof SelectionError)) throw error;
+      throw new SelectionError(error.code, `${lost}\n${error.message}`, error.report);
+    });
+    const { name, api } = selectedAdapter(gpu.selection);
+    return { ...gpu, change: `${lost} Moved to ${name}${api === old.api ? "" : ` on ${api}`}.` };
   }
 
   /** Tries adapters in the order of the ranking. Each failure rejects one, so this ends. */

@@ -6,12 +6,13 @@ import { granted, mayRunDeno } from "../environment.ts";
 import { installHint } from "../install_hint.ts";
 import { type ChildPool, type Death, NoChildError } from "./child/pool.ts";
 import { type Driver, fileName } from "./drivers.ts";
+import { surveyAdapters } from "./other_apis.ts";
 import { currentInstance } from "./pin.ts";
 import { needsRenderNode, renderNodes } from "./render_nodes.ts";
 import type { Candidate, DriverCensus, Survey, WindowKind } from "./types.ts";
 import { applyUserSettings, enabledApis } from "./user_settings.ts";
 import { signatureOf } from "./vulkan/describe.ts";
-import { informedByVulkan, surveyThroughWebGpu } from "./webgpu_survey.ts";
+import { informedByVulkan } from "./webgpu_survey.ts";
 
 const UNLEARNT = "classes, drivers, memory and adapters that no power preference reaches " +
   "may be unknown";
@@ -57,7 +58,7 @@ async function surveyInProcess(cause: string): Promise<Survey> {
   const instance = currentInstance() ??
     { apis: granted("env") ? enabledApis() : ["webgpu" as const], manifests: [] };
   const candidates: Candidate[] = [];
-  for (const api of instance.apis) candidates.push(...await surveyThroughWebGpu(api, instance));
+  for (const api of instance.apis) candidates.push(...await surveyAdapters(api, instance));
   const notice = `${cause}, the survey asked only WebGPU, in this process: ` +
     `a faulty driver can crash it, and ${UNLEARNT}.`;
   return { candidates, notices: [notice], isolated: false, hasMesaLayer: false };
@@ -69,16 +70,22 @@ async function surveyInChildren(
   window: WindowKind | undefined,
 ): Promise<Survey> {
   const apis = enabledApis();
+  const otherApis = apis.filter((api) => api !== "vulkan");
   const [vulkan, ...others] = await Promise.all([
     surveyVulkan(pool, apis.includes("vulkan") ? drivers : [], window),
-    ...apis.filter((api) => api !== "vulkan").map((api) => askWebGpu(pool, api, [])),
+    ...otherApis.map((api) => askWebGpu(pool, api, [])),
   ]);
-  const entries = others.flat().map((entry) => informedByVulkan(entry, vulkan.candidates));
+  const entries = others.flatMap(({ candidates }) => candidates).map((entry) =>
+    informedByVulkan(entry, vulkan.candidates)
+  );
   const vague = entries.filter((entry) => entry.class === "unknown" && entry.api !== "opengl");
   for (const api of new Set(vague.map(({ api }) => api))) {
     vulkan.notices.push(`Only WebGPU can be asked about ${api}: ${UNLEARNT}.`);
   }
-  return { ...vulkan, candidates: [...vulkan.candidates, ...entries] };
+  const rolls = Object.fromEntries(
+    others.flatMap(({ roll }, position) => roll ? [[otherApis[position], roll]] : []),
+  );
+  return { ...vulkan, candidates: [...vulkan.candidates, ...entries], rolls };
 }
 
 async function surveyVulkan(
@@ -105,7 +112,8 @@ async function surveyVulkan(
     const nodeBound = drivers !== undefined && needsRenderNode(drivers[position]);
     if (nodeBound && nodes.length === 0) continue;
     const answer = await pool.ask("vulkan", { manifests, window });
-    if (answer.noLoader) {
+    // On Windows the loader comes with a driver, and a machine without either is in good order.
+    if (answer.noLoader && Deno.build.os !== "windows") {
       return await surveyVulkanThroughWebGpu(pool, lists, "As there is no Vulkan loader");
     }
     const gpus = answer.candidates ?? [];
@@ -141,7 +149,8 @@ async function surveyVulkanThroughWebGpu(
   lists: readonly string[][],
   cause: string,
 ): Promise<Survey> {
-  const ask = (manifests: string[]): Promise<Candidate[]> => askWebGpu(pool, "vulkan", manifests);
+  const ask = async (manifests: string[]): Promise<Candidate[]> =>
+    (await askWebGpu(pool, "vulkan", manifests)).candidates;
   const died = (entries: Candidate[]): boolean => entries.some((each) => each.rejections.length);
   let candidates = lists.length > 0 ? await ask(lists.flat()) : [];
   if (died(candidates) && lists.length > 1) {
@@ -157,10 +166,11 @@ async function askWebGpu(
   pool: ChildPool,
   api: GraphicsApi,
   manifests: readonly string[],
-): Promise<Candidate[]> {
+): Promise<{ candidates: Candidate[]; roll?: string }> {
   const instance = { apis: [api], manifests };
-  const { candidates = [], death } = await pool.ask("webgpu", { api, instance }, instance);
-  return death ? casualties([], api, manifests, death, "when asked for its GPUs") : candidates;
+  const { candidates = [], roll, death } = await pool.ask("webgpu", { api, instance }, instance);
+  if (!death) return { candidates, roll };
+  return { candidates: casualties(candidates, api, manifests, death, "when asked for its GPUs") };
 }
 
 /** The GPUs of a driver that died, rejected; an entry for the driver itself if it named none. */

@@ -107,7 +107,7 @@ export interface Candidate extends AdapterFacts {
   canPresent?: boolean | null;
   /** Vulkan's device UUID. */
   uuid?: string;
-  /** Vulkan's limit of that name. */
+  /** The nanoseconds in a timestamp's tick, if known. */
   timestampPeriod?: number;
   /** True if it presents only in step with the display. */
   vsyncOnly?: boolean;
@@ -126,6 +126,8 @@ export interface Survey {
   readonly hasMesaLayer: boolean;
   /** What each driver listed, if Vulkan was asked directly. A later start compares with this. */
   readonly census?: readonly DriverCensus[];
+  /** The same for each other API that has a quick way to list its adapters. */
+  readonly rolls?: Readonly<Partial<Record<GraphicsApi, string>>>;
 }
 
 /** The GPUs that one Vulkan driver listed. */

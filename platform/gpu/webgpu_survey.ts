@@ -51,11 +51,16 @@ export async function surveyThroughWebGpu(
   });
 }
 
-/** Gives an entry of another API the class and memory that Vulkan reports for the same card. */
+/**
+ * Completes an entry of another API with what Vulkan reports for the same card. Either API may know
+ * it for software: one that is layered over Vulkan does not.
+ */
 export function informedByVulkan(entry: Candidate, vulkan: readonly Candidate[]): Candidate {
-  const card = vulkan.find(({ vendorId, deviceId }) =>
-    deviceId !== 0 && vendorId === entry.vendorId && deviceId === entry.deviceId
+  const card = vulkan.find(({ vendorId, deviceId, name }) =>
+    vendorId === entry.vendorId && deviceId === entry.deviceId &&
+    (deviceId !== 0 || name === entry.name)
   );
   if (!card || card.class === "unknown" || entry.class === "cpu") return entry;
-  return { ...entry, class: card.class, memoryBytes: card.memoryBytes };
+  if (card.class === "cpu") return { ...entry, class: "cpu", memoryBytes: null };
+  return { ...entry, class: card.class, memoryBytes: entry.memoryBytes ?? card.memoryBytes };
 }

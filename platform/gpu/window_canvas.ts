@@ -1,5 +1,6 @@
 /** A window surface dressed as the canvas that WebGPU code and libraries expect. */
 
+import { sleep } from "../sleep.ts";
 import { SpareFrame } from "./spare_frame.ts";
 import { isOutOfSight, rulesOf } from "./surface_rules.ts";
 import type { SurfaceTarget } from "./types.ts";
@@ -94,9 +95,7 @@ class SurfaceCanvas extends EventTarget implements WindowCanvas {
 
   present(): void {
     // No display paces a window that is out of sight, and its program would draw without pause.
-    if (!this.#show()) {
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, OUT_OF_SIGHT_MS);
-    }
+    if (!this.#show()) sleep(OUT_OF_SIGHT_MS);
     this.#follow();
   }
 

@@ -27,7 +27,12 @@ export const SDL_FUNCTIONS = {
   SDL_SetWindowFullscreen: { parameters: ["pointer", "u32"], result: "i32" },
   SDL_GetWindowDisplayIndex: { parameters: ["pointer"], result: "i32" },
   SDL_GetDisplayDPI: { parameters: ["i32", "buffer", "buffer", "buffer"], result: "i32" },
-  // Gives the size in pixels for any window and touches no Vulkan; its plainer twin needs 2.26.
+  SDL_GetWindowSizeInPixels: {
+    parameters: ["pointer", "buffer", "buffer"],
+    result: "void",
+    optional: true,
+  },
+  // The same before 2.26, and touches no Vulkan. On macOS it measures the layer, which wgpu resizes.
   SDL_Vulkan_GetDrawableSize: { parameters: ["pointer", "buffer", "buffer"], result: "void" },
   SDL_GetGlobalMouseState: { parameters: ["buffer", "buffer"], result: "u32" },
   SDL_GetCurrentDisplayMode: { parameters: ["i32", "buffer"], result: "i32" },

@@ -222,7 +222,10 @@ class SdlWindow implements Window, EventSink {
     this.minimized = minimized;
     if (minimized) return;
 
-    const { width, height } = measure(this.#sdl.SDL_Vulkan_GetDrawableSize, window);
+    const { width, height } = measure(
+      this.#sdl.SDL_GetWindowSizeInPixels ?? this.#sdl.SDL_Vulkan_GetDrawableSize,
+      window,
+    );
     this.pixelRatio = width / measure(this.#sdl.SDL_GetWindowSize, window).width || 1;
     // Wayland's scales are whole 120ths; rounding keeps the scale steady while the size changes.
     const scale = Math.round(this.pixelRatio * 120) / 120 * this.#connection.desktopScale(window);
