@@ -14,6 +14,7 @@
  * @module
  */
 
+import { HeldDevice } from "../platform/gpu/held_device.ts";
 import { GpuPicker } from "../platform/gpu/picker.ts";
 import type { GpuConfig, SurfaceTarget } from "../platform/gpu/types.ts";
 import { type WindowCanvas, windowCanvas } from "../platform/gpu/window_canvas.ts";
@@ -80,7 +81,9 @@ export async function openDevice(options: DeviceOptions = {}): Promise<OpenDevic
       { ...options, gpu: preference.gpu },
       options.target ?? (options.window ? open : undefined),
     );
-    const { device, adapter, selection, canvas, window: target } = await picker.open();
+    const picked = await picker.open();
+    const { device, adapter, selection, canvas, window: target } = picked;
+    const held = new HeldDevice(picked);
     return {
       device,
       adapter,
@@ -89,8 +92,9 @@ export async function openDevice(options: DeviceOptions = {}): Promise<OpenDevic
       canvas: canvas && target &&
         windowCanvas(canvas, target, device.limits.maxTextureDimension2D!),
       [Symbol.dispose](): void {
-        device.destroy();
-        window?.close();
+        const hidden = window && held.vacate(window);
+        held.destroy();
+        (hidden ?? window)?.close();
       },
     };
   } catch (error) {

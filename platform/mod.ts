@@ -8,5 +8,5 @@
 export { PlatformError, type PlatformErrorCode } from "./error.ts";
 export { surveyGpus, type SurveyOptions } from "./gpu/list.ts";
 export { GpuPicker } from "./gpu/picker.ts";
-export type { GpuConfig, PickedGpu, SurfaceTarget } from "./gpu/types.ts";
+export type { GpuConfig, PickedGpu, RecoverOptions, SurfaceTarget } from "./gpu/types.ts";
 export * from "./window/mod.ts";

@@ -78,7 +78,10 @@ export interface Device extends AsyncDisposable {
   readonly limits: DeviceLimits;
   /** Its optional abilities. */
   readonly features: ReadonlySet<Feature>;
-  /** Resolves when the device is lost. Closing it is not a loss. */
+  /**
+   * Resolves when the device is lost. Closing it is not a loss. If the runtime gave the device up for
+   * lack of memory, the error's `cause` is that "out-of-memory" error.
+   */
   readonly lost: Promise<RhiError>;
   /** Whether the device is known to be lost. */
   readonly isLost: boolean;

@@ -40,6 +40,8 @@ export interface SourceLocation {
 export interface RhiErrorOptions extends ErrorOptions {
   /** Where a shader is wrong. */
   readonly location?: SourceLocation;
+  /** How much memory was needed. */
+  readonly bytesNeeded?: number;
 }
 
 /** The one error that the interface throws. */
@@ -50,11 +52,31 @@ export class RhiError extends Error {
   readonly code: RhiErrorCode;
   /** Where the source is wrong, for a "shader-invalid" error that the compiler could place. */
   readonly location?: SourceLocation;
+  /** How much memory was needed, for an "out-of-memory" error where that is known. */
+  readonly bytesNeeded?: number;
 
   /** Makes an error whose message names the action, the thing and what was found. */
   constructor(code: RhiErrorCode, message: string, options?: RhiErrorOptions) {
     super(message, options);
     this.code = code;
     this.location = options?.location;
+    this.bytesNeeded = options?.bytesNeeded;
   }
+}
+
+/** The error for an action that found no room on the GPU. */
+export function outOfMemory(action: string, bytesNeeded?: number, cause?: unknown): RhiError {
+  const need = bytesNeeded ? `it needs ${describeBytes(bytesNeeded)}, and ` : "";
+  const message = `Cannot ${action}: ${need}the GPU is out of memory; release something first`;
+  return new RhiError("out-of-memory", message, { bytesNeeded, cause });
+}
+
+export function isOutOfMemory(error: unknown): error is RhiError {
+  return error instanceof RhiError && error.code === "out-of-memory";
+}
+
+/** A size for people, rounded up. A megabyte is 2^20 bytes, as GPUs count. */
+export function describeBytes(bytes: number): string {
+  const [unit, size] = bytes < 2 ** 20 ? ["KB", 2 ** 10] : ["MB", 2 ** 20];
+  return `${Math.ceil(bytes / size)} ${unit}`;
 }

@@ -1,5 +1,6 @@
 import type { WindowSize } from "../../platform/window/mod.ts";
 import type { View } from "../../renderer/mod.ts";
+import { isOutOfMemory } from "../../rhi/errors.ts";
 import type { Leak } from "../../rhi/mod.ts";
 import { ShaderRefusedError } from "../../rhi/shader_refused.ts";
 import { type Bounds, type Camera, type Model, Scene } from "../../scene/mod.ts";
@@ -60,6 +61,7 @@ export class Application implements App {
     this.#painter = this.#newPainter();
     this.#lastSize = checkedSize(options.size);
     this.#adapter = gpu.selection.selected;
+    gpu.on("device", (event) => this.#moveToNewDevice(event));
     gpu.events.onAny((event) => this.#handle(event));
   }
 
@@ -79,22 +81,25 @@ export class Application implements App {
   }
 
   async run(update?: (frame: Frame) => unknown, options?: RunOptions): Promise<RunReport> {
-    const { gpu } = this, meter = new RunMeter();
+    const { gpu } = this;
+    const meter = new RunMeter();
     await gpu.run(
       async (frame) => {
-        const { device } = gpu, started = performance.now();
+        const { device } = gpu;
+        const started = performance.now();
         const updating = update?.(frame);
         if (updating instanceof Promise) await updating;
         const updateMs = performance.now() - started;
         while (this.#uploading) await this.#uploading;
         // While an update waited, anything may have happened.
         if (this.#closed || device !== gpu.device) return;
-        const picture = this.#picture(this.#lastSize = frame);
+        this.#lastSize = frame;
+        const picture = this.#picture(frame);
         try {
           const cost = this.#painter.draw(this.scene, picture, gpu.surface, this.#hud.showsPanel);
           if (cost) this.#lastCost = { ...cost, cpuMs: cost.cpuMs + updateMs };
         } catch (error) {
-          await this.#leaveIfRefused(error);
+          await this.#fail(error, this.scene);
         }
       },
       options,
@@ -113,10 +118,14 @@ export class Application implements App {
 
   async replaceScene(scene: Scene): Promise<void> {
     // A browser tells only later that it ran out of memory. Frames wait, or one would get the error.
-    const upload = this.#persist(async () => {
-      this.#painter.upload(scene, { views: [{ camera: this.camera }], samples: this.samples });
-      await this.gpu.device.flush();
-      this.scene = scene;
+    const upload = this.gpu.persist(async () => {
+      try {
+        await this.#upload(scene);
+        this.scene = scene;
+      } catch (error) {
+        // What was uploaded of the refused scene must not crowd out the one that stays.
+        await this.#fail(error, scene).finally(() => isOutOfMemory(error) && this.#renewPainter());
+      }
     });
     const settled = this.#uploading = upload.catch(() => {}).then(() => {
       if (this.#uploading === settled) this.#uploading = undefined;
@@ -131,8 +140,9 @@ export class Application implements App {
   async screenshot(): Promise<Uint8Array> {
     const size = this.#size();
     const capture = (): Promise<Uint8Array> =>
-      this.#painter.capture(this.scene, this.#picture(size), size);
-    return await this.gpu.source.runtime.encodePng(size, await this.#persist(capture));
+      this.#painter.capture(this.scene, this.#picture(size), size)
+        .catch((error) => this.#fail(error, this.scene));
+    return await this.gpu.source.runtime.encodePng(size, await this.gpu.persist(capture));
   }
 
   async close(): Promise<Leak[]> {
@@ -145,15 +155,45 @@ export class Application implements App {
     await this.close();
   }
 
-  /** Does the painter's work outside the frame loop, on whichever device can. */
-  #persist<T>(work: () => Promise<T>): Promise<T> {
-    return this.gpu.persist(() => work().catch((error) => this.#leaveIfRefused(error)));
+  /** Puts a scene on the GPU: beside the one that is shown if there is room, or else in its place. */
+  async #upload(scene: Scene): Promise<void> {
+    const { device, source } = this.gpu;
+    const attempt = async (): Promise<void> => {
+      this.#painter.upload(scene, this.#plainPicture());
+      if (source.runtime.reportsErrorsLate) await device.flush();
+    };
+    try {
+      await attempt();
+    } catch (error) {
+      if (!isOutOfMemory(error) || device.isLost) throw error;
+      this.#renewPainter();
+      await attempt();
+    }
   }
 
-  /** Throws the painter's error again. If the adapter has been left by then, the work is repeated. */
-  async #leaveIfRefused(error: unknown): Promise<never> {
+  /**
+   * Throws an error of drawing a scene, in the terms of that scene. If the adapter has been left by
+   * then, the work is repeated on the next.
+   */
+  async #fail(error: unknown, scene: Scene): Promise<never> {
     if (error instanceof ShaderRefusedError) await this.gpu.abandon(await causeOfRefusal(error));
-    throw error;
+    if (!isOutOfMemory(error)) throw error;
+    const { device } = this.gpu;
+    const { bufferBytes, textureBytes } = device.stats();
+    const heldBytes = bufferBytes + textureBytes;
+    const attempt = { device, scene, picture: this.#plainPicture(), size: this.#size(), heldBytes };
+    const { explainOutOfMemory } = await import("./scene_memory.ts");
+    throw await explainOutOfMemory(error, attempt);
+  }
+
+  /** Frees all that the app has on the GPU. The next frame uploads what it needs. */
+  #renewPainter(): void {
+    this.#painter[Symbol.dispose]();
+    this.#painter = this.#newPainter();
+  }
+
+  #plainPicture(): Picture {
+    return { views: [{ camera: this.camera }], samples: this.samples };
   }
 
   #newPainter(): Painter {
@@ -163,7 +203,8 @@ export class Application implements App {
 
   /** The size of a frame now, or of the last one while there are none. */
   #size(): WindowSize {
-    const { screen, device } = this.gpu, limit = device.limits.maxTextureDimension2D;
+    const { screen, device } = this.gpu;
+    const limit = device.limits.maxTextureDimension2D;
     const { width, height } = screen?.size ?? (device.isLost ? this.#lastSize : this.gpu.surface);
     if (width === 0 || height === 0) return this.#lastSize;
     return { width: Math.min(width, limit), height: Math.min(height, limit) };
@@ -176,18 +217,16 @@ export class Application implements App {
 
   /** True if the panel or the controls used the event. */
   #handle(event: GpuEvent): boolean {
-    let used = false;
-    if (event.type === "device") this.#moveToNewDevice(event);
-    else if (this.#hud.handle(event)) return true;
-    else used = this.controls.handle(event, this.views, this.#size());
-    this.#events.emit(event);
+    const isInput = event.type !== "device";
+    if (isInput && this.#hud.handle(event)) return true;
+    const used = isInput && this.controls.handle(event, this.views, this.#size());
+    this.#events.emit(event, (error) => this.gpu.noteListenerError(error));
     return used;
   }
 
   #moveToNewDevice({ message }: DeviceEvent): void {
     const { selection } = this.gpu;
-    this.#painter[Symbol.dispose]();
-    this.#painter = this.#newPainter();
+    this.#renewPainter();
     // A recovery on the same adapter leaves the picture just as it was.
     if (selection.selected === this.#adapter) return this.#log(message);
     this.#adapter = selection.selected;

@@ -15,6 +15,7 @@ import type { GpuOptions } from "../gpu.ts";
 import { BEST_EFFORT, type Link, type Runtime, type Source } from "./source.ts";
 
 const PAGE_RUNTIME: Runtime = {
+  reportsErrorsLate: true,
   log: (line) => console.info("%s", line),
   beforeFrame: nextAnimationFrame,
   storeChoice: (_report, _index, warn) => warn("A page cannot store the choice of GPU."),
@@ -27,11 +28,14 @@ export function canvasSource(
 ): Source & { readonly screen: CanvasWindow } {
   const { canvas, gpu, allowSoftware, requiredFeatures, requiredLimits } = options;
   const config = { gpu, allowSoftware, requiredFeatures, requiredLimits, ...BEST_EFFORT };
-  const picker = new BrowserGpuPicker(config), screen = new CanvasWindow(canvas);
+  const picker = new BrowserGpuPicker(config);
+  const screen = new CanvasWindow(canvas);
   let selection: SelectionReport;
+  let last: BrowserGpu | undefined;
 
   function link(picked: BrowserGpu): Link {
     selection = picked.selection;
+    last = picked;
     const device = createWebGpuDevice(picked.device);
     return {
       device,
@@ -61,5 +65,9 @@ export function canvasSource(
     recover: () => picker.recover().then(link),
     switchTo: (index) => picker.switchTo(index).then(link),
     needsRestart: () => false,
+    close(): void {
+      last?.device.destroy();
+      screen.close();
+    },
   };
 }

@@ -13,6 +13,7 @@ let lastYieldMs = 0;
 let hasDrawn = false;
 
 export const DENO_RUNTIME: Runtime = {
+  reportsErrorsLate: false,
   log: logToStderr,
   async beforeFrame(): Promise<void> {
     // The first yield loads a part of the runtime, which the first frame need not wait for.

@@ -1,5 +1,5 @@
 import type { Window, WindowEvent, WindowSize } from "../../platform/window/mod.ts";
-import { RhiError } from "../../rhi/errors.ts";
+import { isOutOfMemory, RhiError } from "../../rhi/errors.ts";
 import type { Device, Leak, Surface } from "../../rhi/mod.ts";
 import type { SelectionReport } from "../../select/mod.ts";
 import type { DeviceEvent, Frame, Gpu, GpuEvent, GpuOptions, RunOptions } from "../gpu.ts";
@@ -30,6 +30,8 @@ export class LastingGpu implements Gpu {
   #replacing: Promise<void> | undefined;
   /** Why there will never be a device again. */
   #failure: { readonly error: unknown } | undefined;
+  /** What listeners have thrown, and no caller has yet been told. */
+  readonly #listenerErrors: unknown[] = [];
   #run: { readonly clock: FrameClock; readonly stop: AbortController } | undefined;
   #closed = false;
 
@@ -78,14 +80,17 @@ export class LastingGpu implements Gpu {
     if (this.#run) {
       throw new RhiError("invalid-state", "Cannot run the frame loop twice at once; stop it first");
     }
-    const clock = new FrameClock(options), stop = new AbortController(), { runtime } = this.source;
+    const clock = new FrameClock(options);
+    const stop = new AbortController();
+    const { runtime } = this.source;
     const over = AbortSignal.any([stop.signal, options.signal ?? stop.signal]);
     this.#run = { clock, stop };
     try {
       using _interrupt = runtime.onInterrupt?.(() => this.stop());
       while (!clock.finished && !over.aborted) {
         await runtime.beforeFrame(over);
-        if (!over.aborted) this.screen?.poll().forEach((event) => this.receive(event));
+        if (!over.aborted) this.screen?.poll().forEach((event) => this.#receive(event));
+        this.#throwListenerErrors();
         if (!over.aborted && await this.#attemptFrame(draw, clock)) {
           clock.count();
           onDrawn?.();
@@ -106,7 +111,7 @@ export class LastingGpu implements Gpu {
       this.#checkOpen("wait for the GPU");
       if (this.#failure) throw this.#failure.error;
       if (this.device.isLost && !this.#replacing) this.#recover(this.#link);
-      if (!this.#replacing) return;
+      if (!this.#replacing) return this.#throwListenerErrors();
       await this.#replacing;
     }
   }
@@ -131,6 +136,7 @@ export class LastingGpu implements Gpu {
       if (index === this.selection.selected) return;
       const link = await this.source.switchTo(index);
       this.#replace(link, "switched", `Switched to ${this.#adapterName()}.`);
+      this.#throwListenerErrors();
     });
   }
 
@@ -143,12 +149,16 @@ export class LastingGpu implements Gpu {
     });
   }
 
-  /** Passes on an event of the screen. True if it was used. */
+  /** Passes on an event that a screen delivers by itself. True if it was used. */
   receive(event: WindowEvent): boolean {
-    const isEscape = event.type === "keydown" && event.key === "Escape";
-    if (event.type === "close" || (isEscape && this.#escapeStops)) this.stop();
-    if (event.type === "restore") this.#run?.clock.hold();
-    return this.#emit(event);
+    const used = this.#receive(event);
+    this.#throwListenerErrors();
+    return used;
+  }
+
+  /** Keeps a listener's error for the next caller, unless it says only that a device has gone. */
+  noteListenerError(error: unknown): void {
+    if (!this.#isOutlived(this.#link, error)) this.#listenerErrors.push(error);
   }
 
   async close(): Promise<Leak[]> {
@@ -156,18 +166,25 @@ export class LastingGpu implements Gpu {
     this.#closed = true;
     this.stop();
     await this.#replacing;
-    const link = this.#link;
     try {
       this.#surface?.close();
-      return await link.device.close();
+      const leaks = await this.device.close();
+      this.#throwListenerErrors();
+      return leaks;
     } finally {
-      link.destroy();
-      link.screen?.close();
+      this.source.close();
     }
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
     await this.close();
+  }
+
+  #receive(event: WindowEvent): boolean {
+    const isEscape = event.type === "keydown" && event.key === "Escape";
+    if (event.type === "close" || (isEscape && this.#escapeStops)) this.stop();
+    if (event.type === "restore") this.#run?.clock.hold();
+    return this.#emit(event);
   }
 
   /** False if the frame was skipped. */
@@ -192,7 +209,10 @@ export class LastingGpu implements Gpu {
     } catch (error) {
       if (this.#isOutlived(link, error)) return false;
       const remedy = this.#faults.remedy(error, performance.now());
-      if (remedy === undefined) throw error;
+      if (remedy === undefined) {
+        this.#endFrame();
+        throw error;
+      }
       if (remedy === "new-device") this.#recover(link);
       else if (remedy === "new-surface") this.#dropSurface();
       else if (remedy === "rest") clock.hold();
@@ -201,12 +221,23 @@ export class LastingGpu implements Gpu {
     }
   }
 
+  /** Hands back a frame that a failed `draw` left acquired, so that another run can start. */
+  #endFrame(): void {
+    try {
+      this.#surface?.present();
+    } catch {
+      // There was none, or it has been dropped.
+    }
+  }
+
   /** Gives the surface the screen's size, as far as the device allows. False if that is empty. */
   #followScreen(): boolean {
-    const { surface } = this, size = this.screen?.size;
+    const { surface } = this;
+    const size = this.screen?.size;
     if (!size) return hasArea(surface);
     const limit = this.device.limits.maxTextureDimension2D;
-    const width = Math.min(size.width, limit), height = Math.min(size.height, limit);
+    const width = Math.min(size.width, limit);
+    const height = Math.min(size.height, limit);
     if (width !== surface.width || height !== surface.height) {
       surface.resize(width, height);
       this.#faults.clear();
@@ -232,10 +263,14 @@ export class LastingGpu implements Gpu {
   #recover(link: Link): void {
     this.#inTurn(async () => {
       if (link !== this.#link || this.#failure || this.#closed) return;
+      const what = link.device.isLost ? "The GPU device was lost" : "The window's surface failed";
       try {
-        const next = await this.source.recover();
+        // The old device goes first: the GPU may not have room for two.
+        this.#dropSurface();
+        link.destroy();
+        const { cause } = await link.device.lost;
+        const next = await this.source.recover({ outOfMemory: isOutOfMemory(cause) });
         this.recoveries++;
-        const what = link.device.isLost ? "The GPU device was lost" : "The window's surface failed";
         this.#replace(next, "lost", next.change ?? `${what}; recovered on ${this.#adapterName()}.`);
       } catch (error) {
         this.#failure = { error };
@@ -255,12 +290,19 @@ export class LastingGpu implements Gpu {
 
   /** A listener that meets a lost device is cut short, and hears of the next device. */
   #emit(event: GpuEvent): boolean {
-    const link = this.#link;
-    return this.events.emit(event, (error) => this.#isOutlived(link, error));
+    return this.events.emit(event, (error) => this.noteListenerError(error));
+  }
+
+  #throwListenerErrors(): void {
+    if (this.#listenerErrors.length === 0) return;
+    const errors = this.#listenerErrors.splice(0);
+    throw errors.length === 1 ? errors[0] : new AggregateError(errors, "Several listeners threw");
   }
 
   /** Whether an error says only that a link's device has gone. */
   #isOutlived(link: Link, error: unknown): boolean {
+    // What did not fit on that device would not fit on the next.
+    if (isOutOfMemory(error)) return false;
     return error instanceof RhiError && (link.device.isLost || link !== this.#link);
   }
 

@@ -21,14 +21,14 @@ export class Listeners<Event extends { readonly type: string }> {
     return () => void this.#all.delete(listener);
   }
 
-  /** True if the event was used. A listener's error is thrown on, unless it is excused. */
-  emit(event: Event, isExcused?: (error: unknown) => boolean): boolean {
+  /** True if the event was used. Every listener hears it, whatever those before it throw. */
+  emit(event: Event, onError: (error: unknown) => void): boolean {
     let used = false;
     for (const listener of [...this.#all]) {
       try {
         if (listener(event)) used = true;
       } catch (error) {
-        if (!isExcused?.(error)) throw error;
+        onError(error);
       }
     }
     return used;

@@ -21,5 +21,6 @@ export function nullSource(): Source {
     recover: open,
     switchTo: () => Promise.reject(new SelectionError("unavailable", noAdapter)),
     needsRestart: () => false,
+    close: () => {},
   };
 }

@@ -1,8 +1,11 @@
 /** Joins the platform's choice of GPU to the WebGPU backend. */
 
-import { GpuPicker } from "../../platform/gpu/picker.ts";
-import type { PickedGpu } from "../../platform/gpu/types.ts";
+import { collectGarbage } from "../../platform/collect_garbage.ts";
+import { freeOldDevices, HeldDevice } from "../../platform/gpu/held_device.ts";
+import { GpuPicker, replaceWindow } from "../../platform/gpu/picker.ts";
+import type { GpuConfig, PickedGpu, RecoverOptions } from "../../platform/gpu/types.ts";
 import { openWindow, type Window } from "../../platform/window/mod.ts";
+import { reopenWindow } from "../../platform/window/window.ts";
 import { DEFAULT_LIMITS } from "../../rhi/capabilities.ts";
 import type { Surface } from "../../rhi/mod.ts";
 import { selectedAdapter, type SelectionReport } from "../../select/mod.ts";
@@ -12,75 +15,185 @@ import { DENO_RUNTIME } from "./deno_runtime.ts";
 import { OffscreenSurface } from "./offscreen_surface.ts";
 import { BEST_EFFORT, checkedSize, type Link, type Pacer, type Source } from "./source.ts";
 
+/** Each spare holds a block of GPU memory. */
+const MOST_SPARES = 4;
+
+/**
+ * Deno never frees a device that has had a window. So a closed source keeps both, hidden and empty,
+ * for the next one with the same config. The oldest comes first.
+ */
+const spares: PickedSource[] = [];
+
 /** The machine's GPUs as a source of devices. Nothing is opened yet. */
 export function pickedSource(options: GpuOptions): Source {
-  const size = checkedSize(options.size);
-  const preference = resolveGpuPreference(options.gpu);
-  let selection: SelectionReport, window: Window | undefined;
-  const opened: Window[] = [];
+  return PickedSource.for(options);
+}
 
-  // A window that replaces another takes over its size.
-  function newWindow(): Window {
-    const title = options.title ?? "Opening a GPU";
-    opened.push(openWindow({ title, ...window?.size.width ? window.size : size }));
-    return opened.at(-1)!;
+class PickedSource implements Source {
+  readonly runtime = DENO_RUNTIME;
+  selection!: SelectionReport;
+  /** The config as text. Undefined once the adapter is no longer the one that the config chose. */
+  #key: string | undefined;
+  #options!: GpuOptions;
+  #preference!: ReturnType<typeof resolveGpuPreference>;
+  readonly #picker: GpuPicker<Window>;
+  #held: HeldDevice | undefined;
+  #window: Window | undefined;
+  /** The windows that the picker has asked for, and has not yet handed over. */
+  #opened: Window[] = [];
+
+  static for(options: GpuOptions): PickedSource {
+    const preference = resolveGpuPreference(options.gpu);
+    const config = configOf(options, preference.gpu);
+    const key = options.window ? JSON.stringify(config) : undefined;
+    const index = spares.findLastIndex((spare) => spare.#key === key);
+    const source = index < 0 ? new PickedSource(config, key) : spares.splice(index, 1)[0];
+    source.#options = options;
+    source.#preference = preference;
+    return source;
   }
-  // A window can show frames smaller than itself, but an image must have the size asked for.
-  const edge = Math.max(
-    size.width,
-    size.height,
-    options.requiredLimits?.maxTextureDimension2D ?? 0,
-  );
-  const isLargeImage = !options.window && edge > DEFAULT_LIMITS.maxTextureDimension2D;
-  const picker = new GpuPicker({
-    gpu: preference.gpu,
-    allowSoftware: options.allowSoftware,
-    allowSwitching: options.allowSwitching,
-    present: options.present,
-    requiredFeatures: options.requiredFeatures,
-    requiredLimits: {
-      ...options.requiredLimits,
-      ...isLargeImage && { maxTextureDimension2D: edge },
-    },
-    ...BEST_EFFORT,
-  }, options.window ? newWindow : undefined);
 
-  async function link(picking: Promise<PickedGpu<Window>>): Promise<Link> {
-    const [picked, backend] = await Promise.all([picking, import("../../rhi/webgpu/mod.ts")]);
-    ({ selection, window } = picked);
-    window?.setTitle(options.title ?? `Gantry - ${selectedAdapter(selection).name}`);
-    const device = backend.createWebGpuDevice(picked.device, {
-      timestampPeriod: picked.timestampPeriod,
+  /** Only a source with a window has a key. */
+  private constructor(config: GpuConfig, key: string | undefined) {
+    this.#key = key;
+    this.#picker = new GpuPicker(config, key ? () => this.#openWindow() : undefined);
+  }
+
+  async open(): Promise<Link> {
+    try {
+      if (this.#held && await this.#reopen(this.#held)) return await this.#link();
+      // The backend loads while the GPU opens.
+      await Promise.all([this.#picker.open().then(this.#hold), loadBackend()]);
+      return await this.#link();
+    } catch (error) {
+      this.#held?.destroy();
+      for (const window of [...this.#opened, this.#window]) window?.close();
+      throw withPreferenceSource(error, this.#preference);
+    }
+  }
+
+  async recover(options: RecoverOptions): Promise<Link> {
+    const old = this.#held!;
+    await freeOldDevices();
+    const picked = await this.#picker.recover(options);
+    const held = this.#hold(picked);
+    if (picked.change) this.#key = undefined;
+    else old.detach(held);
+    return await this.#link(picked.change);
+  }
+
+  switchTo(index: number): Promise<Link> {
+    return this.#move(this.#picker.switchTo(index));
+  }
+
+  abandon(cause: string): Promise<Link> {
+    return this.#move(this.#picker.abandon(cause));
+  }
+
+  needsRestart(index: number): boolean {
+    return this.#picker.needsRestart(index);
+  }
+
+  close(): void {
+    const hidden = this.#window && this.#held!.vacate(this.#window);
+    this.#window = hidden ?? this.#window;
+    if (!hidden || this.#key === undefined) return this.#discard();
+    spares.push(this);
+    if (spares.length > MOST_SPARES) spares.shift()!.#discard();
+  }
+
+  /** Leaves a device that still works for another adapter's. */
+  async #move(picking: Promise<PickedGpu<Window>>): Promise<Link> {
+    try {
+      const picked = await picking;
+      this.#held!.detach();
+      this.#hold(picked);
+      this.#key = undefined;
+      return await this.#link(picked.change);
+    } finally {
+      // A failed move may have changed an adapter's verdict.
+      this.selection = this.#picker.selection!;
+    }
+  }
+
+  /** Shows a spare's window again. False if its device has been lost meanwhile. */
+  async #reopen(held: HeldDevice): Promise<boolean> {
+    if (await held.works()) {
+      // Its last user's pipelines and shaders go only in a collection.
+      collectGarbage();
+      const options = { title: "", ...checkedSize(this.#options.size) };
+      this.#window = reopenWindow(this.#window!, options);
+    } else {
+      this.#discard();
+    }
+    replaceWindow(this.#picker, this.#window);
+    return this.#window !== undefined;
+  }
+
+  #discard(): void {
+    this.#held?.destroy();
+    this.#window?.close();
+    this.#window = undefined;
+  }
+
+  /** A window that replaces another takes over its size. */
+  #openWindow(): Window {
+    const size = this.#window?.size.width ? this.#window.size : checkedSize(this.#options.size);
+    const window = openWindow({ title: this.#options.title ?? "Opening a GPU", ...size });
+    this.#opened.push(window);
+    return window;
+  }
+
+  readonly #hold = (picked: PickedGpu<Window>): HeldDevice => {
+    this.selection = picked.selection;
+    this.#window = picked.window;
+    this.#opened = [];
+    return this.#held = new HeldDevice(picked);
+  };
+
+  async #link(change?: string): Promise<Link> {
+    const { createWebGpuDevice, createWebGpuSurface } = await loadBackend();
+    const { title, vsync } = this.#options;
+    const held = this.#held!;
+    const window = this.#window;
+    window?.setTitle(title ?? `Gantry - ${selectedAdapter(this.selection).name}`);
+    const device = createWebGpuDevice(held.device, {
+      timestampPeriod: held.timestampPeriod,
+      safeWait: () => held.waitSafely(),
     });
     return {
       device,
       screen: window,
       window,
-      pacer: await pacerOf(window, options.vsync),
-      change: picked.change,
+      pacer: await pacerOf(window, vsync),
+      change,
       createSurface: (size): Surface =>
-        picked.canvas
-          ? backend.createWebGpuSurface(device, picked.canvas, { vsync: options.vsync })
+        held.canvas
+          ? createWebGpuSurface(device, held.canvas, { vsync })
           : new OffscreenSurface(device, size),
-      destroy: () => picked.device.destroy(),
+      destroy: () => held.destroy(),
     };
   }
+}
 
+function loadBackend(): Promise<typeof import("../../rhi/webgpu/mod.ts")> {
+  return import("../../rhi/webgpu/mod.ts");
+}
+
+function configOf(options: GpuOptions, gpu: GpuConfig["gpu"]): GpuConfig {
+  const { allowSoftware, allowSwitching, present, requiredFeatures, requiredLimits } = options;
+  const { width, height } = checkedSize(options.size);
+  // A window can show frames smaller than itself, but an image must have the size asked for.
+  const edge = Math.max(width, height, requiredLimits?.maxTextureDimension2D ?? 0);
+  const isLargeImage = !options.window && edge > DEFAULT_LIMITS.maxTextureDimension2D;
   return {
-    runtime: DENO_RUNTIME,
-    get selection(): SelectionReport {
-      return selection;
-    },
-    open: () =>
-      link(picker.open()).catch((error) => {
-        for (const window of opened) window.close();
-        throw withPreferenceSource(error, preference);
-      }),
-    recover: () => link(picker.recover()),
-    abandon: (cause) => link(picker.abandon(cause)),
-    // A failed switch may have changed an adapter's verdict.
-    switchTo: (index) => link(picker.switchTo(index)).finally(() => selection = picker.selection!),
-    needsRestart: (index) => picker.needsRestart(index),
+    gpu,
+    allowSoftware,
+    allowSwitching,
+    present,
+    requiredFeatures,
+    requiredLimits: { ...requiredLimits, ...isLargeImage && { maxTextureDimension2D: edge } },
+    ...BEST_EFFORT,
   };
 }
 

@@ -1,4 +1,5 @@
 import { PlatformError } from "../../platform/error.ts";
+import type { RecoverOptions } from "../../platform/gpu/types.ts";
 import type { Window, WindowSize } from "../../platform/window/mod.ts";
 import type { Device, Surface } from "../../rhi/mod.ts";
 import type { SelectionReport } from "../../select/mod.ts";
@@ -37,6 +38,8 @@ export interface Link {
 
 /** What an app needs of the place where it runs: Deno, or a page. */
 export interface Runtime {
+  /** Whether a call's error is known only once the GPU has caught up with it. */
+  readonly reportsErrorsLate: boolean;
   /** Where lines go unless the app names another place. */
   log(line: string): void;
   /** Lets other work run until it is time for a frame, or `over` aborts. */
@@ -55,11 +58,14 @@ export interface Source {
   /** The decision in force. */
   readonly selection: SelectionReport;
   open(): Promise<Link>;
-  recover(): Promise<Link>;
+  /** Follows the last link's `destroy`. */
+  recover(options: RecoverOptions): Promise<Link>;
   switchTo(index: number): Promise<Link>;
   /** Rejects the adapter in use for a cause, and selects again. */
   abandon?(cause: string): Promise<Link>;
   needsRestart(index: number): boolean;
+  /** Gives up the last link's device and its screen. */
+  close(): void;
 }
 
 export function isValidSize({ width, height }: WindowSize): boolean {

@@ -11,14 +11,30 @@ import { preloadSdl } from "../window/sdl.ts";
 import { hasDisplay, noDisplayError } from "../window/display.ts";
 import { attach, type Attached, type WindowCheck } from "./attach.ts";
 import { letSecondInterruptKill, skipExitHandlers } from "./exit.ts";
+import { freeOldDevices } from "./held_device.ts";
 import { Inventory } from "./inventory.ts";
 import { LossHistory } from "./losses.ts";
 import { instanceEnvironment } from "./pin.ts";
 import { requireSurfaces } from "./surfaces.ts";
-import type { Candidate, GpuConfig, PickedGpu, Pin, SurfaceTarget } from "./types.ts";
+import type {
+  Candidate,
+  GpuConfig,
+  PickedGpu,
+  Pin,
+  RecoverOptions,
+  SurfaceTarget,
+} from "./types.ts";
 
 /** A driver that is being reset needs a moment before it gives a device again. */
 const REOPEN_DELAYS_MS = [0, 50, 200];
+
+/** Tells a picker of the window that took over from its own, or that it needs a new one. */
+export let replaceWindow: <Target extends SurfaceTarget>(
+  picker: GpuPicker<Target>,
+  window: Target | undefined,
+) => void;
+
+let hasOpenedDevice = false;
 
 /**
  * Chooses and opens a GPU, and replaces it when it is lost or the user wants another. Keep one for
@@ -47,6 +63,10 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
   #current: { readonly candidate: Candidate; readonly selection: SelectionReport } | undefined;
   #queue: Promise<unknown> = Promise.resolve();
 
+  static {
+    replaceWindow = (picker, window) => picker.#window = window;
+  }
+
   /**
    * Checks the config; throws a `bad-config` `SelectionError` if it is wrong.
    *
@@ -74,6 +94,7 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
   open(): Promise<PickedGpu<Target>> {
     return this.#exclusively(async () => {
       skipExitHandlers();
+      if (hasOpenedDevice) await freeOldDevices();
       try {
         const recalling = this.#openFromMemory();
         // Libraries load one at a time, and the drivers are needed first.
@@ -90,11 +111,11 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
    * three times within a minute, selects again, and `change` says so. A specific request never
    * moves: then, or if nothing else qualifies, this throws a `SelectionError`.
    */
-  recover(): Promise<PickedGpu<Target>> {
+  recover({ outOfMemory = false }: RecoverOptions = {}): Promise<PickedGpu<Target>> {
     return this.#exclusively(async () => {
       const { candidate, selection } = this.#opened("recover");
       let cause = "its device was lost three times within a minute";
-      for (const delay of this.#losses.record(candidate) ? REOPEN_DELAYS_MS : []) {
+      for (const delay of outOfMemory || this.#losses.record(candidate) ? REOPEN_DELAYS_MS : []) {
         await new Promise((resolve) => setTimeout(resolve, delay));
         const result = await this.#inventory.isStillFirst(candidate)
           ? await this.#attach(selection)
@@ -103,6 +124,10 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
         if (this.#losses.isExhausted(candidate)) break;
         const gone = !result || result.code === "unreachable";
         cause = `its device was lost, and then ${gone ? "it was no longer there" : result.message}`;
+      }
+      if (outOfMemory) {
+        const message = `${selectedAdapter(selection).name} ran out of memory: ${cause}.`;
+        throw new SelectionError("unavailable", message, selection);
       }
       this.#inventory.cache.discard();
       return await this.#moveOn(cause);
@@ -260,6 +285,7 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
   #commit(selection: SelectionReport, attached: Attached): PickedGpu<Target> {
     const candidate = this.#candidateOf(selection);
     this.#current = { candidate, selection };
+    hasOpenedDevice = true;
     // A driver without timestamps reports 0.
     const timestampPeriod = candidate.timestampPeriod || 1;
     return { ...attached, selection, timestampPeriod, window: this.#window };
@@ -277,7 +303,8 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
   /** Runs one operation at a time, and leaves no child process behind it. */
   #exclusively<T>(operation: () => Promise<T>): Promise<T> {
     const result = this.#queue.then(operation).finally(() => this.#inventory.dismissChildren());
-    this.#queue = result.catch(() => {});
+    // The result is a device, which must not be kept alive.
+    this.#queue = result.then(() => {}, () => {});
     return result;
   }
 }

@@ -2,6 +2,7 @@
 
 import { PlatformError } from "../error.ts";
 import type { NativeWindowHandle, WindowSize } from "../window/types.ts";
+import { watchFrames } from "./acquired_frames.ts";
 import { skipDropping } from "./exit.ts";
 
 /**
@@ -26,6 +27,7 @@ export function createSurface(
 ): Deno.UnsafeWindowSurface {
   const surface = new Deno.UnsafeWindowSurface({ ...handle, ...size });
   surfaces.push(surface);
+  watchFrames(surface);
   skipDropping();
   return surface;
 }

@@ -66,6 +66,15 @@ export interface PickedGpu<Target extends SurfaceTarget = SurfaceTarget> {
   readonly change?: string;
 }
 
+/** Why a device is being replaced. */
+export interface RecoverOptions {
+  /**
+   * Whether the runtime gave it up for lack of memory. That is no fault of its adapter: it does not
+   * count as a loss, and no other adapter is tried. Default false.
+   */
+  readonly outOfMemory?: boolean;
+}
+
 /** The part of a config that shapes the device. */
 export type DeviceNeeds = Pick<
   GpuConfig,

@@ -32,7 +32,8 @@ export interface Backend {
   throttle(): Promise<void>;
   /** Resolves once the GPU is idle or lost, and every error so far has been reported. */
   flush(): Promise<void>;
-  close(): void;
+  /** Resolves once every error so far has been reported. It does not wait for the GPU. */
+  close(): Promise<void>;
 }
 
 interface BackendBinder {

@@ -37,13 +37,11 @@ export class CheckedDevice implements Device {
   readonly limits: DeviceLimits;
   readonly features: ReadonlySet<Feature>;
   readonly lost: Promise<RhiError>;
-  readonly #backend: Backend;
   readonly #life: Lifecycle;
   readonly #registry: Registry;
   readonly #counters = new Counters();
 
   constructor(backend: Backend) {
-    this.#backend = backend;
     this.#life = new Lifecycle(backend);
     this.#registry = this.#life.registry;
     this.limits = this.#registry.limits;
@@ -56,11 +54,16 @@ export class CheckedDevice implements Device {
     device: Device,
     type: abstract new (...parameters: never[]) => B,
   ): { life: Lifecycle; backend: B } {
-    if (#backend in device && device.#backend instanceof type) {
-      device.#life.checkUsable("create a surface");
-      return { life: device.#life, backend: device.#backend };
+    if (#life in device) {
+      const life = device.#life;
+      life.checkUsable("create a surface");
+      if (life.backend instanceof type) return { life, backend: life.backend };
     }
     refuse("incompatible", "create a surface", "the device is not of the same backend");
+  }
+
+  get #backend(): Backend {
+    return this.#life.backend;
   }
 
   get isLost(): boolean {
@@ -71,8 +74,12 @@ export class CheckedDevice implements Device {
     this.#life.checkUsable("create a buffer");
     const buffer = defineBuffer(this.#registry, descriptor);
     const handle = this.#create(buffer);
-    if (descriptor.data !== undefined) {
+    if (descriptor.data === undefined) return handle;
+    try {
       this.#upload(buffer, 0, checkBytes("create a buffer", descriptor.data));
+    } catch (error) {
+      this.#retire(buffer);
+      throw error;
     }
     return handle;
   }
@@ -284,8 +291,7 @@ export class CheckedDevice implements Device {
     const resources = [...this.#registry.live];
     for (const resource of resources) this.#retire(resource);
     life.closed = true;
-    if (!this.isLost) await this.#backend.flush();
-    this.#backend.close();
+    await life.closeBackend();
     if (!this.isLost) life.throwUnreported();
     return [
       ...resources.map(({ kind, label }): Leak => ({ kind, label })),

@@ -9,10 +9,13 @@ import { defineTexture, defineView } from "./textures.ts";
 
 /** The surface that callers get: it keeps acquire and present in step, above any backend. */
 export class CheckedSurface implements Surface {
+  readonly format: TextureFormat;
+  readonly notices: readonly string[];
   readonly #life: Lifecycle;
   readonly #label: string;
   readonly #name: string;
-  readonly #backend: BackendSurface;
+  /** Undefined once it is closed, so that a kept surface holds nothing of the GPU. */
+  #backend: BackendSurface | undefined;
   #width = 0;
   #height = 0;
   #frame: Resource<"textureView"> | undefined;
@@ -30,6 +33,8 @@ export class CheckedSurface implements Surface {
     this.#name = nameOf("surface", label);
     this.#setSize(`create ${this.#name}`, width, height);
     this.#backend = open();
+    this.format = this.#backend.format;
+    this.notices = this.#backend.notices;
     life.surfaces.set(this, label);
   }
 
@@ -39,14 +44,6 @@ export class CheckedSurface implements Surface {
 
   get height(): number {
     return this.#height;
-  }
-
-  get format(): TextureFormat {
-    return this.#backend.format;
-  }
-
-  get notices(): readonly string[] {
-    return this.#backend.notices;
   }
 
   get closed(): boolean {
@@ -64,7 +61,7 @@ export class CheckedSurface implements Surface {
     const { width, height, format } = this;
     const { registry, frames } = this.#life;
     this.#life.checkUsable(action);
-    this.#checkOpen(action);
+    const backend = this.#checkOpen(action);
     if (this.#frame !== undefined) {
       refuse("invalid-state", action, "one is already acquired; present that first");
     }
@@ -76,7 +73,7 @@ export class CheckedSurface implements Surface {
       defineTexture(registry, { label, width, height, format, usage: ["attachment"] }),
       {},
     );
-    frame.native = this.#backend.acquire(width, height);
+    frame.native = backend.acquire(width, height);
     frame.borrowed = true;
     frames.set(frame, false);
     this.#frame = frame;
@@ -88,10 +85,10 @@ export class CheckedSurface implements Surface {
     this.#life.checkNotRecording(action);
     try {
       this.#life.checkUsable(action);
-      this.#checkOpen(action);
+      const backend = this.#checkOpen(action);
       const frame = this.#frame ??
         refuse("invalid-state", action, "no frame is acquired; call acquire first");
-      this.#backend.present(frame, this.#life.frames.get(frame) === true);
+      backend.present(frame, this.#life.frames.get(frame) === true);
     } finally {
       this.#endFrame();
     }
@@ -101,7 +98,8 @@ export class CheckedSurface implements Surface {
     if (this.closed) return;
     this.#life.checkNotRecording(`close ${this.#name}`);
     this.#life.surfaces.delete(this);
-    this.#backend.close();
+    this.#backend?.close();
+    this.#backend = undefined;
     this.#endFrame();
   }
 
@@ -109,8 +107,8 @@ export class CheckedSurface implements Surface {
     this.close();
   }
 
-  #checkOpen(action: string): void {
-    if (this.closed) refuse("invalid-state", action, "it has been closed");
+  #checkOpen(action: string): BackendSurface {
+    return this.#backend ?? refuse("invalid-state", action, "it has been closed");
   }
 
   #setSize(action: string, width: number, height: number): void {

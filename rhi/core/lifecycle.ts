@@ -18,18 +18,36 @@ export class Lifecycle {
   readonly frames = new Map<Resource, boolean>();
   loss: RhiError | undefined;
   closed = false;
+  /** Undefined once the device is lost or closed, so that a kept device holds nothing of the GPU. */
+  #backend: Backend | undefined;
   #announceLoss: (error: RhiError) => void;
   #recordings = 0;
   readonly #retired: Resource[] = [];
   #errors: RhiError[] = [];
   #errorCount = 0;
 
-  constructor(readonly backend: Backend) {
+  constructor(backend: Backend) {
+    this.#backend = backend;
     this.registry = new Registry(Object.freeze({ ...backend.limits }), backend.features);
     const { promise, resolve } = Promise.withResolvers<RhiError>();
     this.lost = promise;
     this.#announceLoss = resolve;
+    // Not at once: the call that met the loss may still be using what this frees.
+    this.lost.then(() => this.closeBackend());
     backend.connect((error) => this.#report(error));
+  }
+
+  /** The backend of a device that `checkUsable` has just passed. */
+  get backend(): Backend {
+    return this.#backend!;
+  }
+
+  /** Frees every resource's object, and lets go of the backend. The handles stay as they are. */
+  async closeBackend(): Promise<void> {
+    for (const resource of this.registry.live) this.#destroy(resource);
+    const backend = this.#backend;
+    this.#backend = undefined;
+    await backend?.close();
   }
 
   checkUsable(action: Action): void {
@@ -77,10 +95,12 @@ export class Lifecycle {
 
   #collect(): void {
     if (this.#recordings > 0) return;
-    for (let resource; (resource = this.#retired.pop());) {
-      this.backend.destroy(resource);
-      resource.native = undefined;
-    }
+    for (let resource; (resource = this.#retired.pop());) this.#destroy(resource);
+  }
+
+  #destroy(resource: Resource): void {
+    if (!resource.borrowed) this.#backend?.destroy(resource);
+    resource.native = undefined;
   }
 
   #report(error: RhiError): void {

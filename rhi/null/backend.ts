@@ -96,5 +96,7 @@ export class NullBackend implements Backend {
     return Promise.resolve();
   }
 
-  close(): void {}
+  close(): Promise<void> {
+    return Promise.resolve();
+  }
 }

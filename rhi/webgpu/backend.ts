@@ -12,6 +12,7 @@ import { RhiError } from "../errors.ts";
 import { ShaderRefusedError } from "../shader_refused.ts";
 import { BufferPool } from "./buffer_pool.ts";
 import { ROW_ALIGNMENT, texelOrigin, WebGpuEncoder } from "./encoder.ts";
+import { Memory } from "./memory.ts";
 import { Monitor } from "./monitor.ts";
 import { WebGpuBundle } from "./passes.ts";
 import { Queue } from "./queue.ts";
@@ -22,10 +23,15 @@ export class WebGpuBackend implements Backend {
   readonly features: ReadonlySet<Feature>;
   readonly monitor: Monitor;
   readonly queue: Queue;
+  readonly #memory: Memory;
   readonly #pool: BufferPool;
   readonly #reads = new Set<Promise<unknown>>();
 
-  constructor(readonly device: GPUDevice, readonly timestampPeriod: number) {
+  constructor(
+    device: GPUDevice,
+    readonly timestampPeriod: number,
+    safeWait?: () => boolean,
+  ) {
     const limits = { ...DEFAULT_LIMITS };
     for (const name of Object.keys(limits) as LimitName[]) {
       limits[name] = device.limits[name] ?? limits[name];
@@ -33,8 +39,13 @@ export class WebGpuBackend implements Backend {
     this.limits = { ...limits, maxBindGroups: DEFAULT_LIMITS.maxBindGroups };
     this.features = new Set(FEATURES.filter((feature) => device.features.has(feature)));
     this.monitor = new Monitor(device);
-    this.queue = new Queue(device.queue, this.monitor);
-    this.#pool = new BufferPool(this.queue);
+    this.queue = new Queue(this.monitor, safeWait);
+    this.#memory = new Memory(this.monitor, this.queue);
+    this.#pool = new BufferPool(this.queue, this.#memory);
+  }
+
+  get device(): GPUDevice {
+    return this.monitor.device;
   }
 
   connect(report: (error: RhiError) => void): void {
@@ -48,13 +59,19 @@ export class WebGpuBackend implements Backend {
     const spare = resource.kind === "buffer" && this.#pool.take(resource.info);
     if (spare) return spare;
     const { device, monitor } = this;
-    const create = (code: RhiError["code"]): unknown =>
-      monitor.guard(() => `create ${resource}`, () => createNative(device, resource), code);
+    const action = (): string => `create ${resource}`;
+    const create = (): unknown => createNative(device, resource);
+    if (resource.kind === "buffer") {
+      return this.#memory.allocate(action, resource.info.size, create);
+    }
+    if (resource.kind === "texture") {
+      return this.#memory.allocate(action, resource.info.bytes, create);
+    }
     if (resource.kind !== "renderPipeline" && resource.kind !== "computePipeline") {
-      return create("backend-error");
+      return monitor.guard(action, create);
     }
     // All that validation cannot see of a pipeline is whether its shader agrees with it.
-    const pipeline = monitor.unlessRefused(() => create("incompatible"));
+    const pipeline = monitor.unlessRefused(() => monitor.guard(action, create, "incompatible"));
     if (pipeline) return pipeline;
     throw new ShaderRefusedError(`${resource}`, compilerMessageFor(device, resource));
   }
@@ -93,15 +110,19 @@ export class WebGpuBackend implements Backend {
       padded.set(data);
       data = padded;
     }
-    this.queue.writeBuffer(native(buffer), offset, data);
+    const write = (): void => this.queue.writeBuffer(native(buffer), offset, data);
+    this.#memory.upload(() => `write to ${buffer}`, data.length, write);
   }
 
   writeTexture(region: Region, data: Uint8Array): void {
-    this.queue.writeTexture(texelOrigin(region), data, region.rowBytes, [
-      region.width,
-      region.height,
-      1,
-    ]);
+    const { texture, width, height, rowBytes, rows } = region;
+    const write = (): void =>
+      this.queue.writeTexture(texelOrigin(region), data, rowBytes, [width, height, 1]);
+    this.#memory.upload(
+      () => `write to ${texture}`,
+      alignUp(rowBytes, ROW_ALIGNMENT) * rows,
+      write,
+    );
   }
 
   async readBuffer(buffer: Resource<"buffer">, offset: number, size: number): Promise<Uint8Array> {
@@ -130,10 +151,8 @@ export class WebGpuBackend implements Backend {
   async readTimestamps(set: Resource<"timestamps">): Promise<BigUint64Array> {
     const { count, written } = set.info;
     const size = count * 8;
-    const resolved = this.device.createBuffer({
-      size,
-      usage: GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC,
-    });
+    const usage = GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC;
+    const resolved = this.#createScratch(`read ${set}`, size, usage);
     const reading = this.#read(set, size, (encoder, staging) => {
       // Vulkan waits for ever on a query that was never written, so only written runs are resolved.
       for (let first = written.indexOf(true), end; first >= 0; first = written.indexOf(true, end)) {
@@ -155,12 +174,22 @@ export class WebGpuBackend implements Backend {
   async flush(): Promise<void> {
     this.#pool.empty();
     await Promise.allSettled([this.queue.idle(), ...this.#reads]);
-    await this.monitor.settled();
+    await this.monitor.drained();
   }
 
-  close(): void {
+  async close(): Promise<void> {
     this.#pool.empty();
+    if (!this.monitor.lost) {
+      // Sends staged writes, which hold their memory until then.
+      this.queue.submit([]);
+      await Promise.allSettled(this.#reads);
+      await this.monitor.drained();
+    }
     this.monitor.close();
+  }
+
+  #createScratch(action: string, size: number, usage: GPUBufferUsageFlags): GPUBuffer {
+    return this.#memory.allocate(action, size, () => this.device.createBuffer({ size, usage }));
   }
 
   /** Submits a copy into a staging buffer at once, and resolves with the buffer's bytes. */
@@ -183,13 +212,15 @@ export class WebGpuBackend implements Backend {
   ): Promise<Uint8Array> {
     const { device, monitor } = this;
     const usage = GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST;
-    const staging = monitor.guard(action, () => device.createBuffer({ size, usage }));
+    const staging = this.#createScratch(action, size, usage);
     try {
       monitor.guard(action, () => {
         const encoder = device.createCommandEncoder();
         copy(encoder, staging);
         this.queue.submit([encoder.finish()]);
       });
+      // Deno waits again in `mapAsync`, but then for a GPU that is already idle.
+      this.queue.waitSafely();
       monitor.throwIfLost(action);
       await staging.mapAsync(GPUMapMode.READ);
       await monitor.settled();

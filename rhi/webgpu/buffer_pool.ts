@@ -1,5 +1,6 @@
 import { alignUp } from "../core/check.ts";
 import { BUFFER_USAGE, type BufferInfo, type Resource } from "../core/resource.ts";
+import type { Memory } from "./memory.ts";
 import type { Queue } from "./queue.ts";
 
 const MAX_SPARES = 64;
@@ -17,10 +18,12 @@ function allocatedBytes(size: number): number {
  */
 export class BufferPool {
   readonly #queue: Queue;
+  readonly #memory: Memory;
   readonly #spares: { buffer: GPUBuffer; bytes: number; usage: number }[] = [];
 
-  constructor(queue: Queue) {
+  constructor(queue: Queue, memory: Memory) {
     this.#queue = queue;
+    this.#memory = memory;
   }
 
   /** A spare that fits, zeroed in queue order: work already submitted still sees the old bytes. */
@@ -30,8 +33,10 @@ export class BufferPool {
       spare.bytes === bytes && spare.usage === usage
     );
     if (index < 0) return undefined;
-    const [{ buffer }] = this.#spares.splice(index, 1);
-    this.#queue.writeBuffer(buffer, 0, ZEROS.subarray(0, bytes));
+    const { buffer } = this.#spares[index];
+    const clear = (): void => this.#queue.writeBuffer(buffer, 0, ZEROS.subarray(0, bytes));
+    this.#memory.upload("create a buffer", bytes, clear);
+    this.#spares.splice(index, 1);
     return buffer;
   }
 

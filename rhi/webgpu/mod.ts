@@ -31,6 +31,11 @@ export interface WebGpuDeviceOptions {
    * `timestampPeriod` here. The default, 1, is right in a browser.
    */
   readonly timestampPeriod?: number;
+  /**
+   * Blocks until the GPU is idle or lost, and returns true if it is idle. Deno panics if the device
+   * is lost during one of its own waits, so this is called first, and instead where that is enough.
+   */
+  readonly safeWait?: () => boolean;
 }
 
 /** How a surface presents. */
@@ -49,7 +54,7 @@ export function createWebGpuDevice(device: GPUDevice, options: WebGpuDeviceOptio
     options.timestampPeriod ?? 1,
     1e-6,
   );
-  return new CheckedDevice(new WebGpuBackend(device, period));
+  return new CheckedDevice(new WebGpuBackend(device, period, options.safeWait));
 }
 
 /**

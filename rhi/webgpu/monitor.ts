@@ -1,6 +1,6 @@
 import { type Action, printable } from "../core/check.ts";
 import type { Resource } from "../core/resource.ts";
-import { RhiError, type RhiErrorCode } from "../errors.ts";
+import { outOfMemory, RhiError, type RhiErrorCode } from "../errors.ts";
 
 /**
  * Calls `start`, and also returns any instance of `type` that a promise was resolved with meanwhile.
@@ -34,9 +34,8 @@ export class Monitor {
   readonly immediate: boolean;
   report: (error: RhiError) => void = () => {};
   lost = false;
-  readonly #device: GPUDevice;
+  #device: GPUDevice | undefined;
   readonly #pending = new Set<Promise<void>>();
-  #closed = false;
 
   constructor(device: GPUDevice) {
     this.#device = device;
@@ -48,11 +47,19 @@ export class Monitor {
   }
 
   /**
-   * Asks whether the device is lost, without waiting for the event loop to announce it. A lost
-   * device raises no errors, so one that accepts a wrong call is lost.
+   * The device, until `close`. No other part of the backend keeps it: an error's stack holds on to
+   * each call's `this`, and Deno frees a lost device's memory only once nothing refers to it.
    */
-  checkLost(): boolean {
-    if (!this.lost && this.immediate && !this.#provokeError()) this.#lose("");
+  get device(): GPUDevice {
+    return this.#device!;
+  }
+
+  /**
+   * Asks whether the device is lost, without waiting for the event loop to announce it. A lost
+   * device raises no errors, so one that accepts a wrong call is lost. `cause` is the likely reason.
+   */
+  checkLost(cause?: RhiError): boolean {
+    if (!this.lost && this.immediate && !this.#provokeError()) this.#lose("", cause);
     return this.lost;
   }
 
@@ -65,9 +72,12 @@ export class Monitor {
     }
   }
 
-  /** Runs WebGPU calls. Their error is thrown if it is known at once, and otherwise reported. */
-  guard<T>(action: Action, body: () => T, code: RhiErrorCode = "backend-error"): T {
-    const device = this.#device;
+  /**
+   * Runs WebGPU calls, which need `bytes` of memory. Their error is thrown if it is known at once,
+   * and otherwise reported.
+   */
+  guard<T>(action: Action, body: () => T, code: RhiErrorCode = "backend-error", bytes?: number): T {
+    const { device } = this;
     device.pushErrorScope("out-of-memory");
     device.pushErrorScope("validation");
     let result: T | undefined;
@@ -82,13 +92,17 @@ export class Monitor {
       GPUError,
       () => [device.popErrorScope(), device.popErrorScope()],
     );
-    if (error) throw translate(action, code, error);
+    if (error) {
+      failure = translate(action, code, error, bytes);
+      // wgpu gives the device up when some of its own allocations fail.
+      if (failure.code === "out-of-memory") this.checkLost(failure);
+    }
     if (failure) throw failure;
     if (!this.immediate) {
       this.#reportLater(
         Promise.all(outcomes).then(([invalid, exhausted]) => {
           const late = exhausted ?? invalid;
-          return late ? translate(action, code, late) : undefined;
+          return late ? translate(action, code, late, bytes) : undefined;
         }),
       );
     }
@@ -101,19 +115,19 @@ export class Monitor {
    */
   unlessRefused<T>(create: () => T): T | undefined {
     if (!this.immediate) return create();
-    this.#device.pushErrorScope("internal");
+    this.device.pushErrorScope("internal");
     let pipeline: T;
     let refusal: GPUError | undefined;
     try {
       pipeline = create();
     } finally {
-      [, refusal] = peek(GPUError, () => this.#device.popErrorScope());
+      [, refusal] = peek(GPUError, () => this.device.popErrorScope());
     }
     return refusal ? undefined : pipeline;
   }
 
   compile(shader: Resource<"shader">): GPUShaderModule {
-    const device = this.#device;
+    const { device } = this;
     // The compilation info repeats this scope's error, with its position.
     device.pushErrorScope("validation");
     const module = device.createShaderModule({ label: shader.label, code: shader.info.code });
@@ -133,19 +147,21 @@ export class Monitor {
     await Promise.all(this.#pending);
   }
 
+  /** Like `settled`, but also for the errors of calls that were not guarded. */
+  async drained(): Promise<void> {
+    // Deno announces those in its event loop's turn.
+    await (this.immediate ? nextTurn() : this.settled());
+  }
+
   close(): void {
-    this.#closed = true;
-    this.#device.removeEventListener("uncapturederror", this.#onUncaptured);
+    this.report = () => {};
+    this.device.removeEventListener("uncapturederror", this.#onUncaptured);
+    this.#device = undefined;
   }
 
   readonly #onUncaptured = (event: Event): void => {
-    this.report(
-      translate(
-        "finish an earlier call",
-        "backend-error",
-        (event as GPUUncapturedErrorEvent).error,
-      ),
-    );
+    const { error } = event as GPUUncapturedErrorEvent;
+    this.report(translate("finish an earlier call", "backend-error", error));
   };
 
   #reportLater(outcome: Promise<RhiError | undefined>): void {
@@ -159,33 +175,33 @@ export class Monitor {
   }
 
   #provokeError(): boolean {
-    this.#device.pushErrorScope("validation");
-    this.#device.createBuffer({ size: 4, usage: 0 });
-    return Boolean(peek(GPUError, () => this.#device.popErrorScope())[1]);
+    this.device.pushErrorScope("validation");
+    this.device.createBuffer({ size: 4, usage: 0 });
+    return Boolean(peek(GPUError, () => this.device.popErrorScope())[1]);
   }
 
-  #lose(detail: string): void {
-    if (this.lost || this.#closed) return;
+  #lose(detail: string, cause?: RhiError): void {
+    if (this.lost || !this.#device) return;
     this.lost = true;
     const known = detail !== "" && detail !== "device was lost";
     this.report(
       new RhiError(
         "device-lost",
         `the GPU device was lost${known ? ` (${printable(detail)})` : ""}`,
+        cause && { cause },
       ),
     );
   }
 }
 
-function translate(action: Action, code: RhiErrorCode, cause: { message: string }): RhiError {
+function translate(
+  action: Action,
+  code: RhiErrorCode,
+  cause: { message: string },
+  bytes?: number,
+): RhiError {
   const doing = typeof action === "string" ? action : action();
-  if (cause instanceof GPUOutOfMemoryError) {
-    return new RhiError(
-      "out-of-memory",
-      `Cannot ${doing}: the GPU is out of memory; release something first`,
-      { cause },
-    );
-  }
+  if (cause instanceof GPUOutOfMemoryError) return outOfMemory(doing, bytes, cause);
   return new RhiError(code, `Cannot ${doing}: ${printable(cause.message)}`, { cause });
 }
 
@@ -207,4 +223,15 @@ function compilationError(
     printable(sourceLine)
   }\n${caret}`;
   return new RhiError("shader-invalid", message, { location: { line, column, sourceLine } });
+}
+
+/** A timer would do, but waits a millisecond, and Deno takes ten more to load its first. */
+async function nextTurn(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  await new Promise((resolve) => {
+    port1.onmessage = resolve;
+    port2.postMessage(null);
+  });
+  port1.close();
+  port2.close();
 }

@@ -10,20 +10,25 @@ const MAX_STAGED_WRITES = 1024;
 
 /**
  * Submits and waits. In Deno a wait blocks the thread, inside the call, until the GPU is idle, and
- * panics if the driver answers that the device is lost. So no wait starts on a lost device.
+ * panics if the driver answers that the device is lost. So no wait starts on a lost device, and the
+ * owner's safe wait, if there is one, does the waiting.
  */
 export class Queue {
-  readonly #queue: GPUQueue;
   readonly #monitor: Monitor;
+  readonly #safeWait: (() => boolean) | undefined;
   #stagedBytes = 0;
   #stagedWrites = 0;
   #frames = 0;
   #paced = false;
   #checkpoint: { done: Promise<void>; time: number } | undefined;
 
-  constructor(queue: GPUQueue, monitor: Monitor) {
-    this.#queue = queue;
+  constructor(monitor: Monitor, safeWait?: () => boolean) {
     this.#monitor = monitor;
+    this.#safeWait = safeWait;
+  }
+
+  get #queue(): GPUQueue {
+    return this.#monitor.device.queue;
   }
 
   /** Each submission also frees whatever the GPU has finished with, without waiting. */
@@ -64,16 +69,27 @@ export class Queue {
 
   /** Resolves when the GPU is idle or lost, without the sleep that Deno adds after its wait. */
   async idle(): Promise<void> {
-    const done = this.#wait();
-    // Deno has already waited by now, but announces uncaptured errors only in its event loop's turn.
-    await (this.#monitor.immediate ? nextTurn() : done);
+    const done = this.wait();
+    if (!this.#monitor.immediate) await done;
   }
 
-  async #wait(): Promise<void> {
+  /** Waits until the GPU is idle or lost. In Deno that is so by the time the call returns. */
+  async wait(): Promise<void> {
     if (this.#monitor.lost) return;
     // Sends staged writes, and has the driver say whether the device still works.
     this.submit([]);
-    if (!this.#monitor.checkLost()) await this.#queue.onSubmittedWorkDone().catch(() => {});
+    if (this.waitSafely() || this.#monitor.lost) return;
+    await this.#queue.onSubmittedWorkDone().catch(() => {});
+  }
+
+  /**
+   * Waits for the submitted work if that can be done without the risk of a panic, and brings any
+   * loss to light. True if the GPU is idle.
+   */
+  waitSafely(): boolean {
+    if (this.#monitor.checkLost() || !this.#safeWait) return false;
+    const isIdle = this.#safeWait();
+    return !this.#monitor.checkLost() && isIdle;
   }
 
   async throttle(): Promise<void> {
@@ -82,7 +98,7 @@ export class Queue {
     if (paced || ++this.#frames < FRAMES_PER_WAIT) return;
     this.#frames = 0;
     const previous = this.#checkpoint;
-    const checkpoint = { done: this.#wait(), time: performance.now() };
+    const checkpoint = { done: this.wait(), time: performance.now() };
     // Deno has already waited by now. Awaiting an old promise only lets its event loop turn.
     if (
       previous !== undefined && this.#monitor.immediate &&
@@ -91,15 +107,4 @@ export class Queue {
     this.#checkpoint = checkpoint;
     await previous?.done;
   }
-}
-
-/** A timer would do, but waits a millisecond, and Deno takes ten more to load its first. */
-async function nextTurn(): Promise<void> {
-  const { port1, port2 } = new MessageChannel();
-  await new Promise((resolve) => {
-    port1.onmessage = resolve;
-    port2.postMessage(null);
-  });
-  port1.close();
-  port2.close();
 }

@@ -131,6 +131,8 @@ export class WebGpuSurface implements BackendSurface {
   };
 
   #show(): void {
+    // A frame that stays acquired is what later lets the window's surface drop a lost device.
+    this.#backend.monitor.throwIfLost(`present ${this.#name}`);
     try {
       this.#canvas.present?.();
     } catch (cause) {

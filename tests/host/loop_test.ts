@@ -87,6 +87,44 @@ Deno.test("a listener that meets a second loss hears of the next device", async 
   assert.deepEqual([gpu.recoveries, uploads, gpu.device.isLost], [2, 1, false]);
 });
 
+Deno.test("a listener that throws costs one rejection, and nobody else anything", async () => {
+  const callers = [
+    (app: App) => app.run(undefined, { frames: 2 }),
+    (app: App) => app.gpu.ready(),
+    (app: App) => app.screenshot(),
+  ];
+  for (const call of callers) {
+    for (const owner of ["app", "gpu"]) {
+      await using app = await open();
+      const source = owner === "app" ? app : app.gpu;
+      let heard = 0;
+      source.on("device", () => assert.fail("mine"));
+      source.on("device", () => heard++);
+      deviceOf(app).lose();
+      await assert.rejects(call(app), { message: "mine" });
+      assert.equal(heard, 1);
+      await call(app);
+      assert.equal((await app.run(undefined, { frames: 2 })).drawCalls, 1);
+    }
+  }
+});
+
+Deno.test("input that arrives with the event whose listener throws is still heard", async () => {
+  const source = nullSource();
+  const events = [{ type: "drop", path: "a" }, { type: "drop", path: "b" }] as const;
+  const queue = [...events];
+  const size = { width: 4, height: 4 };
+  const screen = { size, scale: 1, poll: () => queue.splice(0), close() {} };
+  const openLink = async () => ({ ...await source.open(), screen });
+  await using gpu = await LastingGpu.open({ ...source, open: openLink }, {});
+  const heard: unknown[] = [];
+  gpu.on("drop", ({ path }) => path === "a" && assert.fail("mine"));
+  gpu.on("drop", (event) => heard.push(event));
+  await assert.rejects(gpu.run(() => {}), { message: "mine" });
+  assert.deepEqual(heard, events);
+  await gpu.run(() => {}, { frames: 1 });
+});
+
 Deno.test("stop, a signal, closing and an error each end a run", async () => {
   await using app = await open();
   assert.equal((await app.run(({ index }) => index === 2 && app.stop())).frames, 3);
@@ -115,6 +153,8 @@ Deno.test("a scene that the GPU refuses leaves the old one, whichever allocation
     await using app = await open();
     const { scene } = app;
     await app.run(undefined, { frames: 1 });
+    // It fits neither beside the old one nor alone.
+    deviceOf(app).failNext("out-of-memory", { after });
     deviceOf(app).failNext("out-of-memory", { after });
     await assert.rejects(app.replaceScene(boxScene()), { code: "out-of-memory" });
     assert.equal(app.scene, scene);

@@ -1,0 +1,55 @@
+/** Follows whether a window surface has a frame acquired, which Deno does not tell. */
+
+const FATAL_EVENTS = { error: "uncaughtException", unhandledrejection: "unhandledRejection" };
+
+const acquired = new WeakSet<Deno.UnsafeWindowSurface>();
+
+/** Whether wgpu has handed out a frame that has not come back, even if its texture is destroyed. */
+export function hasFrameAcquired(surface: Deno.UnsafeWindowSurface): boolean {
+  return acquired.has(surface);
+}
+
+/**
+ * Changes a new surface in place. After an uncaught error Deno drops its surfaces before it prints
+ * the error, and panics over one whose frame is still alive. So such an error destroys the frame.
+ */
+export function watchFrames(surface: Deno.UnsafeWindowSurface): void {
+  const context = surface.getContext("webgpu") as GPUCanvasContext;
+  const acquire = context.getCurrentTexture.bind(context);
+  const configure = context.configure.bind(context);
+  const unconfigure = context.unconfigure.bind(context);
+  const present = surface.present.bind(surface);
+  let frame: GPUTexture | undefined;
+
+  function onError(event: Event): void {
+    const nodeName = FATAL_EVENTS[event.type as keyof typeof FATAL_EVENTS];
+    if (!event.defaultPrevented && process.listenerCount(nodeName) === 0) frame?.destroy();
+  }
+
+  function forgetFrame(): void {
+    frame = undefined;
+    for (const type in FATAL_EVENTS) removeEventListener(type, onError);
+  }
+
+  context.getCurrentTexture = (): GPUTexture => {
+    frame = acquire();
+    acquired.add(surface);
+    // Added for each frame, so that the program's own listeners have had their say.
+    for (const type in FATAL_EVENTS) addEventListener(type, onError);
+    return frame;
+  };
+  context.configure = (configuration): undefined => {
+    acquired.delete(surface);
+    return configure(configuration);
+  };
+  context.unconfigure = (): undefined => {
+    forgetFrame();
+    return unconfigure();
+  };
+  surface.present = (): void => {
+    // One that fails may or may not have taken the frame.
+    acquired.delete(surface);
+    present();
+    forgetFrame();
+  };
+}

@@ -1,0 +1,75 @@
+import { collectGarbage } from "../collect_garbage.ts";
+import type { Window } from "../window/types.ts";
+import { detach, vacateWindow } from "./detach.ts";
+import { SafeWait } from "./safe_wait.ts";
+import type { PickedGpu } from "./types.ts";
+
+/**
+ * The one holder of a picked device. Deno frees a device only once nothing refers to it, so others
+ * keep this instead.
+ */
+export class HeldDevice {
+  /** What its frames are shown on, unless it is headless. */
+  readonly canvas: Deno.UnsafeWindowSurface | undefined;
+  readonly timestampPeriod: number;
+  /** The canvas, if the driver itself presents to it. */
+  readonly #surface: Deno.UnsafeWindowSurface | undefined;
+  readonly #safeWait = new SafeWait();
+  #device: GPUDevice | undefined;
+  #isLost = false;
+
+  constructor({ device, canvas, timestampPeriod }: PickedGpu) {
+    this.#device = device;
+    device.lost.then(() => this.#isLost = true);
+    this.canvas = canvas;
+    this.timestampPeriod = timestampPeriod;
+    if (canvas && canvas instanceof Deno.UnsafeWindowSurface) this.#surface = canvas;
+  }
+
+  /** The device, until `destroy`. */
+  get device(): GPUDevice {
+    return this.#device!;
+  }
+
+  /** Asks the driver whether the device still works. */
+  async works(): Promise<boolean> {
+    this.device.queue.submit([]);
+    await lossesAnnounced();
+    return !this.#isLost;
+  }
+
+  /** Waits until the GPU is idle or lost, if that can be done safely. True if it is idle. */
+  waitSafely(): boolean {
+    return this.#surface !== undefined && this.#safeWait.wait(this.device);
+  }
+
+  /** Makes its surface let go of it: by itself while it works, or else with a successor's help. */
+  detach(helper: HeldDevice = this): void {
+    if (this.#surface && helper.#device) detach(this.#surface, helper.#device);
+  }
+
+  /** Takes its window off the screen. Gives the hidden window, if the two can be used again. */
+  vacate(window: Window): Window | undefined {
+    return this.#surface && this.#device && vacateWindow(window, this.#surface, this.#device);
+  }
+
+  destroy(): void {
+    this.#device?.destroy();
+    this.#device = undefined;
+    this.#safeWait.close();
+  }
+}
+
+/** Frees the devices that have been destroyed, and the work that was in flight when they were lost. */
+export async function freeOldDevices(): Promise<void> {
+  // Until then, those who wait for a loss keep its device alive.
+  await lossesAnnounced();
+  collectGarbage();
+  // A device holds its queue natively, so that goes only in the next collection.
+  collectGarbage();
+}
+
+/** Deno reports a loss on the next turn of the event loop. */
+function lossesAnnounced(): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve));
+}

@@ -1,0 +1,55 @@
+import type { Action } from "../core/check.ts";
+import { isOutOfMemory } from "../errors.ts";
+import type { Monitor } from "./monitor.ts";
+import type { Queue } from "./queue.ts";
+
+/** One trial allocation vouches for this many bytes of smaller uploads. */
+const TRIAL_BYTES = 4 * 2 ** 20;
+/** No allocation takes less. */
+const SMALLEST_BYTES = 256;
+
+/**
+ * Keeps a full GPU from costing the device. wgpu refuses a buffer or a texture that does not fit,
+ * but gives the device up if it cannot stage an upload. So the room for an upload is tried first.
+ */
+export class Memory {
+  readonly #monitor: Monitor;
+  readonly #queue: Queue;
+  /** What is left of the room that the last trial found. */
+  #vouchedBytes = 0;
+
+  constructor(monitor: Monitor, queue: Queue) {
+    this.#monitor = monitor;
+    this.#queue = queue;
+  }
+
+  /** Creates something that takes memory, or throws "out-of-memory". */
+  allocate<T>(action: Action, bytes: number, create: () => T): T {
+    this.#vouchedBytes -= Math.max(bytes, SMALLEST_BYTES);
+    const attempt = (): T => this.#monitor.guard(action, create, "backend-error", bytes);
+    try {
+      return attempt();
+    } catch (error) {
+      if (!isOutOfMemory(error) || this.#monitor.lost) throw error;
+    }
+    // Staged uploads and released resources hold memory until the GPU has finished with them.
+    this.#queue.wait();
+    return attempt();
+  }
+
+  /** Runs an upload of so many bytes, or throws "out-of-memory" and writes nothing. */
+  upload(action: Action, bytes: number, write: () => void): void {
+    const needed = Math.max(bytes, SMALLEST_BYTES);
+    if (!this.#monitor.immediate) return write();
+    if (needed <= this.#vouchedBytes) {
+      this.#vouchedBytes -= needed;
+      return write();
+    }
+    const { device } = this.#monitor;
+    const size = Math.min(Math.max(needed, TRIAL_BYTES), device.limits.maxBufferSize!);
+    const usage = GPUBufferUsage.MAP_WRITE | GPUBufferUsage.COPY_SRC;
+    this.allocate(action, size, () => device.createBuffer({ size, usage }).destroy());
+    this.#vouchedBytes = size - needed;
+    this.#monitor.guard(action, write, "backend-error", bytes);
+  }
+}

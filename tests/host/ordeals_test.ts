@@ -1,0 +1,132 @@
+/** Recovery with scenes that fill the GPU, and with losses and mistakes at the worst moments. */
+
+import { assert } from "../support/assert.ts";
+import { type Display, startDisplay } from "../support/display.ts";
+import { systemTest } from "../support/needs.ts";
+import { type Child, spawnDeno } from "../support/process.ts";
+import { DISCRETE, type Machine, pretendMachine, SOFTWARE } from "../support/stand_in/mod.ts";
+
+const SCREEN = { width: 320, height: 240 };
+const MB = 2 ** 20;
+
+function start(machine: Machine, display: Display | undefined, ...args: string[]): Child {
+  return spawnDeno("tests/host/fixtures/ordeals.ts", {
+    args: [machine.folder, ...args],
+    env: { ...display?.env, ...machine.env },
+    // Reading /proc needs it.
+    permissions: ["all"],
+  });
+}
+
+async function undergo(machine: Machine, display: Display | undefined, ...args: string[]) {
+  machine.clearLog();
+  await using child = start(machine, display, ...args);
+  const { status, stdout, stderr } = await child.result();
+  assert.equal(status, 0, `${args}: ${stderr}`);
+  return JSON.parse(stdout);
+}
+
+systemTest("a scene that fills 70% of the GPU survives repeated losses on it", async () => {
+  await using display = await startDisplay(SCREEN);
+  using machine = await pretendMachine({ ...DISCRETE, memoryCapMb: 400 }, SOFTWARE);
+  for (const where of [display, undefined]) {
+    const { megabytes, recoveries, software, same } = await undergo(machine, where, "losses");
+    assert.deepEqual({ recoveries, software, same }, {
+      recoveries: 2,
+      software: false,
+      same: true,
+    });
+    assert.ok(megabytes[0] >= 280);
+    assert.deepEqual(megabytes, new Array(3).fill(megabytes[0]));
+  }
+});
+
+systemTest("what does not fit is refused with its size, and what was there stays", async () => {
+  using machine = await pretendMachine({ ...DISCRETE, memoryCapMb: 200 }, SOFTWARE);
+  const { refused, ...rest } = await undergo(machine, undefined, "too much");
+  assert.deepEqual(rest, {
+    recoveries: 0,
+    software: false,
+    stayed: true,
+    shrank: true,
+    fitsAlone: "ok",
+  });
+  const [textures, meshes, grown] = refused;
+  for (const { code, message, bytesNeeded } of refused) {
+    assert.equal(code, "out-of-memory");
+    assert.ok(message.includes(`${Math.ceil(bytesNeeded / MB)} MB`), message);
+  }
+  // The renderer's own buffers and textures come on top of the scene's.
+  for (const { bytesNeeded } of [textures, grown]) {
+    assert.ok(bytesNeeded >= 300 * MB && bytesNeeded < 310 * MB, `${bytesNeeded / MB} MB`);
+  }
+  assert.ok(meshes.bytesNeeded >= 32 * 9 * 200_000 * 4);
+});
+
+systemTest("a buffer that fits, with no room to stage its data, costs no device", async () => {
+  using machine = await pretendMachine({ ...DISCRETE, memoryCapMb: 200 });
+  const { refused, read, live } = await undergo(machine, undefined, "upload with no room");
+  assert.deepEqual([refused.code, refused.bytesNeeded], ["out-of-memory", 100 * MB]);
+  assert.deepEqual({ read, live }, { read: [1, 2, 3, 4], live: 1 });
+});
+
+systemTest("a program with a window survives a loss inside any wait", async (t) => {
+  await using display = await startDisplay(SCREEN);
+  using machine = await pretendMachine(DISCRETE);
+  const outcomes = {
+    "panel": "ok",
+    "screenshot": "ok",
+    "readback": "device-lost",
+    "flush": "device-lost",
+    "readback in a frame": "ok",
+    "frames that present nothing": "ok",
+  };
+  for (const [wait, outcome] of Object.entries(outcomes)) {
+    await t.step(wait, async () => {
+      const seen = await undergo(machine, display, "loss in a wait", wait);
+      assert.deepEqual(seen, { recoveries: 1, software: false, outcome, same: true });
+    });
+  }
+  await t.step("replacing the scene and closing do not wait at all", async () => {
+    assert.equal(await undergo(machine, undefined, "no wait"), 0);
+  });
+});
+
+systemTest("a program's own error is what its user sees", async () => {
+  await using display = await startDisplay(SCREEN);
+  using machine = await pretendMachine(DISCRETE);
+  for (const where of ["loop", "top level", "timer", "lost", "closed", "raw"]) {
+    await using child = start(machine, display, "own error", where);
+    const { status, stderr } = await child.result();
+    assert.match(stderr, /Uncaught.*my own mistake/, where);
+    assert.doesNotMatch(stderr, /panicked/, where);
+    assert.equal(status, 1, where);
+  }
+  assert.deepEqual(await undergo(machine, display, "handled error"), ["my own mistake", "ok"]);
+});
+
+systemTest("opening and closing in turn holds no more and more", async () => {
+  await using display = await startDisplay(SCREEN);
+  using machine = await pretendMachine(DISCRETE);
+  for (const where of [display, undefined]) {
+    const [, second, , , last] = await undergo(machine, where, "open and close");
+    assert.deepEqual(last, second);
+    assert.equal(last.devices, 1);
+  }
+  // A raw device is destroyed, not used again, and Deno keeps its empty shell.
+  const [, second, , , last] = await undergo(machine, display, "open and close", "raw");
+  assert.deepEqual([last.megabytes, last.descriptors], [second.megabytes, second.descriptors]);
+});
+
+systemTest("a window that is used again is as good as new", async () => {
+  await using display = await startDisplay(SCREEN);
+  using machine = await pretendMachine(DISCRETE);
+  for (const meanwhile of ["nothing", "lost"]) {
+    await using child = start(machine, display, "reopen", meanwhile);
+    const { oldWindow, ...seen } = JSON.parse(await child.waitForLine(/^\{/));
+    assert.deepEqual(seen, { recoveries: 0, software: false, size: "80x60" });
+    assert.match(oldWindow, /closed window/);
+    const window = await display.waitForWindow("second");
+    await display.waitForScreenshot(({ width, height }) => width === 80 && height === 60, window);
+  }
+});
