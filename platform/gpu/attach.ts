@@ -40,8 +40,7 @@ interface Attempt {
 }
 
 /** A sound GPU may fail any one frame, as when a display changes, so only a lasting fault counts. */
-const FRAME_TRIALS = 3;
-const ACQUIRE_TRIES = 3;
+const FRAME_TRIALS = 4;
 /** More than any swapchain has images. */
 const DRAINING_FRAMES = 6;
 const LOST: Rejection = {
@@ -178,25 +177,16 @@ function present(device: GPUDevice, canvas: Deno.UnsafeWindowSurface, attempt: A
     window?.nativeHandle.system === "x11";
   const context = canvas.getContext("webgpu") as GPUCanvasContext;
   try {
-    for (let tries = 1;; tries++) {
-      context.configure({
-        device,
-        format: "bgra8unorm",
-        viewFormats: ["bgra8unorm-srgb"],
-        ...drains && { presentMode: "auto-no-vsync" },
-      });
-      if (check === "configure") return;
-      // Neither a hidden window nor a new one is in sight. Configuring has checked the surface.
-      if (API_RULES[candidate.api].framesOnlyInSight) return drawOffScreen(device);
-      try {
-        clear(device, context.getCurrentTexture());
-        break;
-      } catch (error) {
-        if (tries === ACQUIRE_TRIES) throw error;
-      }
-    }
-    canvas.present();
-    for (let frame = 1; drains && frame < DRAINING_FRAMES; frame++) {
+    context.configure({
+      device,
+      format: "bgra8unorm",
+      viewFormats: ["bgra8unorm-srgb"],
+      ...drains && { presentMode: "auto-no-vsync" },
+    });
+    if (check === "configure") return;
+    // Neither a hidden window nor a new one is in sight. Configuring has checked the surface.
+    if (API_RULES[candidate.api].framesOnlyInSight) return drawOffScreen(device);
+    for (let frame = 0; frame < (drains ? DRAINING_FRAMES : 1); frame++) {
       clear(device, context.getCurrentTexture());
       canvas.present();
     }

@@ -25,7 +25,20 @@ export async function attachByCopy(
   const longest = result.device.limits.maxTextureDimension2D!;
   const fit = (edge: number): number => Math.min(Math.max(edge, 1), longest);
   const { width, height } = window.size;
-  return { ...result, canvas: new CopySurface(output, { width: fit(width), height: fit(height) }) };
+  const size = { width: fit(width), height: fit(height) };
+  return { ...result, canvas: new CopySurface(output, size, await hasViewFormats(result.device)) };
+}
+
+/** Through OpenGL, a texture can be viewed only in its own format. */
+async function hasViewFormats(device: GPUDevice): Promise<boolean> {
+  device.pushErrorScope("validation");
+  device.createTexture({
+    size: [1, 1],
+    format: "bgra8unorm",
+    viewFormats: ["bgra8unorm-srgb"],
+    usage: GPUTextureUsage.RENDER_ATTACHMENT,
+  }).destroy();
+  return !await device.popErrorScope();
 }
 
 /** Stands in for `Deno.UnsafeWindowSurface`. */
@@ -34,16 +47,18 @@ class CopySurface implements Deno.UnsafeWindowSurface {
   height: number;
   readonly #output: PixelOutput;
   readonly #context: GPUCanvasContext;
+  readonly #hasViewFormats: boolean;
   #configuration: GPUCanvasConfiguration | undefined;
   /** Made for the first frame of each size and configuration. */
   #target: { readonly texture: GPUTexture; readonly reader: FrameReader } | undefined;
   #acquired = false;
   #nextFrameMs = 0;
 
-  constructor(output: PixelOutput, { width, height }: WindowSize) {
+  constructor(output: PixelOutput, { width, height }: WindowSize, hasViewFormats: boolean) {
     this.width = width;
     this.height = height;
     this.#output = output;
+    this.#hasViewFormats = hasViewFormats;
     this.#context = {
       // Deno's types know only one kind of canvas, though a window's context gives its surface.
       canvas: this as unknown as OffscreenCanvas,
@@ -85,13 +100,13 @@ class CopySurface implements Deno.UnsafeWindowSurface {
     const old = this.#target?.texture;
     if (old?.width !== width || old.height !== height) this.#dropTarget();
     if (!this.#target) {
-      const { device, format, viewFormats } = this.#configuration;
+      const { device, format, viewFormats = [] } = this.#configuration;
       const { usage = GPUTextureUsage.RENDER_ATTACHMENT } = this.#configuration;
       const texture = device.createTexture({
         label: "window frame",
         size: [width, height],
-        format,
-        viewFormats,
+        // With one format for all views, the sRGB one that was asked for is the one that is used.
+        ...this.#hasViewFormats ? { format, viewFormats } : { format: viewFormats[0] ?? format },
         usage: usage | GPUTextureUsage.COPY_SRC,
       });
       this.#target = { texture, reader: new FrameReader(device, texture) };

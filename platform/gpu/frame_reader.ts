@@ -16,7 +16,7 @@ export class FrameReader {
   readonly #bytesPerRow: number;
   readonly #buffer: GPUBuffer;
 
-  /** The texture is `bgra8unorm` or `rgba8unorm`. */
+  /** The texture is `bgra8unorm` or `rgba8unorm`, or the sRGB form of either. */
   constructor(device: GPUDevice, texture: GPUTexture) {
     this.#device = device;
     this.#texture = texture;
@@ -56,7 +56,7 @@ export class FrameReader {
     if (!bytes) return;
     try {
       const { width, height, format } = this.#texture;
-      if (format === "rgba8unorm") swapRedAndBlue(bytes);
+      if (format.startsWith("rgba")) swapRedAndBlue(bytes);
       use({ bytes, width, height, bytesPerRow: this.#bytesPerRow });
     } finally {
       this.#buffer.unmap();

@@ -39,6 +39,10 @@ export async function prove(
   for (const pin of pins) {
     if (!await putsFirst(pool, pin, candidate, survey)) continue;
     let answer = await tryOn(candidate, pin);
+    // The runtime panics over a loss during its wait for the frames, and that too may not recur.
+    if (answer.death?.code === "device-failed" && answer.stage === "frame") {
+      answer = await tryOn(candidate, pin);
+    }
     if (answer.rejection?.code === "unreachable") continue;
 
     const { manifests, apis } = pin.instance;

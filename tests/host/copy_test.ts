@@ -51,6 +51,15 @@ systemTest("a GPU that cannot present", async (t) => {
     for (const event of ["crash", "swapchain"]) assert.deepEqual(machine.log({ event }), []);
   });
 
+  await t.step("may be one that only OpenGL reaches", async () => {
+    const onlyOpenGl = { ...env, DENO_WEBGPU_BACKEND: "opengl" };
+    await using _child = startGantry([...SMALL, ...COPY], { env: onlyOpenGl });
+    await display.waitForScreenshot(
+      showsTriangles,
+      await display.waitForWindow("Gantry.*llvmpipe"),
+    );
+  });
+
   await t.step("shows raw WebGPU's only frame, stretched as a page would", async () => {
     await using child = spawnDeno("tests/host/fixtures/raw_copy.ts", { env });
     await child.waitForLine(/^presented/);

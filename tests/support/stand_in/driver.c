@@ -371,6 +371,7 @@ static VkResult WaitSemaphores(VkDevice handle, const VkSemaphoreWaitInfo *info,
   uint64_t value = *info->pValues;
   bool drains = value == device->submitted && value > device->awaited;
   if (!device->lost && drains && take_trigger(device->gpu, "wait")) lose(device);
+  if (is_survey && unlink(trigger_path(device->gpu, "trial-wait")) == 0) lose(device);
   if (device->lost) return VK_ERROR_DEVICE_LOST;
   if (drains) device->awaited = value, note(device->gpu, "wait");
   return real_WaitSemaphores(handle, info, timeout);

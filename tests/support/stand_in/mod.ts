@@ -195,6 +195,11 @@ export class Machine implements Disposable {
     this.#trigger(gpu, "wait", 1, 1);
   }
 
+  /** Loses the device of the survey's child when that next waits for the GPU. */
+  loseInTrialWait(gpu: Gpu): void {
+    this.#trigger(gpu, "trial-wait", 1, 1);
+  }
+
   /** The megabytes that the application has allocated on a GPU. It must be at rest. */
   allocatedMb(gpu: Gpu): number {
     return Number(Deno.readTextFileSync(join(this.folder, `${gpu.id}.memory`))) / 2 ** 20;
