@@ -1,6 +1,6 @@
 import type { WindowSize } from "../../platform/window/mod.ts";
 import type { View } from "../../renderer/mod.ts";
-import { isOutOfMemory } from "../../rhi/errors.ts";
+import { isOutOfMemory } from "../../rhi/out_of_memory.ts";
 import type { Leak } from "../../rhi/mod.ts";
 import { ShaderRefusedError } from "../../rhi/shader_refused.ts";
 import { type Bounds, type Camera, type Model, Scene } from "../../scene/mod.ts";

@@ -1,5 +1,6 @@
 import type { Window, WindowEvent, WindowSize } from "../../platform/window/mod.ts";
-import { isOutOfMemory, RhiError } from "../../rhi/errors.ts";
+import { RhiError } from "../../rhi/errors.ts";
+import { isOutOfMemory } from "../../rhi/out_of_memory.ts";
 import type { Device, Leak, Surface } from "../../rhi/mod.ts";
 import type { SelectionReport } from "../../select/mod.ts";
 import type { DeviceEvent, Frame, Gpu, GpuEvent, GpuOptions, RunOptions } from "../gpu.ts";

@@ -2,7 +2,8 @@
 
 import type { WindowSize } from "../../platform/window/mod.ts";
 import { Renderer } from "../../renderer/mod.ts";
-import { describeBytes, RhiError } from "../../rhi/errors.ts";
+import { RhiError } from "../../rhi/errors.ts";
+import { describeBytes } from "../../rhi/out_of_memory.ts";
 import type { Device } from "../../rhi/mod.ts";
 import { createMeasuringDevice } from "../../rhi/null/measuring.ts";
 import type { Scene } from "../../scene/mod.ts";

@@ -1,5 +1,5 @@
 import type { Action } from "../core/check.ts";
-import { isOutOfMemory } from "../errors.ts";
+import { isOutOfMemory } from "../out_of_memory.ts";
 import type { Monitor } from "./monitor.ts";
 import type { Queue } from "./queue.ts";
 

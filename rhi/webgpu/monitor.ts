@@ -1,6 +1,7 @@
 import { type Action, printable } from "../core/check.ts";
 import type { Resource } from "../core/resource.ts";
-import { outOfMemory, RhiError, type RhiErrorCode } from "../errors.ts";
+import { RhiError, type RhiErrorCode } from "../errors.ts";
+import { outOfMemory } from "../out_of_memory.ts";
 
 /**
  * Calls `start`, and also returns any instance of `type` that a promise was resolved with meanwhile.
