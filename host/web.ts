@@ -17,9 +17,9 @@
 
 import type { CanvasElement } from "../platform/browser/mod.ts";
 import { Application } from "./app/application.ts";
-import { canvasSource } from "./app/canvas_source.ts";
-import { LastingGpu } from "./app/lasting_gpu.ts";
 import type { App, AppOptions } from "./app/types.ts";
+import { LastingGpu } from "./loop/lasting_gpu.ts";
+import { canvasSource } from "./sources/canvas_source.ts";
 
 export * from "./common_api.ts";
 export type { CanvasElement };

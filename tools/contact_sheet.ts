@@ -1,14 +1,14 @@
 /** Draws every model under a folder into one PNG: `contact_sheet.ts FOLDER OUT.png [TILE_PIXELS]`. */
 
 import { basename, relative, resolve } from "node:path";
-import { encodePng } from "../host/app/png.ts";
 import { stageModel } from "../host/cli/staging.ts";
 import { openDevice } from "../host/device.ts";
 import { frameCamera, outlineOf, turnToThreeQuarterView, viewerCamera } from "../host/framing.ts";
-import { loadModel } from "../host/load_model.ts";
-import { Atlas } from "../host/text/atlas.ts";
 import { Painter } from "../host/hud/painter.ts";
 import { COLORS, STYLES } from "../host/hud/theme.ts";
+import { loadModel } from "../host/load_model.ts";
+import { encodePng } from "../host/png.ts";
+import { Atlas } from "../host/text/atlas.ts";
 import { Typesetter } from "../host/text/typesetter.ts";
 import { replaceFile } from "../platform/replace_file.ts";
 import { type Overlay, Renderer } from "../renderer/mod.ts";

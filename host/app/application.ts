@@ -1,20 +1,20 @@
 import type { WindowSize } from "../../platform/window/mod.ts";
 import type { View } from "../../renderer/mod.ts";
-import { isOutOfMemory } from "../../rhi/out_of_memory.ts";
 import type { Leak } from "../../rhi/mod.ts";
+import { isOutOfMemory } from "../../rhi/out_of_memory.ts";
 import { ShaderRefusedError } from "../../rhi/shader_refused.ts";
 import { type Bounds, type Camera, type Model, Scene } from "../../scene/mod.ts";
 import { printable } from "../../select/text.ts";
 import { viewerCamera } from "../framing.ts";
-import type { DeviceEvent, Frame, GpuEvent, RunOptions } from "../gpu.ts";
-import { Hud } from "./hud.ts";
-import type { LastingGpu } from "./lasting_gpu.ts";
-import { type EventOf, Listeners } from "./listeners.ts";
-import { describeSelection } from "./log.ts";
-import { Painter, type Picture } from "./painter.ts";
+import { Hud } from "../hud/hud.ts";
+import { describeSelection } from "../log.ts";
+import type { LastingGpu } from "../loop/lasting_gpu.ts";
+import { type EventOf, Listeners } from "../loop/listeners.ts";
+import type { DeviceEvent, Frame, GpuEvent, RunOptions } from "../loop/types.ts";
+import { checkedSize } from "../sources/source.ts";
+import { AppRenderer, type Picture } from "./app_renderer.ts";
 import { causeOfRefusal } from "./refused_shader.ts";
 import { type FrameCost, RunMeter } from "./run_meter.ts";
-import { checkedSize } from "./source.ts";
 import type { App, AppOptions, Progress, RunReport } from "./types.ts";
 import { ViewControls } from "./view_controls.ts";
 
@@ -28,7 +28,7 @@ export class Application implements App {
   readonly #events = new Listeners<GpuEvent>();
   readonly #log: (text: string) => void;
   readonly #hud: Hud;
-  #painter: Painter;
+  #renderer: AppRenderer;
   #lastCost: FrameCost = { cpuMs: 0, drawCalls: 0, endedMs: 0 };
   #lastSize: WindowSize;
   #adapter: number | null;
@@ -58,7 +58,7 @@ export class Application implements App {
     this.controls = new ViewControls(camera);
     this.#log = (text) => text.split("\n").forEach((line) => log(printable(line)));
     this.#hud = new Hud(gpu, this.#log);
-    this.#painter = this.#newPainter();
+    this.#renderer = this.#newRenderer();
     this.#lastSize = checkedSize(options.size);
     this.#adapter = gpu.selection.selected;
     gpu.on("device", (event) => this.#moveToNewDevice(event));
@@ -96,7 +96,7 @@ export class Application implements App {
         this.#lastSize = frame;
         const picture = this.#picture(frame);
         try {
-          const cost = this.#painter.draw(this.scene, picture, gpu.surface, this.#hud.showsPanel);
+          const cost = this.#renderer.draw(this.scene, picture, gpu.surface, this.#hud.showsPanel);
           if (cost) this.#lastCost = { ...cost, cpuMs: cost.cpuMs + updateMs };
         } catch (error) {
           await this.#fail(error, this.scene);
@@ -124,7 +124,7 @@ export class Application implements App {
         this.scene = scene;
       } catch (error) {
         // What was uploaded of the refused scene must not crowd out the one that stays.
-        await this.#fail(error, scene).finally(() => isOutOfMemory(error) && this.#renewPainter());
+        await this.#fail(error, scene).finally(() => isOutOfMemory(error) && this.#renewRenderer());
       }
     });
     const settled = this.#uploading = upload.catch(() => {}).then(() => {
@@ -140,14 +140,14 @@ export class Application implements App {
   async screenshot(): Promise<Uint8Array> {
     const size = this.#size();
     const capture = (): Promise<Uint8Array> =>
-      this.#painter.capture(this.scene, this.#picture(size), size)
+      this.#renderer.capture(this.scene, this.#picture(size), size)
         .catch((error) => this.#fail(error, this.scene));
     return await this.gpu.source.runtime.encodePng(size, await this.gpu.persist(capture));
   }
 
   async close(): Promise<Leak[]> {
     this.#closed = true;
-    this.#painter[Symbol.dispose]();
+    this.#renderer[Symbol.dispose]();
     return await this.gpu.close();
   }
 
@@ -159,14 +159,14 @@ export class Application implements App {
   async #upload(scene: Scene): Promise<void> {
     const { device, source } = this.gpu;
     const attempt = async (): Promise<void> => {
-      this.#painter.upload(scene, this.#plainPicture());
+      this.#renderer.upload(scene, this.#plainPicture());
       if (source.runtime.reportsErrorsLate) await device.flush();
     };
     try {
       await attempt();
     } catch (error) {
       if (!isOutOfMemory(error) || device.isLost) throw error;
-      this.#renewPainter();
+      this.#renewRenderer();
       await attempt();
     }
   }
@@ -187,18 +187,18 @@ export class Application implements App {
   }
 
   /** Frees all that the app has on the GPU. The next frame uploads what it needs. */
-  #renewPainter(): void {
-    this.#painter[Symbol.dispose]();
-    this.#painter = this.#newPainter();
+  #renewRenderer(): void {
+    this.#renderer[Symbol.dispose]();
+    this.#renderer = this.#newRenderer();
   }
 
   #plainPicture(): Picture {
     return { views: [{ camera: this.camera }], samples: this.samples };
   }
 
-  #newPainter(): Painter {
+  #newRenderer(): AppRenderer {
     const warn = (warning: string): void => this.#log(`Warning: ${printable(warning)}`);
-    return new Painter(this.gpu.device, this.gpu.selection.software, warn);
+    return new AppRenderer(this.gpu.device, this.gpu.selection.software, warn);
   }
 
   /** The size of a frame now, or of the last one while there are none. */
@@ -211,7 +211,9 @@ export class Application implements App {
   }
 
   #picture(size: WindowSize): Picture {
-    const overlay = this.#hud.overlay(this.#lastCost, this.#painter.gpuFrameMs, size);
+    const { cpuMs: cpuFrameMs, drawCalls } = this.#lastCost;
+    const { gpuFrameMs } = this.#renderer;
+    const overlay = this.#hud.overlay({ cpuFrameMs, gpuFrameMs, drawCalls }, size);
     return { views: this.views, samples: this.samples, overlay };
   }
 
@@ -226,7 +228,7 @@ export class Application implements App {
 
   #moveToNewDevice({ message }: DeviceEvent): void {
     const { selection } = this.gpu;
-    this.#renewPainter();
+    this.#renewRenderer();
     // A recovery on the same adapter leaves the picture just as it was.
     if (selection.selected === this.#adapter) return this.#log(message);
     this.#adapter = selection.selected;

@@ -1,6 +1,6 @@
-import { LastingGpu } from "./lasting_gpu.ts";
-import { pickedSource } from "./picked_source.ts";
-import type { Source } from "./source.ts";
+import { LastingGpu } from "../loop/lasting_gpu.ts";
+import { pickedSource } from "../sources/picked_source.ts";
+import type { Source } from "../sources/source.ts";
 import type { App, AppOptions } from "./types.ts";
 
 /**

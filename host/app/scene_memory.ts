@@ -3,12 +3,12 @@
 import type { WindowSize } from "../../platform/window/mod.ts";
 import { Renderer } from "../../renderer/mod.ts";
 import { RhiError } from "../../rhi/errors.ts";
-import { describeBytes } from "../../rhi/out_of_memory.ts";
 import type { Device } from "../../rhi/mod.ts";
 import { createMeasuringDevice } from "../../rhi/null/measuring.ts";
+import { describeBytes } from "../../rhi/out_of_memory.ts";
 import type { Scene } from "../../scene/mod.ts";
-import { OffscreenSurface } from "./offscreen_surface.ts";
-import type { Picture } from "./painter.ts";
+import { OffscreenSurface } from "../sources/offscreen_surface.ts";
+import type { Picture } from "./app_renderer.ts";
 
 /** What was being drawn when memory ran out. */
 export interface Attempt {

@@ -1,7 +1,11 @@
 import type { View } from "../../renderer/mod.ts";
 import type { Leak } from "../../rhi/mod.ts";
 import type { Bounds, Camera, Model, Scene, Vec3 } from "../../scene/mod.ts";
-import type { Frame, Gpu, GpuEvent, GpuOptions, RunOptions } from "../gpu.ts";
+import type { Progress } from "../hud/progress.ts";
+import type { Frame, Gpu, GpuEvent, RunOptions } from "../loop/types.ts";
+import type { GpuOptions } from "../sources/options.ts";
+
+export type { Progress };
 
 /** How to open an {@link App}. */
 export interface AppOptions extends Omit<GpuOptions, "window"> {
@@ -25,14 +29,6 @@ export interface Controls {
   enabled: boolean;
   /** The point that the main camera turns around. */
   target: Vec3;
-}
-
-/** A progress bar. */
-export interface Progress {
-  /** What is being done. */
-  readonly label: string;
-  /** From 0 to 1. */
-  readonly fraction: number;
 }
 
 /** What a run drew, and what that cost. */

@@ -3,7 +3,7 @@
 import type { WindowSize } from "../../platform/window/mod.ts";
 import type { PresentMethod } from "../../select/mod.ts";
 import { quote } from "../../select/text.ts";
-import { DEFAULT_SIZE, isValidSize, MAX_EDGE } from "../app/source.ts";
+import { DEFAULT_SIZE, isValidSize, MAX_EDGE } from "../sources/source.ts";
 import { wrongCall } from "./error.ts";
 import { DEFAULT_COUNT, type Flag, FLAGS, MAX_COUNT, MAX_VIEWS } from "./flags.ts";
 import { splitArguments } from "./parse_args.ts";
@@ -33,7 +33,8 @@ const EXCLUDED: Readonly<Record<"list" | "null" | "none", readonly Flag[]>> = {
 };
 
 export function parseCommand(args: readonly string[]): Command {
-  const flags = new Map<Flag, string>(), models: string[] = [];
+  const flags = new Map<Flag, string>();
+  const models: string[] = [];
   for (const { flag, value } of splitArguments(args, NAMES.filter((name) => FLAGS[name][0]))) {
     if (flag === undefined) models.push(value!);
     else flags.set(...checkFlag(flag, value));

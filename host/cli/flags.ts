@@ -1,4 +1,4 @@
-import { MAX_EDGE } from "../app/source.ts";
+import { MAX_EDGE } from "../sources/source.ts";
 
 export const MAX_VIEWS = 4;
 export const MAX_COUNT = 1_500_000;

@@ -22,18 +22,19 @@ const WHAT_TO_TRY: Readonly<Record<RejectionCode, string>> = {
 
 const TRY_COPYING = "use --present copy, which draws on this GPU and copies frames to the window";
 
-const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 } as const;
+const EMPHASES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 } as const;
 const HEADINGS = ["#", "Adapter", "Class", "API", "Fingerprint", "Verdict"];
 const WRAP_COLUMNS = 100;
 /** A longer name pushes its own row along, and not the whole table. */
 const WIDEST_COLUMN = 60;
 const LABEL_COLUMNS = 8;
 
-type Paint = (style: keyof typeof STYLES, text: string) => string;
+type Paint = (emphasis: keyof typeof EMPHASES, text: string) => string;
 
 /** The table, with terminal colours if `color` is true. */
 export function formatGpuTable(report: SelectionReport, color: boolean): string {
-  const paint: Paint = (style, text) => color ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
+  const paint: Paint = (emphasis, text) =>
+    color ? `\x1b[${EMPHASES[emphasis]}m${text}\x1b[0m` : text;
   const rows = report.adapters.map((adapter) => [
     `${adapter.index === report.selected ? "*" : " "} ${adapter.index}`,
     adapter.name,
@@ -54,8 +55,8 @@ export function formatGpuTable(report: SelectionReport, color: boolean): string 
   const lines = rows.length > 0 ? [paint("bold", align(headings))] : [];
   report.adapters.forEach((adapter, position) => {
     lines.push(align(rows[position]));
-    for (const [label, text, style] of detailsOf(adapter, report)) {
-      lines.push(labelled(indent, label, text, (label) => paint(style, label)));
+    for (const [label, text, emphasis] of detailsOf(adapter, report)) {
+      lines.push(labelled(indent, label, text, (label) => paint(emphasis, label)));
     }
     lines.push("");
   });
@@ -67,9 +68,9 @@ export function formatGpuTable(report: SelectionReport, color: boolean): string 
     ["Reason", report.reason],
     ...report.notices.map((notice) => ["Note", notice]),
   ];
-  const style = !chosen ? "red" : report.software ? "yellow" : "bold";
+  const emphasis = !chosen ? "red" : report.software ? "yellow" : "bold";
   for (const [label, text] of summary) {
-    lines.push(labelled("", label, text, (label) => paint(style, label)));
+    lines.push(labelled("", label, text, (label) => paint(emphasis, label)));
   }
   return lines.join("\n");
 }
@@ -82,7 +83,7 @@ function verdictOf(adapter: AdapterReport, report: SelectionReport, paint: Paint
 function* detailsOf(
   adapter: AdapterReport,
   report: SelectionReport,
-): Generator<[label: string, text: string, style: keyof typeof STYLES]> {
+): Generator<[label: string, text: string, emphasis: keyof typeof EMPHASES]> {
   const { maxTextureDimension2D: edge, maxStorageBuffersPerShaderStage: buffers } = adapter.limits;
   const known = (...parts: (string | false | null | undefined)[]): string =>
     parts.filter(Boolean).join(", ");

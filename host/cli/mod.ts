@@ -3,8 +3,8 @@
 // In a bundle the survey's child is this same program, and this import is where it branches off.
 import "../../platform/gpu/child/entry.ts";
 import { skipTextInput } from "../../platform/window/sdl.ts";
-import { logToStderr } from "../app/log.ts";
 import { forgetGpuPreference } from "../gpu_preference.ts";
+import { logToStderr } from "../log.ts";
 import { type Command, parseCommand } from "./command.ts";
 import { print, statusOf } from "./error.ts";
 import { helpText } from "./flags.ts";

@@ -3,12 +3,12 @@
 import { PlatformError } from "../../platform/error.ts";
 import { hasDisplay } from "../../platform/window/mod.ts";
 import type { SelectionReport } from "../../select/mod.ts";
-import { onInterrupt, yieldToEventLoop } from "../app/deno_runtime.ts";
-import { logToStderr } from "../app/log.ts";
 import { openApp, openAppOn } from "../app/mod.ts";
 import { RunMeter } from "../app/run_meter.ts";
 import type { App, AppOptions, RunReport } from "../app/types.ts";
 import { saveGpuPreference } from "../gpu_preference.ts";
+import { logToStderr } from "../log.ts";
+import { onInterrupt, yieldToEventLoop } from "../sources/deno_runtime.ts";
 import type { Command } from "./command.ts";
 import { CommandError, print } from "./error.ts";
 import { DEFAULT_SCREENSHOT } from "./flags.ts";
@@ -54,7 +54,8 @@ export async function runCommand(command: Command): Promise<void> {
 /** A dedicated server's share of the work: the scene, and nothing of a GPU. */
 async function tick(command: Command, start: () => AbortSignal): Promise<RunReport> {
   const content = await Subject.of(command).loaded;
-  const meter = new RunMeter(), signal = start();
+  const meter = new RunMeter();
+  const signal = start();
   for (let index = 0; index < (command.frames ?? 1) && !signal.aborted; index++) {
     const started = performance.now();
     content.update(index * STEP);
@@ -118,7 +119,7 @@ async function openOutput({ flags, graphics, size, model, present }: Command): P
     size,
   };
   if (graphics === "null") {
-    const { nullSource } = await import("../app/null_source.ts");
+    const { nullSource } = await import("../sources/null_source.ts");
     logToStderr("Graphics: the null backend, which checks every call and draws nothing.");
     return { app: await openAppOn(nullSource(), options), screenshot: undefined };
   }

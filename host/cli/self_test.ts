@@ -1,7 +1,7 @@
 import type { Device, DeviceStats, Leak } from "../../rhi/mod.ts";
-import { logToStderr } from "../app/log.ts";
 import type { App } from "../app/types.ts";
-import type { Frame } from "../gpu.ts";
+import { logToStderr } from "../log.ts";
+import type { Frame } from "../loop/types.ts";
 import { CommandError } from "./error.ts";
 
 /** What the first frame makes, and no later one may make again. */
@@ -37,7 +37,8 @@ export class SelfTest {
   }
 
   checkFrames(drawn: number, wanted: number): void {
-    const first = this.#first, { device } = this.app.gpu;
+    const first = this.#first;
+    const { device } = this.app.gpu;
     if (!first || drawn < wanted) return;
     this.#checked = true;
     if (device !== first.device) return void this.#faults.push("the device was replaced");

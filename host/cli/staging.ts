@@ -3,7 +3,7 @@
 import { boundsCenter, boundsExtent } from "../../scene/bounds.ts";
 import { type Bounds, type LightOptions, type Model, Scene } from "../../scene/mod.ts";
 import { length, subtract } from "../../scene/vector.ts";
-import type { Content } from "./subject.ts";
+import type { Content } from "./content.ts";
 
 /** The most lux that a model's own lights may add to the studio's: enough to show white as white. */
 const BRIGHTEST = Math.PI;

@@ -1,17 +1,10 @@
 /** What the command line shows: a built-in scene or a model, from the moment it starts to load. */
 
-import type { Model } from "../../scene/mod.ts";
 import { printable } from "../../select/text.ts";
-import { logToStderr } from "../app/log.ts";
 import type { Progress } from "../app/types.ts";
-import type { Demo } from "../scenes/demo.ts";
+import { logToStderr } from "../log.ts";
 import type { Command } from "./command.ts";
-
-/** A scene to show. Without a `camera` it is framed; without `bounds` it is empty. */
-export type Content = Pick<Demo, "scene" | "samples" | "update"> & Partial<Demo> & {
-  /** The model that it shows, if it came from a file. */
-  readonly model?: Model;
-};
+import type { Content } from "./content.ts";
 
 /** A quicker load shows no progress, which would only flash. */
 const QUIET_MS = 1000;

@@ -2,9 +2,10 @@ import { shortcutOf } from "../../platform/window/shortcut.ts";
 import { boundsCenter } from "../../scene/bounds.ts";
 import { type Camera, SceneError } from "../../scene/mod.ts";
 import { add, length, rotationBasis, scale, subtract } from "../../scene/vector.ts";
-import { pause } from "../app/frame_clock.ts";
 import type { App } from "../app/types.ts";
-import { type Content, Subject } from "./subject.ts";
+import { pause } from "../loop/frame_clock.ts";
+import type { Content } from "./content.ts";
+import { Subject } from "./subject.ts";
 import { tileViews } from "./tiling.ts";
 
 /** Frames of an empty window are this far apart, which leaves the processor to the load. */
@@ -80,7 +81,8 @@ export class Viewer {
       this.app.notify(`Opened ${subject.name}`);
     } catch (error) {
       if (this.#loading !== subject) return;
-      const { message } = error as Error, namesFile = error instanceof SceneError;
+      const { message } = error as Error;
+      const namesFile = error instanceof SceneError;
       this.app.notify(namesFile ? message : `Cannot show ${subject.name}. ${message}`, "error");
     } finally {
       if (this.#loading === subject) this.#loading = undefined;
@@ -106,7 +108,8 @@ export class Viewer {
 
   /** After the last of the model's cameras comes the framed view again. */
   #nextCamera(): void {
-    const cameras = this.#content?.model?.cameras ?? [], index = this.#cameraIndex + 1;
+    const cameras = this.#content?.model?.cameras ?? [];
+    const index = this.#cameraIndex + 1;
     if (cameras.length === 0) return this.app.notify("This scene has no cameras of its own.");
     if (index === cameras.length) return this.#frame();
     this.#lookThrough(cameras[this.#cameraIndex = index]);
@@ -115,7 +118,8 @@ export class Viewer {
 
   /** The controls then turn around a point straight ahead, as far off as the content is. */
   #lookThrough(camera: Camera): void {
-    const { position, rotation } = camera, bounds = this.#content?.bounds;
+    const { position, rotation } = camera;
+    const bounds = this.#content?.bounds;
     copyCamera(camera, this.app.camera);
     const distance = (bounds && length(subtract(boundsCenter(bounds), position))) || 1;
     this.app.controls.target = add(position, scale(rotationBasis(rotation)[2], -distance));

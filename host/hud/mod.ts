@@ -5,5 +5,4 @@
  * @module
  */
 
-export type { PanelProgress } from "./notices.ts";
 export { Panel, type PanelState } from "./panel.ts";

@@ -2,19 +2,12 @@
 
 import type { Rectangle } from "../../rhi/mod.ts";
 import type { Painter } from "./painter.ts";
+import type { Progress } from "./progress.ts";
 import { COLORS, MARGIN, STYLES } from "./theme.ts";
 
 export interface Message {
   readonly text: string;
   readonly kind: "info" | "error";
-}
-
-/** How far a long task has come. */
-export interface PanelProgress {
-  /** What is being done. */
-  readonly label: string;
-  /** From 0 to 1. */
-  readonly fraction: number;
 }
 
 const WIDEST = 520;
@@ -32,7 +25,7 @@ export function readingTimeMs({ text, kind }: Message): number {
 export function paintNotices(
   painter: Painter,
   messages: readonly Message[],
-  progress: PanelProgress | undefined,
+  progress: Progress | undefined,
   room: Rectangle,
 ): void {
   const widest = Math.min(WIDEST, room.width - 2 * MARGIN);

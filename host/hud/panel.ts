@@ -1,14 +1,15 @@
 import type { WindowEvent } from "../../platform/window/events.ts";
 import type { Overlay } from "../../renderer/mod.ts";
 import type { SelectionReport } from "../../select/mod.ts";
-import { rowsOf } from "./adapter_list.ts";
 import { Atlas } from "../text/atlas.ts";
+import { Typesetter } from "../text/typesetter.ts";
+import { rowsOf } from "./adapter_list.ts";
 import { type CardContents, type CardLayout, paintCard } from "./card.ts";
 import { CardControls, type Choice } from "./card_controls.ts";
 import { remember } from "./frame_times.ts";
-import { type Message, paintNotices, type PanelProgress, readingTimeMs } from "./notices.ts";
+import { type Message, paintNotices, readingTimeMs } from "./notices.ts";
 import { Painter } from "./painter.ts";
-import { Typesetter } from "../text/typesetter.ts";
+import type { Progress } from "./progress.ts";
 
 /** What the panel shows of a running application. */
 export interface PanelState {
@@ -44,7 +45,7 @@ export class Panel {
   /** Whether the GPU panel shows. Messages and the loading bar show either way. */
   visible = false;
   /** A loading bar. */
-  progress: PanelProgress | undefined;
+  progress: Progress | undefined;
 
   readonly #type = new Typesetter();
   readonly #controls = new CardControls();

@@ -9,7 +9,15 @@ import type { FormatInfo, TextureFormat } from "../formats.ts";
 import type { Handle, ResourceKind } from "../handles.ts";
 import type { RenderPipelineDescriptor } from "../pipeline_descriptors.ts";
 import { quote } from "./check.ts";
-import type { Use } from "./usage_scope.ts";
+
+/** A value of ACCESS. */
+export type Access = 0 | 1 | 2;
+
+/** One way in which a pass touches a resource. */
+export interface Use {
+  readonly resource: Resource<"buffer" | "textureView">;
+  readonly access: Access;
+}
 
 export interface BufferInfo {
   readonly size: number;

@@ -1,16 +1,13 @@
 import { type Action, refuse } from "./check.ts";
-import type { Resource, ViewInfo } from "./resource.ts";
+import type { Access, Resource, Use, ViewInfo } from "./resource.ts";
 
 /** Ways to touch a resource. Reads mix with reads, storage writes with their like, and no others. */
-export const ACCESS = { read: 0, storage: 1, attachment: 2 } as const;
-type Access = typeof ACCESS[keyof typeof ACCESS];
+export const ACCESS = { read: 0, storage: 1, attachment: 2 } as const satisfies Record<
+  string,
+  Access
+>;
 
 const PHRASES = ["read", "written as storage", "drawn to"];
-
-export interface Use {
-  readonly resource: Resource<"buffer" | "textureView">;
-  readonly access: Access;
-}
 
 let nextStamp = 4;
 

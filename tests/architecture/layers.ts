@@ -65,6 +65,21 @@ export function importViolations(graph: ImportGraph): string[] {
   });
 }
 
+/** Files that import each other in a circle: at least one circle from each such group. */
+export function circles(graph: ImportGraph): string[][] {
+  const found: string[][] = [];
+  const done = new Set<string>();
+  const visit = (file: string, trail: readonly string[]): void => {
+    if (trail.includes(file)) found.push([...trail.slice(trail.indexOf(file)), file]);
+    else if (!done.has(file)) {
+      for (const target of graph[file] ?? []) visit(target, [...trail, file]);
+      done.add(file);
+    }
+  };
+  for (const file of Object.keys(graph)) visit(file, []);
+  return found;
+}
+
 /** Finds forbidden names in a file's syntax tree, so that comments and strings do not count. */
 export function usageViolations(file: string, source: string): string[] {
   const found = new Set<string>();

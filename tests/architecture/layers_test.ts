@@ -4,7 +4,7 @@ import { sourceFiles } from "../../tools/source_files.ts";
 import { assert } from "../support/assert.ts";
 import { systemTest } from "../support/needs.ts";
 import { ROOT, runTool, temporaryFolder } from "../support/process.ts";
-import { type ImportGraph, importViolations, usageViolations } from "./layers.ts";
+import { circles, type ImportGraph, importViolations, usageViolations } from "./layers.ts";
 
 interface ModuleInfo {
   specifier: string;
@@ -41,6 +41,20 @@ systemTest("every import obeys the table of layers", async () => {
   const graph = await importGraph(ROOT, sourceFiles());
   assert.ok(graph["platform/window/window.ts"].includes("platform/error.ts"), "the graph is real");
   assert.deepEqual(importViolations(graph), []);
+});
+
+systemTest("no files import each other in a circle, types included", async () => {
+  const files = sourceFiles().filter((file) => /^(host|platform|rhi|select)\//.test(file));
+  const graph = await importGraph(ROOT, files);
+  assert.ok(graph["host/gpu.ts"].includes("host/loop/types.ts"), "the graph has imports of types");
+  assert.deepEqual(circles(graph), []);
+});
+
+Deno.test("the circle check finds a long circle, and none in a diamond", () => {
+  const diamond = { a: ["b", "c"], b: ["d"], c: ["d"], d: ["npm:e"] };
+  assert.deepEqual(circles(diamond), []);
+  assert.deepEqual(circles({ ...diamond, d: ["a"] }), [["a", "b", "d", "a"]]);
+  assert.deepEqual(circles({ ...diamond, d: ["c"] }), [["d", "c", "d"]]);
 });
 
 systemTest("WebGPU, FFI and Deno's API appear only where they may", () => {

@@ -1,8 +1,8 @@
 // What an app does with its settings, its clock and the mouse, on the null backend.
 
-import type { LastingGpu } from "../../host/app/lasting_gpu.ts";
 import { openAppOn } from "../../host/app/mod.ts";
-import { nullSource } from "../../host/app/null_source.ts";
+import type { LastingGpu } from "../../host/loop/lasting_gpu.ts";
+import { nullSource } from "../../host/sources/null_source.ts";
 import {
   type App,
   type AppOptions,

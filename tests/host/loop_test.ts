@@ -1,11 +1,11 @@
 // The frame loop and the app on the null backend, whose faults strike exactly when asked.
 
-import { LastingGpu } from "../../host/app/lasting_gpu.ts";
 import { openAppOn } from "../../host/app/mod.ts";
-import { nullSource } from "../../host/app/null_source.ts";
 import { RunMeter } from "../../host/app/run_meter.ts";
-import { SurfaceFaults } from "../../host/app/surface_faults.ts";
 import { SelfTest } from "../../host/cli/self_test.ts";
+import { LastingGpu } from "../../host/loop/lasting_gpu.ts";
+import { SurfaceFaults } from "../../host/loop/surface_faults.ts";
+import { nullSource } from "../../host/sources/null_source.ts";
 import { type App, boxMesh, type Frame, RhiError, Scene, unlitMaterial } from "../../mod.ts";
 import type { NullDevice } from "../../rhi/null/mod.ts";
 import { assert } from "../support/assert.ts";

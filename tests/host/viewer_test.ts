@@ -1,12 +1,12 @@
 // The viewer's loads, on the null backend and with events given by hand.
 
 import { join } from "node:path";
-import type { LastingGpu } from "../../host/app/lasting_gpu.ts";
 import { openAppOn } from "../../host/app/mod.ts";
-import { nullSource } from "../../host/app/null_source.ts";
 import { parseCommand } from "../../host/cli/command.ts";
 import { Subject } from "../../host/cli/subject.ts";
 import { Viewer } from "../../host/cli/viewer.ts";
+import type { LastingGpu } from "../../host/loop/lasting_gpu.ts";
+import { nullSource } from "../../host/sources/null_source.ts";
 import type { NullDevice } from "../../rhi/null/mod.ts";
 import { assert } from "../support/assert.ts";
 import { boxGlb, terrainGlb } from "../support/gltf.ts";
@@ -23,12 +23,14 @@ systemTest("dropped files", async (t) => {
   await viewer.begin(Subject.of(parseCommand([])));
   const drawCalls = async () => (await app.run(() => viewer.update(0), { frames: 1 })).drawCalls;
   const drop = (name: string) =>
-    (app.gpu as LastingGpu).events.emit({ type: "drop", path: join(folder.path, name) });
+    (app.gpu as LastingGpu).receive({ type: "drop", path: join(folder.path, name) });
   const nextMessage = () => waitFor("a message", () => log.shift());
 
   await t.step("one that is too large for the GPU leaves the scene and the camera", async () => {
     assert.equal(await drawCalls(), 2);
     const { position } = app.camera;
+    // It fits neither beside the old scene nor alone.
+    (app.gpu.device as NullDevice).failNext("out-of-memory", { after: 1 });
     (app.gpu.device as NullDevice).failNext("out-of-memory", { after: 1 });
     drop("terrain.glb");
     assert.match(await nextMessage(), /^Cannot show terrain\.glb.*memory/);
@@ -51,7 +53,7 @@ Deno.test("the viewer's keys answer on a layout without Latin letters", async ()
   await new Viewer(app, 1).begin(Subject.of(parseCommand([])));
   const modifiers = { shift: false, control: false, alt: false, meta: false };
   const press = (code: string, key: string) =>
-    (app.gpu as LastingGpu).events.emit({ type: "keydown", code, key, repeat: false, modifiers });
+    (app.gpu as LastingGpu).receive({ type: "keydown", code, key, repeat: false, modifiers });
   const { position } = app.camera;
   press("KeyF", "ğ");
   assert.deepEqual(app.camera.position, position, "a Latin letter stands for itself");

@@ -1,10 +1,12 @@
 import type { WindowEvent, WindowSize } from "../../platform/window/mod.ts";
 import type { Overlay } from "../../renderer/mod.ts";
 import { SelectionError } from "../../select/mod.ts";
-import type { Panel } from "../hud/mod.ts";
-import type { LastingGpu } from "./lasting_gpu.ts";
-import type { FrameCost } from "./run_meter.ts";
-import type { Progress } from "./types.ts";
+import type { LastingGpu } from "../loop/lasting_gpu.ts";
+import type { Panel, PanelState } from "./mod.ts";
+import type { Progress } from "./progress.ts";
+
+/** What the last frame cost. */
+type FrameFigures = Pick<PanelState, "cpuFrameMs" | "gpuFrameMs" | "drawCalls">;
 
 /** What shows over the picture: the GPU panel, messages and progress. It loads on first use. */
 export class Hud {
@@ -42,7 +44,7 @@ export class Hud {
     return true;
   }
 
-  overlay(last: FrameCost, gpuFrameMs: number | undefined, size: WindowSize): Overlay | undefined {
+  overlay(figures: FrameFigures, size: WindowSize): Overlay | undefined {
     if (this.progress) this.#load();
     if (!this.#panel) return undefined;
     const { gpu } = this;
@@ -50,9 +52,7 @@ export class Hud {
     const state = {
       selection: gpu.selection,
       needsRestart: (index: number): boolean => gpu.source.needsRestart(index),
-      cpuFrameMs: last.cpuMs,
-      gpuFrameMs,
-      drawCalls: last.drawCalls,
+      ...figures,
       recoveries: gpu.recoveries,
     };
     return this.#panel.overlay(state, size, gpu.screen?.scale ?? 1, performance.now());
@@ -60,7 +60,7 @@ export class Hud {
 
   /** The font is fetched on first use, and the picture goes on without it. */
   #load(): Promise<Panel | void> {
-    return this.#loading ??= import("../hud/mod.ts")
+    return this.#loading ??= import("./mod.ts")
       .then(({ Panel }) => this.#panel = new Panel())
       .catch(({ message }: Error) => this.log(`Warning: Cannot load the panel: ${message}`));
   }

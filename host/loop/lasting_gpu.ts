@@ -1,13 +1,14 @@
 import type { Window, WindowEvent, WindowSize } from "../../platform/window/mod.ts";
 import { RhiError } from "../../rhi/errors.ts";
-import { isOutOfMemory } from "../../rhi/out_of_memory.ts";
 import type { Device, Leak, Surface } from "../../rhi/mod.ts";
+import { isOutOfMemory } from "../../rhi/out_of_memory.ts";
 import type { SelectionReport } from "../../select/mod.ts";
-import type { DeviceEvent, Frame, Gpu, GpuEvent, GpuOptions, RunOptions } from "../gpu.ts";
+import type { GpuOptions } from "../sources/options.ts";
+import { checkedSize, type Link, type Screen, type Source } from "../sources/source.ts";
 import { FrameClock, pause } from "./frame_clock.ts";
 import { type EventOf, Listeners } from "./listeners.ts";
-import { checkedSize, type Link, type Screen, type Source } from "./source.ts";
 import { SurfaceFaults } from "./surface_faults.ts";
+import type { DeviceEvent, Frame, Gpu, GpuEvent, RunOptions } from "./types.ts";
 
 /** How often a loop that cannot draw looks at its window. */
 const IDLE_POLL_MS = 50;

@@ -2,7 +2,7 @@ import type { WindowSize } from "../../platform/window/mod.ts";
 import { type FrameOptions, Renderer } from "../../renderer/mod.ts";
 import type { Device, Surface, TimestampsHandle } from "../../rhi/mod.ts";
 import type { Scene } from "../../scene/mod.ts";
-import { OffscreenSurface } from "./offscreen_surface.ts";
+import { OffscreenSurface } from "../sources/offscreen_surface.ts";
 import type { FrameCost } from "./run_meter.ts";
 import { TimedSurface } from "./timed_surface.ts";
 
@@ -13,7 +13,7 @@ const GPU_TIMING_INTERVAL_MS = 300;
 export type Picture = Pick<FrameOptions, "views" | "samples" | "overlay" | "culling">;
 
 /** All that an app keeps on one device. It draws frames and measures them. */
-export class Painter implements Disposable {
+export class AppRenderer implements Disposable {
   /** The GPU's time for the last frame that was timed. */
   gpuFrameMs: number | undefined;
   readonly #renderer: Renderer;
@@ -39,11 +39,14 @@ export class Painter implements Disposable {
       this.#target = new TimedSurface(surface);
       surface.notices.forEach(this.warn);
     }
-    const target = this.#target, timestamps = timeGpu ? this.#dueTimestamps() : undefined;
-    const { draws } = this.device.stats(), started = performance.now();
+    const target = this.#target;
+    const timestamps = timeGpu ? this.#dueTimestamps() : undefined;
+    const { draws } = this.device.stats();
+    const started = performance.now();
     target.waitedMs = 0;
     if (!this.#renderer.render(scene.snapshot(), { ...picture, target, timestamps })) return;
-    const endedMs = performance.now(), cpuMs = endedMs - started - target.waitedMs;
+    const endedMs = performance.now();
+    const cpuMs = endedMs - started - target.waitedMs;
     if (timestamps !== undefined) this.#readGpuTime(timestamps);
     return { cpuMs, endedMs, drawCalls: this.device.stats().draws - draws };
   }

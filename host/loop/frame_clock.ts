@@ -1,5 +1,5 @@
 import type { WindowSize } from "../../platform/window/mod.ts";
-import type { Frame, RunOptions } from "../gpu.ts";
+import type { Frame, RunOptions } from "./types.ts";
 
 /** Counts a run's frames and keeps its time. */
 export class FrameClock {
@@ -30,7 +30,8 @@ export class FrameClock {
 
   /** The frame to draw now. */
   begin({ width, height }: WindowSize): Frame {
-    const now = performance.now(), before = this.#time;
+    const now = performance.now();
+    const before = this.#time;
     if (this.#step === undefined) this.#time += (now - (this.#lastMs ?? now)) / 1000;
     else this.#time = this.#drawn * this.#step;
     this.#lastMs = now;

@@ -9,10 +9,10 @@ import { reopenWindow } from "../../platform/window/window.ts";
 import { DEFAULT_LIMITS } from "../../rhi/capabilities.ts";
 import type { Surface } from "../../rhi/mod.ts";
 import { selectedAdapter, type SelectionReport } from "../../select/mod.ts";
-import type { GpuOptions } from "../gpu.ts";
 import { resolveGpuPreference, withPreferenceSource } from "../gpu_preference.ts";
 import { DENO_RUNTIME } from "./deno_runtime.ts";
 import { OffscreenSurface } from "./offscreen_surface.ts";
+import type { GpuOptions } from "./options.ts";
 import { BEST_EFFORT, checkedSize, type Link, type Pacer, type Source } from "./source.ts";
 
 /** Each spare holds a block of GPU memory. */

@@ -41,8 +41,8 @@ export class OffscreenSurface implements Surface {
   }
 
   acquire(): TextureViewHandle {
-    const { device, width, height, format } = this,
-      action = `Cannot acquire a frame of the ${LABEL}`;
+    const { device, width, height, format } = this;
+    const action = `Cannot acquire a frame of the ${LABEL}`;
     if (this.closed) throw new RhiError("invalid-state", `${action}: it has been closed`);
     if (width === 0 || height === 0) {
       throw new RhiError("surface-empty", `${action}: it is ${width}x${height}; skip the frame`);

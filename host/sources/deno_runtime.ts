@@ -1,7 +1,7 @@
 /** An app's dealings with Deno. */
 
 import { saveGpuPreference } from "../gpu_preference.ts";
-import { logToStderr } from "./log.ts";
+import { logToStderr } from "../log.ts";
 import type { Runtime } from "./source.ts";
 
 /** While it has work, Deno's event loop looks at sockets and signals only on every 61st turn. */
@@ -22,7 +22,7 @@ export const DENO_RUNTIME: Runtime = {
   },
   onInterrupt,
   storeChoice: saveGpuPreference,
-  encodePng: async (size, pixels) => (await import("./png.ts")).encodePng(size, pixels),
+  encodePng: async (size, pixels) => (await import("../png.ts")).encodePng(size, pixels),
 };
 
 /**

@@ -11,7 +11,7 @@ import {
 import type { Surface } from "../../rhi/mod.ts";
 import { createWebGpuDevice, createWebGpuSurface } from "../../rhi/webgpu/mod.ts";
 import type { SelectionReport } from "../../select/mod.ts";
-import type { GpuOptions } from "../gpu.ts";
+import type { GpuOptions } from "./options.ts";
 import { BEST_EFFORT, type Link, type Runtime, type Source } from "./source.ts";
 
 const PAGE_RUNTIME: Runtime = {

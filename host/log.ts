@@ -1,6 +1,6 @@
-import type { SelectionReport } from "../../select/mod.ts";
+import type { SelectionReport } from "../select/mod.ts";
 
-export { logToStderr } from "../../platform/stderr.ts";
+export { logToStderr } from "../platform/stderr.ts";
 
 /** The lines that say which GPU draws and why. */
 export function describeSelection(report: SelectionReport): string[] {
