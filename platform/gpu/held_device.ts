@@ -23,7 +23,9 @@ export class HeldDevice {
     device.lost.then(() => this.#isLost = true);
     this.canvas = canvas;
     this.timestampPeriod = timestampPeriod;
-    if (canvas && canvas instanceof Deno.UnsafeWindowSurface) this.#surface = canvas;
+    // Presenting by copy needs no unstable flag, and without that the class does not exist.
+    const Surface = Deno.UnsafeWindowSurface;
+    if (Surface && canvas instanceof Surface) this.#surface = canvas;
   }
 
   /** The device, until `destroy`. */
