@@ -44,19 +44,15 @@ function collectBeforeResizing(surface: Deno.UnsafeWindowSurface): void {
   const context = surface.getContext("webgpu") as GPUCanvasContext;
   const acquire = context.getCurrentTexture.bind(context);
   const configure = context.configure.bind(context);
-  let hasOldFrames = false;
-
-  function freeOldFrames(): void {
-    if (hasOldFrames) collectGarbage();
-    hasOldFrames = false;
-  }
+  let hasGivenFrames = false;
 
   context.getCurrentTexture = (): GPUTexture => {
-    hasOldFrames = true;
+    hasGivenFrames = true;
     return acquire();
   };
+  // Every time, since a frame that was still held at the last collection may be garbage by now.
   context.configure = (configuration): undefined => {
-    freeOldFrames();
+    if (hasGivenFrames) collectGarbage();
     return configure(configuration);
   };
   const inherited = Object.getPrototypeOf(surface);
@@ -64,7 +60,7 @@ function collectBeforeResizing(surface: Deno.UnsafeWindowSurface): void {
     Object.defineProperty(surface, edge, {
       get: (): number => Reflect.get(inherited, edge, surface),
       set(pixels: number): void {
-        freeOldFrames();
+        if (hasGivenFrames && context.getConfiguration()) collectGarbage();
         Reflect.set(inherited, edge, pixels, surface);
       },
     });

@@ -78,7 +78,9 @@ async function surveyInChildren(
   const entries = others.flatMap(({ candidates }) => candidates).map((entry) =>
     informedByVulkan(entry, vulkan.candidates)
   );
-  const vague = entries.filter((entry) => entry.class === "unknown" && entry.api !== "opengl");
+  const vague = entries.filter((entry) =>
+    entry.class === "unknown" && entry.api !== "opengl" && entry.rejections.length === 0
+  );
   for (const api of new Set(vague.map(({ api }) => api))) {
     vulkan.notices.push(`Only WebGPU can be asked about ${api}: ${UNLEARNT}.`);
   }

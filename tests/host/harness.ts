@@ -83,9 +83,9 @@ export function centreIs(image: Image, channel: number): boolean {
 export class Puppet implements AsyncDisposable {
   readonly child: Child;
 
-  constructor(options: object, env: DenoOptions["env"]) {
+  constructor(options: object, env: DenoOptions["env"], denoFlags?: readonly string[]) {
     const args = [JSON.stringify(options)];
-    this.child = spawnDeno("tests/host/fixtures/puppet.ts", { args, env });
+    this.child = spawnDeno("tests/host/fixtures/puppet.ts", { args, env, denoFlags });
   }
 
   /** Calls one of its commands, and gives the answer. */
