@@ -9,6 +9,7 @@ for (const code of ["not WGSL", valid]) {
     const { device } = app.gpu;
     const shader = device.createShader({ source: { kind: "wgsl", code } });
     device.createRenderPipeline({
+      layouts: [],
       shader,
       colors: [],
       depth: { format: "depth32float", write: true, compare: "always" },
