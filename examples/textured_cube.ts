@@ -19,7 +19,7 @@ const FACES = [
 using gpu = await openDevice({ window: { title: "Textured cube", width: 640, height: 480 } });
 console.error(gpu.selection.reason);
 // Closing the device frees everything made on it.
-await using device = createWebGpuDevice(gpu.device);
+await using device = createWebGpuDevice(gpu.device, { safeWait: gpu.safeWait });
 using surface = createWebGpuSurface(device, gpu.canvas);
 
 const square = device.createBuffer({

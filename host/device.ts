@@ -46,6 +46,12 @@ export interface OpenDevice extends Disposable {
   readonly window?: Window;
   /** The canvas of the window or target. */
   readonly canvas?: WindowCanvas;
+  /**
+   * With `window`: blocks until the GPU is idle or lost, and returns true if it is sure to be idle.
+   * Deno panics if the device is lost while `mapAsync` or `onSubmittedWorkDone` waits, so call this
+   * just before them, or give it to `createWebGpuDevice`.
+   */
+  readonly safeWait?: () => boolean;
 }
 
 /** An open device with its window. */
@@ -91,11 +97,8 @@ export async function openDevice(options: DeviceOptions = {}): Promise<OpenDevic
       window,
       canvas: canvas && target &&
         windowCanvas(canvas, target, device.limits.maxTextureDimension2D!),
-      [Symbol.dispose](): void {
-        const hidden = window && held.vacate(window);
-        held.destroy();
-        (hidden ?? window)?.close();
-      },
+      safeWait: window && (() => held.waitSafely()),
+      [Symbol.dispose]: () => held.close(window),
     };
   } catch (error) {
     window?.close();

@@ -4,7 +4,7 @@ import { collectGarbage } from "../../platform/collect_garbage.ts";
 import { freeOldDevices, HeldDevice } from "../../platform/gpu/held_device.ts";
 import { GpuPicker, replaceWindow } from "../../platform/gpu/picker.ts";
 import type { GpuConfig, PickedGpu, RecoverOptions } from "../../platform/gpu/types.ts";
-import { openWindow, type Window } from "../../platform/window/mod.ts";
+import { openWindow, type Window, type WindowSize } from "../../platform/window/mod.ts";
 import { reopenWindow } from "../../platform/window/window.ts";
 import { DEFAULT_LIMITS } from "../../rhi/capabilities.ts";
 import type { Surface } from "../../rhi/mod.ts";
@@ -15,7 +15,7 @@ import { OffscreenSurface } from "./offscreen_surface.ts";
 import type { GpuOptions } from "./options.ts";
 import { BEST_EFFORT, checkedSize, type Link, type Pacer, type Source } from "./source.ts";
 
-/** Each spare holds a block of GPU memory. */
+/** Each spare holds a block of GPU memory and a swapchain. */
 const MOST_SPARES = 4;
 
 /**
@@ -95,9 +95,10 @@ class PickedSource implements Source {
   }
 
   close(): void {
-    const hidden = this.#window && this.#held!.vacate(this.#window);
-    this.#window = hidden ?? this.#window;
-    if (!hidden || this.#key === undefined) return this.#discard();
+    const window = this.#key === undefined ? undefined : this.#window;
+    const hidden = window && this.#held!.vacate(window, this.#windowSize());
+    if (!hidden) return this.#discard();
+    this.#window = hidden;
     spares.push(this);
     if (spares.length > MOST_SPARES) spares.shift()!.#discard();
   }
@@ -131,14 +132,17 @@ class PickedSource implements Source {
   }
 
   #discard(): void {
-    this.#held?.destroy();
-    this.#window?.close();
+    this.#held?.close(this.#window);
     this.#window = undefined;
+  }
+
+  #windowSize(): WindowSize {
+    return this.#window?.size.width ? this.#window.size : checkedSize(this.#options.size);
   }
 
   /** A window that replaces another takes over its size. */
   #openWindow(): Window {
-    const size = this.#window?.size.width ? this.#window.size : checkedSize(this.#options.size);
+    const size = this.#windowSize();
     const window = openWindow({ title: this.#options.title ?? "Opening a GPU", ...size });
     this.#opened.push(window);
     return window;

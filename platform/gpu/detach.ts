@@ -4,7 +4,7 @@
  * configured with a frame acquired, wgpu drops its device and then refuses, with no driver call.
  */
 
-import type { Window } from "../window/types.ts";
+import type { Window, WindowSize } from "../window/types.ts";
 import { reopenWindow } from "../window/window.ts";
 import { hasFrameAcquired } from "./acquired_frames.ts";
 
@@ -34,16 +34,17 @@ export function resetSurface(surface: Deno.UnsafeWindowSurface, device: GPUDevic
 }
 
 /**
- * Closes a window as far as its holder can tell, and leaves its surface with no device and the
- * smallest swapchain. Gives the hidden window, to close or to use again; undefined if it was closed.
+ * Closes a window as far as its holder can tell, and leaves its surface with no device and a swapchain
+ * of `size`. Gives the hidden window, to close or to use again; undefined if it was closed.
  */
 export function vacateWindow(
   window: Window,
   surface: Deno.UnsafeWindowSurface,
   device: GPUDevice,
+  size: WindowSize,
 ): Window | undefined {
   (surface.getContext("webgpu") as GPUCanvasContext).unconfigure();
-  const hidden = reopenWindow(window, { title: "", width: 1, height: 1, hidden: true });
+  const hidden = reopenWindow(window, { title: "", ...size, hidden: true });
   if (!hidden) return undefined;
   surface.width = hidden.size.width || 1;
   surface.height = hidden.size.height || 1;

@@ -1,5 +1,5 @@
 import { collectGarbage } from "../collect_garbage.ts";
-import type { Window } from "../window/types.ts";
+import type { Window, WindowSize } from "../window/types.ts";
 import { detach, vacateWindow } from "./detach.ts";
 import { SafeWait } from "./safe_wait.ts";
 import type { PickedGpu } from "./types.ts";
@@ -42,7 +42,8 @@ export class HeldDevice {
 
   /** Waits until the GPU is idle or lost, if that can be done safely. True if it is idle. */
   waitSafely(): boolean {
-    return this.#surface !== undefined && this.#safeWait.wait(this.device);
+    if (!this.#surface || !this.#device) return false;
+    return this.#safeWait.wait(this.#device);
   }
 
   /** Makes its surface let go of it: by itself while it works, or else with a successor's help. */
@@ -51,8 +52,16 @@ export class HeldDevice {
   }
 
   /** Takes its window off the screen. Gives the hidden window, if the two can be used again. */
-  vacate(window: Window): Window | undefined {
-    return this.#surface && this.#device && vacateWindow(window, this.#surface, this.#device);
+  vacate(window: Window, size: WindowSize): Window | undefined {
+    return this.#surface && this.#device && vacateWindow(window, this.#surface, this.#device, size);
+  }
+
+  /** Destroys it and closes its window, leaving as little as Deno allows. */
+  close(window: Window | undefined): void {
+    // The last swapchain stays for good.
+    const hidden = window && this.vacate(window, { width: 1, height: 1 });
+    this.destroy();
+    (hidden ?? window)?.close();
   }
 
   destroy(): void {

@@ -40,16 +40,22 @@ export class Memory {
   /** Runs an upload of so many bytes, or throws "out-of-memory" and writes nothing. */
   upload(action: Action, bytes: number, write: () => void): void {
     const needed = Math.max(bytes, SMALLEST_BYTES);
-    if (!this.#monitor.immediate) return write();
-    if (needed <= this.#vouchedBytes) {
-      this.#vouchedBytes -= needed;
-      return write();
+    if (this.#monitor.immediate && needed > this.#vouchedBytes) {
+      this.#tryRoom(action, needed);
+      this.#monitor.guard(action, write, "backend-error", bytes);
+    } else {
+      write();
     }
+    this.#vouchedBytes -= needed;
+    // This may submit. Inside the guard, the loss that it met would hide the write's own error.
+    this.#queue.noteUpload(bytes);
+  }
+
+  #tryRoom(action: Action, bytes: number): void {
     const { device } = this.#monitor;
-    const size = Math.min(Math.max(needed, TRIAL_BYTES), device.limits.maxBufferSize!);
+    const size = Math.min(Math.max(bytes, TRIAL_BYTES), device.limits.maxBufferSize!);
     const usage = GPUBufferUsage.MAP_WRITE | GPUBufferUsage.COPY_SRC;
     this.allocate(action, size, () => device.createBuffer({ size, usage }).destroy());
-    this.#vouchedBytes = size - needed;
-    this.#monitor.guard(action, write, "backend-error", bytes);
+    this.#vouchedBytes = size;
   }
 }

@@ -39,7 +39,6 @@ export class Queue {
 
   writeBuffer(buffer: GPUBuffer, offset: number, data: Uint8Array): void {
     this.#queue.writeBuffer(buffer, offset, data as Uint8Array<ArrayBuffer>);
-    this.#noteUpload(data.length);
   }
 
   writeTexture(
@@ -49,10 +48,10 @@ export class Queue {
     size: GPUExtent3D,
   ): void {
     this.#queue.writeTexture(target, data as Uint8Array<ArrayBuffer>, { bytesPerRow }, size);
-    this.#noteUpload(data.length);
   }
 
-  #noteUpload(bytes: number): void {
+  /** Follows each write. */
+  noteUpload(bytes: number): void {
     this.#stagedBytes += bytes;
     if (++this.#stagedWrites > MAX_STAGED_WRITES || this.#stagedBytes > MAX_STAGED_BYTES) {
       this.submit([]);

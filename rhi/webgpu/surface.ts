@@ -4,6 +4,7 @@ import type { Resource } from "../core/resource.ts";
 import { RhiError } from "../errors.ts";
 import type { TextureFormat } from "../formats.ts";
 import type { WebGpuBackend } from "./backend.ts";
+import { guardFrame } from "./frame_guard.ts";
 import { native } from "./resources.ts";
 import { SRGB_RESOLVES, SrgbResolve } from "./srgb_resolve.ts";
 
@@ -45,6 +46,7 @@ export class WebGpuSurface implements BackendSurface {
   #resolve: SrgbResolve | undefined;
   #configured: { width: number; height: number } | undefined;
   #frame: GPUTextureView | undefined;
+  #frameGuard: Disposable | undefined;
   #outdatedInARow = 0;
 
   constructor(
@@ -88,6 +90,7 @@ export class WebGpuSurface implements BackendSurface {
     const started = performance.now();
     try {
       const texture = this.#context.getCurrentTexture();
+      if (this.#canvas.present) this.#frameGuard = guardFrame(texture);
       this.#frame = texture.createView({ format: this.format });
       if (this.#resolve !== undefined && texture.format !== this.format) {
         this.#resolve.frame = texture;
@@ -126,6 +129,7 @@ export class WebGpuSurface implements BackendSurface {
   /** Also destroys an acquired frame. Deno panics if a program ends with one left. */
   readonly #unconfigure = (): void => {
     this.#resolve?.destroy();
+    this.#dropFrameGuard();
     this.#configured = this.#frame = this.#resolve = undefined;
     this.#context.unconfigure();
   };
@@ -139,7 +143,13 @@ export class WebGpuSurface implements BackendSurface {
       throw this.#failure(`present ${this.#name}`, cause as Error, 0);
     }
     this.#frame = undefined;
+    this.#dropFrameGuard();
     if (this.#canvas.present) this.#backend.queue.notePacedFrame();
+  }
+
+  #dropFrameGuard(): void {
+    this.#frameGuard?.[Symbol.dispose]();
+    this.#frameGuard = undefined;
   }
 
   /** Vulkan may not present an image that nothing has drawn to. */

@@ -70,6 +70,18 @@ systemTest("a buffer that fits, with no room to stage its data, costs no device"
   assert.deepEqual({ read, live }, { read: [1, 2, 3, 4], live: 1 });
 });
 
+systemTest(
+  "devices that wgpu gives up for lack of memory do not count against the GPU",
+  async () => {
+    using machine = await pretendMachine(DISCRETE, SOFTWARE);
+    assert.deepEqual(await undergo(machine, undefined, "room taken meanwhile"), {
+      recoveries: 4,
+      software: false,
+      codes: new Array(4).fill("out-of-memory"),
+    });
+  },
+);
+
 systemTest("a program with a window survives a loss inside any wait", async (t) => {
   await using display = await startDisplay(SCREEN);
   using machine = await pretendMachine(DISCRETE);
@@ -87,6 +99,9 @@ systemTest("a program with a window survives a loss inside any wait", async (t) 
       assert.deepEqual(seen, { recoveries: 1, software: false, outcome, same: true });
     });
   }
+  await t.step("on a raw device", async () => {
+    assert.equal(await undergo(machine, display, "loss in a wait on a raw device"), "device-lost");
+  });
   await t.step("replacing the scene and closing do not wait at all", async () => {
     assert.equal(await undergo(machine, undefined, "no wait"), 0);
   });
@@ -95,7 +110,7 @@ systemTest("a program with a window survives a loss inside any wait", async (t) 
 systemTest("a program's own error is what its user sees", async () => {
   await using display = await startDisplay(SCREEN);
   using machine = await pretendMachine(DISCRETE);
-  for (const where of ["loop", "top level", "timer", "lost", "closed", "raw"]) {
+  for (const where of ["loop", "top level", "timer", "lost", "closed", "raw", "own surface"]) {
     await using child = start(machine, display, "own error", where);
     const { status, stderr } = await child.result();
     assert.match(stderr, /Uncaught.*my own mistake/, where);
@@ -119,12 +134,12 @@ systemTest("opening and closing in turn holds no more and more", async () => {
 });
 
 systemTest("a window that is used again is as good as new", async () => {
-  await using display = await startDisplay(SCREEN);
+  await using display = await startDisplay({ ...SCREEN, windowManager: true });
   using machine = await pretendMachine(DISCRETE);
   for (const meanwhile of ["nothing", "lost"]) {
     await using child = start(machine, display, "reopen", meanwhile);
     const { oldWindow, ...seen } = JSON.parse(await child.waitForLine(/^\{/));
-    assert.deepEqual(seen, { recoveries: 0, software: false, size: "80x60" });
+    assert.deepEqual(seen, { recoveries: 0, software: false, sizes: ["80x60"] });
     assert.match(oldWindow, /closed window/);
     const window = await display.waitForWindow("second");
     await display.waitForScreenshot(({ width, height }) => width === 80 && height === 60, window);

@@ -1,8 +1,8 @@
 // A Vulkan driver that renders with lavapipe and answers as some other GPU would.
 //
 // Each copy of the library is one driver. It reads LIBRARY.conf, which mod.ts writes, and appends
-// what it is asked to do to the machine's log. Files named GPU.lose, GPU.wait, GPU.gone, GPU.acquire
-// and GPU.present in the machine's folder bring on faults while a program runs.
+// what it is asked to do to the machine's log. Files named GPU.lose, GPU.wait, GPU.gone, GPU.allocate,
+// GPU.acquire and GPU.present in the machine's folder bring on faults while a program runs.
 
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -24,7 +24,7 @@ typedef struct {
   char id[TEXT], name[TEXT], crash_at[TEXT], hang_at[TEXT], fail_at[TEXT], lose_at[TEXT];
   unsigned vendor, device, type, bus, texture_edge, storage_buffers, nonconformant, no_bc;
   unsigned no_compute, lose_for_good, one_swapchain, timestamp_period, submits;
-  unsigned memory_mb;
+  unsigned memory_mb, refusals;
   char passing_call[TEXT];  // this call fails once in each process, at its turn, with -passing_error
   unsigned passing_turn, passing_error, passing_calls;
   VkDeviceSize allocated;
@@ -308,6 +308,10 @@ static VkResult AllocateMemory(VkDevice device, const VkMemoryAllocateInfo *info
   Gpu *gpu = find(device)->gpu;
   if (gpu->memory_mb && gpu->allocated + info->allocationSize > (VkDeviceSize)gpu->memory_mb << 20)
     return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  // The trigger counts allocations down, and the last of them fails, as does wgpu's second try.
+  if (take_trigger(gpu, "allocate") && access(trigger_path(gpu, "allocate"), F_OK) != 0)
+    gpu->refusals = 2;
+  if (gpu->refusals) return gpu->refusals--, VK_ERROR_OUT_OF_DEVICE_MEMORY;
   VkResult result = real_AllocateMemory(device, info, alloc, out);
   if (result != VK_SUCCESS) return result;
   unsigned slot = 0;

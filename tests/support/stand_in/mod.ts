@@ -200,6 +200,11 @@ export class Machine implements Disposable {
     this.#trigger(gpu, "trial-wait", 1, 1);
   }
 
+  /** Refuses one of the application's allocations, after so many others. */
+  failAllocation(gpu: Gpu, after: number): void {
+    this.#trigger(gpu, "allocate", 1, after + 1);
+  }
+
   /** The megabytes that the application has allocated on a GPU. It must be at rest. */
   allocatedMb(gpu: Gpu): number {
     return Number(Deno.readTextFileSync(join(this.folder, `${gpu.id}.memory`))) / 2 ** 20;
