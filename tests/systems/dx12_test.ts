@@ -64,15 +64,15 @@ systemTest("a DX12 card that Vulkan knows for software is no hardware", async ()
 });
 
 systemTest("a laptop without Vulkan keeps its survey until its cards change", async () => {
-  using system = pc(IRIS, GEFORCE, WARP);
+  using system = pc(WARP, IRIS);
   const run = async () => {
     system.clearLog();
     return chosen((await drawn(["--headless", ...SMALL], system.options())).report.selection);
   };
-  assert.equal((await run()).fingerprint, "10de:2684:dx12");
+  assert.equal((await run()).fingerprint, "8086:46a8:dx12");
   await run();
   assert.deepEqual([system.count("child start"), system.count("app request")], [0, 1]);
-  system.change({ os: "windows", cards: [IRIS, RADEON, GEFORCE, WARP] });
+  system.change({ os: "windows", cards: [WARP, IRIS, RADEON] });
   assert.equal((await run()).name, RADEON.name);
 });
 

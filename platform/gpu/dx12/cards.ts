@@ -26,10 +26,13 @@ export function listCards(): Candidate[] {
   return Array.from(adapters(), describe);
 }
 
-/** The cards, with the class and tick that only a device tells. `onStep` follows each slow step. */
-export function inspectCards(onStep: () => void): Candidate[] {
+/**
+ * The cards, with the class and tick that only a device tells. The devices are added to `devices`,
+ * and `onStep` follows each.
+ */
+export function inspectCards(devices: DisposableStack, onStep: () => void): Candidate[] {
   return Array.from(adapters(), (adapter) => {
-    const card = inspect(adapter, describe(adapter));
+    const card = inspect(adapter, devices);
     onStep();
     return card;
   });
@@ -66,9 +69,9 @@ function describe(adapter: ComObject): Candidate {
   };
 }
 
-function inspect(adapter: ComObject, card: Candidate): Candidate {
+function inspect(adapter: ComObject, devices: DisposableStack): Candidate {
+  const card = describe(adapter);
   const d3d12 = openLibrary("d3d12.dll", D3D12_FUNCTIONS);
-  // Never released: a card has one device per process, which each of wgpu's requests then finds ready.
   const device = ComObject.from((out) =>
     d3d12.D3D12CreateDevice(adapter.pointer, D3D_FEATURE_LEVEL_11_0, IID.ID3D12Device, out)
   );
@@ -76,6 +79,7 @@ function inspect(adapter: ComObject, card: Candidate): Candidate {
     const message = "wgpu does not offer it, because its driver has no Direct3D 12";
     return { ...card, rejections: [{ code: "hidden", message }] };
   }
+  devices.use(device);
   return {
     ...card,
     class: card.class === "cpu" ? "cpu" : hardwareClassOf(device),

@@ -14,7 +14,9 @@ export async function surveyDx12(
   const listed = listCards();
   const step = (): void => onStep(listed);
   step();
-  const cards = inspectCards(step);
+  // A card has one device per process. While these are held, wgpu's requests find them ready.
+  using devices = new DisposableStack();
+  const cards = inspectCards(devices, step);
   const unmatched = await surveyThroughWebGpu("dx12", instance, step);
 
   // Of identical cards wgpu takes the first, as this does.
