@@ -1,36 +1,64 @@
+/** What a renderer reads of a scene: flat arrays in world space, and what changed in them. */
+
+import type { Bounds } from "./bounds.ts";
 import type { Color } from "./color.ts";
-import type { LightState } from "./light.ts";
+import type { GpuBuffer } from "./gpu_buffer.ts";
+import type { LightState } from "./light_state.ts";
 import type { Material } from "./material/material.ts";
 import type { Mesh } from "./mesh.ts";
 
-/** A mesh with a material for each submesh. Objects that look alike share one. */
-export interface Appearance {
-  /** The geometry. */
-  readonly mesh: Mesh;
-  /** One for each submesh. */
-  readonly materials: readonly Material[];
+/** A slot's page is `slot >>> PAGE_BITS`, and its row in that page is `slot & PAGE_MASK`. */
+export const PAGE_BITS = 14;
+export const PAGE_SLOTS = 1 << PAGE_BITS;
+export const PAGE_MASK = PAGE_SLOTS - 1;
+
+/** Numbers in a row of {@link TransformPage.positions}. */
+export const POSITION_LENGTH = 3;
+/** Numbers in a row of {@link TransformPage.bases}. */
+export const BASIS_LENGTH = 9;
+
+/** In {@link TransformPage.flags}: the object or one of its ancestors is not visible. */
+export const HIDDEN = 1;
+/** In {@link TransformPage.flags}: the object's world transform turns space inside out. */
+export const MIRRORED = 2;
+
+/** The world transforms of {@link PAGE_SLOTS} neighbouring slots. A page never moves. */
+export interface TransformPage {
+  readonly positions: Float64Array;
+  /** Where each object's X, Y and Z axes point, with its scale and shear. */
+  readonly bases: Float32Array;
+  readonly flags: Uint8Array;
 }
 
-/** Numbers per object in {@link SceneContents.positions}. */
-export const POSITION_LENGTH = 3;
-/** Numbers per object in {@link SceneContents.shapes}. */
-export const SHAPE_LENGTH = 10;
-/** The bits of {@link SceneContents.flags}. */
-export const HIDDEN = 1, MIRRORED = 2;
+/** Copies of a mesh whose places are in a buffer on the GPU. */
+export interface InstanceSource {
+  readonly buffer: GpuBuffer;
+  /** Bytes from one instance to the next; a multiple of 16. */
+  readonly stride: number;
+  /** How many are drawn. It may differ in every frame, and is listed as no change. */
+  readonly count: number;
+  /** A box around all of them in the object's own space. Without one they are never culled. */
+  readonly bounds: Bounds | undefined;
+}
+
+/** A mesh with a material for each submesh. Objects that look alike share one. */
+export interface Appearance {
+  readonly mesh: Mesh;
+  readonly materials: readonly Material[];
+  readonly instances?: InstanceSource;
+}
 
 /**
- * What differs from the snapshot before. Objects are named by slot, each once in a list. A list is
- * undefined when so many changed that all should be read.
+ * What differs from an earlier snapshot. Each list names a slot at most once, and is undefined when
+ * so many changed that all should be read. The lists stay valid until the scene's next snapshot.
  */
 export interface SceneChanges {
-  /** Objects with a new position. */
+  /** Slots with a new position. */
   readonly moved: Uint32Array | undefined;
-  /** Objects with a new rotation, scale or shear. */
+  /** Slots with a new basis. */
   readonly reshaped: Uint32Array | undefined;
-  /** Objects that were added or removed, or have new flags or a new appearance. */
-  readonly restyled: Uint32Array | undefined;
-  /** Materials with a new parameter value. */
-  readonly materials: readonly Material[];
+  /** Slots that were filled or freed, or have new flags or a new appearance. */
+  readonly reassigned: Uint32Array | undefined;
 }
 
 /** A scene as a renderer reads it. It copies nothing, so take a new one for each frame. */
@@ -39,26 +67,28 @@ export interface Snapshot {
   readonly revision: number;
 }
 
-/** What a snapshot holds: the scene's own flat arrays, indexed by an object's slot. */
+/** What a snapshot holds. Edits to meshes, textures and materials are in `edits.ts`. */
 export interface SceneContents extends Snapshot {
+  /** The same object in every snapshot of one scene. */
+  readonly identity: object;
   /** The slots in use are below this. */
   readonly slotCount: number;
-  /** x, y and z of each slot. */
-  readonly positions: Float64Array;
-  /** For each slot a unit quaternion, a scale, and the shears xy, xz and yz. */
-  readonly shapes: Float32Array;
-  /** For each slot, 1 when it is hidden plus 2 when its transform mirrors. */
-  readonly flags: Uint8Array;
-  /** For each slot; undefined where it is free. */
+  readonly pages: readonly TransformPage[];
+  /** For each slot; undefined where there is nothing to draw. */
   readonly appearances: readonly (Appearance | undefined)[];
-  /** The visible lights. It is the same array for as long as none changes. */
+  /**
+   * The lights that shine, in world space. It is the same array for as long as none changes, and a
+   * light that did not change is the same object.
+   */
   readonly lights: readonly LightState[];
   /** The strength of the studio environment. */
   readonly environment: number;
   /** The colour behind everything. */
   readonly background: Color;
-  /** What changed since an earlier revision, or undefined when that is not the one just before. */
-  changesSince(revision: number): SceneChanges | undefined;
+  /** The scene's clock, in seconds. */
+  readonly time: number;
+  /** What changed since any earlier revision of this scene. Since revision 0, everything did. */
+  changesSince(revision: number): SceneChanges;
 }
 
 export function contentsOf(snapshot: Snapshot): SceneContents {
