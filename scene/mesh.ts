@@ -1,18 +1,35 @@
-import { type Bounds, unionBounds } from "./bounds.ts";
-import { SceneError } from "./error.ts";
+import type { Bounds } from "./bounds.ts";
+import { EditLog } from "./edits.ts";
+import { requireKnown, SceneError } from "./error.ts";
+import {
+  boundsOfAll,
+  checkAttribute,
+  checkIndexType,
+  checkUvList,
+  INDICES_PER_PRIMITIVE,
+  measureSubmeshes,
+  type MeshTopology,
+  type Refuse,
+  sequence,
+  type Submesh,
+} from "./geometry.ts";
+import {
+  attributesOf,
+  type Geometry,
+  type MeshEdit,
+  type MeshRange,
+  type MeshUpdate,
+  overwriteRange,
+  replaceArrays,
+  UV_SETS,
+} from "./mesh_update.ts";
+import { isOptions } from "./options.ts";
+import { markShared } from "./private_copies.ts";
 
-/** How a submesh's indices are grouped. */
-export type MeshTopology = "triangles" | "lines" | "points";
+export { MAX_UV_SETS, type MeshTopology, type Submesh } from "./geometry.ts";
+export type { MeshArray, MeshEdit, MeshRange, MeshUpdate } from "./mesh_update.ts";
 
-/** A range of a mesh's indices that is drawn with one material. */
-export interface Submesh {
-  /** The position of its first index. */
-  readonly start: number;
-  /** How many indices it has. */
-  readonly count: number;
-}
-
-/** The data of a {@link Mesh}. Arrays are kept, not copied: do not change them afterwards. */
+/** The data of a {@link Mesh}. Arrays are kept, not copied: after changing one, call `update`. */
 export interface MeshOptions {
   /** Shown in errors and GPU debuggers. */
   readonly name?: string;
@@ -34,10 +51,27 @@ export interface MeshOptions {
   readonly submeshes?: readonly Submesh[];
 }
 
-export const MAX_UV_SETS = 4;
-const INDICES_PER_PRIMITIVE: Record<MeshTopology, number> = { triangles: 3, lines: 2, points: 1 };
+const UPDATE_OPTIONS = [
+  "positions",
+  "normals",
+  "tangents",
+  "colors",
+  "uvs",
+  "indices",
+  "submeshes",
+];
+const EMPTY_LATER = "start with one primitive, and empty it with update()";
 
-/** Immutable geometry. It holds no GPU object: a renderer uploads it when it is first used. */
+export const meshEdits = new EditLog<Mesh, MeshEdit>();
+
+const meshesWithAlpha = new WeakSet<Mesh>();
+
+/** How many numbers each vertex's colour has, also while the mesh has no vertices. */
+export function colorWidth(mesh: Mesh): 3 | 4 {
+  return meshesWithAlpha.has(mesh) ? 4 : 3;
+}
+
+/** Geometry. It holds no GPU object: a renderer uploads it on first use, and then what changes. */
 export class Mesh {
   /** Shown in errors and GPU debuggers. */
   readonly name: string;
@@ -62,6 +96,9 @@ export class Mesh {
   /** The box around all submeshes, in the mesh's own space. */
   readonly bounds: Bounds;
 
+  /** Whether it was never given indices. */
+  #inOrder: boolean;
+
   /** Checks the data, and throws a {@link SceneError} that names what is wrong. */
   constructor(options: MeshOptions) {
     this.name = options.name ?? "mesh";
@@ -72,87 +109,95 @@ export class Mesh {
     this.uvs = [...options.uvs ?? []];
     this.topology = options.topology ?? "triangles";
     this.vertexCount = Math.floor(this.positions?.length / 3);
-    this.#checkAttributes();
+    const refuse = this.#refusal("create");
+    this.#checkAttributes(refuse);
+    this.#inOrder = !options.indices;
     this.indices = options.indices ?? sequence(this.vertexCount);
-    if (!(this.indices instanceof Uint16Array || this.indices instanceof Uint32Array)) {
-      this.#refuse("indices must be a Uint16Array or a Uint32Array");
+    checkIndexType(this.indices, refuse);
+    if (!Object.hasOwn(INDICES_PER_PRIMITIVE, this.topology)) {
+      refuse(`its topology is "${this.topology}", not triangles, lines or points`);
     }
     const ranges = options.submeshes ?? [{ start: 0, count: this.indices.length }];
-    if (ranges.length === 0) this.#refuse("its list of submeshes is empty");
-    this.submeshes = ranges.map(({ start, count }) => {
-      this.#checkRange(start, count);
-      return { start, count, bounds: this.#measure(start, count) };
+    if (ranges.length === 0) refuse("its list of submeshes is empty");
+    if (ranges.some(({ count }) => count === 0)) {
+      refuse(`0 indices do not make whole ${this.topology}; ${EMPTY_LATER}`);
+    }
+    this.submeshes = measureSubmeshes(ranges, this, refuse);
+    this.bounds = boundsOfAll(this.submeshes);
+    if (this.colors?.length === this.vertexCount * 4) meshesWithAlpha.add(this);
+    for (const array of [...attributesOf(this).values(), this.indices]) markShared(array);
+  }
+
+  /**
+   * Changes the geometry for every object that shows it. Only what is given is uploaded. A refused
+   * update throws a {@link SceneError} and changes nothing.
+   *
+   * Without a range, each array replaces the mesh's own and is kept, not copied. It may be the same
+   * array, changed in place. Counts may grow, or shrink as far as zero; a new number of vertices
+   * needs every attribute.
+   *
+   * With a range, each array overwrites a part of the mesh's own, and the boxes grow to fit. The
+   * arrays that the mesh was given are never written to: it takes a copy the first time.
+   *
+   * ```ts
+   * import { planeMesh } from "@gantry/gantry/scene";
+   *
+   * const mesh = planeMesh();
+   * mesh.positions[2] = 0.25;
+   * mesh.update({ positions: mesh.positions });
+   * mesh.update({ positions: Float32Array.of(1, -1, 0) }, { firstVertex: 3 });
+   * ```
+   */
+  update(data: MeshUpdate, range?: MeshRange): void {
+    const refuse = this.#refusal("update");
+    if (!isOptions(data)) refuse("name its arrays, as in update({ positions })");
+    requireKnown("a mesh's update", data, UPDATE_OPTIONS);
+    if (range !== undefined) {
+      if (!isOptions(range)) refuse("write its range as { firstVertex } or { firstIndex }");
+      requireKnown("a mesh's range", range, ["firstVertex", "firstIndex"]);
+    }
+    const { indices, submeshes, topology } = this;
+    const old = { attributes: attributesOf(this), indices, inOrder: this.#inOrder, submeshes };
+    const rules = { topology, colorWidth: colorWidth(this), refuse };
+    const { geometry, edits } = range
+      ? overwriteRange(old, data, range, rules)
+      : replaceArrays(old, data, rules);
+    this.#adopt(geometry);
+    for (const edit of edits) meshEdits.record(this, edit);
+  }
+
+  #adopt({ attributes, indices, inOrder, submeshes }: Geometry): void {
+    const positions = attributes.get("positions")!;
+    this.#inOrder = inOrder;
+    // The members are read-only to everyone else.
+    Object.assign<Mesh, Partial<Mesh>>(this, {
+      vertexCount: positions.length / 3,
+      positions,
+      normals: attributes.get("normals"),
+      tangents: attributes.get("tangents"),
+      colors: attributes.get("colors"),
+      uvs: this.uvs.map((_, set) => attributes.get(UV_SETS[set])!),
+      indices,
+      submeshes,
+      bounds: submeshes === this.submeshes ? this.bounds : boundsOfAll(submeshes),
     });
-    this.bounds = this.submeshes.map(({ bounds }) => bounds).reduce(unionBounds);
   }
 
-  #checkAttributes(): void {
-    this.#checkAttribute("positions", this.positions, [3]);
-    if (this.vertexCount === 0) this.#refuse("it has no vertices");
-    if (this.normals) this.#checkAttribute("normals", this.normals, [3]);
-    if (this.tangents) this.#checkAttribute("tangents", this.tangents, [4]);
-    if (this.colors) this.#checkAttribute("colors", this.colors, [3, 4]);
-    if (typeof this.uvs[0] === "number") {
-      this.#refuse("uvs is a list of UV sets; write uvs: [array]");
-    }
-    if (this.uvs.length > MAX_UV_SETS) {
-      this.#refuse(`it has ${this.uvs.length} UV sets, and the limit is ${MAX_UV_SETS}`);
-    }
-    this.uvs.forEach((set, index) => this.#checkAttribute(`uvs[${index}]`, set, [2]));
+  #checkAttributes(refuse: Refuse): void {
+    const check = (name: string, values: Float32Array, widths: number[]): void =>
+      checkAttribute(name, values, widths, { count: this.vertexCount }, refuse);
+    check("positions", this.positions, [3]);
+    if (this.vertexCount === 0) refuse(`it has no vertices; ${EMPTY_LATER}`);
+    if (this.normals) check("normals", this.normals, [3]);
+    if (this.tangents) check("tangents", this.tangents, [4]);
+    if (this.colors) check("colors", this.colors, [3, 4]);
+    checkUvList(this.uvs, refuse);
+    this.uvs.forEach((set, index) => check(`uvs[${index}]`, set, [2]));
   }
 
-  #checkAttribute(name: string, values: Float32Array, widths: number[]): void {
-    if (!(values instanceof Float32Array)) this.#refuse(`${name} must be a Float32Array`);
-    const width = values.length / this.vertexCount;
-    if (values.length !== widths[0] * this.vertexCount && !widths.includes(width)) {
-      const wanted = `${widths.join(" or ")} for each of ${this.vertexCount} vertices`;
-      this.#refuse(`${name} has ${values.length} numbers, not ${wanted}`);
-    }
-    for (let i = 0; i < values.length; i++) {
-      if (!Number.isFinite(values[i])) {
-        this.#refuse(`${name} has ${values[i]} at vertex ${Math.floor(i / width)}`);
-      }
-    }
+  #refusal(verb: "create" | "update"): Refuse {
+    return (cause) => {
+      throw new SceneError("invalid-mesh", `Cannot ${verb} mesh "${this.name}": ${cause}`);
+    };
   }
-
-  #checkRange(start: number, count: number): void {
-    if (!Object.hasOwn(INDICES_PER_PRIMITIVE, this.topology)) {
-      this.#refuse(`its topology is "${this.topology}", not triangles, lines or points`);
-    }
-    const group = INDICES_PER_PRIMITIVE[this.topology];
-    if (!Number.isInteger(start) || start < 0 || start + count > this.indices.length) {
-      this.#refuse(`a submesh takes ${count} indices from ${start}, of ${this.indices.length}`);
-    }
-    if (!(count > 0) || count % group !== 0) {
-      this.#refuse(`${count} indices do not make whole ${this.topology}`);
-    }
-  }
-
-  #measure(start: number, count: number): Bounds {
-    const { indices, positions, vertexCount } = this;
-    const min: [number, number, number] = [Infinity, Infinity, Infinity];
-    const max: [number, number, number] = [-Infinity, -Infinity, -Infinity];
-    for (let i = start; i < start + count; i++) {
-      const vertex = indices[i];
-      if (vertex >= vertexCount) {
-        this.#refuse(`index ${i} is ${vertex}, but there are only ${vertexCount} vertices`);
-      }
-      for (let axis = 0; axis < 3; axis++) {
-        const value = positions[vertex * 3 + axis];
-        if (value < min[axis]) min[axis] = value;
-        if (value > max[axis]) max[axis] = value;
-      }
-    }
-    return { min, max };
-  }
-
-  #refuse(cause: string): never {
-    throw new SceneError("invalid-mesh", `Cannot create mesh "${this.name}": ${cause}`);
-  }
-}
-
-function sequence(count: number): Uint16Array | Uint32Array {
-  const indices = count <= 0xffff ? new Uint16Array(count) : new Uint32Array(count);
-  for (let i = 0; i < count; i++) indices[i] = i;
-  return indices;
 }

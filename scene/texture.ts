@@ -1,4 +1,14 @@
-import { requireChoice, SceneError } from "./error.ts";
+import { requireChoice, requireKnown, SceneError } from "./error.ts";
+import { isOptions } from "./options.ts";
+import {
+  findImage,
+  overwriteRectangle,
+  replacePixels,
+  type TextureImage,
+  type TextureRectangle,
+} from "./texture_image.ts";
+
+export { imageEdits, type TextureImage, type TextureRectangle } from "./texture_image.ts";
 
 /** What a texture shows outside UVs 0 to 1. */
 export type TextureWrap = "repeat" | "mirror" | "clamp";
@@ -34,16 +44,49 @@ export interface TextureOptions extends Partial<Sampling> {
   readonly colorSpace?: "srgb" | "linear";
 }
 
-/** An immutable image and its sampling. A renderer uploads it when it is first used. */
+/** New pixels for a {@link Texture}. */
+export interface TextureUpdate {
+  /** RGBA bytes, top row first, not premultiplied. */
+  readonly pixels: Uint8Array;
+  /** A new width for the whole image. */
+  readonly width?: number;
+  /** A new height for the whole image. */
+  readonly height?: number;
+}
+
+const images = new WeakMap<Texture, TextureImage>();
+
+/** What a texture shows. It is the same object for as long as the texture lives. */
+export function imageOf(texture: Texture): TextureImage {
+  return images.get(texture)!;
+}
+
+/** Own and enumerable, so that `new Texture({ ...texture })` finds them. */
+const IMAGE_MEMBERS: PropertyDescriptorMap = Object.fromEntries(
+  (["width", "height", "pixels"] as const).map((member) => [member, {
+    enumerable: true,
+    get(this: Texture): number | Uint8Array {
+      return imageOf(this)[member];
+    },
+  }]),
+);
+
+/**
+ * An image and its sampling. A renderer uploads the image on first use, and then what changes.
+ *
+ * Textures that are made from the same array, with the same size and colour space, show one image:
+ * it is uploaded once, and an update through any of them shows in all. For an image of its own,
+ * give a texture `pixels.slice()`.
+ */
 export class Texture {
   /** Shown in errors and GPU debuggers. */
   readonly name: string;
   /** In pixels. */
-  readonly width: number;
+  declare readonly width: number;
   /** In pixels. */
-  readonly height: number;
+  declare readonly height: number;
   /** RGBA bytes, top row first. */
-  readonly pixels: Uint8Array;
+  declare readonly pixels: Uint8Array;
   /** How the bytes encode their values. */
   readonly colorSpace: "srgb" | "linear";
   /** Wrapping and filtering. */
@@ -52,13 +95,8 @@ export class Texture {
   /** Checks the data, and throws a {@link SceneError} that names what is wrong. */
   constructor(options: TextureOptions) {
     const { name = "texture", width, height, pixels, colorSpace = "srgb" } = options;
-    const sized = [width, height].every((edge) => Number.isInteger(edge) && edge > 0);
-    if (!sized || pixels?.byteLength !== width * height * 4) {
-      const cause = sized
-        ? `${width}x${height} RGBA takes ${width * height * 4} bytes, not ${pixels?.byteLength}`
-        : `${width}x${height} is not a size in whole pixels`;
-      throw new SceneError("invalid-texture", `Cannot create texture "${name}": ${cause}`);
-    }
+    const fault = sizeFault(width, height, pixels);
+    if (fault) throw new SceneError("invalid-texture", `Cannot create texture "${name}": ${fault}`);
     const { wrapU = "repeat", wrapV = "repeat" } = options;
     const { magFilter = "linear", minFilter = "linear", mipFilter = "linear" } = options;
     const of = `of texture "${name}"`;
@@ -71,10 +109,79 @@ export class Texture {
     }
     requireChoice(`the mip filter ${of}`, mipFilter, ["linear", "nearest", "none"]);
     this.name = name;
-    this.width = width;
-    this.height = height;
-    this.pixels = pixels;
+    images.set(this, findImage({ width, height, pixels, colorSpace }));
+    Object.defineProperties(this, IMAGE_MEMBERS);
     this.colorSpace = colorSpace;
     this.sampling = { wrapU, wrapV, magFilter, minFilter, mipFilter };
   }
+
+  /**
+   * Changes the image. A refused update throws a {@link SceneError} and changes nothing.
+   *
+   * Without a rectangle, `pixels` replaces the image and is kept, not copied. It may be the same
+   * array, changed in place, or have a new size.
+   *
+   * With a rectangle, only that part changes and is uploaded. `pixels` holds either the rectangle
+   * alone, or a whole image to take it from. The array that the texture was given is never written
+   * to: it takes a copy the first time.
+   *
+   * ```ts
+   * import { Texture } from "@gantry/gantry/scene";
+   *
+   * const pixels = new Uint8Array(64 * 64 * 4);
+   * const texture = new Texture({ width: 64, height: 64, pixels });
+   * texture.update({ pixels: pixels.fill(255) });
+   * texture.update({ pixels: Uint8Array.of(255, 0, 0, 255) }, { x: 8, y: 8, width: 1, height: 1 });
+   * ```
+   */
+  update(data: TextureUpdate, rectangle?: TextureRectangle): void {
+    if (!isOptions(data)) this.#refuse("name its array, as in update({ pixels })");
+    const { pixels, width = this.width, height = this.height } = data;
+    // A canvas gives the clamped kind.
+    if (![Uint8Array, Uint8ClampedArray].some((type) => pixels instanceof type)) {
+      this.#refuse("pixels must be a Uint8Array");
+    }
+    if (rectangle === undefined) {
+      requireKnown("a texture's update", data, ["pixels", "width", "height"]);
+      const fault = sizeFault(width, height, pixels);
+      if (fault) this.#refuse(fault);
+      replacePixels(imageOf(this), { width, height, pixels });
+    } else {
+      requireKnown("an update to a texture's rectangle", data, ["pixels"]);
+      this.#checkRectangle(rectangle, pixels);
+      overwriteRectangle(imageOf(this), rectangle, pixels);
+    }
+  }
+
+  #checkRectangle(rectangle: TextureRectangle, pixels: Uint8Array): void {
+    const { x, y, width, height } = rectangle ?? {};
+    if (![x, y, width, height].every((value) => Number.isInteger(value) && value >= 0)) {
+      this.#refuse(
+        `its rectangle has x ${x}, y ${y}, width ${width} and height ${height}; ` +
+          "give whole numbers of at least 0",
+      );
+    }
+    if (x + width > this.width || y + height > this.height) {
+      this.#refuse(`${width}x${height} at ${x}, ${y} goes past its ${this.width}x${this.height}`);
+    }
+    const wholeBytes = this.pixels.byteLength;
+    if (pixels.length !== width * height * 4 && pixels.length !== wholeBytes) {
+      this.#refuse(
+        `pixels has ${pixels.length} bytes; give ${width * height * 4} for the ` +
+          `${width}x${height} rectangle, or ${wholeBytes} for a whole image to take it from`,
+      );
+    }
+  }
+
+  #refuse(cause: string): never {
+    throw new SceneError("invalid-texture", `Cannot update texture "${this.name}": ${cause}`);
+  }
+}
+
+function sizeFault(width: number, height: number, pixels: Uint8Array): string | undefined {
+  if (![width, height].every((edge) => Number.isInteger(edge) && edge > 0)) {
+    return `${width}x${height} is not a size in whole pixels`;
+  }
+  if (pixels?.byteLength === width * height * 4) return undefined;
+  return `${width}x${height} RGBA takes ${width * height * 4} bytes, not ${pixels?.byteLength}`;
 }

@@ -1,0 +1,147 @@
+/** The arrays of a mesh as plain data: the rules that they must meet, and their boxes. */
+import { type Bounds, unionBounds } from "./bounds.ts";
+
+/** How a submesh's indices are grouped. */
+export type MeshTopology = "triangles" | "lines" | "points";
+
+/** A range of a mesh's indices that is drawn with one material. */
+export interface Submesh {
+  /** The position of its first index. */
+  readonly start: number;
+  /** How many indices it has. */
+  readonly count: number;
+}
+
+export type Indices = Uint16Array | Uint32Array;
+export type MeasuredSubmesh = Submesh & { readonly bounds: Bounds };
+
+/** Throws an error that names the mesh. `cause` completes "Cannot create mesh NAME: ...". */
+export type Refuse = (cause: string) => never;
+
+export const MAX_UV_SETS = 4;
+
+export const INDICES_PER_PRIMITIVE: Record<MeshTopology, number> = {
+  triangles: 3,
+  lines: 2,
+  points: 1,
+};
+
+/** The box of something that draws nothing. */
+const NO_BOUNDS: Bounds = { min: [0, 0, 0], max: [0, 0, 0] };
+
+export function checkFloats(name: string, values: Float32Array, refuse: Refuse): void {
+  if (!(values instanceof Float32Array)) refuse(`${name} must be a Float32Array`);
+}
+
+/** Checks an attribute of `count` vertices, which messages number from `firstVertex`. */
+export function checkAttribute(
+  name: string,
+  values: Float32Array,
+  widths: readonly number[],
+  { count, firstVertex = 0 }: { count: number; firstVertex?: number },
+  refuse: Refuse,
+): void {
+  checkFloats(name, values, refuse);
+  const width = widths.find((width) => values.length === width * count);
+  if (width === undefined) {
+    const wanted = `${widths.join(" or ")} for each of ${count} vertices`;
+    refuse(`${name} has ${values.length} numbers, not ${wanted}`);
+  }
+  for (let i = 0; i < values.length; i++) {
+    if (!Number.isFinite(values[i])) {
+      refuse(`${name} has ${values[i]} at vertex ${firstVertex + Math.floor(i / width)}`);
+    }
+  }
+}
+
+export function checkIndexType(indices: Indices, refuse: Refuse): void {
+  if (indices instanceof Uint16Array || indices instanceof Uint32Array) return;
+  refuse("indices must be a Uint16Array or a Uint32Array");
+}
+
+export function checkUvList(uvs: readonly unknown[], refuse: Refuse): void {
+  if (!Array.isArray(uvs) || typeof uvs[0] === "number") {
+    refuse("uvs is a list of UV sets; write uvs: [array]");
+  }
+  if (uvs.length > MAX_UV_SETS) {
+    refuse(`it has ${uvs.length} UV sets, and the limit is ${MAX_UV_SETS}`);
+  }
+}
+
+/** Checks that each range is whole primitives of vertices that exist, and finds its box. */
+export function measureSubmeshes(
+  ranges: readonly Submesh[],
+  { positions, indices, topology }: {
+    positions: Float32Array;
+    indices: Indices;
+    topology: MeshTopology;
+  },
+  refuse: Refuse,
+): MeasuredSubmesh[] {
+  return ranges.map(({ start, count }) => {
+    if (!Number.isInteger(start) || start < 0 || start + count > indices.length) {
+      refuse(`a submesh takes ${count} indices from ${start}, of ${indices.length}`);
+    }
+    if (!(count >= 0) || count % INDICES_PER_PRIMITIVE[topology] !== 0) {
+      refuse(`${count} indices do not make whole ${topology}`);
+    }
+    const used = indices.subarray(start, start + count);
+    checkIndices(used, start, positions.length / 3, refuse);
+    return { start, count, bounds: boundsOf(positions, used) };
+  });
+}
+
+/** Checks indices, which messages number from `firstIndex`. */
+export function checkIndices(
+  indices: Indices,
+  firstIndex: number,
+  vertexCount: number,
+  refuse: Refuse,
+): void {
+  for (let i = 0; i < indices.length; i++) {
+    if (indices[i] < vertexCount) continue;
+    refuse(`index ${firstIndex + i} is ${indices[i]}, but there are only ${vertexCount} vertices`);
+  }
+}
+
+/** The box around the vertices that `indices` names, or around all of them. */
+export function boundsOf(positions: Float32Array, indices?: Indices): Bounds {
+  const count = indices ? indices.length : positions.length / 3;
+  if (count === 0) return NO_BOUNDS;
+  // Six variables, because this runs every frame for a mesh that deforms.
+  let minX = Infinity;
+  let minY = Infinity;
+  let minZ = Infinity;
+  let maxX = -Infinity;
+  let maxY = -Infinity;
+  let maxZ = -Infinity;
+  for (let i = 0; i < count; i++) {
+    const at = (indices ? indices[i] : i) * 3;
+    const x = positions[at];
+    const y = positions[at + 1];
+    const z = positions[at + 2];
+    if (x < minX) minX = x;
+    if (y < minY) minY = y;
+    if (z < minZ) minZ = z;
+    if (x > maxX) maxX = x;
+    if (y > maxY) maxY = y;
+    if (z > maxZ) maxZ = z;
+  }
+  return { min: [minX, minY, minZ], max: [maxX, maxY, maxZ] };
+}
+
+/** The box around the submeshes that draw something. */
+export function boundsOfAll(submeshes: readonly MeasuredSubmesh[]): Bounds {
+  let all: Bounds | undefined;
+  for (const { count, bounds } of submeshes) {
+    if (count > 0) all = unionBounds(all, bounds);
+  }
+  return all ?? NO_BOUNDS;
+}
+
+/** The indices of a mesh that uses its vertices in order. */
+export function sequence(count: number): Indices {
+  const indices = count <= 0xffff ? new Uint16Array(count) : new Uint32Array(count);
+  for (let i = 0; i < count; i++) indices[i] = i;
+  return indices;
+}

@@ -1,0 +1,304 @@
+/** Works out what an update does to a mesh. Everything is checked before anything is written. */
+import { type Bounds, unionBounds } from "./bounds.ts";
+import {
+  boundsOf,
+  checkAttribute,
+  checkFloats,
+  checkIndexType,
+  checkIndices,
+  checkUvList,
+  type Indices,
+  type MeasuredSubmesh,
+  measureSubmeshes,
+  type MeshTopology,
+  type Refuse,
+  sequence,
+  type Submesh,
+} from "./geometry.ts";
+import { isViewOf, markShared, writable } from "./private_copies.ts";
+
+/** New data for a mesh. What is left out stays as it is. */
+export interface MeshUpdate {
+  /** Three numbers a vertex. */
+  readonly positions?: Float32Array;
+  /** Three numbers a vertex. */
+  readonly normals?: Float32Array;
+  /** Four numbers a vertex. */
+  readonly tangents?: Float32Array;
+  /** As many numbers a vertex as the mesh was made with. */
+  readonly colors?: Float32Array;
+  /** The UV sets in order, with `undefined` for one that stays. */
+  readonly uvs?: readonly (Float32Array | undefined)[];
+  /** Of either type, whichever the mesh had. */
+  readonly indices?: Uint16Array | Uint32Array;
+  /** As many as the mesh was made with. Any of them may be empty. */
+  readonly submeshes?: readonly Submesh[];
+}
+
+/** Where the arrays of a {@link MeshUpdate} go, when they are only a part of the mesh's. */
+export interface MeshRange {
+  /** The vertex at which the attributes start. */
+  readonly firstVertex?: number;
+  /** The position at which the indices start. */
+  readonly firstIndex?: number;
+}
+
+export type MeshArray =
+  | "positions"
+  | "colors"
+  | "normals"
+  | "tangents"
+  | "uv0"
+  | "uv1"
+  | "uv2"
+  | "uv3"
+  | "indices";
+
+/**
+ * A run of vertices, indices or submeshes that was written. A run may be empty, where an array only
+ * got shorter, and a later edit may leave it past the array's end. Submeshes are reported when their
+ * ranges change; their boxes may change with any edit to positions or indices.
+ */
+export interface MeshEdit {
+  readonly array: MeshArray | "submeshes";
+  readonly start: number;
+  readonly end: number;
+}
+
+type Attribute = Exclude<MeshArray, "indices">;
+
+/** All that an update can change. */
+export interface Geometry {
+  readonly attributes: ReadonlyMap<Attribute, Float32Array>;
+  readonly indices: Indices;
+  /** Whether the mesh was never given indices. */
+  readonly inOrder: boolean;
+  readonly submeshes: readonly MeasuredSubmesh[];
+}
+
+/** What no update changes, and how to refuse one. */
+export interface MeshRules {
+  readonly topology: MeshTopology;
+  readonly colorWidth: 3 | 4;
+  readonly refuse: Refuse;
+}
+
+export interface Outcome {
+  readonly geometry: Geometry;
+  readonly edits: readonly MeshEdit[];
+}
+
+export const UV_SETS = ["uv0", "uv1", "uv2", "uv3"] as const;
+
+/** The attributes that are present, by name. */
+export function attributesOf(data: MeshUpdate): Map<Attribute, Float32Array> {
+  const attributes = new Map<Attribute, Float32Array>();
+  for (const name of ["positions", "normals", "tangents", "colors"] as const) {
+    if (data[name]) attributes.set(name, data[name]);
+  }
+  data.uvs?.forEach((set, index) => {
+    if (set) attributes.set(UV_SETS[index], set);
+  });
+  return attributes;
+}
+
+/** Replaces whole arrays, which may have other lengths than before. */
+export function replaceArrays(old: Geometry, update: MeshUpdate, rules: MeshRules): Outcome {
+  const { topology, refuse } = rules;
+  const given = givenAttributes(old, update, refuse);
+  const attributes = new Map([...old.attributes, ...given]);
+  const positions = attributes.get("positions")!;
+  const count = Math.floor(positions.length / 3);
+  const resized = positions.length !== old.attributes.get("positions")!.length;
+  const edits: MeshEdit[] = [];
+  for (const [name, values] of attributes) {
+    if (given.has(name)) {
+      checkAttribute(label(name), values, [widthOf(name, rules)], { count }, refuse);
+      edits.push({ array: name, start: 0, end: count });
+    } else if (resized) {
+      refuse(`it would have ${count} vertices, so give ${label(name)} for as many`);
+    }
+  }
+
+  let { indices, submeshes } = old;
+  if (update.indices !== undefined) {
+    checkIndexType(update.indices, refuse);
+    indices = update.indices;
+    edits.push({ array: "indices", start: 0, end: indices.length });
+  } else if (old.inOrder && resized) {
+    indices = sequence(count);
+    const sameType = indices.constructor === old.indices.constructor;
+    const start = sameType ? Math.min(old.indices.length, count) : 0;
+    edits.push({ array: "indices", start, end: count });
+  }
+
+  if (update.positions || update.indices || update.submeshes !== undefined) {
+    const ranges = nextRanges(old, update, indices.length, refuse);
+    submeshes = measureSubmeshes(ranges, { positions, indices, topology }, refuse);
+    const moved = submeshes.some(({ start, count }, index) =>
+      start !== old.submeshes[index].start || count !== old.submeshes[index].count
+    );
+    if (moved) edits.push({ array: "submeshes", start: 0, end: submeshes.length });
+  }
+
+  for (const [name, values] of given) {
+    if (values !== old.attributes.get(name)) markShared(values);
+  }
+  if (indices !== old.indices) markShared(indices);
+  const inOrder = old.inOrder && !update.indices;
+  return { geometry: { attributes, indices, inOrder, submeshes }, edits };
+}
+
+/** A lone submesh that had every index goes on having them all. */
+function nextRanges(
+  old: Geometry,
+  { submeshes }: MeshUpdate,
+  indexCount: number,
+  refuse: Refuse,
+): readonly Submesh[] {
+  const { length } = old.submeshes;
+  if (submeshes === undefined) {
+    const hadAll = length === 1 && old.submeshes[0].count === old.indices.length;
+    return hadAll ? [{ start: 0, count: indexCount }] : old.submeshes;
+  }
+  if (submeshes?.length !== length) {
+    refuse(`it has ${length} submeshes for good, so give a list of ${length}; some may be empty`);
+  }
+  return submeshes;
+}
+
+/** Overwrites runs of vertices and indices. Boxes only grow, since the rest is not looked at. */
+export function overwriteRange(
+  old: Geometry,
+  update: MeshUpdate,
+  range: MeshRange,
+  rules: MeshRules,
+): Outcome {
+  const given = givenAttributes(old, update, rules.refuse);
+  const edits = checkRange(old, given, update, range, rules);
+  const { firstVertex = 0, firstIndex = 0 } = range;
+
+  const attributes = new Map(old.attributes);
+  for (const [name, values] of given) {
+    const at = firstVertex * widthOf(name, rules);
+    attributes.set(name, overwrite(attributes.get(name)!, values, at));
+  }
+  const positions = attributes.get("positions")!;
+  let { indices, inOrder, submeshes } = old;
+  if (update.positions?.length) {
+    // Read back from the mesh, as the given array may be a view of what was just overwritten.
+    const moved = positions.subarray(firstVertex * 3, firstVertex * 3 + update.positions.length);
+    const box = boundsOf(moved);
+    submeshes = submeshes.map((submesh) => grown(submesh, box));
+  }
+
+  if (update.indices?.length) {
+    const end = firstIndex + update.indices.length;
+    if (indices instanceof Uint16Array && update.indices.some((index) => index > 0xffff)) {
+      indices = new Uint32Array(indices);
+      edits.push({ array: "indices", start: 0, end: indices.length });
+    } else {
+      edits.push({ array: "indices", start: firstIndex, end });
+    }
+    indices = overwrite(indices, update.indices, firstIndex);
+    inOrder = false;
+    submeshes = submeshes.map((submesh) => {
+      const from = Math.max(firstIndex, submesh.start);
+      const to = Math.min(end, submesh.start + submesh.count);
+      return from < to ? grown(submesh, boundsOf(positions, indices.subarray(from, to))) : submesh;
+    });
+  }
+  return { geometry: { attributes, indices, inOrder, submeshes }, edits };
+}
+
+/** Checks the whole of an update by range, and gives the edits to its attributes. */
+function checkRange(
+  old: Geometry,
+  given: ReadonlyMap<Attribute, Float32Array>,
+  { indices, submeshes }: MeshUpdate,
+  { firstVertex, firstIndex }: MeshRange,
+  rules: MeshRules,
+): MeshEdit[] {
+  const { refuse } = rules;
+  const vertexCount = old.attributes.get("positions")!.length / 3;
+  if (submeshes !== undefined) {
+    refuse("submeshes have no range; update them in a call of their own");
+  }
+  const edits: MeshEdit[] = [];
+  for (const [name, values] of given) {
+    const width = widthOf(name, rules);
+    const count = Math.floor(values.length / width);
+    const start = checkRun("firstVertex", firstVertex, count, vertexCount, refuse);
+    checkAttribute(label(name), values, [width], { count, firstVertex }, refuse);
+    if (count > 0) edits.push({ array: name, start, end: start + count });
+  }
+  if (indices !== undefined) {
+    checkIndexType(indices, refuse);
+    const start = checkRun("firstIndex", firstIndex, indices.length, old.indices.length, refuse);
+    checkIndices(indices, start, vertexCount, refuse);
+  }
+  return edits;
+}
+
+function checkRun(
+  option: keyof MeshRange,
+  first: number | undefined,
+  count: number,
+  total: number,
+  refuse: Refuse,
+): number {
+  if (first === undefined || !Number.isInteger(first) || first < 0) {
+    refuse(`${option} is ${first}; give a whole number of at least 0`);
+  }
+  if (first + count > total) {
+    const things = option === "firstVertex" ? "vertices" : "indices";
+    refuse(
+      `${count} ${things} from ${first} go past the ${total} that it has; ` +
+        "to change the count, update whole arrays",
+    );
+  }
+  return first;
+}
+
+function overwrite<T extends Float32Array | Indices>(
+  array: T,
+  values: Float32Array | Indices,
+  at: number,
+): T {
+  // A part of the array itself has been changed in place already.
+  if (values.length === 0 || isViewOf(values, array, at * array.BYTES_PER_ELEMENT)) return array;
+  const target = writable(array);
+  target.set(values, at);
+  return target;
+}
+
+function grown(submesh: MeasuredSubmesh, box: Bounds): MeasuredSubmesh {
+  return submesh.count > 0 ? { ...submesh, bounds: unionBounds(submesh.bounds, box) } : submesh;
+}
+
+function givenAttributes(
+  old: Geometry,
+  update: MeshUpdate,
+  refuse: Refuse,
+): Map<Attribute, Float32Array> {
+  if (update.uvs !== undefined) checkUvList(update.uvs, refuse);
+  const given = attributesOf(update);
+  for (const [name, values] of given) {
+    if (!old.attributes.has(name)) {
+      refuse(`it was made without ${label(name)}; give them to the constructor`);
+    }
+    checkFloats(label(name), values, refuse);
+  }
+  return given;
+}
+
+function widthOf(name: Attribute, { colorWidth }: MeshRules): number {
+  if (name === "positions" || name === "normals") return 3;
+  if (name === "tangents") return 4;
+  return name === "colors" ? colorWidth : 2;
+}
+
+/** An attribute as the user writes it. */
+function label(name: Attribute): string {
+  return name.replace(/^uv(\d)$/, "uvs[$1]");
+}
