@@ -1,5 +1,5 @@
 import { SceneError } from "./error.ts";
-import { Material, unwatchMaterial, watchMaterial } from "./material/material.ts";
+import { Material } from "./material/material.ts";
 import { Mesh } from "./mesh.ts";
 import type { Appearance } from "./snapshot.ts";
 
@@ -11,8 +11,6 @@ export interface SharedAppearance extends Appearance {
 
 /** Interns appearances, so that a renderer works out how to draw each only once. */
 export class Appearances {
-  /** Materials in use whose parameters changed. */
-  readonly edited = new Set<Material>();
   readonly #byMesh = new Map<Mesh, Map<number | string, SharedAppearance>>();
   readonly #materials = new Map<Material, { id: number; users: number }>();
   #nextMaterialId = 0;
@@ -30,10 +28,7 @@ export class Appearances {
     siblings.delete(appearance.key);
     if (siblings.size === 0) this.#byMesh.delete(appearance.mesh);
     for (const material of appearance.materials) {
-      if (--this.#materials.get(material)!.users > 0) continue;
-      this.#materials.delete(material);
-      unwatchMaterial(material, this.edited);
-      this.edited.delete(material);
+      if (--this.#materials.get(material)!.users === 0) this.#materials.delete(material);
     }
   }
 
@@ -46,11 +41,7 @@ export class Appearances {
     const materials = materialsFor(mesh, given);
     for (const material of materials) {
       const use = this.#materials.get(material) ?? { id: this.#nextMaterialId++, users: 0 };
-      if (use.users++ === 0) {
-        watchMaterial(material, this.edited);
-        // It may have left since the last snapshot, and changed while nobody watched.
-        this.edited.add(material);
-      }
+      use.users++;
       this.#materials.set(material, use);
     }
     const appearance = { mesh, materials, key: this.#key(given), users: 0 };

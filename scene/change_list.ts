@@ -1,47 +1,101 @@
-/** The slots that changed since they were last taken, each once. Marking allocates nothing. */
+import { enlarged } from "./typed_arrays.ts";
+
+export const NO_SLOTS: Uint32Array = new Uint32Array(0);
+
+const LAST_STAMP = 2 ** 31 - 1;
+
+/**
+ * The slots that changed in one way. Each is stamped with the revision after which it last did, so
+ * any reader can ask what it missed. The latest changes are also listed, which spares the usual
+ * reader a search. Marking allocates nothing.
+ */
 export class ChangeList {
   /** So many have changed that all count as changed, and marking more is not needed. */
   full = false;
-  #marked = new Uint8Array(0);
-  #slots = new Uint32Array(0);
-  /** The list that was last taken, which must survive the next round of marking. */
-  #taken = new Uint32Array(0);
-  #count = 0;
+  #stamps = NO_SLOTS;
+  /** Stamps count from this revision, so that they fit 32 bits. */
+  #origin: number;
+  /** What a slot that changes now is stamped with. */
+  #stamp = 1;
+  /** The stamps of the latest closed intervals in which any slot changed, and in which all did. */
+  #anyStamp = 0;
+  #allStamp = 0;
+  #open = NO_SLOTS;
+  #openCount = 0;
+  /** The list of the latest closed interval, whose memory the next one but one reuses. */
+  #closed = NO_SLOTS;
+  #closedCount = 0;
+  #closedStamp = 0;
+  readonly #share: number;
 
-  /** It lists up to this share of the slots. Copying all beats gathering a third of them. */
-  constructor(private readonly share = 1 / 4) {}
-
-  get isEmpty(): boolean {
-    return this.#count === 0 && !this.full;
+  /** It starts at `revision`, and lists up to `share` of the slots. */
+  constructor(revision: number, share: number) {
+    this.#origin = revision - 1;
+    this.#share = share;
   }
 
-  /** Sets the number of slots. Unless it is full, that must exceed every marked one. */
-  resize(capacity: number): void {
-    const listed = this.#slots.subarray(0, this.#count), room = Math.ceil(capacity * this.share);
-    this.#marked = new Uint8Array(capacity);
-    this.#slots = new Uint32Array(room);
-    this.#taken = new Uint32Array(room);
-    this.#count = 0;
-    for (let i = 0; i < listed.length; i++) this.mark(listed[i]);
+  get isEmpty(): boolean {
+    return this.#openCount === 0 && !this.full;
+  }
+
+  /** The slots marked since the latest revision, or undefined for all. */
+  get pending(): Uint32Array | undefined {
+    if (this.full) return undefined;
+    return this.#openCount === 0 ? NO_SLOTS : this.#open.subarray(0, this.#openCount);
+  }
+
+  grow(capacity: number): void {
+    const room = Math.ceil(capacity * this.#share);
+    this.#stamps = enlarged(this.#stamps, capacity);
+    this.#open = enlarged(this.#open, room);
+    this.#closed = enlarged(this.#closed, room);
   }
 
   mark(slot: number): void {
-    if (this.full || this.#marked[slot] !== 0) return;
-    if (this.#count === this.#slots.length) this.full = true;
+    if (this.full || this.#stamps[slot] === this.#stamp) return;
+    if (this.#openCount === this.#open.length) this.full = true;
     else {
-      this.#marked[slot] = 1;
-      this.#slots[this.#count++] = slot;
+      this.#stamps[slot] = this.#stamp;
+      this.#open[this.#openCount++] = slot;
     }
   }
 
-  /** Empties the list, and gives undefined if it was full. That is good until the call after next. */
-  take(): Uint32Array | undefined {
-    const slots = this.#slots.subarray(0, this.#count), marked = this.#marked, { full } = this;
-    if (slots.length > marked.length / 32) marked.fill(0);
-    else for (let i = 0; i < slots.length; i++) marked[slots[i]] = 0;
-    [this.#slots, this.#taken] = [this.#taken, this.#slots];
-    this.#count = 0;
+  /** Ends an interval: what was marked so far is part of `revision`. */
+  close(revision: number): void {
+    if (!this.isEmpty) this.#anyStamp = this.#stamp;
+    if (this.full) this.#allStamp = this.#stamp;
+    const spare = this.#closed;
+    this.#closed = this.#open;
+    this.#closedCount = this.#openCount;
+    this.#closedStamp = this.#stamp;
+    this.#open = spare;
+    this.#openCount = 0;
     this.full = false;
-    return full ? undefined : slots;
+    if (revision - this.#origin > LAST_STAMP) this.#restart(revision);
+    this.#stamp = revision - this.#origin;
+  }
+
+  /** The slots below `slotCount` that changed after `revision`, or undefined for all. */
+  since(revision: number, slotCount: number): Uint32Array | undefined {
+    const first = revision - this.#origin;
+    if (first <= this.#allStamp) return undefined;
+    if (first > this.#anyStamp) return NO_SLOTS;
+    if (first === this.#closedStamp) return this.#closed.subarray(0, this.#closedCount);
+    const stamps = this.#stamps;
+    let count = 0;
+    for (let slot = 0; slot < slotCount; slot++) if (stamps[slot] >= first) count++;
+    if (count > this.#open.length) return undefined;
+    const slots = new Uint32Array(count);
+    for (let slot = 0, at = 0; at < count; slot++) if (stamps[slot] >= first) slots[at++] = slot;
+    return slots;
+  }
+
+  /** After two billion revisions, every reader is told once that all changed. */
+  #restart(revision: number): void {
+    this.#origin = revision - 1;
+    this.#stamps.fill(0);
+    this.#anyStamp = 0;
+    this.#allStamp = 0;
+    this.#closedStamp = 0;
   }
 }

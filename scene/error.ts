@@ -30,6 +30,31 @@ export function requireNumbers(what: string, values: ArrayLike<number>, length: 
   throw new SceneError("invalid-value", `Cannot set ${what} to ${found}: give ${wanted}`);
 }
 
+/** Refuses anything but `length` numbers that stay finite as 32-bit floats. */
+export function requireFloats(what: string, values: ArrayLike<number>, length: number): void {
+  requireNumbers(what, values, length);
+  for (let i = 0; i < length; i++) {
+    if (Number.isFinite(Math.fround(values[i]))) continue;
+    const found = length === 1 ? values[0] : `[${Array.from(values)}]`;
+    throw new SceneError(
+      "invalid-value",
+      `Cannot set ${what} to ${found}: a GPU holds numbers only up to 3.4e38`,
+    );
+  }
+}
+
+/** {@link requireFloats} for a setter's three arguments, which allocates nothing if they pass. */
+export function requireVector(what: string, x: number, y: number, z: number): void {
+  const small = typeof (x + y + z) === "number" && x * x + y * y + z * z < 1e76;
+  if (!small) requireFloats(what, [x, y, z], 3);
+}
+
+/** Refuses anything but a number from `min` up to what a 32-bit float holds. */
+export function requireAtLeast(what: string, value: number, min: number): void {
+  requireRange(what, value, min, Number.MAX_VALUE);
+  requireFloats(what, [value], 1);
+}
+
 /** Refuses a value outside `min` to `max`, NaN included. */
 export function requireRange(what: string, value: number, min: number, max: number): void {
   if (typeof value === "number" && value >= min && value <= max) return;

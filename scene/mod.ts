@@ -15,7 +15,9 @@ export {
 export { type Color, type ColorWithAlpha, srgb } from "./color.ts";
 export { SceneError, type SceneErrorCode } from "./error.ts";
 export * from "./gltf/mod.ts";
-export type { Light, LightOptions, LightState } from "./light.ts";
+export type { InstancesOptions } from "./instances.ts";
+export type { Light, LightOptions } from "./light.ts";
+export type { LightState } from "./light_state.ts";
 export {
   standardMaterial,
   type StandardOptions,
@@ -38,7 +40,7 @@ export {
 } from "./material/program.ts";
 export { Mesh, type MeshOptions, type MeshTopology, type Submesh } from "./mesh.ts";
 export type { Model, ModelPart, PlacedModel } from "./model.ts";
-export type { SceneObject } from "./object.ts";
+export type { InstancedObject, SceneObject } from "./object.ts";
 export { boxMesh, planeMesh, sphereMesh } from "./primitives.ts";
 export { Scene } from "./scene.ts";
 export type { Snapshot } from "./snapshot.ts";

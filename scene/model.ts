@@ -1,7 +1,8 @@
 import type { Bounds } from "./bounds.ts";
 import type { Camera } from "./camera.ts";
 import { requireNumbers, SceneError } from "./error.ts";
-import type { Light, LightOptions, LightState } from "./light.ts";
+import type { Light, LightOptions } from "./light.ts";
+import type { LightState } from "./light_state.ts";
 import type { Material } from "./material/material.ts";
 import type { Mesh } from "./mesh.ts";
 import type { SceneObject } from "./object.ts";

@@ -1,16 +1,11 @@
-import { requireNumbers, SceneError } from "./error.ts";
+import { requireVector, SceneError } from "./error.ts";
+import type { InstanceSet } from "./instances.ts";
 import type { Material } from "./material/material.ts";
 import type { Mesh } from "./mesh.ts";
+import type { ObjectPage } from "./object_page.ts";
 import type { ObjectStore } from "./object_store.ts";
-import { HIDDEN, MIRRORED, POSITION_LENGTH, SHAPE_LENGTH } from "./snapshot.ts";
-import {
-  basisShape,
-  type Matrix,
-  matrixAffine,
-  type Placeable,
-  unitQuaternion,
-} from "./transform.ts";
-import { vectorAt } from "./typed_arrays.ts";
+import { HIDDEN, PAGE_MASK } from "./snapshot.ts";
+import { type Matrix, matrixParts, type Placeable, unitQuaternion } from "./transform.ts";
 import type { Quaternion, Vec3 } from "./vector.ts";
 
 /** One thing in a scene. Its setters allocate nothing, so call them as often as you like. */
@@ -37,29 +32,36 @@ export interface SceneObject extends Placeable {
   remove(): void;
 }
 
+/** An object that is drawn once for each instance in a buffer. */
+export interface InstancedObject extends SceneObject {
+  /** How many instances are drawn, from 0 up to what the buffer holds. */
+  count: number;
+}
+
 const REMOVED = -1;
 
 /** A handle to a slot of the store. */
 export class StoredObject implements SceneObject {
   readonly #store: ObjectStore;
+  readonly #page: ObjectPage;
   #index: number;
 
   constructor(store: ObjectStore, slot: number) {
     this.#store = store;
+    this.#page = store.pageOf(slot);
     this.#index = slot;
   }
 
   get position(): Vec3 {
-    return vectorAt(this.#store.positions, this.slot() * POSITION_LENGTH);
+    return this.#page.position(this.row());
   }
 
   get rotation(): Quaternion {
-    const { shapes } = this.#store, at = this.slot() * SHAPE_LENGTH;
-    return [...vectorAt(shapes, at), shapes[at + 3]];
+    return this.#page.rotation(this.row());
   }
 
   get scale(): Vec3 {
-    return vectorAt(this.#store.shapes, this.slot() * SHAPE_LENGTH + 4);
+    return this.#page.scale(this.row());
   }
 
   get mesh(): Mesh {
@@ -71,23 +73,16 @@ export class StoredObject implements SceneObject {
   }
 
   get visible(): boolean {
-    return (this.#store.flags[this.slot()] & HIDDEN) === 0;
+    return (this.#page.flags[this.row()] & HIDDEN) === 0;
   }
 
   set visible(visible: boolean) {
-    this.#store.setFlag(this.slot(), HIDDEN, !visible);
+    this.#page.setFlag(this.row(), HIDDEN, !visible);
   }
 
   setPosition(x: number, y: number, z: number): void {
-    if (!Number.isFinite(x + y + z)) requireNumbers("a position", [x, y, z], 3);
-    const slot = this.slot(), { positions, moved } = this.#store, at = slot * POSITION_LENGTH;
-    if (!moved.full) {
-      if (positions[at] === x && positions[at + 1] === y && positions[at + 2] === z) return;
-      moved.mark(slot);
-    }
-    positions[at] = x;
-    positions[at + 1] = y;
-    positions[at + 2] = z;
+    requireVector("a position", x, y, z);
+    this.#page.setPosition(this.row(), x, y, z);
   }
 
   setRotation(x: number, y: number, z: number, w: number): void {
@@ -95,21 +90,21 @@ export class StoredObject implements SceneObject {
     if (!(inverse > 0 && inverse < Infinity)) {
       return this.setRotation(...unitQuaternion([x, y, z, w]));
     }
-    this.reshape(0, x * inverse, y * inverse);
-    this.reshape(2, z * inverse, w * inverse);
+    this.#page.setRotation(this.row(), x * inverse, y * inverse, z * inverse, w * inverse);
   }
 
   setScale(x: number, y: number = x, z: number = x): void {
-    if (!Number.isFinite(x + y + z)) requireNumbers("a scale", [x, y, z], 3);
-    this.stretch(x, y, z, 0, 0, 0);
+    requireVector("a scale", x, y, z);
+    this.#page.setScale(this.row(), x, y, z);
+    this.#page.setShear(this.row(), 0, 0, 0);
   }
 
   setMatrix(matrix: Matrix): void {
-    const { basis, position } = matrixAffine(matrix);
-    const { rotation, scale, shear } = basisShape(basis);
+    const { position, rotation, scale, shear } = matrixParts(matrix);
     this.setPosition(...position);
     this.setRotation(...rotation);
-    this.stretch(...scale, ...shear);
+    this.#page.setScale(this.row(), ...scale);
+    this.#page.setShear(this.row(), ...shear);
   }
 
   setMaterial(material: Material | readonly Material[]): void {
@@ -127,24 +122,30 @@ export class StoredObject implements SceneObject {
 
   // These are not #private, because that would add a brand to each of a million instances.
 
-  private slot(): number {
+  protected slot(): number {
     if (this.#index !== REMOVED) return this.#index;
     throw new SceneError("removed", "Cannot use an object that was removed from its scene");
   }
 
-  private stretch(x: number, y: number, z: number, xy: number, xz: number, yz: number): void {
-    this.reshape(4, x, y);
-    this.reshape(6, z, xy);
-    this.reshape(8, xz, yz);
-    this.#store.setFlag(this.slot(), MIRRORED, x * y * z < 0);
+  private row(): number {
+    return this.slot() & PAGE_MASK;
+  }
+}
+
+export class StoredInstances extends StoredObject implements InstancedObject {
+  readonly #instances: InstanceSet;
+
+  constructor(store: ObjectStore, slot: number, instances: InstanceSet) {
+    super(store, slot);
+    this.#instances = instances;
   }
 
-  /** Writes two neighbouring numbers of the shape, unless they are there already. */
-  private reshape(offset: number, first: number, second: number): void {
-    const slot = this.slot(), { shapes, reshaped } = this.#store, at = slot * SHAPE_LENGTH + offset;
-    if (shapes[at] === Math.fround(first) && shapes[at + 1] === Math.fround(second)) return;
-    shapes[at] = first;
-    shapes[at + 1] = second;
-    reshaped.mark(slot);
+  get count(): number {
+    return this.#instances.count;
+  }
+
+  set count(count: number) {
+    this.slot();
+    this.#instances.count = count;
   }
 }

@@ -1,96 +1,109 @@
-import { Appearances, type SharedAppearance } from "./appearances.ts";
-import { ChangeList } from "./change_list.ts";
+import { Appearances, materialsFor, type SharedAppearance } from "./appearances.ts";
+import { type Bounds, transformBounds, unionBounds } from "./bounds.ts";
+import { ChangeLog } from "./change_log.ts";
 import type { Material } from "./material/material.ts";
 import type { Mesh } from "./mesh.ts";
-import { POSITION_LENGTH, type SceneChanges, SHAPE_LENGTH } from "./snapshot.ts";
-import { type Affine, shapeBasis } from "./transform.ts";
-import { enlarged, vectorAt } from "./typed_arrays.ts";
+import { ObjectPage } from "./object_page.ts";
+import { type Appearance, HIDDEN, type InstanceSource, PAGE_BITS, PAGE_MASK } from "./snapshot.ts";
 
-const IDENTITY_SHAPE = Float32Array.of(0, 0, 0, 1, 1, 1, 1, 0, 0, 0);
+type Materials = Material | readonly Material[];
 
-/** Every object of a scene, in typed arrays indexed by slot, with lists of what changed. */
+/** Every object of a scene, by slot: its transform in a page, its appearance, and what changed. */
 export class ObjectStore {
-  positions = new Float64Array(0);
-  shapes = new Float32Array(0);
-  flags = new Uint8Array(0);
-  readonly appearances: (SharedAppearance | undefined)[] = [];
-  readonly moved = new ChangeList();
-  readonly reshaped = new ChangeList();
-  readonly #restyled = new ChangeList(1);
+  readonly pages: ObjectPage[] = [];
+  readonly appearances: (Appearance | undefined)[] = [];
+  readonly changes: ChangeLog = new ChangeLog();
   readonly #interned = new Appearances();
   readonly #freeSlots: number[] = [];
+  #capacity = 0;
 
   get count(): number {
     return this.appearances.length - this.#freeSlots.length;
   }
 
-  add(mesh: Mesh, materials: Material | readonly Material[]): number {
-    const appearance = this.#interned.acquire(mesh, materials);
-    const slot = this.#freeSlots.pop() ?? this.appearances.length;
-    if (slot === this.flags.length) this.#grow(Math.max(64, slot * 2));
+  pageOf(slot: number): ObjectPage {
+    return this.pages[slot >>> PAGE_BITS];
+  }
+
+  /** Fills a slot with an object at the origin. */
+  add(mesh: Mesh, materials: Materials, instances?: InstanceSource): number {
+    const appearance = this.#acquire(mesh, materials, instances);
+    const slot = this.#freeSlots.pop() ?? this.#newSlot();
     this.appearances[slot] = appearance;
-    for (let i = 0; i < POSITION_LENGTH; i++) this.positions[slot * POSITION_LENGTH + i] = 0;
-    for (let i = 0, at = slot * SHAPE_LENGTH; i < SHAPE_LENGTH; i++, at++) {
-      if (this.shapes[at] === IDENTITY_SHAPE[i]) continue;
-      this.shapes[at] = IDENTITY_SHAPE[i];
-      this.reshaped.mark(slot);
-    }
-    this.flags[slot] = 0;
-    this.moved.mark(slot);
-    this.#restyled.mark(slot);
+    this.pageOf(slot).reset(slot & PAGE_MASK);
+    this.changes.reassigned.mark(slot);
     return slot;
   }
 
   remove(slot: number): void {
-    this.#interned.release(this.appearances[slot]!);
+    this.#release(this.appearances[slot]!);
     this.appearances[slot] = undefined;
     this.#freeSlots.push(slot);
-    this.#restyled.mark(slot);
+    this.changes.reassigned.mark(slot);
   }
 
-  setAppearance(slot: number, mesh: Mesh, materials: Material | readonly Material[]): void {
+  setAppearance(slot: number, mesh: Mesh, materials: Materials): void {
     const previous = this.appearances[slot]!;
-    this.appearances[slot] = this.#interned.acquire(mesh, materials);
-    this.#interned.release(previous);
-    if (this.appearances[slot] !== previous) this.#restyled.mark(slot);
+    const next = this.#acquire(mesh, materials, previous.instances);
+    if (next.instances && lookAlike(next, previous)) return;
+    this.#release(previous);
+    this.appearances[slot] = next;
+    if (next !== previous) this.changes.reassigned.mark(slot);
   }
 
-  setFlag(slot: number, flag: number, on: boolean): void {
-    const flags = on ? this.flags[slot] | flag : this.flags[slot] & ~flag;
-    if (flags === this.flags[slot]) return;
-    this.flags[slot] = flags;
-    this.#restyled.mark(slot);
+  /** Brings the bases up to date with the rotations and scales. */
+  resolveBases(): void {
+    const slots = this.changes.reshaped.pending;
+    const count = slots ? slots.length : this.appearances.length;
+    for (let i = 0; i < count; i++) {
+      const slot = slots ? slots[i] : i;
+      this.pageOf(slot).resolveBasis(slot & PAGE_MASK);
+    }
   }
 
-  /** Hands over the changes since the last call, if there are any. */
-  takeChanges(): SceneChanges | undefined {
-    const { moved, reshaped } = this, restyled = this.#restyled, { edited } = this.#interned;
-    if (moved.isEmpty && reshaped.isEmpty && restyled.isEmpty && edited.size === 0) return;
-    const materials = [...edited];
-    edited.clear();
-    return { moved: moved.take(), reshaped: reshaped.take(), restyled: restyled.take(), materials };
+  /** The box around the visible objects. */
+  bounds(): Bounds | undefined {
+    this.resolveBases();
+    let all: Bounds | undefined;
+    this.appearances.forEach((appearance, slot) => {
+      const page = this.pageOf(slot);
+      const row = slot & PAGE_MASK;
+      if (!appearance || page.flags[row] & HIDDEN) return;
+      const transform = page.transform(row);
+      for (const box of boxesOf(appearance)) {
+        all = unionBounds(all, transformBounds(box, transform));
+      }
+    });
+    return all;
   }
 
-  #grow(capacity: number): void {
-    this.positions = enlarged(this.positions, capacity * POSITION_LENGTH);
-    this.shapes = enlarged(this.shapes, capacity * SHAPE_LENGTH);
-    this.flags = enlarged(this.flags, capacity);
-    for (const list of [this.moved, this.reshaped, this.#restyled]) list.resize(capacity);
+  #newSlot(): number {
+    const slot = this.appearances.length;
+    if ((slot & PAGE_MASK) === 0) this.pages.push(new ObjectPage(slot, this.changes));
+    if (slot === this.#capacity) {
+      this.#capacity = Math.max(64, slot * 2);
+      this.changes.grow(this.#capacity);
+    }
+    return slot;
+  }
+
+  /** An appearance with instances belongs to one object, so it is not interned. */
+  #acquire(mesh: Mesh, materials: Materials, instances: InstanceSource | undefined): Appearance {
+    if (!instances) return this.#interned.acquire(mesh, materials);
+    return { mesh, materials: materialsFor(mesh, materials), instances };
+  }
+
+  #release(appearance: Appearance): void {
+    if (!appearance.instances) this.#interned.release(appearance as SharedAppearance);
   }
 }
 
-/** The transform of one slot of a store or a snapshot. */
-export function slotTransform(
-  { positions, shapes }: { positions: Float64Array; shapes: Float32Array },
-  slot: number,
-): Affine {
-  const at = slot * SHAPE_LENGTH;
-  return {
-    position: vectorAt(positions, slot * POSITION_LENGTH),
-    basis: shapeBasis({
-      rotation: [...vectorAt(shapes, at), shapes[at + 3]],
-      scale: vectorAt(shapes, at + 4),
-      shear: vectorAt(shapes, at + 7),
-    }),
-  };
+function lookAlike(a: Appearance, b: Appearance): boolean {
+  return a.mesh === b.mesh && a.materials.every((material, i) => material === b.materials[i]);
+}
+
+/** The boxes around what an appearance draws, in its object's space. */
+function boxesOf({ mesh, instances }: Appearance): Bounds[] {
+  if (instances) return instances.bounds && instances.count > 0 ? [instances.bounds] : [];
+  return mesh.submeshes.filter(({ count }) => count > 0).map(({ bounds }) => bounds);
 }

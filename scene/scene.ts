@@ -1,25 +1,18 @@
 import { materialsFor } from "./appearances.ts";
-import { type Bounds, transformBounds, unionBounds } from "./bounds.ts";
+import type { Bounds } from "./bounds.ts";
 import { type Color, srgb } from "./color.ts";
-import { requireNumbers, requireRange, SceneError } from "./error.ts";
-import { changeLight, type Light, type LightOptions, LightSet } from "./light.ts";
+import { editClock } from "./edits.ts";
+import { requireAtLeast, requireFloats, requireKnown, SceneError } from "./error.ts";
+import { INSTANCES_OPTIONS, InstanceSet, type InstancesOptions } from "./instances.ts";
+import { type Light, type LightOptions, LightSet } from "./light.ts";
+import { changeLight } from "./light_state.ts";
 import type { Material } from "./material/material.ts";
 import type { Mesh } from "./mesh.ts";
 import { type Model, ModelGroup, type PlacedModel } from "./model.ts";
-import { type SceneObject, StoredObject } from "./object.ts";
-import { ObjectStore, slotTransform } from "./object_store.ts";
-import { HIDDEN, type SceneChanges, type SceneContents, type Snapshot } from "./snapshot.ts";
+import { type InstancedObject, type SceneObject, StoredInstances, StoredObject } from "./object.ts";
+import { ObjectStore } from "./object_store.ts";
+import type { SceneContents, Snapshot } from "./snapshot.ts";
 import { checkPlacement, matrixAffine, place, type Placement } from "./transform.ts";
-
-const NO_SLOTS = new Uint32Array(0);
-const NO_CHANGES: SceneChanges = {
-  moved: NO_SLOTS,
-  reshaped: NO_SLOTS,
-  restyled: NO_SLOTS,
-  materials: [],
-};
-
-let lastRevision = 0;
 
 /**
  * Objects and lights. Add one object for each thing: the renderer batches them by itself, and a
@@ -40,15 +33,15 @@ export class Scene {
   readonly #lights = new LightSet();
   #environment = 1;
   #background = srgb("#0d1724");
-  #revision = ++lastRevision;
-  #latest: { since: number; changes: SceneChanges } | undefined;
+  #time = 0;
+  #editsSeen = editClock();
 
   /** The strength of the generated studio light that surrounds everything: 1 at first, 0 for none. */
   get environment(): number {
     return this.#environment;
   }
   set environment(strength: number) {
-    requireRange("the environment's strength", strength, 0, Number.MAX_VALUE);
+    requireAtLeast("the environment's strength", strength, 0);
     this.#environment = strength;
   }
 
@@ -57,8 +50,17 @@ export class Scene {
     return this.#background;
   }
   set background(color: Color) {
-    requireNumbers("the background", color, 3);
+    requireFloats("the background", color, 3);
     this.#background = [...color];
+  }
+
+  /** The clock that materials read, in seconds; 0 at first. */
+  get time(): number {
+    return this.#time;
+  }
+  set time(seconds: number) {
+    requireFloats("a scene's time", [seconds], 1);
+    this.#time = seconds;
   }
 
   /** How many objects it has, hidden ones included. */
@@ -71,6 +73,22 @@ export class Scene {
     if (placement) checkPlacement(placement);
     const object = new StoredObject(this.#objects, this.#objects.add(mesh, material));
     if (placement) place(object, placement);
+    return object;
+  }
+
+  /** Adds an object that is drawn once for each instance in a buffer, which shaders can write. */
+  addInstances(
+    mesh: Mesh,
+    material: Material | readonly Material[],
+    options: InstancesOptions,
+  ): InstancedObject {
+    requireKnown("instances", options, INSTANCES_OPTIONS);
+    const instances = new InstanceSet(options);
+    const { position, rotation, scale } = options;
+    checkPlacement({ position, rotation, scale });
+    const slot = this.#objects.add(mesh, material, instances);
+    const object = new StoredInstances(this.#objects, slot, instances);
+    place(object, options);
     return object;
   }
 
@@ -100,44 +118,34 @@ export class Scene {
     return group;
   }
 
-  /** The box around the visible objects, if there are any. It visits every one. */
+  /**
+   * The box around the visible objects, if there are any. It visits every one. Instances count only
+   * if they were given `bounds`.
+   */
   bounds(): Bounds | undefined {
-    const objects = this.#objects;
-    let all: Bounds | undefined;
-    objects.appearances.forEach((appearance, slot) => {
-      if (!appearance || objects.flags[slot] & HIDDEN) return;
-      const transform = slotTransform(objects, slot);
-      for (const { bounds } of appearance.mesh.submeshes) {
-        all = unionBounds(all, transformBounds(bounds, transform));
-      }
-    });
-    return all;
+    return this.#objects.bounds();
   }
 
   /** The scene as a renderer reads it. */
   snapshot(): Snapshot {
-    const changes = this.#objects.takeChanges();
-    if (changes) {
-      this.#latest = { since: this.#revision, changes };
-      this.#revision = ++lastRevision;
-    }
-    const { positions, shapes, flags, appearances } = this.#objects;
-    const revision = this.#revision;
+    const objects = this.#objects;
+    const { changes } = objects;
+    objects.resolveBases();
+    if (!changes.isEmpty || this.#editsSeen !== editClock()) changes.closeRevision();
+    this.#editsSeen = editClock();
+    const { revision } = changes;
+    const slotCount = objects.appearances.length;
     const contents: SceneContents = {
       revision,
-      slotCount: appearances.length,
-      positions,
-      shapes,
-      flags,
-      appearances,
+      identity: this,
+      slotCount,
+      pages: objects.pages,
+      appearances: objects.appearances,
       lights: this.#lights.shining,
       environment: this.#environment,
       background: this.#background,
-      changesSince: (earlier: number): SceneChanges | undefined => {
-        if (earlier === revision) return NO_CHANGES;
-        const current = revision === this.#revision && earlier === this.#latest?.since;
-        return current ? this.#latest!.changes : undefined;
-      },
+      time: this.#time,
+      changesSince: (earlier) => changes.between(earlier, revision, slotCount),
     };
     return contents;
   }

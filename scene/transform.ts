@@ -1,4 +1,4 @@
-import { requireKnown, requireNumbers, SceneError } from "./error.ts";
+import { requireFloats, requireKnown, requireNumbers, SceneError } from "./error.ts";
 import {
   add,
   applyBasis,
@@ -40,7 +40,7 @@ export interface Affine {
  * whose other entries (xy, xz, yz) are the shear. Every matrix has this form, so nested glTF nodes
  * flatten exactly, yet rotating an object writes four numbers and computes nothing.
  */
-interface Shape {
+export interface Shape {
   readonly rotation: Quaternion;
   readonly scale: Vec3;
   readonly shear: Vec3;
@@ -65,11 +65,18 @@ export function basisShape([a, b, c]: Basis): Shape {
 }
 
 export function matrixAffine(m: Matrix): Affine {
-  requireNumbers("a matrix", m, 16);
+  requireFloats("a matrix", m, 16);
   return {
     basis: [[m[0], m[1], m[2]], [m[4], m[5], m[6]], [m[8], m[9], m[10]]],
     position: [m[12], m[13], m[14]],
   };
+}
+
+/** The parts of a matrix. A column's length can overflow a float although its numbers do not. */
+export function matrixParts(matrix: Matrix): Shape & { readonly position: Vec3 } {
+  const { basis, position } = matrixAffine(matrix);
+  requireFloats("a matrix's scale", basis.map(length), 3);
+  return { position, ...basisShape(basis) };
 }
 
 export function applyAffine({ basis, position }: Affine, point: Vec3): Vec3 {
@@ -120,10 +127,10 @@ const PLACEMENT_OPTIONS = ["position", "rotation", "scale"];
 export function checkPlacement(placement: Placement): void {
   requireKnown("a placement", placement, PLACEMENT_OPTIONS);
   const { position, rotation, scale } = placement;
-  if (position !== undefined) requireNumbers("a position", position, 3);
+  if (position !== undefined) requireFloats("a position", position, 3);
   if (rotation !== undefined) unitQuaternion(rotation);
-  if (typeof scale === "number") requireNumbers("a scale", [scale], 1);
-  else if (scale !== undefined) requireNumbers("a scale", scale, 3);
+  if (typeof scale === "number") requireFloats("a scale", [scale], 1);
+  else if (scale !== undefined) requireFloats("a scale", scale, 3);
 }
 
 export function place(target: Placeable, { position, rotation, scale }: Placement): void {

@@ -1,5 +1,6 @@
 import { Camera, type Projection } from "../camera.ts";
-import { changeLight, type LightOptions } from "../light.ts";
+import type { LightOptions } from "../light.ts";
+import { changeLight } from "../light_state.ts";
 import { type Affine, basisShape, compose, matrixAffine, shapeBasis } from "../transform.ts";
 import { cross, direction, type Quaternion, scale, type Vec3 } from "../vector.ts";
 import { findNonFinite, readFloats } from "./accessors.ts";

@@ -1,0 +1,48 @@
+import { ChangeList, NO_SLOTS } from "./change_list.ts";
+import type { SceneChanges } from "./snapshot.ts";
+
+const NOTHING: SceneChanges = { moved: NO_SLOTS, reshaped: NO_SLOTS, reassigned: NO_SLOTS };
+const EVERYTHING: SceneChanges = { moved: undefined, reshaped: undefined, reassigned: undefined };
+
+/** Copying all transforms beats gathering a third of them. */
+const LISTED_TRANSFORMS = 1 / 4;
+
+let lastRevision = 0;
+
+/** A scene's revisions, and which slots changed from one to another. */
+export class ChangeLog {
+  revision: number = ++lastRevision;
+  readonly moved: ChangeList = new ChangeList(this.revision, LISTED_TRANSFORMS);
+  readonly reshaped: ChangeList = new ChangeList(this.revision, LISTED_TRANSFORMS);
+  readonly reassigned: ChangeList = new ChangeList(this.revision, 1);
+
+  /** Whether no slot changed since the latest revision. */
+  get isEmpty(): boolean {
+    return this.moved.isEmpty && this.reshaped.isEmpty && this.reassigned.isEmpty;
+  }
+
+  grow(capacity: number): void {
+    this.moved.grow(capacity);
+    this.reshaped.grow(capacity);
+    this.reassigned.grow(capacity);
+  }
+
+  /** Makes a new revision of the changes so far. */
+  closeRevision(): void {
+    this.revision = ++lastRevision;
+    this.moved.close(this.revision);
+    this.reshaped.close(this.revision);
+    this.reassigned.close(this.revision);
+  }
+
+  /** What a reader at revision `earlier` lacks of revision `later`, which had `slotCount` slots. */
+  between(earlier: number, later: number, slotCount: number): SceneChanges {
+    if (earlier === later) return NOTHING;
+    if (!(earlier < later)) return EVERYTHING;
+    return {
+      moved: this.moved.since(earlier, slotCount),
+      reshaped: this.reshaped.since(earlier, slotCount),
+      reassigned: this.reassigned.since(earlier, slotCount),
+    };
+  }
+}
