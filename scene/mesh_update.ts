@@ -162,7 +162,7 @@ function nextRanges(
     return hadAll ? [{ start: 0, count: indexCount }] : old.submeshes;
   }
   if (submeshes?.length !== length) {
-    refuse(`it has ${length} submeshes for good, so give a list of ${length}; some may be empty`);
+    refuse(`the number of submeshes is fixed, so give a list of ${length}; some may be empty`);
   }
   return submeshes;
 }

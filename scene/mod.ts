@@ -38,9 +38,17 @@ export {
   type MetallicRoughnessGraph,
   type UnlitGraph,
 } from "./material/program.ts";
-export { Mesh, type MeshOptions, type MeshTopology, type Submesh } from "./mesh.ts";
+export {
+  Mesh,
+  type MeshOptions,
+  type MeshRange,
+  type MeshTopology,
+  type MeshUpdate,
+  type Submesh,
+} from "./mesh.ts";
 export type { Model, ModelPart, PlacedModel } from "./model.ts";
 export type { InstancedObject, SceneObject } from "./object.ts";
+export { type LoadTextureOptions, parseTexture } from "./parse_texture.ts";
 export { boxMesh, planeMesh, sphereMesh } from "./primitives.ts";
 export { Scene } from "./scene.ts";
 export type { Snapshot } from "./snapshot.ts";
@@ -49,6 +57,8 @@ export {
   Texture,
   type TextureFilter,
   type TextureOptions,
+  type TextureRectangle,
+  type TextureUpdate,
   type TextureWrap,
 } from "./texture.ts";
 export { axisAngle, type Matrix, type Placeable, type Placement } from "./transform.ts";

@@ -142,12 +142,16 @@ export class Texture {
       this.#refuse("pixels must be a Uint8Array");
     }
     if (rectangle === undefined) {
-      requireKnown("a texture's update", data, ["pixels", "width", "height"]);
+      requireKnown("an update with no rectangle as its second argument", data, [
+        "pixels",
+        "width",
+        "height",
+      ]);
       const fault = sizeFault(width, height, pixels);
       if (fault) this.#refuse(fault);
       replacePixels(imageOf(this), { width, height, pixels });
     } else {
-      requireKnown("an update to a texture's rectangle", data, ["pixels"]);
+      requireKnown("an update with a rectangle", data, ["pixels"]);
       this.#checkRectangle(rectangle, pixels);
       overwriteRectangle(imageOf(this), rectangle, pixels);
     }

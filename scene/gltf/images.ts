@@ -1,12 +1,7 @@
+import { SceneError } from "../error.ts";
+import type { Pixels } from "../texture_image.ts";
 import { leadingText, recognise } from "./container.ts";
 import { LIMITS } from "./limits.ts";
-
-/** RGBA bytes, top row first, not premultiplied. */
-export interface Image {
-  readonly width: number;
-  readonly height: number;
-  readonly pixels: Uint8Array;
-}
 
 /** An image file and what its header says. */
 export interface EncodedImage {
@@ -76,12 +71,15 @@ export function probeImage(bytes: Uint8Array): EncodedImage {
   if (width * height === 0) throw new Error(`its ${format} header gives it no pixels`);
   if (width * height > LIMITS.imagePixels) {
     const edge = Math.sqrt(LIMITS.imagePixels);
-    throw new Error(`it is ${width}x${height}, and the limit is the area of ${edge}x${edge}`);
+    throw new SceneError(
+      "too-large",
+      `it is ${width}x${height}, and the limit is the area of ${edge}x${edge}`,
+    );
   }
   return { bytes, format, ...header };
 }
 
-export async function decodeImage(image: EncodedImage): Promise<Image> {
+export async function decodeImage(image: EncodedImage): Promise<Pixels> {
   if (image.format === "KTX2") return (await import("./decoders/basis.ts")).decodeKtx2(image);
   return (await import("./decoders/bitmap.ts")).decodeBitmap(image);
 }

@@ -1,7 +1,8 @@
 import type { TextureMapping } from "../material/built_in.ts";
 import { MAX_UV_SETS } from "../mesh.ts";
 import { type Sampling, Texture, type TextureWrap } from "../texture.ts";
-import { decodeImage, type EncodedImage, type Image, probeImage } from "./images.ts";
+import type { Pixels } from "../texture_image.ts";
+import { decodeImage, type EncodedImage, probeImage } from "./images.ts";
 import type { Job } from "./job.ts";
 import type { Document, GLTF, ImageSource, TextureInfo } from "./library.ts";
 import type { Transform } from "./library_extensions.ts";
@@ -11,12 +12,7 @@ import { describeUri, readUri } from "./resources.ts";
 /** What a texture is for. Only a broken base colour is made to stand out. */
 type Role = "base colour" | "colour" | "data";
 
-const MAGENTA = new Texture({
-  name: "missing texture",
-  width: 1,
-  height: 1,
-  pixels: Uint8Array.of(255, 0, 255, 255),
-});
+const placeholders = new WeakSet<Texture>();
 
 // Samplers are written in OpenGL's numbers.
 const NEAREST = 9728;
@@ -30,15 +26,24 @@ const MIN_FILTERS: Readonly<Record<number, Partial<Sampling>>> = {
 };
 
 export function isPlaceholder(mapping: TextureMapping | undefined): boolean {
-  return mapping?.texture === MAGENTA;
+  return mapping !== undefined && placeholders.has(mapping.texture);
+}
+
+/** Each model has its own, since a texture can be updated. */
+function magentaPlaceholder(): Texture {
+  const pixels = Uint8Array.of(255, 0, 255, 255);
+  const texture = new Texture({ name: "missing texture", width: 1, height: 1, pixels });
+  placeholders.add(texture);
+  return texture;
 }
 
 /** Decodes each image once, and makes one `Texture` for each way in which it is sampled. */
 export class TextureLibrary {
   readonly #definitions: ReadonlyMap<ImageSource, number>;
   readonly #files = new Map<string | number, EncodedImage | Error>();
-  readonly #images = new Map<string | number, Image | Error>();
+  readonly #images = new Map<string | number, Pixels | Error>();
   readonly #textures = new Map<string, Texture>();
+  readonly #placeholder = magentaPlaceholder();
 
   constructor(
     document: Document,
@@ -87,7 +92,7 @@ export class TextureLibrary {
     if (image instanceof Error) {
       const outcome = role === "base colour" ? "is shown as magenta" : "is left out";
       this.job.warn(`${label} ${outcome}: ${image.message}`);
-      return role === "base colour" ? { texture: MAGENTA } : undefined;
+      return role === "base colour" ? { texture: this.#placeholder } : undefined;
     }
     const settings = {
       ...sampling(info),

@@ -1,6 +1,7 @@
 // The package is named for encoding, but it wraps the whole of Basis Universal.
 import * as wrappers from "npm:ktx2-encoder@0.6.0";
-import type { EncodedImage, Image } from "../images.ts";
+import type { Pixels } from "../../texture_image.ts";
+import type { EncodedImage } from "../images.ts";
 import { startDecoder } from "./wasm.ts";
 
 /** The transcoding half of the module, which the package's types leave out. */
@@ -44,7 +45,7 @@ function loadBasis(): Promise<Basis> {
 }
 
 /** Transcodes the largest level of an ETC1S or UASTC texture. */
-export async function decodeKtx2({ bytes, width, height }: EncodedImage): Promise<Image> {
+export async function decodeKtx2({ bytes, width, height }: EncodedImage): Promise<Pixels> {
   const basis = await loadBasis();
   const file = new basis.KTX2File(bytes);
   try {

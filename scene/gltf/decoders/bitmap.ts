@@ -1,4 +1,5 @@
-import type { EncodedImage, Image } from "../images.ts";
+import type { Pixels } from "../../texture_image.ts";
+import type { EncodedImage } from "../images.ts";
 
 /** Deno has no 2D canvas. Its bitmaps give their samples through this undocumented method. */
 const SAMPLES: unique symbol = Symbol.for("Deno_bitmapData");
@@ -10,7 +11,7 @@ interface Context2d {
 }
 
 /** Decodes PNG, JPEG or WebP with the runtime's own native decoders. */
-export async function decodeBitmap({ bytes, format, deep }: EncodedImage): Promise<Image> {
+export async function decodeBitmap({ bytes, format, deep }: EncodedImage): Promise<Pixels> {
   const blob = new Blob([bytes as Uint8Array<ArrayBuffer>]);
   // glTF requires that colour profiles be ignored.
   const bitmap: ImageBitmap & { [SAMPLES]?(): Uint8Array } = await createImageBitmap(blob, {

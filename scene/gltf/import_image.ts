@@ -1,0 +1,23 @@
+import { SceneError } from "../error.ts";
+import type { Pixels } from "../texture_image.ts";
+import { decodeImage, probeImage } from "./images.ts";
+import { causeOf, printable } from "./messages.ts";
+
+/** Decodes an image that is part of no model, so its faults are errors and not warnings. */
+export async function importImage(
+  bytes: Uint8Array,
+  name: string,
+  signal?: AbortSignal,
+): Promise<Pixels> {
+  try {
+    signal?.throwIfAborted();
+    const image = await decodeImage(probeImage(bytes));
+    signal?.throwIfAborted();
+    return image;
+  } catch (error) {
+    signal?.throwIfAborted();
+    const isTooLarge = error instanceof SceneError && error.code === "too-large";
+    const message = printable(`Cannot load "${name}": ${causeOf(error)}`);
+    throw new SceneError(isTooLarge ? "too-large" : "invalid-texture", message, { cause: error });
+  }
+}
