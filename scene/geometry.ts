@@ -139,6 +139,19 @@ export function boundsOfAll(submeshes: readonly MeasuredSubmesh[]): Bounds {
   return all ?? NO_BOUNDS;
 }
 
+/** Whether there is one submesh, and it uses every vertex. */
+export function drawsEveryVertex(
+  submeshes: readonly Submesh[],
+  indices: Indices,
+  vertexCount: number,
+): boolean {
+  if (submeshes.length !== 1) return false;
+  const [{ start, count }] = submeshes;
+  const used = new Uint8Array(vertexCount);
+  for (let i = start; i < start + count; i++) used[indices[i]] = 1;
+  return !used.includes(0);
+}
+
 /** The indices of a mesh that uses its vertices in order. */
 export function sequence(count: number): Indices {
   const indices = count <= 0xffff ? new Uint16Array(count) : new Uint32Array(count);

@@ -97,7 +97,9 @@ export class Mesh {
   readonly bounds: Bounds;
 
   /** Whether it was never given indices. */
-  #inOrder: boolean;
+  readonly #madeInOrder: boolean;
+  /** What the latest update left. A mesh that is never updated has none. */
+  #updated: Geometry | undefined;
 
   /** Checks the data, and throws a {@link SceneError} that names what is wrong. */
   constructor(options: MeshOptions) {
@@ -111,7 +113,7 @@ export class Mesh {
     this.vertexCount = Math.floor(this.positions?.length / 3);
     const refuse = this.#refusal("create");
     this.#checkAttributes(refuse);
-    this.#inOrder = !options.indices;
+    this.#madeInOrder = !options.indices;
     this.indices = options.indices ?? sequence(this.vertexCount);
     checkIndexType(this.indices, refuse);
     if (!Object.hasOwn(INDICES_PER_PRIMITIVE, this.topology)) {
@@ -157,7 +159,8 @@ export class Mesh {
       requireKnown("a mesh's range", range, ["firstVertex", "firstIndex"]);
     }
     const { indices, submeshes, topology } = this;
-    const old = { attributes: attributesOf(this), indices, inOrder: this.#inOrder, submeshes };
+    const old = this.#updated ??
+      { attributes: attributesOf(this), indices, inOrder: this.#madeInOrder, submeshes };
     const rules = { topology, colorWidth: colorWidth(this), refuse };
     const { geometry, edits } = range
       ? overwriteRange(old, data, range, rules)
@@ -166,9 +169,10 @@ export class Mesh {
     for (const edit of edits) meshEdits.record(this, edit);
   }
 
-  #adopt({ attributes, indices, inOrder, submeshes }: Geometry): void {
+  #adopt(geometry: Geometry): void {
+    const { attributes, indices, submeshes } = geometry;
     const positions = attributes.get("positions")!;
-    this.#inOrder = inOrder;
+    this.#updated = geometry;
     // The members are read-only to everyone else.
     Object.assign<Mesh, Partial<Mesh>>(this, {
       vertexCount: positions.length / 3,

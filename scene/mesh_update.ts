@@ -7,6 +7,7 @@ import {
   checkIndexType,
   checkIndices,
   checkUvList,
+  drawsEveryVertex,
   type Indices,
   type MeasuredSubmesh,
   measureSubmeshes,
@@ -74,6 +75,8 @@ export interface Geometry {
   /** Whether the mesh was never given indices. */
   readonly inOrder: boolean;
   readonly submeshes: readonly MeasuredSubmesh[];
+  /** Whether a lone submesh draws every vertex, once that has been worked out. */
+  readonly drawsAll?: boolean;
 }
 
 /** What no update changes, and how to refuse one. */
@@ -132,7 +135,13 @@ export function replaceArrays(old: Geometry, update: MeshUpdate, rules: MeshRule
     edits.push({ array: "indices", start, end: count });
   }
 
-  if (update.positions || update.indices || update.submeshes !== undefined) {
+  const rearranged = resized || update.indices !== undefined || update.submeshes !== undefined;
+  let drawsAll = rearranged ? undefined : old.drawsAll;
+  if (update.positions && !rearranged) drawsAll ??= drawsEveryVertex(submeshes, indices, count);
+  if (update.positions && drawsAll) {
+    // The usual deforming surface. It has about six indices for each vertex, so they are not walked.
+    submeshes = [{ ...submeshes[0], bounds: boundsOf(positions) }];
+  } else if (update.positions || rearranged) {
     const ranges = nextRanges(old, update, indices.length, refuse);
     submeshes = measureSubmeshes(ranges, { positions, indices, topology }, refuse);
     const moved = submeshes.some(({ start, count }, index) =>
@@ -146,7 +155,7 @@ export function replaceArrays(old: Geometry, update: MeshUpdate, rules: MeshRule
   }
   if (indices !== old.indices) markShared(indices);
   const inOrder = old.inOrder && !update.indices;
-  return { geometry: { attributes, indices, inOrder, submeshes }, edits };
+  return { geometry: { attributes, indices, inOrder, submeshes, drawsAll }, edits };
 }
 
 /** A lone submesh that had every index goes on having them all. */
@@ -184,7 +193,7 @@ export function overwriteRange(
     attributes.set(name, overwrite(attributes.get(name)!, values, at));
   }
   const positions = attributes.get("positions")!;
-  let { indices, inOrder, submeshes } = old;
+  let { indices, inOrder, submeshes, drawsAll } = old;
   if (update.positions?.length) {
     // Read back from the mesh, as the given array may be a view of what was just overwritten.
     const moved = positions.subarray(firstVertex * 3, firstVertex * 3 + update.positions.length);
@@ -202,13 +211,14 @@ export function overwriteRange(
     }
     indices = overwrite(indices, update.indices, firstIndex);
     inOrder = false;
+    drawsAll = undefined;
     submeshes = submeshes.map((submesh) => {
       const from = Math.max(firstIndex, submesh.start);
       const to = Math.min(end, submesh.start + submesh.count);
       return from < to ? grown(submesh, boundsOf(positions, indices.subarray(from, to))) : submesh;
     });
   }
-  return { geometry: { attributes, indices, inOrder, submeshes }, edits };
+  return { geometry: { attributes, indices, inOrder, submeshes, drawsAll }, edits };
 }
 
 /** Checks the whole of an update by range, and gives the edits to its attributes. */

@@ -39,6 +39,23 @@ Deno.test("an array changed in place is kept, measured again and the only edit",
   assert.deepEqual(mesh.bounds, { min: [0, 0, -4], max: [4, 8, 1] });
 });
 
+Deno.test("the box leaves out vertices that the indices have stopped using", () => {
+  const indices = Uint16Array.of(0, 1, 2, 3, 4, 0);
+  const changes: [MeshUpdate, MeshRange?][] = [
+    [{ indices }],
+    [{ indices }, { firstIndex: 0 }],
+    [{ submeshes: [HALVES[0]] }],
+  ];
+  for (const change of changes) {
+    const mesh = sixVertices();
+    mesh.update({ positions: row(6) });
+    mesh.update(...change);
+    mesh.update({ positions: row(6) });
+    assert.deepEqual(mesh.bounds, new Mesh({ ...mesh }).bounds);
+    assert.ok(mesh.bounds.max[0] < 5);
+  }
+});
+
 Deno.test("each attribute is an edit of its own", () => {
   const uv = () => new Float32Array(12);
   const [first, second] = [uv(), uv()];
