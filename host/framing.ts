@@ -73,7 +73,7 @@ export function turnToThreeQuarterView(camera: Camera, { extent: [x, y, z] }: Ou
   const lying = flatness(y, Math.min(x, z)), standing = flatness(z, Math.min(x, y));
   const around = (32 - 20 * standing) * DEGREE, up = (27 + 15 * lying - 19 * standing) * DEGREE;
   const position: Vec3 = [Math.sin(around), Math.tan(up), Math.cos(around)];
-  camera.rotation = new Camera({ position, target: [0, 0, 0] }).rotation;
+  camera.worldRotation = new Camera({ position, target: [0, 0, 0] }).rotation;
 }
 
 /**
@@ -81,7 +81,9 @@ export function turnToThreeQuarterView(camera: Camera, { extent: [x, y, z] }: Ou
  * as wide as high, and fills it. Gives the point that it then looks at.
  */
 export function frameCamera(camera: Camera, outline: Outline, aspect: number): Vec3 {
-  const { projection } = camera, basis = rotationBasis(camera.rotation), [right, up, back] = basis;
+  const { projection } = camera,
+    basis = rotationBasis(camera.worldRotation),
+    [right, up, back] = basis;
   const shape = aspect > 0 && aspect < Infinity ? aspect : 1, radius = length(outline.extent);
   /** Two planes that lean in towards the camera by `slope` hold the outline between them. */
   const between = (axis: Vec3, slope: number): { middle: number; half: number } => {
@@ -109,6 +111,6 @@ export function frameCamera(camera: Camera, outline: Outline, aspect: number): V
     camera.projection = { type: "orthographic", height, near: 0, far: 2 * distance };
   }
   const target = add(outline.centre, applyBasis(basis, [across.middle, down.middle, 0]));
-  camera.position = add(target, scale(back, distance));
+  camera.worldPosition = add(target, scale(back, distance));
   return target;
 }

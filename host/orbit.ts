@@ -1,5 +1,6 @@
 import type { WindowEvent } from "../platform/window/events.ts";
-import { axisAngle, type Camera, type Vec3 } from "../scene/mod.ts";
+import { axisAngle, type Camera, type SceneNode, type Vec3 } from "../scene/mod.ts";
+import { applyAffine, IDENTITY, matrixAffine, relativeAffine } from "../scene/transform.ts";
 import {
   add,
   applyBasis,
@@ -25,8 +26,11 @@ const ZOOM_RANGE = 1e4;
  * pans; the wheel zooms. Each step starts from where the camera is, so other code may move it too.
  */
 export class OrbitControls {
-  /** The point that the camera turns around. */
-  target: Vec3;
+  #target: Vec3 = [0, 0, 0];
+  /** The camera's parent, and the target in its space. */
+  #anchor: { readonly parent: SceneNode; readonly offset: Vec3 } | undefined;
+  /** From the camera to the target, when the controls last moved either. */
+  #distance = 0;
   readonly #camera: Camera;
   readonly #framedSpan: number;
   #dragging = false;
@@ -34,8 +38,32 @@ export class OrbitControls {
   /** Leaves the camera where it is. The target is by default two metres before it. */
   constructor(camera: Camera, target?: Vec3) {
     this.#camera = camera;
-    this.target = target ?? add(camera.position, scale(rotationBasis(camera.rotation)[2], -2));
+    this.target = target ??
+      add(camera.worldPosition, scale(rotationBasis(camera.worldRotation)[2], -2));
     this.#framedSpan = this.#span();
+  }
+
+  /** The point of the world that the camera turns around. It moves with the camera's parent. */
+  get target(): Vec3 {
+    const anchor = this.#anchor;
+    const { parent } = this.#camera;
+    if (anchor && anchor.parent === parent) {
+      this.#target = applyAffine(matrixAffine(parent.worldMatrix), anchor.offset);
+    } else if (anchor || parent) {
+      // With another parent the camera has jumped, so the target is as far ahead as it was.
+      const [, , back] = rotationBasis(this.#camera.worldRotation);
+      this.target = add(this.#camera.worldPosition, scale(back, -this.#distance));
+    }
+    return this.#target;
+  }
+
+  set target(target: Vec3) {
+    const { parent, worldPosition } = this.#camera;
+    const placed = { basis: IDENTITY.basis, position: target };
+    const local = parent && relativeAffine(matrixAffine(parent.worldMatrix), placed);
+    this.#target = target;
+    this.#anchor = parent && { parent, offset: local?.position ?? [0, 0, 0] };
+    this.#distance = length(subtract(worldPosition, target));
   }
 
   /** Applies an event that happened over a view of this size in pixels. True if it was used. */
@@ -70,34 +98,34 @@ export class OrbitControls {
 
   /** How many metres the view shows from bottom to top, at the target. */
   #span(): number {
-    const { projection, position } = this.#camera;
+    const { projection, worldPosition } = this.#camera;
     return projection.type === "orthographic"
       ? projection.height
-      : 2 * Math.tan(projection.fovY / 2) * length(subtract(position, this.target));
+      : 2 * Math.tan(projection.fovY / 2) * length(subtract(worldPosition, this.target));
   }
 
   /** A drag of the view's height is half a turn. */
   #orbit(across: number, down: number): void {
     const camera = this.#camera;
-    const [right, up, back] = rotationBasis(camera.rotation);
+    const [right, up, back] = rotationBasis(camera.worldRotation);
     const elevation = Math.atan2(back[1], Math.hypot(back[0], back[2]));
     const wanted = Math.max(-STEEPEST, Math.min(STEEPEST, elevation + down * Math.PI));
     const level = direction(cross(UP, back), 1e-6) ?? right;
     const pitch = rotationBasis(axisAngle(level, elevation - wanted));
     const yaw = rotationBasis(axisAngle(UP, -across * Math.PI));
     const turn = (vector: Vec3): Vec3 => applyBasis(yaw, applyBasis(pitch, vector));
-    camera.position = add(this.target, turn(subtract(camera.position, this.target)));
-    camera.rotation = basisRotation([turn(right), turn(up), turn(back)]);
+    camera.worldPosition = add(this.target, turn(subtract(camera.worldPosition, this.target)));
+    camera.worldRotation = basisRotation([turn(right), turn(up), turn(back)]);
   }
 
   /** What is at the target's depth stays under the pointer. */
   #pan(across: number, down: number): void {
     const camera = this.#camera;
     const shift = applyBasis(
-      rotationBasis(camera.rotation),
+      rotationBasis(camera.worldRotation),
       scale([-across, down, 0], this.#span()),
     );
-    camera.position = add(camera.position, shift);
+    camera.worldPosition = add(camera.worldPosition, shift);
     this.target = add(this.target, shift);
   }
 
@@ -111,8 +139,9 @@ export class OrbitControls {
       camera.projection = { ...projection, height: projection.height * factor };
       return;
     }
-    const offset = scale(subtract(camera.position, this.target), factor);
-    camera.position = add(this.target, offset);
+    const offset = scale(subtract(camera.worldPosition, this.target), factor);
+    camera.worldPosition = add(this.target, offset);
+    this.#distance = length(offset);
     camera.projection = { ...projection, near: Math.min(projection.near, length(offset) * NEAR) };
   }
 }

@@ -1,52 +1,41 @@
 import { type Bounds, boundsCenter, boundsExtent } from "./bounds.ts";
-import { requireChoice, requireNumbers, requireRange, SceneError } from "./error.ts";
-import { unitDirection, unitQuaternion } from "./transform.ts";
+import { requireAtLeast, requireChoice, requireFloats, requireNumbers } from "./error.ts";
+import type { NodeLinks, SceneNode } from "./node.ts";
+import { checkName } from "./node_handle.ts";
+import { checkProjection, halfHeightOf, type Projection, projectionMatrix } from "./projection.ts";
+import {
+  affineMatrix,
+  facingRotation,
+  lookRotation,
+  type Matrix,
+  relativeAffine,
+  unitDirection,
+  unitQuaternion,
+} from "./transform.ts";
+import { childrenOf, findBelow, removeSubtree, setParent, TREE_NODE } from "./tree_links.ts";
+import { TreeNode } from "./tree_node.ts";
 import {
   add,
-  basisRotation,
-  cross,
+  applyBasis,
   direction,
+  dot,
   length,
-  perpendicular,
+  multiplyBases,
   type Quaternion,
   rotationBasis,
   scale,
   subtract,
+  transposeBasis,
   type Vec3,
 } from "./vector.ts";
 
-/** A perspective with no far plane. */
-export interface Perspective {
-  /** Selects this projection. */
-  readonly type: "perspective";
-  /** The vertical field of view in radians. */
-  readonly fovY: number;
-  /** The least distance that is drawn. Depth is reversed, so a tiny one costs no precision. */
-  readonly near: number;
-}
-
-/** A parallel projection. */
-export interface Orthographic {
-  /** Selects this projection. */
-  readonly type: "orthographic";
-  /** How many metres the view shows from bottom to top. */
-  readonly height: number;
-  /** The least distance that is drawn; it may be negative. */
-  readonly near: number;
-  /** The greatest distance that is drawn. */
-  readonly far: number;
-}
-
-/** How a camera maps space to its view, whose own shape sets the width. */
-export type Projection = Perspective | Orthographic;
-
 /** The initial settings of a {@link Camera}. */
-export interface CameraOptions {
-  /** The origin by default. */
+export interface CameraOptions extends NodeLinks {
+  /** In its parent's space; the origin by default. */
   readonly position?: Vec3;
   /** By default it looks along -Z. */
   readonly rotation?: Quaternion;
-  /** A point to look at, in place of `rotation`. */
+  /** A point of the world to look at, in place of `rotation`. */
   readonly target?: Vec3;
   /** By default a 60 degree perspective from 1 cm. */
   readonly projection?: Projection;
@@ -56,39 +45,103 @@ export interface CameraOptions {
   readonly toneMapping?: "neutral" | "none";
 }
 
-/** A point of view. It belongs to no scene. */
-export class Camera {
-  #position: Vec3 = [0, 0, 0];
-  #rotation: Quaternion = [0, 0, 0, 1];
+/** The size of a view, in the same pixels as the positions that go with it. */
+export interface ViewSize {
+  /** From left to right. */
+  readonly width: number;
+  /** From top to bottom. */
+  readonly height: number;
+}
+
+/** Where a point appears in a view. It may lie beyond the edges. */
+export interface ProjectedPoint {
+  /** Pixels from the view's left edge. */
+  readonly x: number;
+  /** Pixels from the view's top edge. */
+  readonly y: number;
+  /** How far ahead of the camera it is, in metres along the line of sight. */
+  readonly depth: number;
+}
+
+/** A half-line in the world. */
+export interface Ray {
+  /** Where it starts. */
+  readonly origin: Vec3;
+  /** A unit vector. */
+  readonly direction: Vec3;
+}
+
+/**
+ * A point of view. It belongs to no scene and can show any, but it may have a parent or children in
+ * one. Scale and mirroring, its own or its ancestors', do not distort what it sees.
+ */
+export class Camera implements SceneNode {
+  readonly #node: TreeNode = new TreeNode(this);
+  #name = "";
   #projection: Projection = { type: "perspective", fovY: Math.PI / 3, near: 0.01 };
   #exposure = 1;
   #toneMapping: "neutral" | "none" = "neutral";
 
-  /** Makes a camera; a `Camera` as the options makes a copy. */
+  /** Makes a camera; a `Camera` as the options makes a copy, with the same parent. */
   constructor(options: CameraOptions = {}) {
+    // Defined here, and not as a method, to keep it out of the public type.
+    Object.defineProperty(this, TREE_NODE, { value: () => this.#node });
     if (options.position) this.position = options.position;
     if (options.rotation) this.rotation = options.rotation;
-    if (options.target) this.lookAt(options.target);
     if (options.projection) this.projection = options.projection;
     this.exposure = options.exposure ?? 1;
     this.toneMapping = options.toneMapping ?? "neutral";
+    this.name = options.name ?? "";
+    this.parent = options.parent;
+    try {
+      if (options.target) this.lookAt(options.target);
+    } catch (error) {
+      this.parent = undefined;
+      throw error;
+    }
   }
 
-  /** Where it stands, in metres. */
+  /** Where it stands in its parent's space, in metres. */
   get position(): Vec3 {
-    return this.#position;
+    return this.#node.position;
   }
   set position(position: Vec3) {
-    requireNumbers("a camera's position", position, 3);
-    this.#position = [...position];
+    requireFloats("a camera's position", position, 3);
+    this.#node.setPosition(...position);
   }
 
-  /** Its turn from looking along -Z with +Y up. */
+  /** Its turn in its parent's space, from looking along -Z with +Y up. */
   get rotation(): Quaternion {
-    return this.#rotation;
+    return this.#node.shape.rotation;
   }
   set rotation(rotation: Quaternion) {
-    this.#rotation = unitQuaternion(rotation);
+    this.#node.setUnitRotation(...unitQuaternion(rotation));
+  }
+
+  /** Where it stands in the world. Setting it does nothing below a parent with a scale of zero. */
+  get worldPosition(): Vec3 {
+    return this.#node.world.position;
+  }
+  set worldPosition(position: Vec3) {
+    requireFloats("a camera's position", position, 3);
+    const { parent, world } = this.#node;
+    const wanted = { basis: world.basis, position };
+    const local = parent ? relativeAffine(parent.world, wanted) : wanted;
+    if (local) this.position = local.position;
+  }
+
+  /** Its turn in the world. Setting it does nothing below a parent with a scale of zero. */
+  get worldRotation(): Quaternion {
+    const { parent } = this.#node;
+    if (!parent) return this.rotation;
+    return facingRotation(multiplyBases(parent.world.basis, rotationBasis(this.rotation)));
+  }
+  set worldRotation(rotation: Quaternion) {
+    const { parent, world } = this.#node;
+    const basis = rotationBasis(unitQuaternion(rotation));
+    const local = parent && relativeAffine(parent.world, { basis, position: world.position });
+    if (local) this.rotation = facingRotation(local.basis);
+    else if (!parent) this.rotation = rotation;
   }
 
   /** Perspective or orthographic. */
@@ -96,18 +149,7 @@ export class Camera {
     return this.#projection;
   }
   set projection(projection: Projection) {
-    requireChoice("a projection's type", projection.type, ["perspective", "orthographic"]);
-    if (projection.type === "perspective") {
-      requireRange("a field of view in radians", projection.fovY, 1e-6, 3.14);
-      requireRange("a near distance", projection.near, 1e-20, Number.MAX_VALUE);
-    } else {
-      const { height, near, far } = projection;
-      requireRange("an orthographic height", height, 1e-20, Number.MAX_VALUE);
-      requireNumbers("the near and far distances", [near, far], 2);
-      if (far <= near) {
-        throw new SceneError("invalid-value", `Cannot set far to ${far}: near is ${near}`);
-      }
-    }
+    checkProjection(projection);
     this.#projection = { ...projection };
   }
 
@@ -116,7 +158,7 @@ export class Camera {
     return this.#exposure;
   }
   set exposure(exposure: number) {
-    requireRange("an exposure", exposure, 0, Number.MAX_VALUE);
+    requireAtLeast("an exposure", exposure, 0);
     this.#exposure = exposure;
   }
 
@@ -129,12 +171,12 @@ export class Camera {
     this.#toneMapping = toneMapping;
   }
 
-  /** Turns it to face a point. */
+  /** Turns it to face a point of the world. Looking straight up or down, it has +X on its right. */
   lookAt(target: Vec3, up: Vec3 = [0, 1, 0]): void {
     requireNumbers("a camera's target", target, 3);
-    const back = unitDirection("the way to a camera's target", subtract(this.#position, target));
-    const right = direction(cross(up, back), 1e-9) ?? perpendicular(back);
-    this.#rotation = basisRotation([right, cross(back, right), back]);
+    requireNumbers("a camera's up", up, 3);
+    const back = subtract(this.worldPosition, target);
+    this.worldRotation = lookRotation(unitDirection("the way to a camera's target", back), up);
   }
 
   /** Moves it, without turning, until `bounds` fit a view that is `aspect` times as wide as high. */
@@ -151,6 +193,144 @@ export class Camera {
       const height = 2 * radius / narrowing;
       this.projection = { type: "orthographic", height, near: 0, far: 2 * distance };
     }
-    this.position = add(boundsCenter(bounds), scale(rotationBasis(this.#rotation)[2], distance));
+    const [, , back] = rotationBasis(this.worldRotation);
+    this.worldPosition = add(boundsCenter(bounds), scale(back, distance));
   }
+
+  /** From the world to its own space, where it looks along -Z. Column-major, in f64. */
+  viewMatrix(): number[] {
+    const basis = transposeBasis(rotationBasis(this.worldRotation));
+    return affineMatrix({ basis, position: applyBasis(basis, scale(this.worldPosition, -1)) });
+  }
+
+  /**
+   * From its own space to WebGPU's clip space, for a view `aspect` times as wide as high. Depth is
+   * reversed: 1 at the near plane, and 0 at infinity or at an orthographic far plane.
+   */
+  projectionMatrix(aspect: number): number[] {
+    return projectionMatrix(this.#projection, aspect);
+  }
+
+  /** Where a point of the world appears, or undefined if it is before the near or past the far plane. */
+  project(point: Vec3, view: ViewSize): ProjectedPoint | undefined {
+    requireNumbers("a point to project", point, 3);
+    checkViewSize(view);
+    const projection = this.#projection;
+    const [right, up, back] = rotationBasis(this.worldRotation);
+    const offset = subtract(point, this.worldPosition);
+    const depth = -dot(offset, back);
+    const isParallel = projection.type === "orthographic";
+    if (depth < projection.near || (isParallel && depth > projection.far)) return undefined;
+    const pixelsPerMetre = view.height / 2 / halfHeightOf(projection) / (isParallel ? 1 : depth);
+    return {
+      x: view.width / 2 + dot(offset, right) * pixelsPerMetre,
+      y: view.height / 2 - dot(offset, up) * pixelsPerMetre,
+      depth,
+    };
+  }
+
+  /**
+   * The ray through a position in a view, counted from its top left corner; the centre of the first
+   * pixel is at 0.5, 0.5. It starts at the camera, or on the near plane if that is orthographic.
+   */
+  ray(x: number, y: number, view: ViewSize): Ray {
+    requireNumbers("a ray's pixel", [x, y], 2);
+    checkViewSize(view);
+    const projection = this.#projection;
+    const basis = rotationBasis(this.worldRotation);
+    const metresPerPixel = 2 * halfHeightOf(projection) / view.height;
+    const right = (x - view.width / 2) * metresPerPixel;
+    const up = (view.height / 2 - y) * metresPerPixel;
+    const eye = this.worldPosition;
+    if (projection.type === "perspective") {
+      return { origin: eye, direction: direction(applyBasis(basis, [right, up, -1]))! };
+    }
+    const origin = add(eye, applyBasis(basis, [right, up, -projection.near]));
+    return { origin, direction: applyBasis(basis, [0, 0, -1]) };
+  }
+
+  /** What `find` knows it by. */
+  get name(): string {
+    return this.#name;
+  }
+  set name(name: string) {
+    checkName(name);
+    this.#name = name;
+  }
+
+  /** The node that it moves with. If that is removed, the camera stays where it was. */
+  get parent(): SceneNode | undefined {
+    return this.#node.parent?.handle;
+  }
+  set parent(parent: SceneNode | undefined) {
+    setParent(this.#node, parent);
+  }
+
+  /** The nodes that move with it, which must all be in one scene. */
+  get children(): readonly SceneNode[] {
+    return childrenOf(this.#node);
+  }
+
+  /** How its children are scaled. */
+  get scale(): Vec3 {
+    return this.#node.shape.scale;
+  }
+
+  /** From its own space to its parent's, column-major. */
+  get matrix(): readonly number[] {
+    return affineMatrix(this.#node.local);
+  }
+
+  /** From its children's space to the world's, column-major. */
+  get worldMatrix(): readonly number[] {
+    return affineMatrix(this.#node.world);
+  }
+
+  /** False hides its children. The camera sees all the same. */
+  get visible(): boolean {
+    return this.#node.visible;
+  }
+  set visible(visible: boolean) {
+    this.#node.setVisible(visible);
+  }
+
+  /** Whether it and all of its ancestors are visible. */
+  get worldVisible(): boolean {
+    return this.#node.worldVisible;
+  }
+
+  /** Moves it in its parent's space, in metres. */
+  setPosition(x: number, y: number, z: number): void {
+    this.#node.setPosition(x, y, z);
+  }
+
+  /** Turns it in its parent's space. */
+  setRotation(x: number, y: number, z: number, w: number): void {
+    this.#node.setRotation(x, y, z, w);
+  }
+
+  /** Scales its children. */
+  setScale(x: number, y: number = x, z: number = x): void {
+    this.#node.setScale(x, y, z);
+  }
+
+  /** Sets its whole transform in its parent's space. */
+  setMatrix(matrix: Matrix): void {
+    this.#node.setMatrix(matrix);
+  }
+
+  /** The first node below it with that name. */
+  find(name: string): SceneNode | undefined {
+    return findBelow(this.#node, name);
+  }
+
+  /** Leaves its parent, staying where it is in the world, and removes the nodes below it. */
+  remove(): void {
+    removeSubtree(this.#node);
+  }
+}
+
+function checkViewSize(view: ViewSize): void {
+  requireAtLeast("a view's width", view?.width, 1e-20);
+  requireAtLeast("a view's height", view.height, 1e-20);
 }

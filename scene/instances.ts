@@ -1,8 +1,8 @@
 import type { Bounds } from "./bounds.ts";
 import { requireFloats, SceneError } from "./error.ts";
 import { GpuBuffer } from "./gpu_buffer.ts";
+import type { NodeOptions } from "./node.ts";
 import type { InstanceSource } from "./snapshot.ts";
-import type { Placement } from "./transform.ts";
 
 /**
  * Where an object's instances are, and where the object stands. Each instance is in the object's
@@ -12,7 +12,7 @@ import type { Placement } from "./transform.ts";
  * struct Instance { position: vec3f, scale: f32, rotation: vec4f, color: vec4f }
  * ```
  */
-export interface InstancesOptions extends Placement {
+export interface InstancesOptions extends NodeOptions {
   /** Holds the instances, from its first byte. */
   readonly buffer: GpuBuffer;
   /** How many are drawn; by default as many as the buffer holds. */
@@ -23,15 +23,7 @@ export interface InstancesOptions extends Placement {
   readonly bounds?: Bounds;
 }
 
-export const INSTANCES_OPTIONS = [
-  "buffer",
-  "count",
-  "stride",
-  "bounds",
-  "position",
-  "rotation",
-  "scale",
-];
+export const INSTANCES_OPTIONS: readonly string[] = ["buffer", "count", "stride", "bounds"];
 
 const INSTANCE_BYTES = 48;
 

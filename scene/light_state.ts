@@ -60,3 +60,10 @@ export function changeLight(changes: Partial<LightState>, old: LightState = DEFA
     visible,
   };
 }
+
+export function sameLight(a: LightState, b: LightState): boolean {
+  const same = (p: Vec3, q: Vec3): boolean => p[0] === q[0] && p[1] === q[1] && p[2] === q[2];
+  return a.type === b.type && a.intensity === b.intensity && a.range === b.range &&
+    a.innerCone === b.innerCone && a.outerCone === b.outerCone && a.visible === b.visible &&
+    same(a.color, b.color) && same(a.position, b.position) && same(a.direction, b.direction);
+}

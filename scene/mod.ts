@@ -8,9 +8,9 @@ export type { Bounds } from "./bounds.ts";
 export {
   Camera,
   type CameraOptions,
-  type Orthographic,
-  type Perspective,
-  type Projection,
+  type ProjectedPoint,
+  type Ray,
+  type ViewSize,
 } from "./camera.ts";
 export { type Color, type ColorWithAlpha, srgb } from "./color.ts";
 export { SceneError, type SceneErrorCode } from "./error.ts";
@@ -38,6 +38,9 @@ export {
   type MetallicRoughnessGraph,
   type UnlitGraph,
 } from "./material/program.ts";
+export * as mat4 from "./maths/mat4.ts";
+export * as quat from "./maths/quat.ts";
+export * as vec3 from "./maths/vec3.ts";
 export {
   Mesh,
   type MeshOptions,
@@ -46,10 +49,13 @@ export {
   type MeshUpdate,
   type Submesh,
 } from "./mesh.ts";
-export type { Model, ModelPart, PlacedModel } from "./model.ts";
+export type { Model, ModelLight, ModelNode, ModelPart } from "./model.ts";
+export type { NodeLinks, NodeOptions, SceneNode } from "./node.ts";
 export type { InstancedObject, SceneObject } from "./object.ts";
 export { type LoadTextureOptions, parseTexture } from "./parse_texture.ts";
+export type { PlacedModel } from "./placed_model.ts";
 export { boxMesh, planeMesh, sphereMesh } from "./primitives.ts";
+export type { Orthographic, Perspective, Projection } from "./projection.ts";
 export { Scene } from "./scene.ts";
 export type { Snapshot } from "./snapshot.ts";
 export {

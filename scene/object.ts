@@ -1,34 +1,50 @@
+import { CarriedNode, type Mount } from "./carried_node.ts";
 import { requireVector, SceneError } from "./error.ts";
 import type { InstanceSet } from "./instances.ts";
 import type { Material } from "./material/material.ts";
 import type { Mesh } from "./mesh.ts";
+import type { SceneNode } from "./node.ts";
+import { checkName } from "./node_handle.ts";
+import { WORLD } from "./node_transform.ts";
 import type { ObjectPage } from "./object_page.ts";
 import type { ObjectStore } from "./object_store.ts";
 import { HIDDEN, PAGE_MASK } from "./snapshot.ts";
-import { type Matrix, matrixParts, type Placeable, unitQuaternion } from "./transform.ts";
+import {
+  affineMatrix,
+  basisShape,
+  checkMatrix,
+  type Matrix,
+  matrixAffine,
+  shapeBasis,
+  unitQuaternion,
+} from "./transform.ts";
+import {
+  childrenOf,
+  findBelow,
+  type Linkable,
+  removeSubtree,
+  setParent,
+  TREE_NODE,
+} from "./tree_links.ts";
+import { type NodeContent, TreeNode } from "./tree_node.ts";
 import type { Quaternion, Vec3 } from "./vector.ts";
 
 /** One thing in a scene. Its setters allocate nothing, so call them as often as you like. */
-export interface SceneObject extends Placeable {
-  /** Where it stands. */
-  readonly position: Vec3;
-  /** How it is turned. */
-  readonly rotation: Quaternion;
-  /** How it is scaled. */
-  readonly scale: Vec3;
+export interface SceneObject extends SceneNode {
   /** Its geometry. */
   readonly mesh: Mesh;
   /** The material of each submesh. */
   readonly materials: readonly Material[];
-  /** Whether it is drawn. A hidden object keeps its mesh and textures on the GPU. */
+  /** Whether it and all below it are drawn. A hidden object keeps its mesh and textures on the GPU. */
   visible: boolean;
-  /** Sets the whole transform, which may shear. */
-  setMatrix(matrix: Matrix): void;
   /** Changes the material: one for all submeshes, or one for each. */
   setMaterial(material: Material | readonly Material[]): void;
   /** Changes the geometry, and its material with it. */
   setMesh(mesh: Mesh, material: Material | readonly Material[]): void;
-  /** Takes it out of the scene for good. A mesh or texture leaves the GPU with its last user. */
+  /**
+   * Takes it and all below it out of the scene for good. A mesh or texture leaves the GPU with its
+   * last user.
+   */
   remove(): void;
 }
 
@@ -39,72 +55,132 @@ export interface InstancedObject extends SceneObject {
 }
 
 const REMOVED = -1;
+/** V8 folds a module's own constants into its code, but reads an imported one at every use. */
+const ROW_MASK = PAGE_MASK;
 
-/** A handle to a slot of the store. */
-export class StoredObject implements SceneObject {
-  readonly #store: ObjectStore;
-  readonly #page: ObjectPage;
+/**
+ * A handle to a slot of the store. An object with no parent and no children is flat: its transform
+ * is a row of its page. Any other has a node, which holds the transform and publishes it there.
+ */
+export class StoredObject implements SceneObject, NodeContent, Linkable {
+  readonly #page: ObjectPage<ObjectStore>;
   #index: number;
+  #node: TreeNode | undefined;
 
-  constructor(store: ObjectStore, slot: number) {
-    this.#store = store;
+  constructor(store: ObjectStore, slot: number, mount?: Mount) {
     this.#page = store.pageOf(slot);
     this.#index = slot;
+    store.handles[slot] = this;
+    if (!mount) return;
+    const node = new CarriedNode(this, store.hierarchy, this);
+    this.#node = node;
+    this.#page.setLinked(this.row(), true);
+    node.mount(mount);
+  }
+
+  get name(): string {
+    return this.#page.name(this.row());
+  }
+  set name(name: string) {
+    checkName(name);
+    this.#page.setName(this.row(), name);
+  }
+
+  get parent(): SceneNode | undefined {
+    return this.#node?.parent?.handle;
+  }
+  set parent(parent: SceneNode | undefined) {
+    this.slot();
+    if ((parent ?? undefined) !== this.parent) setParent(this[TREE_NODE](), parent);
+  }
+
+  get children(): readonly SceneNode[] {
+    return this.#node ? childrenOf(this.#node) : [];
   }
 
   get position(): Vec3 {
-    return this.#page.position(this.row());
+    return this.#node?.position ?? this.#page.position(this.row());
   }
 
   get rotation(): Quaternion {
-    return this.#page.rotation(this.row());
+    return this.#node?.shape.rotation ?? this.#page.rotation(this.row());
   }
 
   get scale(): Vec3 {
-    return this.#page.scale(this.row());
+    return this.#node?.shape.scale ?? this.#page.scale(this.row());
+  }
+
+  get matrix(): readonly number[] {
+    if (this.#node) return affineMatrix(this.#node.local);
+    const basis = shapeBasis(this.#page.shape(this.row()));
+    return affineMatrix({ basis, position: this.position });
+  }
+
+  get worldPosition(): Vec3 {
+    return this.#node?.world.position ?? this.position;
+  }
+
+  get worldRotation(): Quaternion {
+    return this.#node?.worldRotation ?? this.rotation;
+  }
+
+  get worldMatrix(): readonly number[] {
+    return this.#node ? affineMatrix(this.#node.world) : this.matrix;
   }
 
   get mesh(): Mesh {
-    return this.#store.appearances[this.slot()]!.mesh;
+    return this.#page.store.appearances[this.slot()]!.mesh;
   }
 
   get materials(): readonly Material[] {
-    return this.#store.appearances[this.slot()]!.materials;
+    return this.#page.store.appearances[this.slot()]!.materials;
   }
 
   get visible(): boolean {
-    return (this.#page.flags[this.row()] & HIDDEN) === 0;
+    return this.#node?.visible ?? (this.#page.flags[this.row()] & HIDDEN) === 0;
+  }
+  set visible(visible: boolean) {
+    if (this.#node) this.#node.setVisible(visible);
+    else this.#page.setFlag(this.row(), HIDDEN, !visible);
   }
 
-  set visible(visible: boolean) {
-    this.#page.setFlag(this.row(), HIDDEN, !visible);
+  get worldVisible(): boolean {
+    return this.#node?.worldVisible ?? this.visible;
+  }
+
+  /** Whether it came with a model, and so gives its transform in the world's space. */
+  get isCarried(): boolean {
+    return this.#node?.isCarried ?? false;
   }
 
   setPosition(x: number, y: number, z: number): void {
+    if (this.#node !== undefined) return this.#node.setPosition(x, y, z);
     requireVector("a position", x, y, z);
     this.#page.setPosition(this.row(), x, y, z);
   }
 
   setRotation(x: number, y: number, z: number, w: number): void {
+    if (this.#node !== undefined) return this.#node.setRotation(x, y, z, w);
     const inverse = 1 / Math.sqrt(x * x + y * y + z * z + w * w);
-    if (!(inverse > 0 && inverse < Infinity)) {
+    if (!(inverse > 0 && inverse < 1e150)) {
       return this.setRotation(...unitQuaternion([x, y, z, w]));
     }
     this.#page.setRotation(this.row(), x * inverse, y * inverse, z * inverse, w * inverse);
   }
 
   setScale(x: number, y: number = x, z: number = x): void {
+    if (this.#node !== undefined) return this.#node.setScale(x, y, z);
     requireVector("a scale", x, y, z);
     this.#page.setScale(this.row(), x, y, z);
     this.#page.setShear(this.row(), 0, 0, 0);
   }
 
   setMatrix(matrix: Matrix): void {
-    const { position, rotation, scale, shear } = matrixParts(matrix);
-    this.setPosition(...position);
-    this.setRotation(...rotation);
-    this.#page.setScale(this.row(), ...scale);
-    this.#page.setShear(this.row(), ...shear);
+    if (this.#node !== undefined) return this.#node.setMatrix(matrix);
+    checkMatrix(matrix);
+    const { basis, position } = matrixAffine(matrix);
+    this.#page.setPosition(this.row(), ...position);
+    this.#page.setShape(this.row(), basisShape(basis));
   }
 
   setMaterial(material: Material | readonly Material[]): void {
@@ -112,12 +188,52 @@ export class StoredObject implements SceneObject {
   }
 
   setMesh(mesh: Mesh, material: Material | readonly Material[]): void {
-    this.#store.setAppearance(this.slot(), mesh, material);
+    this.#page.store.setAppearance(this.slot(), mesh, material);
+  }
+
+  find(name: string): SceneNode | undefined {
+    return this.#node && findBelow(this.#node, name);
   }
 
   remove(): void {
-    if (this.#index !== REMOVED) this.#store.remove(this.#index);
+    if (this.#node) removeSubtree(this.#node);
+    else if (this.#index !== REMOVED) this.release();
+  }
+
+  /** Its node, which a flat object gets at this point. */
+  [TREE_NODE](): TreeNode {
+    if (this.#node) return this.#node;
+    const page = this.#page;
+    const row = this.row();
+    const node = new TreeNode(this, page.store.hierarchy, this);
+    node.setPosition(...page.position(row));
+    node.setShape(page.shape(row));
+    node.setVisible(this.visible);
+    page.setLinked(row, true);
+    return this.#node = node;
+  }
+
+  publish(node: TreeNode): void {
+    this.#page.setWorld(this.row(), node.numbers, node.at + WORLD, node.worldVisible);
+  }
+
+  /** Makes it flat again. */
+  isolate(): void {
+    const node = this.#node!;
+    const page = this.#page;
+    const row = this.row();
+    page.setLinked(row, false);
+    page.setPosition(row, ...node.position);
+    page.setShape(row, node.shape);
+    page.setFlag(row, HIDDEN, !node.visible);
+    node.owner!.forget(node);
+    this.#node = undefined;
+  }
+
+  release(): void {
+    this.#page.store.remove(this.#index);
     this.#index = REMOVED;
+    this.#node = undefined;
   }
 
   // These are not #private, because that would add a brand to each of a million instances.
@@ -128,7 +244,7 @@ export class StoredObject implements SceneObject {
   }
 
   private row(): number {
-    return this.slot() & PAGE_MASK;
+    return this.slot() & ROW_MASK;
   }
 }
 
@@ -143,7 +259,6 @@ export class StoredInstances extends StoredObject implements InstancedObject {
   get count(): number {
     return this.#instances.count;
   }
-
   set count(count: number) {
     this.slot();
     this.#instances.count = count;

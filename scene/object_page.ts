@@ -1,16 +1,13 @@
+import { determinantAt, NO_SHEAR, writeBasis } from "./basis_columns.ts";
 import type { ChangeList } from "./change_list.ts";
 import type { ChangeLog } from "./change_log.ts";
-import {
-  BASIS_LENGTH,
-  MIRRORED,
-  PAGE_SLOTS,
-  POSITION_LENGTH,
-  type TransformPage,
-} from "./snapshot.ts";
-import type { Affine } from "./transform.ts";
+import * as contract from "./snapshot.ts";
+import type { Affine, Shape } from "./transform.ts";
 import { vectorAt } from "./typed_arrays.ts";
 import type { Quaternion, Vec3 } from "./vector.ts";
 
+// V8 folds a module's own constants into its code, but reads an imported one at every use.
+const { BASIS_LENGTH, HIDDEN, MIRRORED, PAGE_SLOTS, POSITION_LENGTH } = contract;
 const ROTATION_LENGTH = 4;
 const SCALE_LENGTH = 3;
 const SHEAR_LENGTH = 3;
@@ -19,7 +16,7 @@ const SHEAR_LENGTH = 3;
  * The transforms of neighbouring slots, a column for each part. Its setters take checked values,
  * and mark a slot only if it changes. The system commits no memory to rows that were never used.
  */
-export class ObjectPage implements TransformPage {
+export class ObjectPage<Store> implements contract.TransformPage {
   readonly positions: Float64Array = new Float64Array(PAGE_SLOTS * POSITION_LENGTH);
   readonly bases: Float32Array = new Float32Array(PAGE_SLOTS * BASIS_LENGTH);
   readonly flags: Uint8Array = new Uint8Array(PAGE_SLOTS);
@@ -27,12 +24,19 @@ export class ObjectPage implements TransformPage {
   readonly #scales = new Float32Array(PAGE_SLOTS * SCALE_LENGTH);
   /** Made when an object of this page is first sheared. */
   #shears: Float32Array | undefined;
+  /** Made when one first joins a hierarchy. 1 in rows whose basis is a node's to write. */
+  #linked: Uint8Array | undefined;
+  /** Made when one is first named. */
+  #names: (string | undefined)[] | undefined;
+  /** A handle reaches its store through its page, which saves a field in each. */
+  readonly store: Store;
   readonly #firstSlot: number;
   readonly #moved: ChangeList;
   readonly #reshaped: ChangeList;
   readonly #reassigned: ChangeList;
 
-  constructor(firstSlot: number, changes: ChangeLog) {
+  constructor(store: Store, firstSlot: number, changes: ChangeLog) {
+    this.store = store;
     this.#firstSlot = firstSlot;
     this.#moved = changes.moved;
     this.#reshaped = changes.reshaped;
@@ -53,8 +57,13 @@ export class ObjectPage implements TransformPage {
     return vectorAt(this.#scales, row * SCALE_LENGTH);
   }
 
-  shear(row: number): Vec3 {
-    return this.#shears ? vectorAt(this.#shears, row * SHEAR_LENGTH) : [0, 0, 0];
+  shape(row: number): Shape {
+    const shear: Vec3 = this.#shears ? vectorAt(this.#shears, row * SHEAR_LENGTH) : [0, 0, 0];
+    return { rotation: this.rotation(row), scale: this.scale(row), shear };
+  }
+
+  name(row: number): string {
+    return this.#names?.[row] ?? "";
   }
 
   /** A row's world transform, as of its last resolving. */
@@ -72,10 +81,58 @@ export class ObjectPage implements TransformPage {
     this.#moved.mark(this.#firstSlot + row);
     this.#reshaped.mark(this.#firstSlot + row);
     this.flags[row] = 0;
+    if (this.#linked) this.#linked[row] = 0;
+    if (this.#names) this.#names[row] = undefined;
     this.setPosition(row, 0, 0, 0);
     this.setRotation(row, 0, 0, 0, 1);
     this.setScale(row, 1, 1, 1);
     this.setShear(row, 0, 0, 0);
+  }
+
+  setName(row: number, name: string): void {
+    if (name !== this.name(row)) (this.#names ??= new Array(PAGE_SLOTS))[row] = name;
+  }
+
+  /** Hands a row's world transform to a node, or takes it back. */
+  setLinked(row: number, linked: boolean): void {
+    // A node publishes only what differs from the basis, so that must be current.
+    this.resolveBasis(row);
+    this.#linked ??= new Uint8Array(PAGE_SLOTS);
+    this.#linked[row] = Number(linked);
+    if (linked) return;
+    // The columns may hold the same numbers as before, while the basis has had others.
+    this.#reshaped.mark(this.#firstSlot + row);
+    const [x, y, z] = this.scale(row);
+    this.setFlag(row, MIRRORED, x * y * z < 0);
+  }
+
+  /** Sets a linked row from a basis and a position, which start at `from`. */
+  setWorld(row: number, numbers: Float64Array, from: number, visible: boolean): void {
+    const { bases } = this;
+    const at = row * BASIS_LENGTH;
+    let reshaped = false;
+    let total = Math.fround(numbers[from + 9]) + Math.fround(numbers[from + 10]) +
+      Math.fround(numbers[from + 11]);
+    for (let i = 0; i < BASIS_LENGTH; i++) {
+      const value = Math.fround(numbers[from + i]);
+      total += value;
+      if (bases[at + i] !== value) reshaped = true;
+    }
+    // Nested transforms can multiply to more than a float holds, and that cannot be drawn.
+    if (!Number.isFinite(total)) return this.setFlag(row, HIDDEN, true);
+    if (reshaped) {
+      for (let i = 0; i < BASIS_LENGTH; i++) bases[at + i] = numbers[from + i];
+      this.#reshaped.mark(this.#firstSlot + row);
+      this.setFlag(row, MIRRORED, determinantAt(numbers, from) < 0);
+    }
+    this.setPosition(row, numbers[from + 9], numbers[from + 10], numbers[from + 11]);
+    this.setFlag(row, HIDDEN, !visible);
+  }
+
+  setShape(row: number, { rotation, scale, shear }: Shape): void {
+    this.setRotation(row, ...rotation);
+    this.setScale(row, ...scale);
+    this.setShear(row, ...shear);
   }
 
   setPosition(row: number, x: number, y: number, z: number): void {
@@ -125,42 +182,20 @@ export class ObjectPage implements TransformPage {
     this.#reassigned.mark(this.#firstSlot + row);
   }
 
-  /** Works out a row's basis from its rotation, scale and shear. */
+  /** Works out a flat row's basis from its rotation, scale and shear. */
   resolveBasis(row: number): void {
-    const rotations = this.#rotations;
-    const x = rotations[row * ROTATION_LENGTH];
-    const y = rotations[row * ROTATION_LENGTH + 1];
-    const z = rotations[row * ROTATION_LENGTH + 2];
-    const w = rotations[row * ROTATION_LENGTH + 3];
-    const width = this.#scales[row * SCALE_LENGTH];
-    const height = this.#scales[row * SCALE_LENGTH + 1];
-    const depth = this.#scales[row * SCALE_LENGTH + 2];
+    if (this.#linked?.[row]) return;
     const shears = this.#shears;
-    const xy = shears ? shears[row * SHEAR_LENGTH] : 0;
-    const xz = shears ? shears[row * SHEAR_LENGTH + 1] : 0;
-    const yz = shears ? shears[row * SHEAR_LENGTH + 2] : 0;
-
-    const { bases } = this;
-    const at = row * BASIS_LENGTH;
-    // Each step takes one row of the rotation's matrix to the same row of the basis.
-    let a = 1 - 2 * (y * y + z * z);
-    let b = 2 * (x * y - z * w);
-    let c = 2 * (x * z + y * w);
-    bases[at] = a * width;
-    bases[at + 3] = a * xy + b * height;
-    bases[at + 6] = a * xz + b * yz + c * depth;
-    a = 2 * (x * y + z * w);
-    b = 1 - 2 * (x * x + z * z);
-    c = 2 * (y * z - x * w);
-    bases[at + 1] = a * width;
-    bases[at + 4] = a * xy + b * height;
-    bases[at + 7] = a * xz + b * yz + c * depth;
-    a = 2 * (x * z - y * w);
-    b = 2 * (y * z + x * w);
-    c = 1 - 2 * (x * x + y * y);
-    bases[at + 2] = a * width;
-    bases[at + 5] = a * xy + b * height;
-    bases[at + 8] = a * xz + b * yz + c * depth;
+    writeBasis(
+      this.bases,
+      row * BASIS_LENGTH,
+      this.#rotations,
+      row * ROTATION_LENGTH,
+      this.#scales,
+      row * SCALE_LENGTH,
+      shears ?? NO_SHEAR,
+      shears ? row * SHEAR_LENGTH : 0,
+    );
   }
 }
 

@@ -1,8 +1,10 @@
 import { Appearances, materialsFor, type SharedAppearance } from "./appearances.ts";
 import { type Bounds, transformBounds, unionBounds } from "./bounds.ts";
 import { ChangeLog } from "./change_log.ts";
+import { Hierarchy } from "./hierarchy.ts";
 import type { Material } from "./material/material.ts";
 import type { Mesh } from "./mesh.ts";
+import type { SceneNode } from "./node.ts";
 import { ObjectPage } from "./object_page.ts";
 import { type Appearance, HIDDEN, type InstanceSource, PAGE_BITS, PAGE_MASK } from "./snapshot.ts";
 
@@ -10,8 +12,11 @@ type Materials = Material | readonly Material[];
 
 /** Every object of a scene, by slot: its transform in a page, its appearance, and what changed. */
 export class ObjectStore {
-  readonly pages: ObjectPage[] = [];
+  readonly pages: ObjectPage<ObjectStore>[] = [];
   readonly appearances: (Appearance | undefined)[] = [];
+  /** What users know each slot by. */
+  readonly handles: (SceneNode | undefined)[] = [];
+  readonly hierarchy: Hierarchy = new Hierarchy();
   readonly changes: ChangeLog = new ChangeLog();
   readonly #interned = new Appearances();
   readonly #freeSlots: number[] = [];
@@ -21,7 +26,7 @@ export class ObjectStore {
     return this.appearances.length - this.#freeSlots.length;
   }
 
-  pageOf(slot: number): ObjectPage {
+  pageOf(slot: number): ObjectPage<ObjectStore> {
     return this.pages[slot >>> PAGE_BITS];
   }
 
@@ -38,6 +43,7 @@ export class ObjectStore {
   remove(slot: number): void {
     this.#release(this.appearances[slot]!);
     this.appearances[slot] = undefined;
+    this.handles[slot] = undefined;
     this.#freeSlots.push(slot);
     this.changes.reassigned.mark(slot);
   }
@@ -51,19 +57,20 @@ export class ObjectStore {
     if (next !== previous) this.changes.reassigned.mark(slot);
   }
 
-  /** Brings the bases up to date with the rotations and scales. */
-  resolveBases(): void {
+  /** Brings the pages up to date with flat objects' rotations and scales, and with the nodes. */
+  resolve(): void {
     const slots = this.changes.reshaped.pending;
     const count = slots ? slots.length : this.appearances.length;
     for (let i = 0; i < count; i++) {
       const slot = slots ? slots[i] : i;
       this.pageOf(slot).resolveBasis(slot & PAGE_MASK);
     }
+    this.hierarchy.publish();
   }
 
   /** The box around the visible objects. */
   bounds(): Bounds | undefined {
-    this.resolveBases();
+    this.resolve();
     let all: Bounds | undefined;
     this.appearances.forEach((appearance, slot) => {
       const page = this.pageOf(slot);
@@ -79,7 +86,7 @@ export class ObjectStore {
 
   #newSlot(): number {
     const slot = this.appearances.length;
-    if ((slot & PAGE_MASK) === 0) this.pages.push(new ObjectPage(slot, this.changes));
+    if ((slot & PAGE_MASK) === 0) this.pages.push(new ObjectPage(this, slot, this.changes));
     if (slot === this.#capacity) {
       this.#capacity = Math.max(64, slot * 2);
       this.changes.grow(this.#capacity);

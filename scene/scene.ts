@@ -1,18 +1,26 @@
-import { materialsFor } from "./appearances.ts";
 import type { Bounds } from "./bounds.ts";
 import { type Color, srgb } from "./color.ts";
 import { editClock } from "./edits.ts";
-import { requireAtLeast, requireFloats, requireKnown, SceneError } from "./error.ts";
+import { requireAtLeast, requireFloats } from "./error.ts";
 import { INSTANCES_OPTIONS, InstanceSet, type InstancesOptions } from "./instances.ts";
-import { type Light, type LightOptions, LightSet } from "./light.ts";
+import { type Light, type LightOptions, LightSet, StoredLight } from "./light.ts";
 import { changeLight } from "./light_state.ts";
 import type { Material } from "./material/material.ts";
 import type { Mesh } from "./mesh.ts";
-import { type Model, ModelGroup, type PlacedModel } from "./model.ts";
+import type { Model } from "./model.ts";
+import type { NodeOptions, SceneNode } from "./node.ts";
+import {
+  applyNodeOptions,
+  checkLinks,
+  checkNodeOptions,
+  NODE_OPTIONS,
+  NodeHandle,
+} from "./node_handle.ts";
 import { type InstancedObject, type SceneObject, StoredInstances, StoredObject } from "./object.ts";
 import { ObjectStore } from "./object_store.ts";
+import { checkModel, type PlacedModel, StoredModel } from "./placed_model.ts";
 import type { SceneContents, Snapshot } from "./snapshot.ts";
-import { checkPlacement, matrixAffine, place, type Placement } from "./transform.ts";
+import { TreeNode } from "./tree_node.ts";
 
 /**
  * Objects and lights. Add one object for each thing: the renderer batches them by itself, and a
@@ -30,6 +38,7 @@ import { checkPlacement, matrixAffine, place, type Placement } from "./transform
  */
 export class Scene {
   readonly #objects = new ObjectStore();
+  readonly #hierarchy = this.#objects.hierarchy;
   readonly #lights = new LightSet();
   #environment = 1;
   #background = srgb("#0d1724");
@@ -69,11 +78,19 @@ export class Scene {
   }
 
   /** Adds an object, with one material for all submeshes or one for each. */
-  add(mesh: Mesh, material: Material | readonly Material[], placement?: Placement): SceneObject {
-    if (placement) checkPlacement(placement);
+  add(mesh: Mesh, material: Material | readonly Material[], placement?: NodeOptions): SceneObject {
+    const options = placement && this.#checked(placement);
     const object = new StoredObject(this.#objects, this.#objects.add(mesh, material));
-    if (placement) place(object, placement);
+    if (options) applyNodeOptions(object, options);
     return object;
+  }
+
+  /** Adds a node that draws nothing, for others to have as their parent. */
+  addGroup(placement: NodeOptions = {}): SceneNode {
+    const options = this.#checked(placement);
+    const group = new NodeHandle((handle) => new TreeNode(handle, this.#hierarchy));
+    applyNodeOptions(group, options);
+    return group;
   }
 
   /** Adds an object that is drawn once for each instance in a buffer, which shaders can write. */
@@ -82,40 +99,46 @@ export class Scene {
     material: Material | readonly Material[],
     options: InstancesOptions,
   ): InstancedObject {
-    requireKnown("instances", options, INSTANCES_OPTIONS);
     const instances = new InstanceSet(options);
-    const { position, rotation, scale } = options;
-    checkPlacement({ position, rotation, scale });
+    checkNodeOptions(options, this.#hierarchy, [...INSTANCES_OPTIONS, ...NODE_OPTIONS]);
     const slot = this.#objects.add(mesh, material, instances);
     const object = new StoredInstances(this.#objects, slot, instances);
-    place(object, options);
+    applyNodeOptions(object, options);
     return object;
   }
 
   /** Adds a light. */
   addLight(options: LightOptions): Light {
-    return this.#lights.add(options);
+    const settings = changeLight(options);
+    checkLinks(options, this.#hierarchy);
+    const light = new StoredLight(this.#lights, this.#hierarchy, settings);
+    const { parent, name } = options;
+    applyNodeOptions(light, { parent, name, position: settings.position });
+    return light;
   }
 
-  /** Adds a model's objects and lights. */
-  addModel(model: Model, placement: Placement = {}): PlacedModel {
-    if (!Array.isArray(model?.parts)) {
-      throw new SceneError(
-        "invalid-model",
-        `Cannot add ${model}: give a model, and await its load`,
-      );
-    }
-    // All checks come first, so that a refused model leaves nothing behind.
-    checkPlacement(placement);
-    for (const light of model.lights) changeLight(light);
-    for (const { mesh, material, matrix } of model.parts) {
-      materialsFor(mesh, material);
-      matrixAffine(matrix);
-    }
-    const objects = model.parts.map(({ mesh, material }) => this.add(mesh, material));
-    const group = new ModelGroup(model, objects, model.lights.map((light) => this.addLight(light)));
-    place(group, placement);
-    return group;
+  /** Adds a model's nodes, objects and lights, below one node that has the model's name. */
+  addModel(model: Model, placement: NodeOptions = {}): PlacedModel {
+    checkModel(model);
+    const options = this.#checked(placement);
+    const objects = this.#objects;
+    const placed = new StoredModel(model, {
+      owner: this.#hierarchy,
+      addPart: ({ name, mesh, material }, mount) => {
+        const object = new StoredObject(objects, objects.add(mesh, material), mount);
+        object.name = String(name ?? "");
+        return object;
+      },
+      addLight: (settings) => new StoredLight(this.#lights, this.#hierarchy, settings),
+    });
+    applyNodeOptions(placed, options);
+    return placed;
+  }
+
+  /** The first node with that name. It may visit every one, so keep what it finds. */
+  find(name: string): SceneNode | undefined {
+    return this.#hierarchy.find(name) ??
+      this.#objects.handles.find((object) => object?.name === name);
   }
 
   /**
@@ -130,7 +153,7 @@ export class Scene {
   snapshot(): Snapshot {
     const objects = this.#objects;
     const { changes } = objects;
-    objects.resolveBases();
+    objects.resolve();
     if (!changes.isEmpty || this.#editsSeen !== editClock()) changes.closeRevision();
     this.#editsSeen = editClock();
     const { revision } = changes;
@@ -148,5 +171,14 @@ export class Scene {
       changesSince: (earlier) => changes.between(earlier, revision, slotCount),
     };
     return contents;
+  }
+
+  #checked(options: NodeOptions): NodeOptions {
+    // An object can serve as a placement. A model's gives one in the world, not in its parent.
+    if (options instanceof StoredObject && options.isCarried) {
+      return { position: options.position, rotation: options.rotation, scale: options.scale };
+    }
+    checkNodeOptions(options, this.#hierarchy);
+    return options;
   }
 }

@@ -1,4 +1,4 @@
-import { requireFloats, requireKnown, requireNumbers, SceneError } from "./error.ts";
+import { requireFloats, requireNumbers, SceneError } from "./error.ts";
 import {
   add,
   applyBasis,
@@ -7,7 +7,9 @@ import {
   cross,
   direction,
   dot,
+  invertBasis,
   length,
+  multiplyBases,
   perpendicular,
   type Quaternion,
   rotationBasis,
@@ -34,6 +36,8 @@ export interface Affine {
   readonly basis: Basis;
   readonly position: Vec3;
 }
+
+export const IDENTITY: Affine = { basis: [[1, 0, 0], [0, 1, 0], [0, 0, 1]], position: [0, 0, 0] };
 
 /**
  * A linear map as a rotation times an upper-triangular matrix, whose diagonal is the scale and
@@ -72,11 +76,40 @@ export function matrixAffine(m: Matrix): Affine {
   };
 }
 
-/** The parts of a matrix. A column's length can overflow a float although its numbers do not. */
-export function matrixParts(matrix: Matrix): Shape & { readonly position: Vec3 } {
-  const { basis, position } = matrixAffine(matrix);
-  requireFloats("a matrix's scale", basis.map(length), 3);
-  return { position, ...basisShape(basis) };
+/** Refuses a matrix that floats cannot hold, or whose scale they cannot. It allocates nothing. */
+export function checkMatrix(m: Matrix): void {
+  requireFloats("a matrix", m, 16);
+  for (let at = 0; at < 12; at += 4) {
+    const size = Math.sqrt(m[at] * m[at] + m[at + 1] * m[at + 1] + m[at + 2] * m[at + 2]);
+    if (Math.fround(size) === Infinity) requireFloats("a matrix's scale", [size], 1);
+  }
+}
+
+export function affineMatrix({ basis: [x, y, z], position }: Affine): number[] {
+  return [...x, 0, ...y, 0, ...z, 0, ...position, 1];
+}
+
+/** What `outer` must follow to give `whole`, or undefined if `outer` flattens space. */
+export function relativeAffine(outer: Affine, whole: Affine): Affine | undefined {
+  const inverse = invertBasis(outer.basis);
+  if (!inverse) return undefined;
+  return {
+    basis: multiplyBases(inverse, whole.basis),
+    // Subtracting first keeps the precision of two positions that are far out together.
+    position: applyBasis(inverse, subtract(whole.position, outer.position)),
+  };
+}
+
+/** The rotation that looks along a basis's -Z with its +Y up, whatever its scale or mirroring. */
+export function facingRotation([, up, back]: Basis): Quaternion {
+  return lookRotation(direction(back) ?? [0, 0, 1], direction(up) ?? [0, 1, 0]);
+}
+
+/** The rotation whose +Z is the unit vector `back`. If `up` is along that, +X is on the right. */
+export function lookRotation(back: Vec3, up: Vec3): Quaternion {
+  const right = direction(cross(up, back), 1e-9) ??
+    direction(subtract([1, 0, 0], scale(back, back[0])), 1e-3) ?? perpendicular(back);
+  return basisRotation([right, cross(back, right), back]);
 }
 
 export function applyAffine({ basis, position }: Affine, point: Vec3): Vec3 {
@@ -112,7 +145,7 @@ export function axisAngle(axis: Vec3, radians: number): Quaternion {
   return [...along, Math.cos(radians / 2)];
 }
 
-/** What objects and placed models have in common. */
+/** What can be moved, turned and scaled. */
 export interface Placeable {
   /** Moves it, in metres. */
   setPosition(x: number, y: number, z: number): void;
@@ -122,11 +155,7 @@ export interface Placeable {
   setScale(x: number, y?: number, z?: number): void;
 }
 
-const PLACEMENT_OPTIONS = ["position", "rotation", "scale"];
-
-export function checkPlacement(placement: Placement): void {
-  requireKnown("a placement", placement, PLACEMENT_OPTIONS);
-  const { position, rotation, scale } = placement;
+export function checkPlacement({ position, rotation, scale }: Placement): void {
   if (position !== undefined) requireFloats("a position", position, 3);
   if (rotation !== undefined) unitQuaternion(rotation);
   if (typeof scale === "number") requireFloats("a scale", [scale], 1);

@@ -7,26 +7,32 @@ export type Quaternion = readonly [x: number, y: number, z: number, w: number];
 /** Where a linear map sends the X, Y and Z axes: the columns of its matrix. */
 export type Basis = readonly [x: Vec3, y: Vec3, z: Vec3];
 
+/** The sum of two vectors. */
 export function add(a: Vec3, b: Vec3): Vec3 {
   return [a[0] + b[0], a[1] + b[1], a[2] + b[2]];
 }
 
+/** `a` minus `b`: the way from `b` to `a`. */
 export function subtract(a: Vec3, b: Vec3): Vec3 {
   return [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
 }
 
+/** A vector times a number. */
 export function scale(a: Vec3, factor: number): Vec3 {
   return [a[0] * factor, a[1] * factor, a[2] * factor];
 }
 
+/** The dot product. */
 export function dot(a: Vec3, b: Vec3): number {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
+/** The cross product, by the right-hand rule. */
 export function cross(a: Vec3, b: Vec3): Vec3 {
   return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
 }
 
+/** How long a vector is. */
 export function length(a: Vec3): number {
   return Math.sqrt(dot(a, a));
 }
@@ -45,6 +51,29 @@ export function perpendicular(a: Vec3): Vec3 {
 
 export function applyBasis([x, y, z]: Basis, point: Vec3): Vec3 {
   return add(add(scale(x, point[0]), scale(y, point[1])), scale(z, point[2]));
+}
+
+/** The linear map that applies `inner` and then `outer`. */
+export function multiplyBases(outer: Basis, [x, y, z]: Basis): Basis {
+  return [applyBasis(outer, x), applyBasis(outer, y), applyBasis(outer, z)];
+}
+
+export function transposeBasis([x, y, z]: Basis): Basis {
+  return [[x[0], y[0], z[0]], [x[1], y[1], z[1]], [x[2], y[2], z[2]]];
+}
+
+/** The inverse of a linear map, or undefined if it flattens space or nearly does. */
+export function invertBasis([x, y, z]: Basis): Basis | undefined {
+  const [a, b, c] = [cross(y, z), cross(z, x), cross(x, y)];
+  const volume = dot(x, a);
+  if (!(Math.abs(volume) > 1e-12 * length(x) * length(y) * length(z))) return undefined;
+  const column = (i: number): Vec3 => [a[i] / volume, b[i] / volume, c[i] / volume];
+  return [column(0), column(1), column(2)];
+}
+
+/** Whether each part stays finite as a 32-bit float. */
+export function fitsFloats(a: Vec3): boolean {
+  return a.every((part) => Number.isFinite(Math.fround(part)));
 }
 
 /** The basis of a unit quaternion. */

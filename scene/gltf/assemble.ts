@@ -1,9 +1,8 @@
 import { type Bounds, transformBounds, unionBounds } from "../bounds.ts";
 import type { Camera } from "../camera.ts";
-import type { LightOptions } from "../light.ts";
 import type { Material } from "../material/material.ts";
-import type { Model, ModelPart } from "../model.ts";
-import { type Affine, compose, matrixAffine } from "../transform.ts";
+import type { Model, ModelLight, ModelPart } from "../model.ts";
+import { type Affine, compose, IDENTITY, matrixAffine } from "../transform.ts";
 import type { Job } from "./job.ts";
 import type {
   Document,
@@ -22,48 +21,64 @@ import { causeOf, quote, tooLarge } from "./messages.ts";
 import {
   convertCamera,
   convertLight,
+  convertNodes,
   countInstances,
   instancesOf,
+  keptNodes,
   shownNodes,
   worldTransforms,
 } from "./nodes.ts";
 import { poseSkeleton, type Skeleton } from "./pose.ts";
 import type { TextureLibrary } from "./textures.ts";
 
-const IDENTITY: Affine = { basis: [[1, 0, 0], [0, 1, 0], [0, 0, 1]], position: [0, 0, 0] };
-
 type Materials = ReadonlyMap<MaterialSource | null, Material[]>;
 type Worlds = ReadonlyMap<Node, Affine>;
 
-/** Flattens the document's scene into a model. */
+/** Where each node is: in the model's space, and in its list of nodes. */
+interface Layout {
+  readonly worlds: Worlds;
+  readonly indices: ReadonlyMap<Node, number>;
+}
+
+/** Makes a model of the document's scene. */
 export async function assembleModel(
   document: Document,
   json: GLTF.IGLTF,
   textures: TextureLibrary,
   job: Job,
 ): Promise<Model> {
-  const nodes = shownNodes(document), worlds = worldTransforms(document, json);
-  const drawn = nodes.filter((node) => node.getMesh());
+  const shown = shownNodes(document);
+  const worlds = worldTransforms(document, json);
+  const indices = new Map(keptNodes(document).map((node, index) => [node, index]));
+  const layout = { worlds, indices };
+  const drawn = shown.filter((node) => node.getMesh());
   const partCount = countParts(drawn);
   if (partCount > LIMITS.parts) tooLarge(`it draws ${partCount} objects`, LIMITS.parts);
 
   const materials = await convertMaterials(drawn, textures, job);
-  const { parts, bounds } = await placeParts(document, drawn, worlds, materials, partCount, job);
+  const { parts, bounds } = await placeParts(document, drawn, layout, materials, partCount, job);
   if (parts.length === 0) job.warn("its scene has nothing to draw");
 
-  const lights: LightOptions[] = [], cameras: Camera[] = [];
-  for (const node of nodes) {
+  const lights: ModelLight[] = [];
+  const cameras: Camera[] = [];
+  const cameraIndices = new Map<Node, number>();
+  for (const node of shown) {
     const light = node.getExtension<LightSource>("KHR_lights_punctual"), camera = node.getCamera();
+    const world = worlds.get(node)!;
     try {
-      if (light) lights.push(convertLight(light, worlds.get(node)!));
-      if (camera) cameras.push(convertCamera(camera, worlds.get(node)!));
+      if (light) lights.push({ ...convertLight(light, world), node: indices.get(node) });
+      if (camera) {
+        cameras.push(convertCamera(camera, world));
+        cameraIndices.set(node, cameras.length - 1);
+      }
     } catch (error) {
       const what = `the ${light ? "light" : "camera"} of node ${quote(node.getName())}`;
       job.warn(`${what} is left out. ${causeOf(error)}`);
     }
   }
+  const nodes = convertNodes(document, json, indices, cameraIndices);
   await job.advance("meshes", 1);
-  return { name: job.options.name, parts, lights, cameras, bounds, warnings: job.warnings };
+  return { name: job.options.name, nodes, parts, lights, cameras, bounds, warnings: job.warnings };
 }
 
 /** An empty mesh or batch counts as one, since visiting it takes time too. */
@@ -110,7 +125,7 @@ async function convertMaterials(
 async function placeParts(
   document: Document,
   nodes: readonly Node[],
-  worlds: Worlds,
+  { worlds, indices }: Layout,
   materials: Materials,
   partCount: number,
   job: Job,
@@ -139,7 +154,9 @@ async function placeParts(
       const world = pose.skeleton?.origin ?? worlds.get(node)!;
       for (let copy = 0; copy < (instances?.count ?? 1); copy++) {
         const matrix = compose(world, instances?.at(copy) ?? IDENTITY);
-        for (const material of layers) parts.push({ name: partName, mesh, material, matrix });
+        for (const material of layers) {
+          parts.push({ name: partName, mesh, material, matrix, node: indices.get(node) });
+        }
         const box = transformBounds(mesh.submeshes[0].bounds, matrixAffine(matrix));
         bounds = unionBounds(bounds, box);
         placed++;

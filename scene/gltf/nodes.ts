@@ -1,12 +1,22 @@
-import { Camera, type Projection } from "../camera.ts";
+import { Camera } from "../camera.ts";
 import type { LightOptions } from "../light.ts";
 import { changeLight } from "../light_state.ts";
-import { type Affine, basisShape, compose, matrixAffine, shapeBasis } from "../transform.ts";
+import type { ModelNode } from "../model.ts";
+import type { Projection } from "../projection.ts";
+import {
+  type Affine,
+  basisShape,
+  checkMatrix,
+  checkPlacement,
+  compose,
+  matrixAffine,
+  shapeBasis,
+} from "../transform.ts";
 import { cross, direction, type Quaternion, scale, type Vec3 } from "../vector.ts";
 import { findNonFinite, readFloats } from "./accessors.ts";
 import type { CameraSource, Document, GLTF, Node } from "./library.ts";
 import type { InstancedMesh, LightSource, Visibility } from "./library_extensions.ts";
-import { invalid, quote } from "./messages.ts";
+import { causeOf, invalid, quote } from "./messages.ts";
 
 /** Nodes and all below them, each before its children, with no recursion to overflow. */
 function descend(roots: readonly Node[], enter: (node: Node) => boolean = () => true): Node[] {
@@ -23,33 +33,96 @@ function rootNodes(document: Document): Node[] {
   return document.getRoot().listNodes().filter((node) => !node.getParentNode());
 }
 
-/** The visible nodes of the default scene, or else of the first, or else of the whole file. */
-export function shownNodes(document: Document): Node[] {
+/** The roots of the default scene, or else of the first, or else of the whole file. */
+function sceneRoots(document: Document): Node[] {
   const root = document.getRoot();
   const scene = root.getDefaultScene() ?? root.listScenes().at(0);
-  return descend(
-    scene?.listChildren() ?? rootNodes(document),
-    (node) => node.getExtension<Visibility>("KHR_node_visibility")?.getVisible() ?? true,
-  );
+  return scene?.listChildren() ?? rootNodes(document);
 }
 
-function placed(position: Vec3, [x, y, z, w]: Quaternion, scale: Vec3): Affine {
+function isVisible(node: Node): boolean {
+  return node.getExtension<Visibility>("KHR_node_visibility")?.getVisible() ?? true;
+}
+
+/** The visible nodes of the scene. */
+export function shownNodes(document: Document): Node[] {
+  return descend(sceneRoots(document), isVisible);
+}
+
+/** The scene's nodes, hidden ones too, and its joints wherever they are. Parents come first. */
+export function keptNodes(document: Document): Node[] {
+  const inScene = descend(sceneRoots(document));
+  const skins = new Set(inScene.map((node) => node.getSkin()));
+  const joints = [...skins].flatMap((skin) => skin?.listJoints() ?? []);
+  const kept = new Set<Node>();
+  for (const wanted of [...inScene, ...joints]) {
+    const missing: Node[] = [];
+    for (let node: Node | null = wanted; node && !kept.has(node); node = node.getParentNode()) {
+      missing.push(node);
+    }
+    for (const node of missing.reverse()) kept.add(node);
+  }
+  return [...kept];
+}
+
+/** Gives the matrix that the file has for a node. The library's own loses shear and zero scales. */
+function matrixReader(document: Document, json: GLTF.IGLTF): (node: Node) => number[] | undefined {
+  const numbers = new Map(document.getRoot().listNodes().map((node, index) => [node, index]));
+  return (node) => json.nodes![numbers.get(node)!].matrix;
+}
+
+/** The model's nodes, given the index of each and of the camera that it carries. */
+export function convertNodes(
+  document: Document,
+  json: GLTF.IGLTF,
+  indices: ReadonlyMap<Node, number>,
+  cameras: ReadonlyMap<Node, number>,
+): ModelNode[] {
+  const matrixOf = matrixReader(document, json);
+  return [...indices.keys()].map((node) => {
+    const matrix = matrixOf(node);
+    const parent = node.getParentNode();
+    const transform = matrix ? { matrix } : {
+      position: node.getTranslation(),
+      rotation: unitOrNone(node.getRotation()),
+      scale: node.getScale(),
+    };
+    return {
+      name: String(node.getName()),
+      parent: parent ? indices.get(parent) : undefined,
+      ...transform,
+      visible: isVisible(node),
+      camera: cameras.get(node),
+    };
+  });
+}
+
+function unitOrNone([x, y, z, w]: Quaternion): Quaternion {
   const size = Math.hypot(x, y, z, w);
-  const rotation: Quaternion = size > 0 ? [x / size, y / size, z / size, w / size] : [0, 0, 0, 1];
-  return { basis: shapeBasis({ rotation, scale, shear: [0, 0, 0] }), position };
+  return size > 0 ? [x / size, y / size, z / size, w / size] : [0, 0, 0, 1];
+}
+
+function placed(position: Vec3, turn: Quaternion, scale: Vec3): Affine {
+  return { basis: shapeBasis({ rotation: unitOrNone(turn), scale, shear: [0, 0, 0] }), position };
 }
 
 /** Every node's transform to the model's space. */
 export function worldTransforms(document: Document, json: GLTF.IGLTF): Map<Node, Affine> {
-  const numbers = new Map(document.getRoot().listNodes().map((node, index) => [node, index]));
+  const matrixOf = matrixReader(document, json);
   const worlds = new Map<Node, Affine>();
   for (const node of descend(rootNodes(document))) {
-    // The library splits a matrix into parts, which loses shear and fails on a scale of zero.
-    const { matrix } = json.nodes![numbers.get(node)!], parent = node.getParentNode();
-    const local = matrix
-      ? matrixAffine(matrix)
-      : placed(node.getTranslation(), node.getRotation(), node.getScale());
-    worlds.set(node, parent ? matrixAffine(compose(worlds.get(parent)!, local)) : local);
+    const matrix = matrixOf(node);
+    const parent = node.getParentNode();
+    try {
+      const position = node.getTranslation();
+      const scale = node.getScale();
+      if (matrix) checkMatrix(matrix);
+      else checkPlacement({ position, scale });
+      const local = matrix ? matrixAffine(matrix) : placed(position, node.getRotation(), scale);
+      worlds.set(node, parent ? matrixAffine(compose(worlds.get(parent)!, local)) : local);
+    } catch (error) {
+      invalid(`node ${quote(node.getName())} is too large or too far out. ${causeOf(error)}`);
+    }
   }
   return worlds;
 }
