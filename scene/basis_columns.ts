@@ -48,9 +48,36 @@ export function writeBasis(
   bases[at + 8] = a * xz + b * yz + c * depth;
 }
 
-/** The determinant of the basis whose nine numbers start at `at`. */
-export function determinantAt(m: Float64Array, at: number): number {
-  return m[at] * (m[at + 4] * m[at + 8] - m[at + 5] * m[at + 7]) +
-    m[at + 1] * (m[at + 5] * m[at + 6] - m[at + 3] * m[at + 8]) +
-    m[at + 2] * (m[at + 3] * m[at + 7] - m[at + 4] * m[at + 6]);
+/**
+ * Writes at `to` the affine transform that applies the one at `inner` and then the one at `from` in
+ * `outer`. Each is the nine numbers of a basis and then a position.
+ */
+export function multiplyAt(
+  numbers: Float64Array,
+  to: number,
+  outer: Float64Array,
+  from: number,
+  inner: number,
+): void {
+  const xx = outer[from];
+  const xy = outer[from + 1];
+  const xz = outer[from + 2];
+  const yx = outer[from + 3];
+  const yy = outer[from + 4];
+  const yz = outer[from + 5];
+  const zx = outer[from + 6];
+  const zy = outer[from + 7];
+  const zz = outer[from + 8];
+  for (let column = 0; column < 12; column += 3) {
+    const x = numbers[inner + column];
+    const y = numbers[inner + column + 1];
+    const z = numbers[inner + column + 2];
+    numbers[to + column] = xx * x + yx * y + zx * z;
+    numbers[to + column + 1] = xy * x + yy * y + zy * z;
+    numbers[to + column + 2] = xz * x + yz * y + zz * z;
+  }
+  // The outer position comes last, so a far one rounds the sum only once.
+  numbers[to + 9] += outer[from + 9];
+  numbers[to + 10] += outer[from + 10];
+  numbers[to + 11] += outer[from + 11];
 }

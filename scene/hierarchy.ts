@@ -28,7 +28,9 @@ export class Hierarchy implements NodeOwner {
   /** Gives each object and light that may have changed its world transform and visibility. */
   publish(): void {
     const queue = this.#queue;
-    for (let i = 0; i < this.#queued; i++) {
+    const count = this.#queued;
+    this.#queued = 0;
+    for (let i = 0; i < count; i++) {
       const node = queue[i]!;
       queue[i] = undefined;
       node.queued = false;
@@ -36,7 +38,6 @@ export class Hierarchy implements NodeOwner {
       node.resolve();
       node.content!.publish(node);
     }
-    this.#queued = 0;
   }
 
   find(name: string): SceneNode | undefined {

@@ -1,18 +1,17 @@
-import { writeBasis } from "./basis_columns.ts";
+import { multiplyAt, writeBasis } from "./basis_columns.ts";
 import { type Affine, basisShape, type Matrix, type Shape } from "./transform.ts";
 import { vectorAt } from "./typed_arrays.ts";
 import type { Vec3 } from "./vector.ts";
 
 /** Where each part starts among a node's numbers. An affine is a basis and then a position. */
-export const WORLD = 0;
-export const AFFINE_POSITION = 9;
+const WORLD = 0;
+const AFFINE_POSITION = 9;
 const LOCAL = 12;
 const POSITION = LOCAL + AFFINE_POSITION;
 const ROTATION = 24;
 const SCALE = 28;
 const SHEAR = 31;
 const NODE_LENGTH = 34;
-const AFFINE_LENGTH = 12;
 
 const IDENTITY = [1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0];
 const UNMOVED = Float64Array.of(...IDENTITY, ...IDENTITY, 0, 0, 0, 1, 1, 1, 1, 0, 0, 0);
@@ -31,9 +30,14 @@ let blockUsed = 0;
  * allocate nothing, and say whether anything changed.
  */
 export class NodeTransform {
-  readonly numbers: Float64Array;
+  /** Where its world transform is: a basis and then a position. It may be an ancestor's. */
+  worldNumbers: Float64Array;
+  worldAt: number;
+  /** Its local transform was never changed, so it can share its parent's world transform. */
+  #isUnmoved = true;
+  private readonly numbers: Float64Array;
   /** Where this node's part of `numbers` starts. */
-  readonly at: number;
+  private readonly at: number;
   #isSplit = true;
 
   constructor() {
@@ -43,6 +47,8 @@ export class NodeTransform {
     }
     this.numbers = block;
     this.at = blockUsed;
+    this.worldNumbers = block;
+    this.worldAt = blockUsed + WORLD;
     block.set(UNMOVED, blockUsed);
     blockUsed += NODE_LENGTH;
   }
@@ -66,11 +72,13 @@ export class NodeTransform {
   }
 
   protected readWorld(): Affine {
-    return affineAt(this.numbers, this.at + WORLD);
+    return affineAt(this.worldNumbers, this.worldAt);
   }
 
   protected writePosition(x: number, y: number, z: number): boolean {
-    return replace(this.numbers, this.at + POSITION, x, y, z);
+    const changed = replace(this.numbers, this.at + POSITION, x, y, z);
+    if (changed) this.#isUnmoved = false;
+    return changed;
   }
 
   protected writeRotation(x: number, y: number, z: number, w: number): boolean {
@@ -103,33 +111,24 @@ export class NodeTransform {
       const to = this.at + LOCAL + axis * 3;
       if (replace(this.numbers, to, m[from], m[from + 1], m[from + 2])) reshaped = true;
     }
-    if (reshaped) this.#isSplit = false;
+    if (reshaped) {
+      this.#isSplit = false;
+      this.#isUnmoved = false;
+    }
     return this.writePosition(m[12], m[13], m[14]) || reshaped;
   }
 
   /** Makes the world transform the local one, after the parent's world transform if there is one. */
   protected writeWorld(parent: NodeTransform | undefined): void {
-    const { numbers } = this;
-    const local = this.at + LOCAL;
-    const world = this.at + WORLD;
-    if (!parent) {
-      for (let i = 0; i < AFFINE_LENGTH; i++) numbers[world + i] = numbers[local + i];
+    if (parent && this.#isUnmoved) {
+      this.worldNumbers = parent.worldNumbers;
+      this.worldAt = parent.worldAt;
       return;
     }
-    const outer = parent.numbers;
-    const from = parent.at + WORLD;
-    for (let row = 0; row < 3; row++) {
-      const a = outer[from + row];
-      const b = outer[from + row + 3];
-      const c = outer[from + row + 6];
-      const to = world + row;
-      numbers[to] = a * numbers[local] + b * numbers[local + 1] + c * numbers[local + 2];
-      numbers[to + 3] = a * numbers[local + 3] + b * numbers[local + 4] + c * numbers[local + 5];
-      numbers[to + 6] = a * numbers[local + 6] + b * numbers[local + 7] + c * numbers[local + 8];
-      // The parent's position comes last, so a far one rounds the sum only once.
-      numbers[to + 9] = a * numbers[local + 9] + b * numbers[local + 10] + c * numbers[local + 11] +
-        outer[from + row + 9];
-    }
+    const { numbers, at } = this;
+    this.worldNumbers = numbers;
+    this.worldAt = at + (parent ? WORLD : LOCAL);
+    if (parent) multiplyAt(numbers, at + WORLD, parent.worldNumbers, parent.worldAt, at + LOCAL);
   }
 
   private split(): void {
@@ -145,6 +144,7 @@ export class NodeTransform {
 
   private join(): void {
     const { numbers, at } = this;
+    this.#isUnmoved = false;
     writeBasis(
       numbers,
       at + LOCAL,

@@ -5,7 +5,6 @@ import type { Material } from "./material/material.ts";
 import type { Mesh } from "./mesh.ts";
 import type { SceneNode } from "./node.ts";
 import { checkName } from "./node_handle.ts";
-import { WORLD } from "./node_transform.ts";
 import type { ObjectPage } from "./object_page.ts";
 import type { ObjectStore } from "./object_store.ts";
 import { HIDDEN, PAGE_MASK } from "./snapshot.ts";
@@ -214,7 +213,7 @@ export class StoredObject implements SceneObject, NodeContent, Linkable {
   }
 
   publish(node: TreeNode): void {
-    this.#page.setWorld(this.row(), node.numbers, node.at + WORLD, node.worldVisible);
+    this.#page.setWorld(this.row(), node.worldNumbers, node.worldAt, node.inheritedVisible);
   }
 
   /** Makes it flat again. */

@@ -1,4 +1,4 @@
-import { determinantAt, NO_SHEAR, writeBasis } from "./basis_columns.ts";
+import { NO_SHEAR, writeBasis } from "./basis_columns.ts";
 import type { ChangeList } from "./change_list.ts";
 import type { ChangeLog } from "./change_log.ts";
 import * as contract from "./snapshot.ts";
@@ -11,6 +11,8 @@ const { BASIS_LENGTH, HIDDEN, MIRRORED, PAGE_SLOTS, POSITION_LENGTH } = contract
 const ROTATION_LENGTH = 4;
 const SCALE_LENGTH = 3;
 const SHEAR_LENGTH = 3;
+/** The square of the greatest 32-bit float. */
+const GREATEST_SQUARE = 3.4e38 ** 2;
 
 /**
  * The transforms of neighbouring slots, a column for each part. Its setters take checked values,
@@ -108,25 +110,36 @@ export class ObjectPage<Store> implements contract.TransformPage {
 
   /** Sets a linked row from a basis and a position, which start at `from`. */
   setWorld(row: number, numbers: Float64Array, from: number, visible: boolean): void {
+    const xx = numbers[from];
+    const xy = numbers[from + 1];
+    const xz = numbers[from + 2];
+    const yx = numbers[from + 3];
+    const yy = numbers[from + 4];
+    const yz = numbers[from + 5];
+    const zx = numbers[from + 6];
+    const zy = numbers[from + 7];
+    const zz = numbers[from + 8];
+    const x = numbers[from + 9];
+    const y = numbers[from + 10];
+    const z = numbers[from + 11];
+    const squares = (xx * xx + xy * xy + xz * xz) + (yx * yx + yy * yy + yz * yz) +
+      (zx * zx + zy * zy + zz * zz) + (x * x + y * y + z * z);
+    // Nested transforms can multiply to more than a float holds, and that cannot be drawn.
+    if (!(squares < GREATEST_SQUARE)) return this.setFlag(row, HIDDEN, true);
+
     const { bases } = this;
     const at = row * BASIS_LENGTH;
-    let reshaped = false;
-    let total = Math.fround(numbers[from + 9]) + Math.fround(numbers[from + 10]) +
-      Math.fround(numbers[from + 11]);
-    for (let i = 0; i < BASIS_LENGTH; i++) {
-      const value = Math.fround(numbers[from + i]);
-      total += value;
-      if (bases[at + i] !== value) reshaped = true;
-    }
-    // Nested transforms can multiply to more than a float holds, and that cannot be drawn.
-    if (!Number.isFinite(total)) return this.setFlag(row, HIDDEN, true);
-    if (reshaped) {
-      for (let i = 0; i < BASIS_LENGTH; i++) bases[at + i] = numbers[from + i];
+    const isSame = !this.#reshaped.full && holds(bases, at, xx, xy, xz) &&
+      holds(bases, at + 3, yx, yy, yz) && holds(bases, at + 6, zx, zy, zz);
+    if (!isSame) {
+      write(bases, at, xx, xy, xz);
+      write(bases, at + 3, yx, yy, yz);
+      write(bases, at + 6, zx, zy, zz);
       this.#reshaped.mark(this.#firstSlot + row);
-      this.setFlag(row, MIRRORED, determinantAt(numbers, from) < 0);
     }
-    this.setPosition(row, numbers[from + 9], numbers[from + 10], numbers[from + 11]);
-    this.setFlag(row, HIDDEN, !visible);
+    this.setPosition(row, x, y, z);
+    const volume = xx * (yy * zz - yz * zy) + xy * (yz * zx - yx * zz) + xz * (yx * zy - yy * zx);
+    this.#setFlags(row, (visible ? 0 : HIDDEN) | (volume < 0 ? MIRRORED : 0));
   }
 
   setShape(row: number, { rotation, scale, shear }: Shape): void {
@@ -176,7 +189,10 @@ export class ObjectPage<Store> implements contract.TransformPage {
   }
 
   setFlag(row: number, flag: number, on: boolean): void {
-    const flags = on ? this.flags[row] | flag : this.flags[row] & ~flag;
+    this.#setFlags(row, on ? this.flags[row] | flag : this.flags[row] & ~flag);
+  }
+
+  #setFlags(row: number, flags: number): void {
     if (flags === this.flags[row]) return;
     this.flags[row] = flags;
     this.#reassigned.mark(this.#firstSlot + row);

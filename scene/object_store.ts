@@ -59,12 +59,7 @@ export class ObjectStore {
 
   /** Brings the pages up to date with flat objects' rotations and scales, and with the nodes. */
   resolve(): void {
-    const slots = this.changes.reshaped.pending;
-    const count = slots ? slots.length : this.appearances.length;
-    for (let i = 0; i < count; i++) {
-      const slot = slots ? slots[i] : i;
-      this.pageOf(slot).resolveBasis(slot & PAGE_MASK);
-    }
+    this.#resolveBases();
     this.hierarchy.publish();
   }
 
@@ -82,6 +77,16 @@ export class ObjectStore {
       }
     });
     return all;
+  }
+
+  #resolveBases(): void {
+    const { pages } = this;
+    const slots = this.changes.reshaped.pending;
+    const count = slots ? slots.length : this.appearances.length;
+    for (let i = 0; i < count; i++) {
+      const slot = slots ? slots[i] : i;
+      pages[slot >>> PAGE_BITS].resolveBasis(slot & PAGE_MASK);
+    }
   }
 
   #newSlot(): number {

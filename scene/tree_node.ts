@@ -53,7 +53,19 @@ export class TreeNode extends NodeTransform {
   /** Its local transform is in the world's space, until an ancestor moves. */
   protected pinned = false;
   private ownVisible = true;
-  private inheritedVisible = true;
+  private resolveAncestors(): void {
+    let depth = 0;
+    for (let above = this.parent; above && above.stale !== 0; above = above.parent) {
+      path[depth++] = above;
+    }
+    while (depth > 0) {
+      path[--depth]!.inherit();
+      path[depth] = undefined;
+    }
+  }
+
+  /** Whether it and its ancestors were visible when it was last resolved. */
+  inheritedVisible = true;
   removed = false;
   readonly content: NodeContent | undefined;
   /** Undefined for a camera, which belongs to no scene. */
@@ -166,13 +178,10 @@ export class TreeNode extends NodeTransform {
   /** Brings its world transform and visibility up to date, parent first. */
   resolve(): void {
     if (this.stale === 0) return;
-    let depth = 0;
-    for (let above = this.parent; above && above.stale !== 0; above = above.parent) {
-      path[depth++] = above;
-    }
-    while (depth > 0) {
-      path[--depth]!.inherit();
-      path[depth] = undefined;
+    const { parent } = this;
+    if (parent && parent.stale !== 0) {
+      if (parent.parent && parent.parent.stale !== 0) parent.resolveAncestors();
+      parent.inherit();
     }
     this.inherit();
   }
