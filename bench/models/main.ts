@@ -1,19 +1,22 @@
 /**
  * How quickly models load: `main.ts [MODEL...]`. Generated models of up to five million triangles
  * must load in linear time and memory, and each named model must reach its first frame in under two
- * seconds on a real GPU. The exit status is 1 if a target is missed.
+ * seconds on a real GPU. A frame that moves a model of 10,000 parts must take 1.5 ms of CPU time.
+ * The exit status is 1 if a target is missed.
  */
 
 import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { temporaryFolder } from "../../tests/support/process.ts";
 import type { Measurement } from "./measure.ts";
+import type { Moving } from "./moving.ts";
 
 const RUNS = 3;
 const TRIANGLES = [1_250_000, 2_500_000, 5_000_000];
 /** Cost as a power of size is 1 when linear and 2 when quadratic; the margin is for noise. */
 const MOST_GROWTH = 1.2;
 const FIRST_FRAME_MS = 2000;
+const MOVING_FRAME_MS = 1.5;
 const PERMISSIONS = ["ffi", "env", "read", "write", "run", "sys"].map((name) => `--allow-${name}`);
 
 async function run(program: string, ...args: string[]): Promise<string> {
@@ -73,6 +76,18 @@ async function benchScaling(): Promise<void> {
   }
 }
 
+async function benchMoving(): Promise<void> {
+  const { adapter, software, parts, motions }: Moving = JSON.parse(await run("moving.ts"));
+  printHeading(`A model of ${parts.toLocaleString("en")} parts`, "Scene ms", "Whole frame, CPU ms");
+  for (const { name, sceneMs, frameMs } of motions) {
+    printRow(name, sceneMs.toFixed(2), frameMs.toFixed(2));
+  }
+  console.log();
+  const claim = `a frame that moves it takes at most ${MOVING_FRAME_MS} ms on ${adapter}`;
+  if (software) console.log(`not judged, since the target is for a real GPU: ${claim}`);
+  else judge(claim, motions.every(({ frameMs }) => frameMs <= MOVING_FRAME_MS));
+}
+
 async function benchFirstFrame(paths: readonly string[]): Promise<void> {
   const results: Measurement[] = [];
   printHeading("Model", "Triangles", "Load ms", "Longest stall ms", "First frame ms");
@@ -90,6 +105,7 @@ async function benchFirstFrame(paths: readonly string[]): Promise<void> {
 
 try {
   await benchScaling();
+  await benchMoving();
   const paths = Deno.args.map((path) => resolve(Deno.env.get("INIT_CWD") ?? ".", path));
   if (paths.length > 0) await benchFirstFrame(paths);
   else console.log("Name one or more models to time their first frames.");

@@ -1,6 +1,6 @@
 import type { MaterialSource } from "./library.ts";
 import type { Transmission } from "./library_extensions.ts";
-import type { Shading } from "./materials.ts";
+import type { Shading } from "./shading.ts";
 import { bakeTextures, writeColor } from "./texels.ts";
 import type { TextureLibrary } from "./textures.ts";
 

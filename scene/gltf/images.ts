@@ -1,17 +1,8 @@
 import { SceneError } from "../error.ts";
 import type { Pixels } from "../texture_image.ts";
 import { leadingText, recognise } from "./container.ts";
+import type { EncodedImage } from "./encoded_image.ts";
 import { LIMITS } from "./limits.ts";
-
-/** An image file and what its header says. */
-export interface EncodedImage {
-  readonly bytes: Uint8Array;
-  readonly format: "PNG" | "JPEG" | "WebP" | "KTX2";
-  readonly width: number;
-  readonly height: number;
-  /** Whether each channel has 16 bits. */
-  readonly deep?: boolean;
-}
 
 type Header = Pick<EncodedImage, "width" | "height" | "deep">;
 

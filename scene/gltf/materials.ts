@@ -1,10 +1,4 @@
-import type { ColorWithAlpha } from "../color.ts";
-import {
-  standardMaterial,
-  type StandardOptions,
-  type TextureMapping,
-  unlitMaterial,
-} from "../material/built_in.ts";
+import { standardMaterial, unlitMaterial } from "../material/built_in.ts";
 import type { AlphaMode, Material } from "../material/material.ts";
 import { scale } from "../vector.ts";
 import { asGlass } from "./glass.ts";
@@ -14,6 +8,7 @@ import type {
   PBRSpecularGlossiness,
   Transmission,
 } from "./library_extensions.ts";
+import type { Shading } from "./shading.ts";
 import { fromSpecularGlossiness } from "./specular_glossiness.ts";
 import { isPlaceholder, type TextureLibrary } from "./textures.ts";
 
@@ -22,13 +17,6 @@ const ALPHA_MODES: Readonly<Record<string, AlphaMode>> = {
   MASK: "mask",
   BLEND: "blend",
 };
-
-/** A material's options as they come from a file. */
-export interface Shading extends StandardOptions {
-  readonly baseColor?: ColorWithAlpha;
-  readonly baseColorTexture?: TextureMapping;
-  readonly metallicRoughnessTexture?: TextureMapping;
-}
 
 /** The images that `convertMaterial` will ask for. */
 export function imagesOf(source: MaterialSource | null): ImageSource[] {

@@ -1,5 +1,5 @@
 import type { PBRSpecularGlossiness } from "./library_extensions.ts";
-import type { Shading } from "./materials.ts";
+import type { Shading } from "./shading.ts";
 import { bakeTextures, type Layer, writeColor } from "./texels.ts";
 import { isPlaceholder, type TextureLibrary } from "./textures.ts";
 

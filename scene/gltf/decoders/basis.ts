@@ -1,7 +1,7 @@
 // The package is named for encoding, but it wraps the whole of Basis Universal.
 import * as wrappers from "npm:ktx2-encoder@0.6.0";
 import type { Pixels } from "../../texture_image.ts";
-import type { EncodedImage } from "../images.ts";
+import type { EncodedImage } from "../encoded_image.ts";
 import { startDecoder } from "./wasm.ts";
 
 /** The transcoding half of the module, which the package's types leave out. */

@@ -1,5 +1,5 @@
 import type { Pixels } from "../../texture_image.ts";
-import type { EncodedImage } from "../images.ts";
+import type { EncodedImage } from "../encoded_image.ts";
 
 /** Deno has no 2D canvas. Its bitmaps give their samples through this undocumented method. */
 const SAMPLES: unique symbol = Symbol.for("Deno_bitmapData");
