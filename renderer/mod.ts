@@ -3,5 +3,6 @@
  *
  * @module
  */
-export type { FrameOptions, Overlay, OverlayQuad, View } from "./frame.ts";
+export type { FrameOptions, Overlay, OverlayQuad, View } from "./frame/options.ts";
+export type * from "./frame/user_pass.ts";
 export { Renderer, type RendererOptions } from "./renderer.ts";

@@ -1,14 +1,11 @@
-import type { Device, Encoder, Rectangle, TextureViewHandle } from "../rhi/mod.ts";
+import type { Device } from "../rhi/mod.ts";
 import { Mesh, type Snapshot, Texture } from "../scene/mod.ts";
-import { contentsOf, type SceneContents } from "../scene/snapshot.ts";
-import { Attachments, type TargetShape } from "./attachments.ts";
-import { type FrameOptions, viewportOf } from "./frame.ts";
-import { GpuCache } from "./gpu_cache.ts";
-import { lightingFeatures } from "./lighting/features.ts";
-import { SceneMirror } from "./objects/mirror.ts";
-import { OverlayPainter } from "./overlay.ts";
-import { type PassState, passState, Pipelines } from "./pipelines.ts";
-import { ViewState, type ViewWork } from "./view.ts";
+import { contentsOf } from "../scene/snapshot.ts";
+import { planFrame } from "./frame/frame.ts";
+import { checkPasses, type FrameOptions, viewportOf } from "./frame/options.ts";
+import { FrameSync } from "./frame/sync.ts";
+import { Scope } from "./gpu/scope.ts";
+import { Resources } from "./resources/resources.ts";
 
 /** The options of a {@link Renderer}. */
 export interface RendererOptions {
@@ -16,12 +13,6 @@ export interface RendererOptions {
   readonly onWarning?: (message: string) => void;
   /** The most texture samples taken along a slanted surface, from 1 to 16; 16 by default. */
   readonly anisotropy?: number;
-}
-
-/** A render pass, and the compute work before it. */
-interface Stage extends ViewWork {
-  /** Undefined for the whole target. */
-  readonly viewport?: Rectangle;
 }
 
 /**
@@ -42,15 +33,9 @@ interface Stage extends ViewWork {
  * ```
  */
 export class Renderer implements Disposable {
-  readonly #device: Device;
-  readonly #cache: GpuCache;
-  readonly #mirror: SceneMirror;
-  readonly #pipelines: Pipelines;
-  readonly #attachments: Attachments;
-  readonly #overlay: OverlayPainter;
-  readonly #views: ViewState[] = [];
-  #state: PassState | undefined;
-  #closed = false;
+  readonly #scope: Scope;
+  readonly #resources: Resources;
+  readonly #sync: FrameSync;
 
   /** Makes a renderer, which compiles and uploads nothing until a frame needs it. */
   constructor(device: Device, options: RendererOptions = {}) {
@@ -58,31 +43,33 @@ export class Renderer implements Disposable {
     if (!(Number.isInteger(anisotropy) && anisotropy >= 1 && anisotropy <= 16)) {
       throw new RangeError(`Cannot set the anisotropy to ${anisotropy}: give 1 to 16`);
     }
-    this.#device = device;
-    this.#cache = new GpuCache(device);
-    this.#mirror = new SceneMirror(this.#cache, { onWarning, anisotropy });
-    this.#pipelines = new Pipelines(this.#cache);
-    this.#attachments = new Attachments(device);
-    this.#overlay = new OverlayPainter(this.#cache, this.#mirror.textures);
+    this.#scope = new Scope(device);
+    this.#resources = new Resources(this.#scope, { onWarning, anisotropy });
+    this.#sync = new FrameSync(this.#resources);
   }
 
   /** Draws a frame and returns true, or skips it and returns false when the target has no size. */
   render(snapshot: Snapshot, frame: FrameOptions): boolean {
-    if (this.#closed) throw new TypeError("Cannot draw with a renderer that was closed");
-    const scene = contentsOf(snapshot), { target, samples = 4 } = frame, device = this.#device;
+    const { device, disposed } = this.#scope;
+    if (disposed) throw new TypeError("Cannot draw with a renderer that was closed");
+    const scene = contentsOf(snapshot);
+    const { target, samples = 4, timestamps } = frame;
     const isTexture = typeof target === "number";
     const { width, height, format } = isTexture ? device.describeTexture(target) : target;
     const viewports = frame.views.map((view) => viewportOf(view, width, height));
+    checkPasses(frame.passes ?? []);
     if (width === 0 || height === 0) return false;
-    const shape = { width, height, format, samples };
-    // First, so that a surface fault leaves the scene's changes for the next frame.
-    const output = isTexture ? device.createTextureView(target, { mipCount: 1 }) : target.acquire();
+
+    // First, so that a surface fault costs no upload.
+    const view = isTexture ? device.createTextureView(target, { mipCount: 1 }) : target.acquire();
     try {
-      const stages = this.#prepare(scene, frame, shape, viewports);
-      device.submit((encoder) => this.#encode(encoder, stages, scene, frame, shape, output));
-      this.#mirror.commit(scene);
+      const shape = { width, height, format, samples };
+      const state = this.#sync.begin(scene, frame, { view, shape, viewports });
+      planFrame(state);
+      device.submit((encoder) => state.commands.record(encoder, timestamps));
+      this.#sync.commit(state);
     } finally {
-      if (isTexture) device.release(output);
+      if (isTexture) device.release(view);
       else target.present();
     }
     return true;
@@ -90,107 +77,24 @@ export class Renderer implements Disposable {
 
   /** Frees the GPU's copy of a mesh or a texture. It returns by itself when a frame needs it. */
   evict(resource: Mesh | Texture): void {
-    if (resource instanceof Texture) this.#mirror.textures.evict(resource);
-    else if (resource instanceof Mesh) this.#mirror.meshes.evict(resource);
-    else throw new TypeError("Cannot evict that: give a Mesh or a Texture");
+    const { textures, meshes, wideMeshes } = this.#resources;
+    if (resource instanceof Texture) return textures.evict(resource);
+    if (!(resource instanceof Mesh)) {
+      throw new TypeError("Cannot evict that: give a Mesh or a Texture");
+    }
+    meshes.evict(resource);
+    wideMeshes.evict(resource);
   }
 
   /** Releases everything that it made on the device. */
   close(): void {
-    if (this.#closed) return;
-    this.#closed = true;
-    this.#cache.dropGroups();
-    const parts = [
-      ...this.#views,
-      this.#overlay,
-      this.#attachments,
-      this.#mirror,
-      this.#pipelines,
-      this.#cache,
-    ];
-    for (const part of parts) part.dispose();
+    if (this.#scope.disposed) return;
+    this.#sync.dispose();
+    this.#scope.dispose();
   }
 
   /** Calls {@link close}. */
   [Symbol.dispose](): void {
     this.close();
-  }
-
-  /** Uploads all, then plans all: an upload may replace a buffer that a plan would have bound. */
-  #prepare(
-    scene: SceneContents,
-    { views, overlay, culling = true }: FrameOptions,
-    shape: TargetShape,
-    viewports: Rectangle[],
-  ): Stage[] {
-    const scattered = this.#mirror.update(scene);
-    this.#pipelines.sweep(this.#mirror.batches.byId);
-    const shown: number[] = [];
-    viewports.forEach((viewport, index) => {
-      if (viewport.width === 0 || viewport.height === 0) return;
-      this.#view(index).update(scene, views[index].camera, viewport, culling);
-      shown.push(index);
-    });
-    if (overlay) this.#overlay.update(overlay, shape);
-
-    const state = this.#state = passState(shape, lightingFeatures(scene), this.#state);
-    const stages = shown.map((index): Stage => {
-      const { compute, draw } = this.#view(index).plan(state);
-      return { compute, draw, viewport: views[index].area && viewports[index] };
-    });
-    if (stages.length === 0) stages.push({ compute: [], draw: () => {} });
-    if (scattered > 0) stages[0].compute.unshift(this.#mirror.scatter.step(scattered));
-    return stages;
-  }
-
-  #view(index: number): ViewState {
-    const views = this.#views;
-    while (views.length <= index) {
-      views.push(new ViewState(this.#cache, this.#mirror, this.#pipelines, `view ${views.length}`));
-    }
-    return views[index];
-  }
-
-  #encode(
-    encoder: Encoder,
-    stages: Stage[],
-    { background }: SceneContents,
-    { target, overlay, timestamps: set }: FrameOptions,
-    shape: TargetShape,
-    output: TextureViewHandle,
-  ): void {
-    const { depth, multisampled } = this.#attachments.for(target, shape);
-    const drawOverlay = overlay?.quads.length ? this.#overlay.plan(overlay, shape) : undefined;
-    stages.forEach(({ compute, draw, viewport }, index) => {
-      const first = index === 0, last = index === stages.length - 1;
-      const stamps = (begins: boolean, ends: boolean) =>
-        set !== undefined && (begins || ends)
-          ? { set, begin: begins ? 0 : undefined, end: ends ? 1 : undefined }
-          : undefined;
-      if (compute.length > 0) {
-        encoder.computePass({ label: "prepare view", timestamps: stamps(first, false) }, (pass) => {
-          for (const step of compute) step(pass);
-        });
-      }
-      const resolves = last && multisampled !== undefined;
-      encoder.renderPass({
-        label: "view",
-        colors: [{
-          view: multisampled ?? output,
-          resolve: resolves ? output : undefined,
-          clear: first ? [...background, 1] : undefined,
-          store: !resolves,
-        }],
-        depth: { view: depth, clear: 0, store: false },
-        timestamps: stamps(first && compute.length === 0, last),
-      }, (pass) => {
-        if (viewport) {
-          pass.setViewport(viewport);
-          pass.setScissor(viewport);
-        }
-        draw(pass);
-        if (last) drawOverlay?.(pass);
-      });
-    });
   }
 }

@@ -3,9 +3,8 @@
  * them all, and each reader remembers the time at which it last looked.
  */
 
-/** How many of the latest edits are remembered: of all resources, and of each one. */
+/** How many of the latest edits are remembered, over all resources. */
 const JOURNAL_LENGTH = 4096;
-const HISTORY_LENGTH = 256;
 
 let clock = 0;
 /** The resource of the edit at time t is at t % JOURNAL_LENGTH. */
@@ -17,7 +16,7 @@ export function editClock(): number {
 }
 
 /** The resources that were edited after `time`, or undefined if that is too long ago to say. */
-export function editedSince(time: number): Set<object> | undefined {
+function editedSince(time: number): Set<object> | undefined {
   if (clock - time > JOURNAL_LENGTH) return undefined;
   const resources = new Set<object>();
   for (let at = time + 1; at <= clock; at++) {
@@ -38,6 +37,9 @@ interface History<Edit> {
 export class EditLog<Resource extends object, Edit = void> {
   readonly #histories = new WeakMap<Resource, History<Edit>>();
 
+  /** It remembers up to `length` edits of each resource. */
+  constructor(private readonly length = 256) {}
+
   record(resource: Resource, edit: Edit): void {
     let history = this.#histories.get(resource);
     if (!history) {
@@ -46,12 +48,19 @@ export class EditLog<Resource extends object, Edit = void> {
     }
     journal[++clock % JOURNAL_LENGTH] = history.resource;
     history.recent.push({ time: clock, edit });
-    if (history.recent.length > HISTORY_LENGTH) history.forgotten = history.recent.shift()!.time;
+    if (history.recent.length > this.length) history.forgotten = history.recent.shift()!.time;
   }
 
   /** The time of a resource's latest edit, or 0. */
   version(resource: Resource): number {
     return this.#histories.get(resource)?.recent.at(-1)!.time ?? 0;
+  }
+
+  /** Those keys of a map that were edited after `time`. Its cost follows the edits, not the map. */
+  editedAmong(resources: ReadonlyMap<Resource, unknown>, time: number): Resource[] {
+    if (time === clock) return [];
+    const candidates = (editedSince(time) ?? resources.keys()) as Iterable<Resource>;
+    return [...candidates].filter((it) => resources.has(it) && this.version(it) > time);
   }
 
   /** A resource's edits after `time`, oldest first, or undefined if some have been forgotten. */

@@ -17,7 +17,8 @@ export interface ByteRange {
   readonly end: number;
 }
 
-export const bufferEdits = new EditLog<GpuBuffer, ByteRange>();
+/** It is long, because uploading a whole buffer instead would undo what shaders wrote to it. */
+export const bufferEdits = new EditLog<GpuBuffer, ByteRange>(16384);
 
 const contents = new WeakMap<GpuBuffer, Uint8Array>();
 
@@ -52,7 +53,10 @@ export class GpuBuffer {
     if (options.data !== undefined) this.update(options.data);
   }
 
-  /** Writes bytes, which reach the GPU before the next frame. Only those bytes are uploaded. */
+  /**
+   * Writes bytes, which reach the GPU before the next frame. Only those bytes are uploaded, unless
+   * there are more than 16,384 updates between two frames.
+   */
   update(data: ArrayBufferView, byteOffset = 0): void {
     const action = `Cannot write to buffer "${this.name}"`;
     if (!ArrayBuffer.isView(data)) {

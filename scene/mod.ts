@@ -15,6 +15,7 @@ export {
 export { type Color, type ColorWithAlpha, srgb } from "./color.ts";
 export { SceneError, type SceneErrorCode } from "./error.ts";
 export * from "./gltf/mod.ts";
+export { GpuBuffer, type GpuBufferOptions } from "./gpu_buffer.ts";
 export type { InstancesOptions } from "./instances.ts";
 export type { Light, LightOptions } from "./light.ts";
 export type { LightState } from "./light_state.ts";
@@ -56,6 +57,7 @@ export { type LoadTextureOptions, parseTexture } from "./parse_texture.ts";
 export type { PlacedModel } from "./placed_model.ts";
 export { boxMesh, planeMesh, sphereMesh } from "./primitives.ts";
 export type { Orthographic, Perspective, Projection } from "./projection.ts";
+export { type ClipPlane, RenderTexture, type RenderTextureOptions } from "./render_texture.ts";
 export { Scene } from "./scene.ts";
 export type { Snapshot } from "./snapshot.ts";
 export {

@@ -1,64 +1,109 @@
-import type { BufferHandle } from "../../rhi/mod.ts";
-import type { Mesh } from "../../scene/mod.ts";
-import { Counted } from "../counted.ts";
-import type { GpuCache } from "../gpu_cache.ts";
-import { interleave } from "./vertices.ts";
+import type { BufferHandle, Device, IndexFormat } from "../../rhi/mod.ts";
+import { type Mesh, type MeshEdit, meshEdits } from "../../scene/mesh.ts";
+import type { Scope } from "../gpu/scope.ts";
+import { alignUp } from "../gpu/struct.ts";
+import { mergeSpans, Residents, type Span } from "./residents.ts";
+import { streamData, type VertexLayout, vertexLayout } from "./vertex_layout.ts";
 
+/** A mesh on the GPU. */
 export interface MeshBuffers {
+  readonly layout: VertexLayout;
+  /** Its streams, one after another, each with room for `vertexCapacity` vertices. */
   readonly vertices: BufferHandle;
+  readonly vertexCapacity: number;
   readonly indices: BufferHandle;
-  readonly indexFormat: "uint16" | "uint32";
+  readonly indexCapacity: number;
+  readonly indexFormat: IndexFormat;
 }
 
-/** The GPU's copies of meshes: made on first use, and dropped with the last user or on request. */
-export class Meshes {
-  readonly #users = new Counted<Mesh, Mesh>();
-  readonly #resident = new Map<Mesh, MeshBuffers>();
+export type Meshes = Residents<Mesh, MeshBuffers, MeshEdit>;
 
-  constructor(private readonly cache: GpuCache) {}
+/** How a shader gets a mesh's vertices: as its inputs, or by reading the buffers itself. */
+type Access = "input" | "storage";
 
-  acquire(mesh: Mesh): void {
-    this.#users.acquire(mesh, () => mesh);
+export function createMeshes(scope: Scope, access: Access): Meshes {
+  return new Residents(scope, {
+    edits: meshEdits,
+    upload: (mesh, scope, outgrown) => upload(mesh, scope, access, outgrown),
+    update: (mesh, buffers, edits) => update(scope.device, mesh, buffers, edits),
+  });
+}
+
+function upload(mesh: Mesh, scope: Scope, access: Access, outgrown?: MeshBuffers): MeshBuffers {
+  const layout = vertexLayout(mesh);
+  const vertexCapacity = capacityFor(mesh.vertexCount, outgrown?.vertexCapacity);
+  const data = new Float32Array(vertexCapacity * layout.floats);
+  for (const stream of layout.streams) {
+    data.set(streamData(mesh, stream, 0, mesh.vertexCount), stream.before * vertexCapacity);
   }
+  const vertices = scope.createBuffer({
+    label: `${mesh.name} vertex buffer`,
+    usage: [access === "input" ? "vertex" : "storage"],
+    data,
+  });
 
-  /** The caller has dropped its bundles that draw the mesh. */
-  release(mesh: Mesh): void {
-    this.#users.release(mesh, () => this.#drop(mesh));
-  }
+  // A shader cannot read 16-bit integers.
+  const isShort = access === "input" && mesh.indices instanceof Uint16Array;
+  const indexFormat = isShort ? "uint16" : "uint32";
+  const indexCapacity = alignUp(capacityFor(mesh.indices.length, outgrown?.indexCapacity), 2);
+  const indices = scope.createBuffer({
+    label: `${mesh.name} index buffer`,
+    usage: [access === "input" ? "index" : "storage"],
+    data: indexData(mesh, indexFormat, 0, indexCapacity),
+  });
+  return { layout, vertices, vertexCapacity, indices, indexCapacity, indexFormat };
+}
 
-  buffers(mesh: Mesh): MeshBuffers {
-    if (!this.#resident.has(mesh)) this.#resident.set(mesh, this.#upload(mesh));
-    return this.#resident.get(mesh)!;
-  }
+/** A mesh that has grown once gets room to grow again. */
+function capacityFor(count: number, outgrown: number | undefined): number {
+  if (outgrown === undefined) return Math.max(count, 1);
+  return count <= outgrown ? outgrown : Math.max(count, Math.ceil(1.5 * outgrown));
+}
 
-  evict(mesh: Mesh): void {
-    if (this.#resident.has(mesh)) this.cache.dropBundles();
-    this.#drop(mesh);
-  }
+function update(
+  device: Device,
+  mesh: Mesh,
+  buffers: MeshBuffers,
+  edits: readonly MeshEdit[] | undefined,
+): boolean {
+  const { layout, vertexCapacity, indexCapacity, indexFormat } = buffers;
+  if (mesh.vertexCount > vertexCapacity || mesh.indices.length > indexCapacity) return false;
+  if (indexFormat === "uint16" && mesh.indices instanceof Uint32Array) return false;
 
-  dispose(): void {
-    for (const mesh of this.#resident.keys()) this.evict(mesh);
-  }
-
-  #drop(mesh: Mesh): void {
-    const buffers = this.#resident.get(mesh);
-    if (!buffers) return;
-    this.cache.device.release(buffers.vertices);
-    this.cache.device.release(buffers.indices);
-    this.#resident.delete(mesh);
-  }
-
-  #upload(mesh: Mesh): MeshBuffers {
-    const { device } = this.cache;
-    const create = (usage: "vertex" | "index", data: ArrayBufferView): BufferHandle =>
-      device.createBuffer({ label: `${mesh.name} ${usage} buffer`, usage: [usage], data });
-    const indexFormat = mesh.indices instanceof Uint16Array ? "uint16" : "uint32";
-    const vertices = create("vertex", interleave(mesh));
-    try {
-      return { vertices, indices: create("index", mesh.indices), indexFormat };
-    } catch (error) {
-      device.release(vertices);
-      throw error;
+  const staleSpans = (arrays: readonly string[], count: number): Span[] => {
+    const spans = edits?.filter(({ array }) => arrays.includes(array)) ??
+      [{ start: 0, end: count }];
+    // A later edit may have shortened the mesh.
+    return mergeSpans(spans.map(({ start, end }) => ({ start, end: Math.min(end, count) })));
+  };
+  for (const stream of layout.streams) {
+    const arrays = stream.attributes.map(({ array }) => array);
+    for (const { start, end } of staleSpans(arrays, mesh.vertexCount)) {
+      const offset = 4 * (stream.before * vertexCapacity + start * stream.stride);
+      device.writeBuffer(buffers.vertices, offset, streamData(mesh, stream, start, end));
     }
   }
+  // Writes are in whole words.
+  const perWord = indexFormat === "uint16" ? 2 : 1;
+  for (const span of staleSpans(["indices"], mesh.indices.length)) {
+    const start = span.start - span.start % perWord;
+    const data = indexData(mesh, indexFormat, start, alignUp(span.end, perWord));
+    device.writeBuffer(buffers.indices, 4 * start / perWord, data);
+  }
+  return true;
+}
+
+/** The indices from `start` up to `end`, with zeros past the last. */
+function indexData(
+  { indices }: Mesh,
+  format: IndexFormat,
+  start: number,
+  end: number,
+): Uint16Array | Uint32Array {
+  const Indices = format === "uint16" ? Uint16Array : Uint32Array;
+  const part = indices.subarray(start, end);
+  if (part instanceof Indices && part.length === end - start) return part;
+  const data = new Indices(end - start);
+  data.set(part);
+  return data;
 }

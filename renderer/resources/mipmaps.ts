@@ -1,38 +1,41 @@
-import type { TextureHandle, TextureViewHandle } from "../../rhi/mod.ts";
-import type { GpuCache, Group } from "../gpu_cache.ts";
-import code from "../shaders/mipmap.wgsl" with { type: "text" };
-import { withLevels } from "./levels.ts";
+import type { TextureHandle } from "../../rhi/mod.ts";
+import { BindGroup, sampler, texture } from "../gpu/bind_group.ts";
+import fullScreen from "../gpu/full_screen.wgsl" with { type: "text" };
+import { renderPipeline } from "../gpu/pipelines.ts";
+import { sharedSampler } from "../gpu/samplers.ts";
+import type { Scope } from "../gpu/scope.ts";
+import type { EncoderStep } from "../gpu/steps.ts";
+import code from "./mipmaps.wgsl" with { type: "text" };
 
-/** Fills every level of a texture from its first. */
-export function drawMipmaps(cache: GpuCache, texture: TextureHandle): void {
-  const { device } = cache, label = "mipmap";
-  const { format, mipLevels } = device.describeTexture(texture);
-  const sampler = cache.once(
-    "mipmap sampler",
-    () => device.createSampler({ label, minFilter: "linear", magFilter: "linear" }),
+const label = "mipmap";
+
+const pipelineFor = renderPipeline(label, fullScreen + code, ({ colorFormat }) => (
+  { colors: [{ format: colorFormat! }] }
+));
+
+/** A step that fills every level of a texture from its first. It is good for as long as `scope`. */
+export function planMipmaps(scope: Scope, handle: TextureHandle): EncoderStep {
+  const { format, mipLevels } = scope.device.describeTexture(handle);
+  if (mipLevels === 1) return () => {};
+  const bilinear = sharedSampler(scope, { label, minFilter: "linear", magFilter: "linear" });
+  const levels = Array.from(
+    { length: mipLevels },
+    (_, baseMip) => scope.createView(handle, { baseMip, mipCount: 1 }),
   );
-  const bind = (view: TextureViewHandle): Group =>
-    cache.createGroup(label, ["fragment"], [
-      [{ kind: "texture" }, { view }],
-      [{ kind: "sampler" }, { sampler }],
-    ]);
-  withLevels(cache, texture, "2d", bind, (levels) => {
-    const pipeline = cache.once(`mipmap ${format}`, () =>
-      device.createRenderPipeline({
-        label,
-        shader: cache.shader(label, code),
-        layouts: [levels[0].group.layout],
-        colors: [{ format }],
-      }));
-    device.submit((encoder) => {
-      for (let level = 1; level < mipLevels; level++) {
-        const colors = [{ view: levels[level].view, clear: [0, 0, 0, 0] as const }];
-        encoder.renderPass({ label, colors }, (pass) => {
-          pass.setPipeline(pipeline);
-          pass.setBindGroup(0, levels[level - 1].group.handle);
-          pass.draw(3);
-        });
-      }
+  const sources = levels.slice(0, -1).map((view) =>
+    new BindGroup(scope, label, ["fragment"], () => [texture(view), sampler(bilinear)])
+  );
+  const target = { colorFormat: format, depthFormat: undefined, samples: 1 } as const;
+  const pipeline = pipelineFor(scope, [sources[0]], target);
+  const groups = sources.map(({ handle }) => handle);
+  return (encoder) => {
+    groups.forEach((group, level) => {
+      const colors = [{ view: levels[level + 1], clear: [0, 0, 0, 0] as const }];
+      encoder.renderPass({ label, colors }, (pass) => {
+        pass.setPipeline(pipeline);
+        pass.setBindGroup(0, group);
+        pass.draw(3);
+      });
     });
-  });
+  };
 }

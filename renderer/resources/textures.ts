@@ -1,9 +1,18 @@
-import type { SamplerHandle, TextureHandle, TextureViewHandle } from "../../rhi/mod.ts";
-import type { Sampling, Texture } from "../../scene/mod.ts";
-import { Counted } from "../counted.ts";
-import type { GpuCache } from "../gpu_cache.ts";
-import { drawMipmaps } from "./mipmaps.ts";
-import { type Pixels, shrink } from "./shrink.ts";
+import type {
+  Rectangle,
+  SamplerHandle,
+  TextureFormat,
+  TextureHandle,
+  TextureViewHandle,
+} from "../../rhi/mod.ts";
+import { RenderTexture } from "../../scene/render_texture.ts";
+import { imageEdits, imageOf, type Texture, type TextureImage } from "../../scene/texture.ts";
+import { sharedSampler } from "../gpu/samplers.ts";
+import type { Scope } from "../gpu/scope.ts";
+import type { EncoderStep } from "../gpu/steps.ts";
+import { planMipmaps } from "./mipmaps.ts";
+import { Residents } from "./residents.ts";
+import { shrink } from "./shrink.ts";
 
 const ADDRESS_MODES = {
   repeat: "repeat",
@@ -11,102 +20,142 @@ const ADDRESS_MODES = {
   clamp: "clamp-to-edge",
 } as const;
 
+/** Keeps sampling on the first level. At 0, a sampler would never use its `minFilter`. */
+const FIRST_LEVEL_ONLY = 0.25;
+
 export interface TextureSettings {
   readonly anisotropy: number;
   readonly onWarning: (message: string) => void;
 }
 
-interface Resident {
+/** An image on the GPU. */
+export interface ImageCopy {
   readonly handle: TextureHandle;
   readonly view: TextureViewHandle;
+  readonly width: number;
+  readonly height: number;
+  readonly format: TextureFormat;
+  readonly hasMipmaps: boolean;
+  /** Fills the other levels from the first. It is kept, so that an edit creates nothing. */
+  readonly drawMipmaps: EncoderStep;
 }
 
-/** The GPU's copies of textures: made on first use, and dropped with the last user or on request. */
-export class Textures {
-  readonly #users = new Counted<Texture, Texture>();
-  readonly #resident = new Map<Texture, Resident>();
+/** What the textures that show an image need of it. */
+interface Needs {
+  readonly name: string;
+  readonly isRendered: boolean;
+  mipmaps: boolean;
+  warned?: boolean;
+}
 
-  constructor(private readonly cache: GpuCache, private readonly settings: TextureSettings) {}
+/** The GPU's copies of images. Textures that differ only in their sampling share one. */
+export class Textures {
+  readonly images: Residents<TextureImage, ImageCopy, Rectangle>;
+  readonly #needs = new WeakMap<TextureImage, Needs>();
+
+  constructor(private readonly scope: Scope, private readonly settings: TextureSettings) {
+    this.images = new Residents(scope, {
+      edits: imageEdits,
+      upload: (image, scope) => this.#upload(image, scope),
+      update: (image, copy, edits) => this.#update(image, copy, edits),
+    });
+  }
 
   acquire(texture: Texture): void {
-    this.#users.acquire(texture, () => texture);
+    const image = imageOf(texture);
+    const needs = this.#needs.get(image) ??
+      { name: texture.name, isRendered: texture instanceof RenderTexture, mipmaps: false };
+    this.#needs.set(image, needs);
+    if (texture.sampling.mipFilter !== "none" && !needs.mipmaps) {
+      needs.mipmaps = true;
+      this.images.evict(image);
+    }
+    this.images.acquire(image);
   }
 
-  /** The caller has dropped its bind groups that hold the texture. */
   release(texture: Texture): void {
-    this.#users.release(texture, () => this.#drop(texture));
+    this.images.release(imageOf(texture));
   }
 
-  view(texture: Texture): TextureViewHandle {
-    return (this.#resident.get(texture) ?? this.#upload(texture)).view;
-  }
-
-  sampler(sampling: Sampling): SamplerHandle {
-    const { wrapU, wrapV, magFilter, minFilter, mipFilter } = sampling;
-    const smooth = [magFilter, minFilter, mipFilter].every((filter) => filter === "linear");
-    return this.cache.once(JSON.stringify(sampling), () =>
-      this.cache.device.createSampler({
-        label: "material sampler",
-        addressU: ADDRESS_MODES[wrapU],
-        addressV: ADDRESS_MODES[wrapV],
-        magFilter,
-        minFilter,
-        mipFilter: mipFilter === "none" ? "nearest" : mipFilter,
-        maxAnisotropy: smooth ? this.settings.anisotropy : 1,
-      }));
+  copyOf(texture: Texture): ImageCopy {
+    return this.images.copyOf(imageOf(texture));
   }
 
   evict(texture: Texture): void {
-    if (this.#resident.has(texture)) this.cache.dropGroups();
-    this.#drop(texture);
+    this.images.evict(imageOf(texture));
   }
 
-  dispose(): void {
-    for (const texture of this.#resident.keys()) this.evict(texture);
+  sampler({ sampling }: Texture): SamplerHandle {
+    const { wrapU, wrapV, magFilter, minFilter, mipFilter } = sampling;
+    const smooth = [magFilter, minFilter, mipFilter].every((filter) => filter === "linear");
+    return sharedSampler(this.scope, {
+      label: "material sampler",
+      addressU: ADDRESS_MODES[wrapU],
+      addressV: ADDRESS_MODES[wrapV],
+      magFilter,
+      minFilter,
+      mipFilter: mipFilter === "none" ? "nearest" : mipFilter,
+      maxLod: mipFilter === "none" ? FIRST_LEVEL_ONLY : undefined,
+      maxAnisotropy: smooth ? this.settings.anisotropy : 1,
+    });
   }
 
-  #drop(texture: Texture): void {
-    const resident = this.#resident.get(texture);
-    if (!resident) return;
-    this.cache.device.release(resident.view);
-    this.cache.device.release(resident.handle);
-    this.#resident.delete(texture);
-  }
-
-  #upload(texture: Texture): Resident {
-    const { device } = this.cache;
-    const { width, height, pixels } = this.#fit(texture);
-    const mipLevels = texture.sampling.mipFilter === "none" ? 1 : 32 - Math.clz32(width | height);
-    const handle = device.createTexture({
-      label: texture.name,
+  #upload(image: TextureImage, scope: Scope): ImageCopy {
+    const needs = this.#needs.get(image)!;
+    const { name, isRendered, mipmaps } = needs;
+    const { width, height, pixels } = this.#fit(image, needs);
+    const mipLevels = mipmaps ? 32 - Math.clz32(width | height) : 1;
+    const format = image.colorSpace === "srgb" ? "rgba8unorm-srgb" : "rgba8unorm";
+    const hasMipmaps = mipLevels > 1;
+    const handle = scope.createTexture({
+      label: name,
       width,
       height,
       mipLevels,
-      format: texture.colorSpace === "srgb" ? "rgba8unorm-srgb" : "rgba8unorm",
-      usage: mipLevels > 1 ? ["sampled", "attachment"] : ["sampled"],
+      format,
+      usage: hasMipmaps ? ["sampled", "copy-dst", "attachment"] : ["sampled", "copy-dst"],
     });
-    const resident = { handle, view: device.createTextureView(handle) };
-    this.#resident.set(texture, resident);
-    try {
-      device.writeTexture(handle, pixels);
-      if (mipLevels > 1) drawMipmaps(this.cache, handle);
-    } catch (error) {
-      this.#drop(texture);
-      throw error;
+    const view = scope.createView(handle);
+    const drawMipmaps = planMipmaps(scope, handle);
+    if (!isRendered) {
+      scope.device.writeTexture(handle, pixels);
+      if (hasMipmaps) scope.device.submit(drawMipmaps);
     }
-    return resident;
+    return { handle, view, width, height, format, hasMipmaps, drawMipmaps };
   }
 
-  #fit(texture: Texture): Pixels {
-    const { name, width, height } = texture, limit = this.cache.device.limits.maxTextureDimension2D;
-    if (width <= limit && height <= limit) return texture;
-    const small = shrink(texture, limit);
+  #update(image: TextureImage, copy: ImageCopy, edits: readonly Rectangle[] | undefined): boolean {
+    const { device } = this.scope;
+    const { width, height } = image;
+    if (width !== copy.width || height !== copy.height) return false;
+    const texels = edits?.reduce((sum, edit) => sum + edit.width * edit.height, 0) ?? Infinity;
+    if (texels >= width * height) device.writeTexture(copy.handle, image.pixels);
+    else for (const edit of edits!) device.writeTexture(copy.handle, crop(image, edit), edit);
+    if (copy.hasMipmaps) device.submit(copy.drawMipmaps);
+    return true;
+  }
+
+  #fit(image: TextureImage, needs: Needs): TextureImage {
+    const { width, height } = image;
+    const limit = this.scope.device.limits.maxTextureDimension2D;
+    if (width <= limit && height <= limit) return image;
+    const small = shrink(image, limit);
+    if (needs.warned) return small;
+    needs.warned = true;
     this.settings.onWarning(
-      `Texture ${
-        JSON.stringify(name)
-      } is ${width}x${height}, above this GPU's limit of ${limit}; ` +
-        `it was scaled down to ${small.width}x${small.height}`,
+      `Texture ${JSON.stringify(needs.name)} is ${width}x${height}, above this GPU's limit of ` +
+        `${limit}; it was scaled down to ${small.width}x${small.height}`,
     );
     return small;
   }
+}
+
+function crop({ width, pixels }: TextureImage, area: Rectangle): Uint8Array {
+  const rowBytes = area.width * 4;
+  const cropped = new Uint8Array(rowBytes * area.height);
+  for (let row = 0; row < area.height; row++) {
+    const start = ((area.y + row) * width + area.x) * 4;
+    cropped.set(pixels.subarray(start, start + rowBytes), row * rowBytes);
+  }
+  return cropped;
 }

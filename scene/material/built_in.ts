@@ -51,9 +51,10 @@ export interface StandardOptions extends UnlitOptions {
 }
 
 const COLOR_TEXTURES = ["baseColorTexture", "emissiveTexture"];
-const UNLIT_OPTIONS = "name alphaMode alphaCutoff doubleSided baseColor baseColorTexture".split(
-  " ",
-);
+const UNLIT_OPTIONS = [
+  ..."name alphaMode alphaCutoff doubleSided lineWidth pointSize".split(" "),
+  ..."baseColor baseColorTexture".split(" "),
+];
 const STANDARD_OPTIONS = [
   ...UNLIT_OPTIONS,
   ..."metallic roughness metallicRoughnessTexture normalTexture normalScale".split(" "),
@@ -67,7 +68,7 @@ interface Lookup {
 }
 
 /** Collects a material's textures, and finds the program that materials like it share. */
-class Recipe {
+class MaterialBuilder {
   static readonly #programs = new Map<string, MaterialProgram>();
   readonly #textures: Record<string, Texture> = {};
   readonly #transforms: Record<string, number[]> = {};
@@ -88,7 +89,9 @@ class Recipe {
     this.#structure += ` ${name}${uvSet}`;
     let at = graph.uv(uvSet);
     if (offset || rotation || scale) {
-      const [x, y] = scale ?? [1, 1], cos = Math.cos(rotation ?? 0), sin = Math.sin(rotation ?? 0);
+      const [x, y] = scale ?? [1, 1];
+      const cos = Math.cos(rotation ?? 0);
+      const sin = Math.sin(rotation ?? 0);
       this.#transforms[`${name}U`] = [cos * x, sin * y, offset?.[0] ?? 0];
       this.#transforms[`${name}V`] = [-sin * x, cos * y, offset?.[1] ?? 0];
       this.#structure += "*";
@@ -107,8 +110,8 @@ class Recipe {
 
   material(outputs: UnlitGraph | MetallicRoughnessGraph, options: StandardOptions): Material {
     const key = outputs.model + this.#structure;
-    const program = Recipe.#programs.get(key) ?? new MaterialProgram(outputs);
-    Recipe.#programs.set(key, program);
+    const program = MaterialBuilder.#programs.get(key) ?? new MaterialProgram(outputs);
+    MaterialBuilder.#programs.set(key, program);
     const given = Object.entries(options).filter(([name]) => program.parameters.has(name));
     const parameters = { ...Object.fromEntries(given), ...this.#transforms };
     return new Material(program, { ...options, parameters, textures: this.#textures });
@@ -118,24 +121,25 @@ class Recipe {
 /** A material that shows its colour as it is, whatever the lights and the exposure. */
 export function unlitMaterial(options: UnlitOptions = {}): Material {
   requireKnown("an unlit material", options, UNLIT_OPTIONS);
-  const recipe = new Recipe();
-  return recipe.material({ model: "unlit", baseColor: recipe.baseColor(options) }, options);
+  const builder = new MaterialBuilder();
+  return builder.material({ model: "unlit", baseColor: builder.baseColor(options) }, options);
 }
 
 /** glTF's metallic-roughness material. */
 export function standardMaterial(options: StandardOptions = {}): Material {
   requireKnown("a standard material", options, STANDARD_OPTIONS);
   const { mix, multiply, normalMap, parameter, swizzle } = graph;
-  const recipe = new Recipe();
-  const finish = recipe.lookUp("metallicRoughnessTexture", options.metallicRoughnessTexture);
-  const bumps = recipe.lookUp("normalTexture", options.normalTexture);
-  const shade = recipe.lookUp("occlusionTexture", options.occlusionTexture);
-  const glow = recipe.lookUp("emissiveTexture", options.emissiveTexture);
-  const metallic = parameter("metallic", 0), roughness = parameter("roughness", 0.5);
+  const builder = new MaterialBuilder();
+  const finish = builder.lookUp("metallicRoughnessTexture", options.metallicRoughnessTexture);
+  const bumps = builder.lookUp("normalTexture", options.normalTexture);
+  const shade = builder.lookUp("occlusionTexture", options.occlusionTexture);
+  const glow = builder.lookUp("emissiveTexture", options.emissiveTexture);
+  const metallic = parameter("metallic", 0);
+  const roughness = parameter("roughness", 0.5);
   const emissive = parameter("emissive", [0, 0, 0]);
-  return recipe.material({
+  return builder.material({
     model: "metallic-roughness",
-    baseColor: recipe.baseColor(options),
+    baseColor: builder.baseColor(options),
     metallic: finish ? multiply(metallic, swizzle(finish.texel, "b")) : metallic,
     roughness: finish ? multiply(roughness, swizzle(finish.texel, "g")) : roughness,
     normal: bumps && normalMap(swizzle(bumps.texel, "rgb"), parameter("normalScale", 1), bumps.at),

@@ -4,7 +4,7 @@
  *
  * @module
  */
-import { MAX_UV_SETS } from "../mesh.ts";
+import { MAX_UV_SETS } from "../geometry.ts";
 import {
   type GraphNode,
   type Input,
@@ -17,6 +17,7 @@ import {
   valueNode,
   type Width,
 } from "./node.ts";
+import { readUserCode } from "./user_code.ts";
 import type { Binary, LetterCount, Matching, Unary, Widest, WidthOf } from "./widths.ts";
 
 function componentWise<W extends Width>(operation: Operation, ...values: Input[]): GraphNode<W> {
@@ -81,6 +82,65 @@ export function localPosition(): GraphNode<3> {
 /** The unit normal of the visible side, in world space. */
 export function surfaceNormal(): GraphNode<3> {
   return fixed({ operation: "surfaceNormal", width: 3 });
+}
+
+/** The unit normal in the mesh's own space; zero where the mesh has no normals. */
+export function localNormal(): GraphNode<3> {
+  return fixed({ operation: "localNormal", width: 3 });
+}
+
+/** The position in world space. It is an f32, so it is good to a millimetre up to 8 km out. */
+export function worldPosition(): GraphNode<3> {
+  return fixed({ operation: "worldPosition", width: 3 });
+}
+
+/** The unit vector from the surface towards the camera, in world space. */
+export function viewDirection(): GraphNode<3> {
+  return fixed({ operation: "viewDirection", width: 3 });
+}
+
+/** Where the pixel is in its view, from 0, 0 at the top left to 1, 1. */
+export function screenUv(): GraphNode<2> {
+  return fixed({ operation: "screenUv", width: 2 });
+}
+
+/** The scene's `time`, in seconds. */
+export function time(): GraphNode<1> {
+  return fixed({ operation: "time", width: 1 });
+}
+
+/** A function in your own WGSL. */
+export interface WgslFunction<W extends Width = Width> {
+  /** Its source, which may declare other functions, constants, structs and bindings of group 3. */
+  readonly code: string;
+  /** The name of the function. It takes an `f32` or a `vecNf` for each input. */
+  readonly entry: string;
+  /** The width of its result. */
+  readonly width: W;
+  /** What errors call the source, such as its file's name. */
+  readonly name?: string;
+}
+
+/**
+ * The result of your own WGSL. The source stands alone: it sees none of Gantry's names, and clashes
+ * with none. A material supplies its bindings by name, in `bindings`.
+ *
+ * ```ts
+ * import { graph } from "@gantry/gantry/scene";
+ *
+ * const code = "fn rings(at: vec3f, time: f32) -> f32 { return sin(length(at) * 20.0 - time); }";
+ * graph.wgsl({ code, entry: "rings", width: 1 }, graph.localPosition(), graph.time());
+ * ```
+ */
+export function wgsl<W extends Width>(source: WgslFunction<W>, ...inputs: Input[]): GraphNode<W> {
+  const { entry, width, name = entry } = source;
+  const node = { operation: "wgsl", name: String(entry), inputs: inputs.map(toNode) } as const;
+  if (![1, 2, 3, 4].includes(width)) refuse(node, "give its result's width, from 1 to 4");
+  const code = readUserCode(source.code, String(name), (cause) => refuse(node, cause));
+  if (!code.functions.includes(entry)) {
+    refuse(node, `its code has no such function; it has ${code.functions.join(", ") || "none"}`);
+  }
+  return seal({ ...node, width, code });
 }
 
 /** The linear RGBA of the material's texture called `name`. */
@@ -175,5 +235,7 @@ export const floor: Unary = unary("floor");
 export const fract: Unary = unary("fract");
 /** The sine of radians. */
 export const sin: Unary = unary("sin");
+/** The cosine of radians. */
+export const cos: Unary = unary("cos");
 /** Clamped between 0 and 1. */
 export const saturate: Unary = unary("saturate");

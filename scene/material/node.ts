@@ -1,4 +1,5 @@
 import { SceneError } from "../error.ts";
+import type { UserCode } from "./user_code.ts";
 
 /** How many numbers a value in a material graph has: a float, or a vector of two to four. */
 export type Width = 1 | 2 | 3 | 4;
@@ -10,7 +11,13 @@ export type Operation =
   | "vertexColor"
   | "uv"
   | "localPosition"
+  | "localNormal"
   | "surfaceNormal"
+  | "worldPosition"
+  | "viewDirection"
+  | "screenUv"
+  | "time"
+  | "wgsl"
   | "sample"
   | "normalMap"
   | "swizzle"
@@ -31,6 +38,7 @@ export type Operation =
   | "floor"
   | "fract"
   | "sin"
+  | "cos"
   | "saturate";
 
 /** One immutable step of a material graph, made by the functions of `graph`. */
@@ -43,10 +51,12 @@ export interface GraphNode<W extends Width = Width> {
 export interface Step<W extends Width = Width> extends GraphNode<W> {
   readonly operation: Operation;
   readonly inputs: readonly Step[];
-  /** A parameter's or texture's name, or a swizzle's letters. */
+  /** The name of a parameter, a texture or a WGSL function, or a swizzle's letters. */
   readonly name?: string;
   /** A constant's value, a parameter's default, or the index of a UV set. */
   readonly value?: readonly number[];
+  /** The source that has the WGSL function. */
+  readonly code?: UserCode;
 }
 
 /** The plain form of a value of width `W`. */

@@ -1,6 +1,8 @@
-import { SceneError } from "../error.ts";
+import { requireAtLeast, SceneError } from "../error.ts";
 import { combine } from "./graph.ts";
-import { describe, type Input, type Step, toNode, typeName, type Width } from "./node.ts";
+import { describe, type Input, type Step, toNode, typeName } from "./node.ts";
+import { type GraphOutput, OUTPUTS, outputsOf, SHADING_MODELS } from "./outputs.ts";
+import type { UserBinding } from "./user_code.ts";
 
 /** A surface that shows its colour as it is: no light, exposure or tone mapping. */
 export interface UnlitGraph {
@@ -10,6 +12,10 @@ export interface UnlitGraph {
   readonly name?: string;
   /** Linear RGB, or RGBA. */
   readonly baseColor: Input<3> | Input<4>;
+  /** Moves each vertex, in the mesh's own space. Normals stay as they are. */
+  readonly vertexOffset?: Input<3>;
+  /** The longest that `vertexOffset` gets. Without it, objects with an offset are never culled. */
+  readonly maxVertexOffset?: number;
 }
 
 /** A surface lit by glTF's metallic-roughness model. */
@@ -28,21 +34,6 @@ export interface MetallicRoughnessGraph extends Omit<UnlitGraph, "model"> {
   readonly occlusion?: Input<1>;
 }
 
-/** The name of a value that a graph gives to its shading model. */
-export type GraphOutput = Exclude<keyof MetallicRoughnessGraph, "model" | "name">;
-
-const OUTPUT_WIDTHS: Record<string, Partial<Record<GraphOutput, Width>>> = {
-  "unlit": { baseColor: 4 },
-  "metallic-roughness": {
-    baseColor: 4,
-    metallic: 1,
-    roughness: 1,
-    normal: 3,
-    emissive: 3,
-    occlusion: 1,
-  },
-};
-
 // WebGPU guarantees 16 textures a stage, and the environment takes three.
 const MAX_TEXTURES = 12;
 const MAX_NODES = 4096;
@@ -53,6 +44,24 @@ interface CheckedGraph {
   readonly outputs: Readonly<Partial<Record<GraphOutput, Step>>>;
   /** Every node that the outputs need, each after its inputs. */
   readonly nodes: readonly Step[];
+  /** What its WGSL declares in bind group 3. */
+  readonly bindings: readonly UserBinding[];
+  /** How far a vertex may move; 0 if none does, and infinite if that is not known. */
+  readonly maxVertexOffset: number;
+}
+
+/** Lists what nodes need, each after its inputs. `onTooMany` must throw. */
+export function sortNodes(roots: readonly Step[], onTooMany?: () => never): Step[] {
+  const sorted = new Set<Step>();
+  let visited = 0;
+  const visit = (node: Step): void => {
+    if (sorted.has(node)) return;
+    if (++visited > MAX_NODES) onTooMany?.();
+    for (const input of node.inputs) visit(input);
+    sorted.add(node);
+  };
+  roots.forEach(visit);
+  return [...sorted];
 }
 
 const graphs = new WeakMap<MaterialProgram, CheckedGraph>();
@@ -86,30 +95,43 @@ export class MaterialProgram {
   readonly textures: readonly string[];
 
   /** Checks the graph, and throws a {@link SceneError} that names the node at fault. */
-  constructor({ name, model, ...outputs }: UnlitGraph | MetallicRoughnessGraph) {
+  constructor({ name, model, maxVertexOffset, ...given }: UnlitGraph | MetallicRoughnessGraph) {
     this.name = name ?? model;
     this.model = model;
-    const checked = this.#checkOutputs(outputs), nodes = this.#sort(Object.values(checked));
-    graphs.set(this, { outputs: checked, nodes });
+    const outputs = this.#checkOutputs(given);
+    const nodes = sortNodes(
+      Object.values(outputs),
+      () => this.#refuse(`it has more than ${MAX_NODES} nodes`),
+    );
+    if (maxVertexOffset !== undefined) requireAtLeast("maxVertexOffset", maxVertexOffset, 0);
+    if (outputs.vertexOffset) this.#checkVertexStage(outputs.vertexOffset);
+    const bindings = this.#collectBindings(nodes);
+    graphs.set(this, {
+      outputs,
+      nodes,
+      bindings,
+      maxVertexOffset: outputs.vertexOffset ? maxVertexOffset ?? Infinity : 0,
+    });
     this.parameters = this.#collectParameters(nodes);
     const samples = nodes.filter((node) => node.operation === "sample");
     this.textures = [...new Set(samples.map((node) => node.name!))];
-    if (this.textures.length > MAX_TEXTURES) {
-      this.#refuse(`it samples ${this.textures.length} textures; the limit is ${MAX_TEXTURES}`);
+    const count = this.textures.length + bindings.filter(({ kind }) => kind === "texture").length;
+    if (count > MAX_TEXTURES) {
+      this.#refuse(`it samples ${count} textures; the limit is ${MAX_TEXTURES}`);
     }
   }
 
   #checkOutputs(given: Partial<Record<GraphOutput, Input>>): CheckedGraph["outputs"] {
-    if (!Object.hasOwn(OUTPUT_WIDTHS, this.model)) {
-      this.#refuse(`its model is "${this.model}", not unlit or metallic-roughness`);
+    if (!SHADING_MODELS.includes(this.model)) {
+      this.#refuse(`its model is "${this.model}", not ${SHADING_MODELS.join(" or ")}`);
     }
     if (given.baseColor === undefined) this.#refuse("it has no baseColor");
-    const widths = OUTPUT_WIDTHS[this.model];
+    const known = outputsOf(this.model);
     const outputs: Partial<Record<GraphOutput, Step>> = {};
     for (const [output, input] of Object.entries(given) as [GraphOutput, Input | undefined][]) {
       if (input === undefined) continue;
-      const width = widths[output];
-      if (!width) this.#refuse(`"${output}" is not one of its outputs, ${Object.keys(widths)}`);
+      if (!known.includes(output)) this.#refuse(`"${output}" is not one of its outputs, ${known}`);
+      const { width } = OUTPUTS[output];
       const node = toNode(input);
       outputs[output] = width === 4 && node.width === 3 ? toNode(combine(4, node, 1)) : node;
       if (outputs[output].width !== width) {
@@ -120,17 +142,21 @@ export class MaterialProgram {
     return outputs;
   }
 
-  #sort(roots: Step[]): Step[] {
-    const sorted = new Set<Step>();
-    let visited = 0;
-    const visit = (node: Step): void => {
-      if (sorted.has(node)) return;
-      if (++visited > MAX_NODES) this.#refuse(`it has more than ${MAX_NODES} nodes`);
-      for (const input of node.inputs) visit(input);
-      sorted.add(node);
-    };
-    roots.forEach(visit);
-    return [...sorted];
+  #checkVertexStage(offset: Step): void {
+    const ofPixel = ({ operation }: Step): boolean => ["normalMap", "screenUv"].includes(operation);
+    const node = sortNodes([offset]).find(ofPixel);
+    if (node) this.#refuse(`vertexOffset uses ${describe(node)}, which only a pixel has`);
+  }
+
+  #collectBindings(nodes: Step[]): UserBinding[] {
+    const sources = new Map(nodes.flatMap(({ code }) => code ? [[code.source, code]] : []));
+    const bindings = [...sources.values()].flatMap((code) => code.bindings);
+    for (const [number, sharing] of Map.groupBy(bindings, ({ number }) => number)) {
+      if (sharing.length === 1) continue;
+      const names = sharing.map(({ name }) => `"${name}"`).join(" and ");
+      this.#refuse(`its WGSL gives @binding(${number}) to both ${names}`);
+    }
+    return bindings;
   }
 
   #collectParameters(nodes: Step[]): Map<string, readonly number[]> {

@@ -1,0 +1,37 @@
+/** The frame, top to bottom. To add a pass, add a file to `passes/` and a line here. */
+
+import { backdrop, emptyBackdrop } from "../passes/backdrop.ts";
+import { blended } from "../passes/blended.ts";
+import { cluster } from "../passes/cluster.ts";
+import { cull } from "../passes/cull.ts";
+import { opaque } from "../passes/opaque.ts";
+import { overlay } from "../passes/overlay.ts";
+import { publish } from "../passes/publish.ts";
+import { upload } from "../passes/upload.ts";
+import { userBefore, userPost, userScene } from "../passes/user.ts";
+import type { Frame } from "./state.ts";
+import type { ViewState } from "./view.ts";
+
+export function planFrame(frame: Frame): void {
+  for (const world of frame.worlds) upload(frame, world);
+  userBefore(frame);
+  for (const texture of frame.textures) {
+    planView(frame, texture.view);
+    publish(frame, texture);
+  }
+  for (const view of frame.views) {
+    planView(frame, view);
+    userScene(frame, view);
+  }
+  if (frame.views.length === 0) emptyBackdrop(frame);
+  userPost(frame);
+  overlay(frame);
+}
+
+function planView(frame: Frame, view: ViewState): void {
+  cull(frame, view);
+  cluster(frame, view);
+  backdrop(frame, view);
+  opaque(frame, view);
+  blended(frame, view);
+}

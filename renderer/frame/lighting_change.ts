@@ -1,0 +1,28 @@
+/**
+ * A new kind of lighting needs new pipelines for every lit material. A running app gets them one a
+ * frame, and keeps its old lighting until they are all there.
+ */
+
+import type { SceneContents } from "../../scene/snapshot.ts";
+import type { LightingFeatures } from "../shading/variant.ts";
+import { isEmpty } from "../world/batch.ts";
+import { type DrawContext, layersOf, pipelineKey, resolve } from "../world/draws.ts";
+import type { World } from "../world/world.ts";
+
+/** What a view has once needed it keeps, so that switching something off compiles nothing. */
+export function lightingFor(scene: SceneContents, had?: LightingFeatures): LightingFeatures {
+  return { environment: scene.environment > 0 || (had?.environment ?? false) };
+}
+
+/** Whether a world can be drawn in a context without compiling. If not, compiles one pipeline. */
+export function isReadyFor(world: World, context: DrawContext): boolean {
+  for (const batch of world.batches.byId) {
+    if (!batch || isEmpty(batch)) continue;
+    for (const faces of layersOf(batch)) {
+      if (context.pipelines.has(pipelineKey(world, batch, context, faces))) continue;
+      resolve(world, batch, context, faces);
+      return false;
+    }
+  }
+  return true;
+}

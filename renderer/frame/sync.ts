@@ -1,0 +1,124 @@
+import type { Rectangle, Surface, TextureHandle, TextureViewHandle } from "../../rhi/mod.ts";
+import type { Texture } from "../../scene/mod.ts";
+import { RenderTexture } from "../../scene/render_texture.ts";
+import type { SceneContents } from "../../scene/snapshot.ts";
+import type { Resources } from "../resources/resources.ts";
+import type { ImageCopy } from "../resources/textures.ts";
+import { MaterialPipelines } from "../shading/pipelines.ts";
+import type { World } from "../world/world.ts";
+import { Commands } from "./commands.ts";
+import type { FrameOptions } from "./options.ts";
+import type { DrawnTexture, Frame } from "./state.ts";
+import { TargetPool } from "./target_pool.ts";
+import { type OutputShape, outputTargets, textureTarget } from "./targets.ts";
+import { UserSetups } from "./user_setups.ts";
+import { Worlds } from "./worlds.ts";
+
+/** What a picture ends up in. */
+type Output = Surface | TextureHandle | RenderTexture;
+
+/** Where this frame goes. */
+export interface Destination {
+  readonly view: TextureViewHandle;
+  readonly shape: OutputShape;
+  /** For each of the options' views. */
+  readonly viewports: readonly Rectangle[];
+}
+
+/**
+ * Brings the GPU's state up to date with a scene, before any pass is planned. A buffer that grows is
+ * replaced, so all growing happens here, while no pass has bound anything.
+ */
+export class FrameSync {
+  readonly #pipelines: MaterialPipelines;
+  readonly #worlds: Worlds;
+  readonly #pool: TargetPool<Output>;
+  readonly #userSetups: UserSetups;
+  /** The copies of render textures that have a picture. */
+  readonly #drawn = new WeakSet<ImageCopy>();
+  #atlas: Texture | undefined;
+
+  constructor(private readonly resources: Resources) {
+    this.#pipelines = new MaterialPipelines(resources.scope);
+    this.#worlds = new Worlds(resources, this.#pipelines);
+    this.#pool = new TargetPool(resources.scope, (output) => this.#isGone(output));
+    this.#userSetups = new UserSetups(resources);
+  }
+
+  begin(scene: SceneContents, options: FrameOptions, destination: Destination): Frame {
+    const { resources } = this;
+    const { overlay, culling = true, mayLag = false } = options;
+    const shown = options.views
+      .map((view, index) => ({ view, index, viewport: destination.viewports[index] }))
+      .filter(({ viewport }) => viewport.width > 0 && viewport.height > 0);
+    const passes = shown.length > 0 ? options.passes ?? [] : [];
+    const postCount = passes.filter(({ at }) => at === "post").length;
+
+    this.#worlds.sync(scene, overlay?.atlas);
+    if (overlay) this.#holdAtlas(overlay.atlas);
+    const { view, shape } = destination;
+    const targets = outputTargets(this.#pool, options.target, view, shape, postCount);
+    const userPasses = this.#userSetups.sync(passes, targets);
+    resources.sync();
+    this.#pipelines.sweep(() => this.#worlds.graphsInUse());
+
+    const worlds = this.#worlds.current;
+    const textures = [...this.#worlds.shown].flatMap(([texture, world]) =>
+      this.#syncTexture(texture, world, culling, mayLag)
+    );
+    const views = shown.map(({ view: { camera, background }, index, viewport }, order) => {
+      const state = this.#worlds.viewOf(worlds[0], index);
+      const isFirst = order === 0;
+      state.sync({ camera, background, viewport, target: targets.scene, isFirst, culling, mayLag });
+      return state;
+    });
+    const { scope } = resources;
+    const commands = new Commands();
+    return { scope, resources, commands, worlds, textures, views, targets, userPasses, overlay };
+  }
+
+  /** Notes that the frame has reached the GPU. */
+  commit({ worlds, textures }: Frame): void {
+    for (const world of worlds) world.commit();
+    for (const { copy } of textures) this.#drawn.add(copy);
+  }
+
+  dispose(): void {
+    this.#worlds.dispose();
+  }
+
+  #syncTexture(
+    texture: RenderTexture,
+    world: World,
+    culling: boolean,
+    mayLag: boolean,
+  ): DrawnTexture[] {
+    const copy = this.resources.textures.copyOf(texture);
+    if (!texture.live && this.#drawn.has(copy)) return [];
+    const { camera, background, clip, samples } = texture;
+    const { width, height, format } = copy;
+    const { target, picture } = textureTarget(this.#pool, texture, {
+      width,
+      height,
+      format,
+      samples,
+    });
+    const view = this.#worlds.viewOf(world, texture);
+    const viewport = { x: 0, y: 0, width, height };
+    view.sync({ camera, background, clip, viewport, target, isFirst: true, culling, mayLag });
+    return [{ view, picture, copy }];
+  }
+
+  /** The last atlas stays while there is no overlay, since the overlay is likely to come back. */
+  #holdAtlas(atlas: Texture): void {
+    if (atlas === this.#atlas) return;
+    this.resources.textures.acquire(atlas);
+    if (this.#atlas) this.resources.textures.release(this.#atlas);
+    this.#atlas = atlas;
+  }
+
+  #isGone(output: Output): boolean {
+    if (output instanceof RenderTexture) return !this.#worlds.shown.has(output);
+    return typeof output === "number" ? !this.resources.scope.device.isLive(output) : output.closed;
+  }
+}

@@ -1,0 +1,119 @@
+import type { Rectangle } from "../../rhi/mod.ts";
+import type { Camera, Color } from "../../scene/mod.ts";
+import type { ClipPlane } from "../../scene/render_texture.ts";
+import { BindGroup, readable, uniform } from "../gpu/bind_group.ts";
+import { KeyedMap } from "../gpu/keyed_map.ts";
+import { formatParts, type TargetFormat } from "../gpu/pipelines.ts";
+import type { Scope } from "../gpu/scope.ts";
+import { UniformBuffer, type UniformPart } from "../gpu/uniform_buffer.ts";
+import type { MaterialPipelines } from "../shading/pipelines.ts";
+import { LIGHTING, VIEW } from "../shading/structs.ts";
+import type { LightingFeatures } from "../shading/variant.ts";
+import { DrawList } from "../world/draw_list.ts";
+import type { DrawContext } from "../world/draws.ts";
+import { Frustum } from "../world/frustum.ts";
+import type { World } from "../world/world.ts";
+import { isReadyFor, lightingFor } from "./lighting_change.ts";
+import type { Target } from "./targets.ts";
+import { ViewLights } from "./view_lights.ts";
+
+/** What a view shows in this frame, and where. */
+export interface ViewSettings {
+  readonly camera: Camera;
+  readonly target: Target;
+  readonly viewport: Rectangle;
+  /** Whether it is the first view on its target. */
+  readonly isFirst: boolean;
+  /** Covers what is under the view. */
+  readonly background: Color | undefined;
+  readonly clip?: ClipPlane;
+  readonly culling: boolean;
+  readonly mayLag: boolean;
+}
+
+const eye = new Float64Array(3);
+const eyeWords = new Uint32Array(eye.buffer);
+
+/** A camera's view of a world, with what the GPU keeps for it from frame to frame. */
+export class ViewState {
+  readonly frustum = new Frustum();
+  readonly list: DrawList;
+  readonly lights: ViewLights;
+  /** Group 0. */
+  readonly group: BindGroup;
+  settings!: ViewSettings;
+  /** How its materials are drawn in this frame. */
+  context!: DrawContext;
+  readonly #uniforms: UniformBuffer;
+  readonly #contexts = new KeyedMap<Pick<DrawContext, "format" | "lighting">, DrawContext>((
+    { format, lighting },
+  ) => [...formatParts(format), lighting.environment]);
+
+  constructor(
+    readonly scope: Scope,
+    readonly world: World,
+    private readonly pipelines: MaterialPipelines,
+  ) {
+    this.#uniforms = new UniformBuffer(scope, "view", [VIEW, LIGHTING]);
+    const [view, lighting] = this.#uniforms.parts;
+    this.list = new DrawList(scope, world);
+    this.lights = new ViewLights(scope, lighting);
+    this.group = new BindGroup(scope, "view", ["vertex", "fragment", "compute"], () => [
+      uniform(view.range),
+      readable(world.records.binding("objects")),
+    ]);
+  }
+
+  sync(settings: ViewSettings): void {
+    const { frustum } = this;
+    const { camera, viewport, clip } = this.settings = settings;
+    frustum.update(camera, viewport.width / viewport.height, settings.culling);
+    if (clip) frustum.clipAt(clip);
+    this.#describe(this.#uniforms.parts[0]);
+    this.lights.sync(this.world.scene, frustum);
+    this.#uniforms.upload();
+    this.list.sync(frustum);
+    this.#chooseContext();
+  }
+
+  #describe({ floats, integers }: UniformPart): void {
+    const { frustum, world, settings: { camera, viewport, background } } = this;
+    const { at } = VIEW;
+    floats.set(frustum.matrix, at.relative_to_clip);
+    eye.set(frustum.eye);
+    for (let axis = 0; axis < 3; axis++) {
+      integers[at.eye_low + axis] = eyeWords[2 * axis];
+      integers[at.eye_high + axis] = eyeWords[2 * axis + 1];
+    }
+    floats.set(frustum.eye, at.eye);
+    floats.set(frustum.forward, at.forward);
+    floats.set(frustum.planes, at.planes);
+    floats[at.orthographic] = Number(frustum.orthographic);
+    floats[at.exposure] = camera.exposure;
+    floats[at.tone_mapped] = Number(camera.toneMapping !== "none");
+    // Otherwise the passing time alone would cost a still frame an upload.
+    if (world.usesTime) floats[at.time] = world.scene.time;
+    floats.set([viewport.x, viewport.y], at.origin);
+    floats.set([viewport.width, viewport.height], at.size);
+    if (background) floats.set(background, at.background);
+  }
+
+  #chooseContext(): void {
+    const { target, mayLag } = this.settings;
+    const last: DrawContext | undefined = this.context;
+    const wanted = this.#contextFor(target.format, lightingFor(this.world.scene, last?.lighting));
+    const asBefore = last ? this.#contextFor(target.format, last.lighting) : wanted;
+    const canWait = mayLag && asBefore !== wanted;
+    this.context = canWait && !isReadyFor(this.world, wanted) ? asBefore : wanted;
+  }
+
+  #contextFor(format: TargetFormat, lighting: LightingFeatures): DrawContext {
+    return this.#contexts.obtain({ format, lighting }, () => ({
+      format,
+      lighting,
+      pipelines: this.pipelines,
+      viewGroup: this.group,
+      lightGroup: this.lights.createGroup(lighting),
+    }));
+  }
+}

@@ -1,0 +1,114 @@
+// Frustum culling in three steps: mark the visible entries, count them, and emit them for drawing.
+// Counting, in place of an atomic append, keeps their order, so coplanar objects never flicker.
+
+struct Batches {
+    entry_count: u32,
+    list: array<Batch>,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(1) var<storage, read> objects: array<Object>;
+@group(1) @binding(0) var<storage, read> entries: array<Entry>;
+@group(1) @binding(1) var<storage, read> batches: Batches;
+@group(1) @binding(2) var<storage, read_write> blocks: array<Block>;
+@group(1) @binding(3) var<storage, read_write> visible_entries: array<Visible>;
+@group(1) @binding(4) var<storage, read_write> draws: array<Draw>;
+
+var<workgroup> marks: array<atomic<u32>, 8>;
+var<workgroup> totals: array<u32, BLOCK_SIZE>;
+
+fn relative_position(object: Object) -> vec3f {
+    let position = Bits64(vec3u(object.x_low, object.y_low, object.z_low), object.high);
+    return subtract_f64(position, Bits64(view.eye_low, view.eye_high));
+}
+
+fn is_visible(index: u32) -> bool {
+    if index >= batches.entry_count {
+        return false;
+    }
+    let entry = entries[index];
+    let batch = batches.list[entry.batch];
+    // A batch that moved leaves its old entries behind.
+    if entry.object == VACANT || index < batch.start || index >= batch.end {
+        return false;
+    }
+    let object = objects[entry.object];
+    let basis = mat3x3f(object.x_axis, object.y_axis, object.z_axis);
+    let center = relative_position(object) + basis * batch.center;
+    var inside = true;
+    for (var side = 0u; side < 6u; side++) {
+        let plane = view.planes[side];
+        let reach = dot(abs(plane.xyz * basis), batch.extent);
+        inside &= dot(plane.xyz, center) + plane.w + reach >= 0.0;
+    }
+    return inside;
+}
+
+@compute @workgroup_size(BLOCK_SIZE)
+fn mark(@builtin(workgroup_id) block: vec3u, @builtin(local_invocation_index) lane: u32) {
+    if is_visible(block.x * BLOCK_SIZE + lane) {
+        atomicOr(&marks[lane / 32u], 1u << (lane % 32u));
+    }
+    workgroupBarrier();
+    if lane < 8u {
+        blocks[block.x].visible[lane] = atomicLoad(&marks[lane]);
+    }
+}
+
+fn visible_in_words(block: u32, words: u32) -> u32 {
+    var total = 0u;
+    for (var word = 0u; word < words; word++) {
+        total += countOneBits(blocks[block].visible[word]);
+    }
+    return total;
+}
+
+// One workgroup; each lane takes a run of blocks.
+@compute @workgroup_size(BLOCK_SIZE)
+fn count(@builtin(local_invocation_index) lane: u32) {
+    let block_count = batches.entry_count / BLOCK_SIZE + 1u;
+    let run = block_count / BLOCK_SIZE + 1u;
+    let end = min((lane + 1u) * run, block_count);
+    var total = 0u;
+    for (var block = lane * run; block < end; block++) {
+        blocks[block].visible_before = total;
+        total += visible_in_words(block, 8u);
+    }
+    totals[lane] = total;
+    workgroupBarrier();
+    var before = 0u;
+    for (var earlier = 0u; earlier < lane; earlier++) {
+        before += totals[earlier];
+    }
+    for (var block = lane * run; block < end; block++) {
+        blocks[block].visible_before += before;
+    }
+}
+
+// How many entries before this one are visible.
+fn rank(index: u32) -> u32 {
+    let block = index / BLOCK_SIZE;
+    let word = index % BLOCK_SIZE / 32u;
+    let in_word = countOneBits(blocks[block].visible[word] & ((1u << (index % 32u)) - 1u));
+    return blocks[block].visible_before + visible_in_words(block, word) + in_word;
+}
+
+@compute @workgroup_size(BLOCK_SIZE)
+fn emit(@builtin(global_invocation_id) id: vec3u) {
+    let index = id.x;
+    if index >= batches.entry_count {
+        return;
+    }
+    let entry = entries[index];
+    let batch = batches.list[entry.batch];
+    if index == batch.start && index < batch.end {
+        let visible = rank(batch.end) - rank(index);
+        draws[entry.batch] = Draw(batch.index_count, visible, batch.first_index, 0u, 0u);
+    }
+    let word = blocks[index / BLOCK_SIZE].visible[index % BLOCK_SIZE / 32u];
+    if (word & (1u << (index % 32u))) != 0u {
+        let at = relative_position(objects[entry.object]);
+        let place = batch.start + rank(index) - rank(batch.start);
+        visible_entries[place] = Visible(array(at.x, at.y, at.z), entry.object, entry.material);
+    }
+}

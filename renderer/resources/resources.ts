@@ -1,0 +1,28 @@
+import type { Scope } from "../gpu/scope.ts";
+import { type Buffers, createBuffers } from "./buffers.ts";
+import { createMeshes, type Meshes } from "./meshes.ts";
+import { Textures, type TextureSettings } from "./textures.ts";
+
+/** What is uploaded to one device, for all the scenes that are drawn on it. */
+export class Resources {
+  readonly meshes: Meshes;
+  /** Meshes of wide lines and large points, whose shaders read the vertices themselves. */
+  readonly wideMeshes: Meshes;
+  readonly textures: Textures;
+  readonly buffers: Buffers;
+  readonly #kinds: readonly Pick<Meshes, "dropUnused" | "applyEdits">[];
+
+  constructor(readonly scope: Scope, settings: TextureSettings) {
+    this.meshes = createMeshes(scope, "input");
+    this.wideMeshes = createMeshes(scope, "storage");
+    this.textures = new Textures(scope, settings);
+    this.buffers = createBuffers(scope);
+    this.#kinds = [this.meshes, this.wideMeshes, this.textures.images, this.buffers];
+  }
+
+  /** Frees what has lost its last user, and brings the rest up to date. */
+  sync(): void {
+    for (const kind of this.#kinds) kind.dropUnused();
+    for (const kind of this.#kinds) kind.applyEdits();
+  }
+}

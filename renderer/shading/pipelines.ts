@@ -1,0 +1,108 @@
+import type { BindGroupLayoutHandle, RenderPipelineHandle } from "../../rhi/mod.ts";
+import { KeyedMap } from "../gpu/keyed_map.ts";
+import { compileShader, formatParts, OVER, type TargetFormat } from "../gpu/pipelines.ts";
+import type { Scope } from "../gpu/scope.ts";
+import { materialShader } from "./shader.ts";
+import { blameUser, checkUserCode } from "./user_code.ts";
+import { type ShaderVariant, variantParts } from "./variant.ts";
+import { vertexBuffers } from "./vertex_input.ts";
+
+/** The side of its triangles that a pipeline draws. */
+export type Faces = "front" | "back" | "both";
+
+/** Everything that changes a material's pipeline. The rest of it follows from these. */
+export interface PipelineKey {
+  readonly variant: ShaderVariant;
+  readonly faces: Faces;
+  readonly format: TargetFormat;
+}
+
+const TOPOLOGIES = {
+  triangles: "triangle-list",
+  lines: "line-list",
+  points: "point-list",
+} as const;
+const CULLED = { front: "back", back: "front", both: "none" } as const;
+
+/** Pipelines are kept for materials that may return, until there are this many. */
+const LEAST_SWEPT = 256;
+
+interface Compiled {
+  readonly key: PipelineKey;
+  readonly scope: Scope;
+  readonly pipeline: RenderPipelineHandle;
+}
+
+/** The pipelines of materials. They belong to what a graph computes, so equal graphs share them. */
+export class MaterialPipelines {
+  readonly #byKey = new KeyedMap<PipelineKey, Compiled>(({ variant, faces, format }) => [
+    faces,
+    ...formatParts(format),
+    ...variantParts(variant),
+  ]);
+  #all: Compiled[] = [];
+  #sweepAt = LEAST_SWEPT;
+
+  constructor(private readonly scope: Scope) {}
+
+  has(key: PipelineKey): boolean {
+    return this.#byKey.get(key) !== undefined;
+  }
+
+  obtain(
+    key: PipelineKey,
+    label: string,
+    layouts: readonly BindGroupLayoutHandle[],
+  ): RenderPipelineHandle {
+    return this.#byKey.obtain(key, () => {
+      const compiled = this.scope.attempt((scope) => (
+        { key, scope, pipeline: compile(scope, key, label, layouts) }
+      ));
+      this.#all.push(compiled);
+      return compiled;
+    }).pipeline;
+  }
+
+  /** Once there are many, releases those whose graph's content is not among the wanted. */
+  sweep(findWanted: () => ReadonlySet<string>): void {
+    if (this.#all.length < this.#sweepAt) return;
+    const wanted = findWanted();
+    const { kept = [], dropped = [] } = Object.groupBy(
+      this.#all,
+      ({ key }) => wanted.has(key.variant.ir.content) ? "kept" : "dropped",
+    );
+    for (const { key, scope } of dropped) {
+      this.#byKey.delete(key);
+      scope.dispose();
+    }
+    this.#all = kept;
+    this.#sweepAt = Math.max(LEAST_SWEPT, 2 * kept.length);
+  }
+}
+
+function compile(
+  scope: Scope,
+  { variant, faces, format }: PipelineKey,
+  label: string,
+  layouts: readonly BindGroupLayoutHandle[],
+): RenderPipelineHandle {
+  const { ir, isWide } = variant;
+  const blended = variant.alphaMode === "blend";
+  checkUserCode(scope, ir, label);
+  try {
+    return scope.own(scope.device.createRenderPipeline({
+      label,
+      shader: compileShader(scope, label, materialShader(variant)),
+      layouts,
+      vertexBuffers: vertexBuffers(variant),
+      topology: TOPOLOGIES[isWide ? "triangles" : variant.topology],
+      cull: CULLED[isWide ? "both" : faces],
+      frontFace: variant.mirrored ? "cw" : "ccw",
+      samples: format.samples,
+      colors: [{ format: format.colorFormat!, blend: blended ? OVER : undefined }],
+      depth: { format: format.depthFormat!, write: !blended, compare: "greater-equal" },
+    }));
+  } catch (error) {
+    throw ir.sources.length > 0 ? blameUser(error, label) : error;
+  }
+}

@@ -1,0 +1,94 @@
+/** Puts a material's whole WGSL together: the fixed stages, and a choice for each of their hooks. */
+
+import { displaceHook, evaluateHook } from "./expressions.ts";
+import { LIGHTS_WGSL, OBJECT, VIEW, WIDE } from "./structs.ts";
+import { block, recordValue } from "./text.ts";
+import { renamed } from "./user_code.ts";
+import { hasAttribute, type ShaderVariant } from "./variant.ts";
+import { varyingHooks } from "./varyings.ts";
+import { vertexHooks } from "./vertex_input.ts";
+import directLight from "./wgsl/direct_light.wgsl" with { type: "text" };
+import environmentLight from "./wgsl/environment_light.wgsl" with { type: "text" };
+import glowing from "./wgsl/glowing.wgsl" with { type: "text" };
+import lit from "./wgsl/lit.wgsl" with { type: "text" };
+import microfacet from "./wgsl/microfacet.wgsl" with { type: "text" };
+import noAmbientLight from "./wgsl/no_ambient_light.wgsl" with { type: "text" };
+import placedInstances from "./wgsl/placed_instances.wgsl" with { type: "text" };
+import placedObject from "./wgsl/placed_object.wgsl" with { type: "text" };
+import plainPrimitive from "./wgsl/plain_primitive.wgsl" with { type: "text" };
+import stages from "./wgsl/stages.wgsl" with { type: "text" };
+import surface from "./wgsl/surface.wgsl" with { type: "text" };
+import toneMapping from "./wgsl/tone_mapping.wgsl" with { type: "text" };
+import unlit from "./wgsl/unlit.wgsl" with { type: "text" };
+import wide from "./wgsl/wide.wgsl" with { type: "text" };
+import wideLine from "./wgsl/wide_line.wgsl" with { type: "text" };
+import widePoint from "./wgsl/wide_point.wgsl" with { type: "text" };
+
+/** The bindings of group 1. Each texture takes two, and there may be twelve. */
+export const MATERIAL_BINDINGS = {
+  records: 0,
+  firstTexture: 1,
+  instances: 25,
+  wideVertices: 26,
+  wideIndices: 27,
+  wideSettings: 28,
+} as const;
+
+export function materialShader(variant: ShaderVariant): string {
+  const { ir } = variant;
+  const varyings = varyingHooks(variant);
+  return [
+    VIEW.wgsl,
+    OBJECT.wgsl,
+    constants(variant),
+    textureBindings(ir.textureCount),
+    stages,
+    surface,
+    vertexHooks(variant),
+    variant.instanceStride > 0 ? placedInstances : placedObject,
+    assembleHook(variant),
+    displaceHook(ir),
+    varyings.code,
+    evaluateHook(ir, varyings.supplied),
+    cutOutHook(variant),
+    shadeHook(variant),
+    ...ir.sources.map(renamed),
+  ].join("\n");
+}
+
+function constants(variant: ShaderVariant): string {
+  return [
+    `const HANDEDNESS = ${variant.mirrored ? "-1.0" : "1.0"};`,
+    `const TWO_SIDED = ${variant.doubleSided && variant.topology === "triangles"};`,
+    `const BLENDED = ${variant.alphaMode === "blend"};`,
+    `const INSTANCE_VECTORS = ${variant.instanceStride / 16}u;`,
+  ].join("\n");
+}
+
+function textureBindings(count: number): string {
+  return Array.from({ length: count }, (_, slot) => {
+    const binding = MATERIAL_BINDINGS.firstTexture + 2 * slot;
+    return `@group(1) @binding(${binding}) var texture${slot}: texture_2d<f32>;\n` +
+      `@group(1) @binding(${binding + 1}) var sampler${slot}: sampler;\n`;
+  }).join("");
+}
+
+function assembleHook({ isWide, topology }: ShaderVariant): string {
+  if (!isWide) return plainPrimitive;
+  return WIDE.wgsl + wide + (topology === "lines" ? wideLine : widePoint);
+}
+
+function cutOutHook({ alphaMode, ir }: ShaderVariant): string {
+  const cutoff = recordValue(ir.record.alphaCutoff, 1);
+  return block("fn cut_out(point: Point, surface: Surface)", [
+    alphaMode === "mask" && `if surface.baseColor.a < ${cutoff} { discard; }`,
+  ]);
+}
+
+function shadeHook(variant: ShaderVariant): string {
+  if (!variant.ir.isLit) return unlit;
+  const hasNormal = variant.topology === "triangles" || hasAttribute(variant, "normal");
+  if (!hasNormal) return toneMapping + glowing;
+  const ambientLight = variant.lighting.environment ? environmentLight : noAmbientLight;
+  return LIGHTS_WGSL + toneMapping + microfacet + lit + directLight + ambientLight;
+}

@@ -1,0 +1,42 @@
+import type { AlphaMode, MeshTopology } from "../../scene/mod.ts";
+import type { VertexLayout } from "../resources/vertex_layout.ts";
+import type { MaterialIr } from "./ir.ts";
+
+/** The parts of the lighting that a view's shaders have. They leave the others out. */
+export interface LightingFeatures {
+  readonly environment: boolean;
+}
+
+/** Everything that changes a material's shader. */
+export interface ShaderVariant {
+  readonly ir: MaterialIr;
+  readonly layout: VertexLayout;
+  readonly topology: MeshTopology;
+  /** Whether lines or points are drawn as quads. */
+  readonly isWide: boolean;
+  /** The bytes from one GPU instance to the next, or 0 for an ordinary object. */
+  readonly instanceStride: number;
+  readonly mirrored: boolean;
+  readonly alphaMode: AlphaMode;
+  readonly doubleSided: boolean;
+  readonly lighting: LightingFeatures;
+}
+
+export function hasAttribute({ layout }: ShaderVariant, name: string): boolean {
+  return layout.attributes.some((attribute) => attribute.name === name);
+}
+
+/** Equal for variants that have the same shader. */
+export function variantParts(variant: ShaderVariant): unknown[] {
+  return [
+    variant.topology,
+    variant.isWide,
+    variant.instanceStride,
+    variant.mirrored,
+    variant.alphaMode,
+    variant.doubleSided,
+    variant.ir.isLit && variant.lighting.environment,
+    variant.layout,
+    variant.ir.content,
+  ];
+}

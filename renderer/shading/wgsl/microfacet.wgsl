@@ -1,0 +1,22 @@
+// The specular terms of glTF's BRDF. `alpha2` is the roughness to the fourth power.
+
+const PI = 3.14159265;
+
+fn ggx_distribution(alpha2: f32, n_dot_h: f32) -> f32 {
+    let spread = n_dot_h * n_dot_h * (alpha2 - 1.0) + 1.0;
+    return alpha2 / (PI * spread * spread);
+}
+
+// Height-correlated Smith masking, divided by 4 n·l n·v.
+fn smith_visibility(alpha2: f32, n_dot_l: f32, n_dot_v: f32) -> f32 {
+    let eye_term = n_dot_l * sqrt(n_dot_v * n_dot_v * (1.0 - alpha2) + alpha2);
+    let light_term = n_dot_v * sqrt(n_dot_l * n_dot_l * (1.0 - alpha2) + alpha2);
+    return 0.5 / (eye_term + light_term);
+}
+
+// Schlick's share of the way from the reflectance head-on to total reflection.
+fn fresnel_weight(v_dot_h: f32) -> f32 {
+    let grazing = saturate(1.0 - v_dot_h);
+    let squared = grazing * grazing;
+    return squared * squared * grazing;
+}

@@ -1,0 +1,88 @@
+/** A batch is what one draw call draws. */
+
+import { boundsCenter, boundsExtent } from "../../scene/bounds.ts";
+import type { AlphaMode, Mesh, Vec3 } from "../../scene/mod.ts";
+import type { InstanceSource } from "../../scene/snapshot.ts";
+import { add } from "../../scene/vector.ts";
+import type { MaterialClass } from "./materials.ts";
+
+/** What entries must share to be one draw. An entry is one submesh of one object. */
+export interface BatchKey {
+  readonly mesh: Mesh;
+  readonly submesh: number;
+  readonly materialClass: MaterialClass;
+  readonly mirrored: boolean;
+  readonly instances: InstanceSource | undefined;
+}
+
+/** A range of entries. An entry's index within it never changes, even when the range moves. */
+export interface Batch extends BatchKey {
+  readonly id: number;
+  users: number;
+  start: number;
+  capacity: number;
+  /** Indices below this have been handed out; those in `vacant` came back. */
+  used: number;
+  readonly vacant: number[];
+}
+
+/** Larger than any view, and yet small enough to scale in an f32. */
+const UNBOUNDED = 1e18;
+/** The invocations of a vertex shader that draw a wide line or a large point. */
+const QUAD_CORNERS = 6;
+
+export function isEmpty({ used, vacant }: Batch): boolean {
+  return used === vacant.length;
+}
+
+export function alphaModeOf({ materialClass }: BatchKey): AlphaMode {
+  return materialClass.example.alphaMode;
+}
+
+/** The width in pixels of its lines or points; 1 for triangles. */
+export function pixelSize({ mesh, materialClass: { example } }: BatchKey): number {
+  if (mesh.topology === "triangles") return 1;
+  return mesh.topology === "lines" ? example.lineWidth : example.pointSize;
+}
+
+export function isWide(batch: BatchKey): boolean {
+  return pixelSize(batch) !== 1;
+}
+
+/** Whether only the CPU can list its entries: they must be ordered, or each is a draw of its own. */
+export function needsSorting(batch: BatchKey): boolean {
+  return alphaModeOf(batch) === "blend" || batch.instances !== undefined;
+}
+
+/** The indices to draw, or for a wide batch the vertices. */
+export function drawRange(batch: BatchKey): { first: number; count: number } {
+  const { start, count } = batch.mesh.submeshes[batch.submesh];
+  if (!isWide(batch)) return { first: start, count };
+  const primitives = batch.mesh.topology === "lines" ? count / 2 : count;
+  return { first: 0, count: primitives * QUAD_CORNERS };
+}
+
+/** A box in an object's own space around all that an entry can draw. */
+export function cullingBox(batch: BatchKey): { center: Vec3; extent: Vec3 } {
+  const { mesh, submesh, instances, materialClass } = batch;
+  const bounds = instances?.bounds ?? mesh.submeshes[submesh].bounds;
+  const isUnknown = isWide(batch) || (instances !== undefined && !instances.bounds);
+  const margin = Math.min(isUnknown ? Infinity : materialClass.maxVertexOffset, UNBOUNDED);
+  return {
+    center: boundsCenter(bounds),
+    extent: add(boundsExtent(bounds), [margin, margin, margin]),
+  };
+}
+
+/** Those of the batches that have entries: by alpha mode as given, and then by program. */
+export function inDrawingOrder(
+  batches: readonly (Batch | undefined)[],
+  ...modes: AlphaMode[]
+): Batch[] {
+  return modes.flatMap((mode) => {
+    const matching = batches.filter((batch): batch is Batch =>
+      batch !== undefined && alphaModeOf(batch) === mode && !isEmpty(batch)
+    );
+    return [...Map.groupBy(matching, ({ materialClass }) => materialClass.ir).values()].flat();
+  });
+}

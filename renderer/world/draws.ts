@@ -1,0 +1,144 @@
+/** From batches to draw calls. */
+
+import type {
+  AnyHandle,
+  BindGroupHandle,
+  DrawRecorder,
+  RenderPipelineHandle,
+} from "../../rhi/mod.ts";
+import type { BindGroup } from "../gpu/bind_group.ts";
+import type { TargetFormat } from "../gpu/pipelines.ts";
+import type { DrawStep } from "../gpu/steps.ts";
+import type { MeshBuffers } from "../resources/meshes.ts";
+import type { Faces, MaterialPipelines, PipelineKey } from "../shading/pipelines.ts";
+import { VISIBLE } from "../shading/structs.ts";
+import type { LightingFeatures } from "../shading/variant.ts";
+import { VISIBLE_SLOT } from "../shading/vertex_input.ts";
+import { alphaModeOf, type Batch, drawRange, isWide } from "./batch.ts";
+import type { DrawList } from "./draw_list.ts";
+import type { Run } from "./sorted_list.ts";
+import type { World } from "./world.ts";
+
+/** How a draw list is drawn. It is the same object for as long as all of this holds. */
+export interface DrawContext {
+  readonly pipelines: MaterialPipelines;
+  readonly format: TargetFormat;
+  readonly lighting: LightingFeatures;
+  /** Groups 0 and 2. */
+  readonly viewGroup: BindGroup;
+  readonly lightGroup: BindGroup;
+}
+
+/** What must be bound to draw a batch. */
+export interface BoundBatch {
+  readonly pipeline: RenderPipelineHandle;
+  readonly groups: readonly BindGroupHandle[];
+  /** Undefined for a wide batch, whose group has the mesh. */
+  readonly buffers: MeshBuffers | undefined;
+}
+
+/** The sides to draw in turn. A blended, double-sided object shows its back through its front. */
+export function layersOf(batch: Batch): readonly Faces[] {
+  const { mesh, submesh, materialClass } = batch;
+  if (!materialClass.example.doubleSided) return ["front"];
+  if (alphaModeOf(batch) !== "blend" || mesh.topology !== "triangles") return ["both"];
+  const { min, max } = mesh.submeshes[submesh].bounds;
+  const isFlat = min.some((least, axis) => least >= max[axis]);
+  return isFlat ? ["both"] : ["back", "front"];
+}
+
+export function pipelineKey(
+  world: World,
+  batch: Batch,
+  { format, lighting }: DrawContext,
+  faces: Faces,
+): PipelineKey {
+  const { ir, example } = batch.materialClass;
+  const variant = {
+    ir,
+    layout: world.batchResources.buffersOf(batch).layout,
+    topology: batch.mesh.topology,
+    isWide: isWide(batch),
+    instanceStride: batch.instances?.stride ?? 0,
+    mirrored: batch.mirrored,
+    alphaMode: example.alphaMode,
+    doubleSided: example.doubleSided,
+    lighting,
+  };
+  return { variant, faces, format };
+}
+
+/** Uploads and compiles whatever the batch still lacks. */
+export function resolve(
+  world: World,
+  batch: Batch,
+  context: DrawContext,
+  faces: Faces,
+): BoundBatch {
+  const { ir, example, userGroup } = batch.materialClass;
+  const groups = [context.viewGroup, world.batchResources.groupOf(batch)];
+  if (ir.isLit) groups.push(context.lightGroup);
+  // A pipeline's groups can have no gap, so an unlit material repeats one.
+  else if (userGroup) groups.push(context.viewGroup);
+  if (userGroup) groups.push(userGroup);
+  const key = pipelineKey(world, batch, context, faces);
+  const layouts = groups.map(({ layout }) => layout);
+  return {
+    pipeline: context.pipelines.obtain(key, example.program.name, layouts),
+    groups: groups.map(({ handle }) => handle),
+    buffers: key.variant.isWide ? undefined : world.batchResources.buffersOf(batch),
+  };
+}
+
+export function handlesOf({ pipeline, groups, buffers }: BoundBatch): AnyHandle[] {
+  return buffers ? [pipeline, ...groups, buffers.vertices, buffers.indices] : [pipeline, ...groups];
+}
+
+/** Binds what differs from the draw before. */
+export function bind(recorder: DrawRecorder, next: BoundBatch, bound?: BoundBatch): void {
+  if (next.pipeline !== bound?.pipeline) recorder.setPipeline(next.pipeline);
+  next.groups.forEach((group, index) => {
+    if (group !== bound?.groups[index]) recorder.setBindGroup(index, group);
+  });
+  if (!next.buffers || next.buffers === bound?.buffers) return;
+  const { layout, vertices, vertexCapacity, indices, indexFormat } = next.buffers;
+  layout.streams.forEach(({ before }, index) => {
+    recorder.setVertexBuffer(VISIBLE_SLOT + 1 + index, vertices, 4 * before * vertexCapacity);
+  });
+  recorder.setIndexBuffer(indices, indexFormat);
+}
+
+/** Draws runs of the part of a list that the CPU culled. */
+export function planRuns(list: DrawList, runs: readonly Run[], context: DrawContext): DrawStep {
+  const layersByBatch = new Map<Batch, BoundBatch[]>();
+  for (const { batch } of runs) {
+    if (layersByBatch.has(batch)) continue;
+    const layers = layersOf(batch).map((faces) => resolve(list.world, batch, context, faces));
+    layersByBatch.set(batch, layers);
+  }
+  const visible = list.sorted.visible.handle;
+  return (pass) => {
+    let bound: BoundBatch | undefined;
+    let boundOffset: number | undefined;
+    const draw = (batch: Batch, layer: BoundBatch, entry: number, entries: number): void => {
+      const { first, count } = drawRange(batch);
+      // GPU instances count from 0, and all read the entry that the buffer is bound at.
+      const offset = batch.instances ? entry * VISIBLE.bytes : 0;
+      const firstInstance = batch.instances ? 0 : entry;
+      const instances = batch.instances?.count ?? entries;
+      if (count === 0 || instances === 0) return;
+      if (offset !== boundOffset) pass.setVertexBuffer(VISIBLE_SLOT, visible, boundOffset = offset);
+      bind(pass, layer, bound);
+      bound = layer;
+      if (layer.buffers) pass.drawIndexed(count, instances, first, 0, firstInstance);
+      else pass.draw(count, instances, first, firstInstance);
+    };
+    for (const { batch, first, count } of runs) {
+      const layers = layersByBatch.get(batch)!;
+      const together = layers.length > 1 || batch.instances ? 1 : count;
+      for (let entry = first; entry < first + count; entry += together) {
+        for (const layer of layers) draw(batch, layer, entry, together);
+      }
+    }
+  };
+}

@@ -1,0 +1,137 @@
+import { BASIS_LENGTH, PAGE_BITS, PAGE_MASK, POSITION_LENGTH } from "../../scene/snapshot.ts";
+import { GrowingBuffer } from "../gpu/growing_buffer.ts";
+import type { Scope } from "../gpu/scope.ts";
+import { Words } from "../gpu/struct.ts";
+import { VISIBLE } from "../shading/structs.ts";
+import { type Batch, cullingBox } from "./batch.ts";
+import { ENTRY, VACANT } from "./batches.ts";
+import type { Frustum } from "./frustum.ts";
+import type { World } from "./world.ts";
+
+const NOTHING: Uint32Array = new Uint32Array(0);
+
+/** Neighbouring visible entries of one batch. */
+export interface Run {
+  readonly batch: Batch;
+  readonly first: number;
+  count: number;
+}
+
+/** The part of a draw list that the CPU culls: opaque entries as they come, blended ones far to near. */
+export class SortedList {
+  opaque: Run[] = [];
+  blended: Run[] = [];
+  readonly visible: GrowingBuffer;
+  /** Of the entries in view: their place among all entries, and their depth. */
+  #entries = new Uint32Array(0);
+  #depths = new Float64Array(0);
+  #order = new Uint32Array(0);
+  #count = 0;
+  #filling = Words.of(0);
+  /** Takes turns with `#filling`, so that what was uploaded can be compared with. */
+  #spare = Words.of(0);
+  #uploaded = NOTHING;
+
+  constructor(scope: Scope, private readonly world: World) {
+    this.visible = new GrowingBuffer(scope, "sorted objects", ["vertex"]);
+  }
+
+  update(frustum: Frustum): void {
+    const { listedOpaque, listedBlended } = this.world;
+    this.opaque = [];
+    this.blended = [];
+    if (listedOpaque.length + listedBlended.length === 0) return;
+    this.#reserve([...listedOpaque, ...listedBlended].reduce((sum, { used }) => sum + used, 0));
+    this.#count = 0;
+    for (const batch of listedOpaque) this.#collect(batch, frustum);
+    const firstBlended = this.#count;
+    for (const batch of listedBlended) this.#collect(batch, frustum);
+    const depths = this.#depths;
+    this.#order.subarray(firstBlended, this.#count).sort((a, b) => depths[b] - depths[a] || a - b);
+    this.opaque = this.#emit(0, firstBlended, frustum);
+    this.blended = this.#emit(firstBlended, this.#count, frustum);
+    this.#upload();
+  }
+
+  #reserve(count: number): void {
+    if (count <= this.#order.length) return;
+    this.#entries = new Uint32Array(2 * count);
+    this.#depths = new Float64Array(2 * count);
+    this.#order = new Uint32Array(2 * count);
+    this.#filling = Words.of(2 * count * VISIBLE.words);
+    this.#spare = Words.of(2 * count * VISIBLE.words);
+  }
+
+  /** Tests a sphere around each entry. Written in scalars, so that it makes no garbage. */
+  #collect(batch: Batch, frustum: Frustum): void {
+    const { batches: { entries }, scene: { pages } } = this.world;
+    const { eye, forward } = frustum;
+    const { center: [cx, cy, cz], extent: [ex, ey, ez] } = cullingBox(batch);
+    for (let entry = batch.start; entry < batch.start + batch.used; entry++) {
+      const slot = entries[entry * ENTRY.words + ENTRY.at.object];
+      if (slot === VACANT) continue;
+      const { positions, bases } = pages[slot >>> PAGE_BITS];
+      const p = (slot & PAGE_MASK) * POSITION_LENGTH;
+      const b = (slot & PAGE_MASK) * BASIS_LENGTH;
+      const x = positions[p] - eye[0] + along(bases, b, cx, cy, cz);
+      const y = positions[p + 1] - eye[1] + along(bases, b + 1, cx, cy, cz);
+      const z = positions[p + 2] - eye[2] + along(bases, b + 2, cx, cy, cz);
+      if (!frustum.touches(x, y, z, boxRadius(bases, b, ex, ey, ez))) continue;
+      const index = this.#count++;
+      this.#entries[index] = entry;
+      this.#depths[index] = forward[0] * x + forward[1] * y + forward[2] * z;
+      this.#order[index] = index;
+    }
+  }
+
+  #emit(start: number, end: number, { eye }: Frustum): Run[] {
+    const { batches: { entries, byId }, scene: { pages } } = this.world;
+    const { floats, integers } = this.#filling;
+    const runs: Run[] = [];
+    let run: Run | undefined;
+    for (let index = start; index < end; index++) {
+      const from = this.#entries[this.#order[index]] * ENTRY.words;
+      const to = index * VISIBLE.words;
+      const slot = entries[from + ENTRY.at.object];
+      const { positions } = pages[slot >>> PAGE_BITS];
+      for (let axis = 0; axis < 3; axis++) {
+        const position = positions[(slot & PAGE_MASK) * POSITION_LENGTH + axis];
+        floats[to + VISIBLE.at.relative_position + axis] = position - eye[axis];
+      }
+      integers[to + VISIBLE.at.object] = slot;
+      integers[to + VISIBLE.at.material] = entries[from + ENTRY.at.material];
+      const batch = byId[entries[from + ENTRY.at.batch]]!;
+      if (run?.batch !== batch) runs.push(run = { batch, first: index, count: 0 });
+      run.count++;
+    }
+    return runs;
+  }
+
+  #upload(): void {
+    const words = this.#filling.integers.subarray(0, this.#count * VISIBLE.words);
+    if (words.every((word, at) => word === this.#uploaded[at])) return;
+    this.#uploaded = NOTHING;
+    this.visible.reserve(words.byteLength);
+    this.visible.write(words);
+    this.#uploaded = words;
+    [this.#filling, this.#spare] = [this.#spare, this.#filling];
+  }
+}
+
+/** One coordinate of a basis times a point. `at` is that coordinate of the X axis. */
+function along(bases: Float32Array, at: number, x: number, y: number, z: number): number {
+  return bases[at] * x + bases[at + 3] * y + bases[at + 6] * z;
+}
+
+function dotAt(bases: Float32Array, a: number, b: number): number {
+  return bases[a] * bases[b] + bases[a + 1] * bases[b + 1] + bases[a + 2] * bases[b + 2];
+}
+
+/** How far the corners of a box with these half sizes can be from its centre, under a basis. */
+function boxRadius(bases: Float32Array, at: number, x: number, y: number, z: number): number {
+  const straight = x * x * dotAt(bases, at, at) + y * y * dotAt(bases, at + 3, at + 3) +
+    z * z * dotAt(bases, at + 6, at + 6);
+  const sheared = x * y * Math.abs(dotAt(bases, at, at + 3)) +
+    x * z * Math.abs(dotAt(bases, at, at + 6)) + y * z * Math.abs(dotAt(bases, at + 3, at + 6));
+  return Math.sqrt(straight + 2 * sheared);
+}

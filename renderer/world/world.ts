@@ -1,0 +1,171 @@
+import { editClock } from "../../scene/edits.ts";
+import { meshEdits } from "../../scene/mesh.ts";
+import { RenderTexture } from "../../scene/render_texture.ts";
+import type { SceneContents } from "../../scene/snapshot.ts";
+import type { Scope } from "../gpu/scope.ts";
+import type { Resources } from "../resources/resources.ts";
+import { type Batch, inDrawingOrder, isEmpty, needsSorting } from "./batch.ts";
+import { BatchResources } from "./batch_resources.ts";
+import { BatchTable } from "./batch_table.ts";
+import { Batches } from "./batches.ts";
+import { Materials } from "./materials.ts";
+import { Members } from "./members.ts";
+import { Records } from "./records.ts";
+
+/** Batches are recorded in chunks of this many ids, so that one change records few again. */
+export const CHUNK_SIZE = 256;
+
+/**
+ * Up to this many objects and entries, the CPU places and culls them. That spares a small scene four
+ * compute pipelines at its start and a pass in every frame; docs/performance.md has the figures.
+ */
+const SMALL_WORLD = 64;
+
+/** The slots and entries that the GPU has yet to get. Undefined stands for all. */
+export interface Outdated {
+  readonly moved: Uint32Array | undefined;
+  readonly reshaped: Uint32Array | undefined;
+  readonly entries: Uint32Array | undefined;
+}
+
+const NONE = new Uint32Array(0);
+
+/** One scene on the GPU: the records of its objects and materials, and its batches. */
+export class World {
+  readonly scope: Scope;
+  readonly records: Records;
+  readonly batches: Batches;
+  readonly batchResources: BatchResources;
+  readonly table: BatchTable;
+  /** Goes up whenever the objects or the batches change. */
+  version = 0;
+  /** For each chunk of batches, the version in which one of them last came, went or moved. */
+  readonly chunkVersions: number[] = [];
+  /** Once a world has outgrown the limit, it stays large. */
+  isSmall = true;
+  /** What the CPU culls: everything in a small world, and otherwise what needs sorting. */
+  listedOpaque: Batch[] = [];
+  listedBlended: Batch[] = [];
+  /** Whether a visible object's material follows the scene's time. */
+  usesTime = false;
+  /** The render textures of visible objects. */
+  renderTextures: RenderTexture[] = [];
+  outdated: Outdated | undefined;
+  /** The scene's time in the last frame that was drawn. */
+  lastTime: number;
+  readonly #materials: Materials;
+  readonly #members: Members;
+  /** The batches that the lists above are drawn from, so that most changes visit no others. */
+  readonly #special = new Set<Batch>();
+  #specialChanged = false;
+  #unsortedCount = 0;
+  readonly #changedIds = new Set<number>();
+  #revision = 0;
+  #editTime = editClock();
+
+  constructor(resources: Resources, public scene: SceneContents) {
+    this.scope = resources.scope.branch();
+    this.records = new Records(this.scope);
+    this.#materials = new Materials(this.scope, resources, this.records);
+    this.batchResources = new BatchResources(this.scope, resources, this.#materials);
+    this.batches = new Batches({
+      created: (batch) => {
+        this.batchResources.acquire(batch);
+        if (!needsSorting(batch)) this.#unsortedCount++;
+        if (isSpecial(batch)) this.#special.add(batch);
+      },
+      changed: (batch) => this.#noteChange(batch),
+      dropped: (batch) => {
+        this.#noteChange(batch);
+        if (!needsSorting(batch)) this.#unsortedCount--;
+        this.#special.delete(batch);
+        this.batchResources.release(batch);
+      },
+    });
+    this.table = new BatchTable(this.scope, this.batches);
+    this.#members = new Members(this.batches, this.#materials);
+    this.lastTime = scene.time;
+  }
+
+  /** Whether any batch is left for the GPU to cull. */
+  get isCulledOnGpu(): boolean {
+    return !this.isSmall && this.#unsortedCount > 0;
+  }
+
+  /** Follows the scene, and notes in `outdated` what the upload pass has to send. */
+  sync(scene: SceneContents): void {
+    this.scene = scene;
+    this.outdated = undefined;
+    if (scene.revision === this.#revision && editClock() === this.#editTime) return;
+    const isFresh = this.#revision === 0;
+    const changes = scene.changesSince(this.#revision);
+    // Until the frame is submitted the copy is no revision at all: a failure costs a full upload.
+    this.#revision = 0;
+    this.version++;
+    this.records.reserveObjects(scene.slotCount);
+    this.#members.update(scene, changes.reassigned);
+    this.#materials.upload();
+    this.#followMeshEdits();
+
+    const wasSmall = this.isSmall;
+    this.isSmall &&= Math.max(scene.slotCount, this.batches.usedCount) <= SMALL_WORLD;
+    if (this.#specialChanged || (wasSmall && this.#changedIds.size > 0) || isFresh) this.#relist();
+    const changedIds = isFresh || wasSmall ? undefined : this.#changedIds;
+    const entries = this.isSmall ? NONE : this.table.update(changedIds);
+    this.#changedIds.clear();
+    this.outdated = { moved: changes.moved, reshaped: changes.reshaped, entries };
+  }
+
+  /** Notes that the work for the last `sync` has reached the GPU. */
+  commit(): void {
+    this.#revision = this.scene.revision;
+    this.lastTime = this.scene.time;
+  }
+
+  dispose(): void {
+    this.#members.dispose();
+    this.scope.dispose();
+    this.records.dispose();
+  }
+
+  #noteChange(batch: Batch): void {
+    this.#changedIds.add(batch.id);
+    this.chunkVersions[Math.floor(batch.id / CHUNK_SIZE)] = this.version;
+    this.#specialChanged ||= this.#special.has(batch);
+  }
+
+  /** A draw's counts and bounds are in its row of the table, so no bundle is recorded again. */
+  #followMeshEdits(): void {
+    const { byMesh } = this.batches;
+    for (const mesh of meshEdits.editedAmong(byMesh, this.#editTime)) {
+      for (const batch of [...byMesh.get(mesh)!.values()].flat()) {
+        this.#changedIds.add(batch.id);
+        this.batchResources.refresh(batch);
+      }
+    }
+    this.#editTime = editClock();
+  }
+
+  #relist(): void {
+    const special = [...this.#special].filter((it) => !isEmpty(it)).sort((a, b) => a.id - b.id);
+    const listed = this.isSmall ? this.batches.byId : special.filter(needsSorting);
+    // Masked batches come last, so that the opaque ones have filled the depth before them.
+    this.listedOpaque = inDrawingOrder(listed, "opaque", "mask");
+    this.listedBlended = inDrawingOrder(listed, "blend");
+    this.usesTime = special.some(usesTime);
+    this.renderTextures = [...new Set(special.flatMap(renderTexturesOf))];
+    this.#specialChanged = false;
+  }
+}
+
+function usesTime({ materialClass }: Batch): boolean {
+  return materialClass.ir.usesTime;
+}
+
+function renderTexturesOf({ materialClass }: Batch): RenderTexture[] {
+  return materialClass.textures.filter((texture) => texture instanceof RenderTexture);
+}
+
+function isSpecial(batch: Batch): boolean {
+  return needsSorting(batch) || usesTime(batch) || renderTexturesOf(batch).length > 0;
+}
