@@ -81,9 +81,8 @@ export class ObjectPage<Store> implements contract.TransformPage {
   /** Readies a row for a new object, which stands at the origin. */
   reset(row: number): void {
     this.#moved.mark(this.#firstSlot + row);
-    this.#reshaped.mark(this.#firstSlot + row);
+    if (this.#linked?.[row]) this.setLinked(row, false);
     this.flags[row] = 0;
-    if (this.#linked) this.#linked[row] = 0;
     if (this.#names) this.#names[row] = undefined;
     this.setPosition(row, 0, 0, 0);
     this.setRotation(row, 0, 0, 0, 1);

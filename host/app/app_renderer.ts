@@ -10,7 +10,7 @@ import { TimedSurface } from "./timed_surface.ts";
 const GPU_TIMING_INTERVAL_MS = 300;
 
 /** What a frame shows. */
-export type Picture = Pick<FrameOptions, "views" | "samples" | "overlay" | "culling">;
+export type Picture = Omit<FrameOptions, "target" | "timestamps">;
 
 /** All that an app keeps on one device. It draws frames and measures them. */
 export class AppRenderer implements Disposable {

@@ -1,5 +1,6 @@
 import type { WindowSize } from "../../platform/window/mod.ts";
-import type { View } from "../../renderer/mod.ts";
+import { checkPasses } from "../../renderer/frame/options.ts";
+import type { Pass, View } from "../../renderer/mod.ts";
 import type { Leak } from "../../rhi/mod.ts";
 import { isOutOfMemory } from "../../rhi/out_of_memory.ts";
 import { ShaderRefusedError } from "../../rhi/shader_refused.ts";
@@ -29,6 +30,7 @@ export class Application implements App {
   readonly #log: (text: string) => void;
   readonly #hud: Hud;
   #renderer: AppRenderer;
+  #passes: readonly Pass[] = [];
   #lastCost: FrameCost = { cpuMs: 0, drawCalls: 0, endedMs: 0 };
   #lastSize: WindowSize;
   #adapter: number | null;
@@ -80,13 +82,23 @@ export class Application implements App {
     return this.#events.on(type, listener);
   }
 
+  addPass(pass: Pass): () => void {
+    const passes = [...this.#passes, pass];
+    checkPasses(passes);
+    this.#passes = passes;
+    return () => void (this.#passes = this.#passes.filter((other) => other !== pass));
+  }
+
   async run(update?: (frame: Frame) => unknown, options?: RunOptions): Promise<RunReport> {
     const { gpu } = this;
     const meter = new RunMeter();
+    // A run that counts its frames or steps its time must repeat exactly.
+    const mayLag = gpu.screen !== undefined && (options?.frames ?? options?.step) === undefined;
     await gpu.run(
       async (frame) => {
         const { device } = gpu;
         const started = performance.now();
+        this.scene.time += frame.delta;
         const updating = update?.(frame);
         if (updating instanceof Promise) await updating;
         const updateMs = performance.now() - started;
@@ -94,7 +106,7 @@ export class Application implements App {
         // While an update waited, anything may have happened.
         if (this.#closed || device !== gpu.device) return;
         this.#lastSize = frame;
-        const picture = this.#picture(frame);
+        const picture = { ...this.#picture(frame), mayLag };
         try {
           const cost = this.#renderer.draw(this.scene, picture, gpu.surface, this.#hud.showsPanel);
           if (cost) this.#lastCost = { ...cost, cpuMs: cost.cpuMs + updateMs };
@@ -159,7 +171,8 @@ export class Application implements App {
   async #upload(scene: Scene): Promise<void> {
     const { device, source } = this.gpu;
     const attempt = async (): Promise<void> => {
-      this.#renderer.upload(scene, this.#plainPicture());
+      // A pass that is left out of a frame loses what its shaders keep in buffers.
+      this.#renderer.upload(scene, { ...this.#plainPicture(), passes: this.#passes });
       if (source.runtime.reportsErrorsLate) await device.flush();
     };
     try {
@@ -214,7 +227,7 @@ export class Application implements App {
     const { cpuMs: cpuFrameMs, drawCalls } = this.#lastCost;
     const { gpuFrameMs } = this.#renderer;
     const overlay = this.#hud.overlay({ cpuFrameMs, gpuFrameMs, drawCalls }, size);
-    return { views: this.views, samples: this.samples, overlay };
+    return { views: this.views, samples: this.samples, overlay, passes: this.#passes };
   }
 
   /** True if the panel or the controls used the event. */

@@ -1,4 +1,4 @@
-import type { View } from "../../renderer/mod.ts";
+import type { Pass, View } from "../../renderer/mod.ts";
 import type { Leak } from "../../rhi/mod.ts";
 import type { Bounds, Camera, Model, Scene, Vec3 } from "../../scene/mod.ts";
 import type { Progress } from "../hud/progress.ts";
@@ -68,7 +68,12 @@ export interface App extends AsyncDisposable {
     type: Type,
     listener: (event: GpuEvent & { readonly type: Type }) => void,
   ): () => void;
-  /** Calls `update` and draws, each frame, until `stop`, the close button, Escape or Ctrl-C. */
+  /** Adds your own GPU work to every frame. Call the result to remove it. */
+  addPass(pass: Pass): () => void;
+  /**
+   * In each frame, advances the scene's time, calls `update` and draws. It ends with `stop`, the close
+   * button, Escape or Ctrl-C.
+   */
   run(update?: (frame: Frame) => unknown, options?: RunOptions): Promise<RunReport>;
   /** Ends the current run after its current frame. */
   stop(): void;
