@@ -82,7 +82,10 @@ export interface App extends AsyncDisposable {
    * framed more closely, by its vertices, as it stands when it is added and not moved.
    */
   fit(subject?: Bounds | Model): void;
-  /** Uploads another scene and draws it from then on. If the GPU refuses it, the old one stays. */
+  /**
+   * Uploads another scene and draws it from then on. If it does not fit, this rejects with an
+   * "out-of-memory" `RhiError` that says how much it needs, and the old one stays.
+   */
   replaceScene(scene: Scene): Promise<void>;
   /** Logs a message, and shows it over the picture for a few seconds. */
   notify(message: string, kind?: "info" | "error"): void;

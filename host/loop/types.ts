@@ -54,7 +54,10 @@ export interface Gpu extends AsyncDisposable {
   /** How many times a lost device has been replaced. */
   readonly recoveries: number;
 
-  /** Listens for one kind of event. Call the result to stop listening. */
+  /**
+   * Listens for one kind of event. Call the result to stop listening. A listener's error rejects the
+   * call under way, or else the next `run`, `ready` or `close`; other listeners still hear.
+   */
   on<Type extends GpuEvent["type"]>(
     type: Type,
     listener: (event: GpuEvent & { readonly type: Type }) => void,

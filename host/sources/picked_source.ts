@@ -76,9 +76,8 @@ class PickedSource implements Source {
     const old = this.#held!;
     await freeOldDevices();
     const picked = await this.#picker.recover(options);
-    const held = this.#hold(picked);
+    old.detach(this.#hold(picked));
     if (picked.change) this.#key = undefined;
-    else old.detach(held);
     return await this.#link(picked.change);
   }
 
