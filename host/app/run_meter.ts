@@ -24,7 +24,8 @@ export class RunMeter {
   }
 
   report(): RunReport {
-    const times = this.#cpuMs.slice(0, this.#frames).sort(), middle = (times.length - 1) / 2;
+    const times = this.#cpuMs.slice(0, this.#frames).sort();
+    const middle = (times.length - 1) / 2;
     return {
       frames: this.#frames,
       firstFrameMs: this.#firstFrameMs,

@@ -31,7 +31,8 @@ export class TimedSurface implements Surface {
   }
 
   acquire(): TextureViewHandle {
-    const started = performance.now(), view = this.inner.acquire();
+    const started = performance.now();
+    const view = this.inner.acquire();
     this.waitedMs += performance.now() - started;
     return view;
   }

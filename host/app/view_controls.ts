@@ -43,7 +43,8 @@ export class ViewControls implements Controls {
 
   /** The main camera takes a three-quarter view; the others keep their directions. */
   fit(subject: Bounds | Model, views: readonly View[], size: WindowSize): void {
-    const outline = outlineOf(subject), main = this.#main;
+    const outline = outlineOf(subject);
+    const main = this.#main;
     if (!outline) return;
     turnToThreeQuarterView(main, outline);
     for (

@@ -20,7 +20,8 @@ export function userPath(path: string): string {
 
 /** Where a screenshot goes. Fails before any drawing if it could not be saved, and changes no file. */
 export function screenshotPath(typed: string, typedModel: string | undefined): string {
-  const path = userPath(typed), model = typedModel && userPath(typedModel);
+  const path = userPath(typed);
+  const model = typedModel && userPath(typedModel);
   const existing = statOf(path);
   if (existing?.isDirectory) throw cannotWrite(path, "it is a folder; name a file inside it");
   if (existing && model && statOf(model) && Deno.realPathSync(path) === Deno.realPathSync(model)) {

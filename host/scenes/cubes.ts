@@ -60,7 +60,8 @@ export class Cubes implements Demo {
 
   /** Adds the object that belongs at a place in the grid. */
   add(index: number): SceneObject {
-    const { positions } = this.#grid, at = index * 3;
+    const { positions } = this.#grid;
+    const at = index * 3;
     const object = this.scene.add(this.#meshes[meshOf(index)], this.#materials[materialOf(index)]);
     object.setPosition(positions[at], positions[at + 1], positions[at + 2]);
     return object;
@@ -77,7 +78,9 @@ export class Cubes implements Demo {
   }
 
   #bobAll(seconds: number): void {
-    const { objects } = this, { positions } = this.#grid, heights = bobHeights(seconds);
+    const { objects } = this;
+    const { positions } = this.#grid;
+    const heights = bobHeights(seconds);
     for (let index = 0, at = 0; index < objects.length; index++, at += 3) {
       const y = positions[at + 1] + heights[phaseOf(index)];
       objects[index].setPosition(positions[at], y, positions[at + 2]);

@@ -102,7 +102,8 @@ export class CubeGrid {
       this.positions[index * 3 + 1] = Math.floor(index / side ** 2) - (layers - 1) / 2;
       this.positions[index * 3 + 2] = Math.floor(index / side) % side - (side - 1) / 2;
     }
-    const across = side / 2, up = layers / 2;
+    const across = side / 2;
+    const up = layers / 2;
     this.bounds = { min: [-across, -up, -across], max: [across, up, across] };
     this.distance = distanceToSee(across * Math.SQRT2, up);
   }
@@ -118,7 +119,8 @@ export class CubeGrid {
 
 /** The least distance from which the cylinder that the turning grid sweeps fits top to bottom. */
 function distanceToSee(radius: number, halfHeight: number): number {
-  const sin = Math.sin(ELEVATION), cos = Math.cos(ELEVATION);
+  const sin = Math.sin(ELEVATION);
+  const cos = Math.cos(ELEVATION);
   const forNearRim = (y: number): number =>
     Math.abs(y * cos - radius * sin) / Math.tan(FOV_Y / 2) + radius * cos + y * sin;
   return Math.max(forNearRim(halfHeight), forNearRim(-halfHeight));

@@ -23,7 +23,8 @@ export class CanvasWindow {
         "Cannot draw on this canvas: it already has a 2D or WebGL context. Give a fresh one.",
       );
     }
-    const { style, tabIndex } = canvas, { contain, containIntrinsicSize } = style;
+    const { style, tabIndex } = canvas;
+    const { contain, containIntrinsicSize } = style;
     // A canvas that CSS does not size takes its size from its pixels, and would grow every frame.
     style.containIntrinsicSize = `${canvas.width}px ${canvas.height}px`;
     style.contain = "size";
@@ -32,7 +33,8 @@ export class CanvasWindow {
     this.#layout = { contentRect: { width: canvas.clientWidth, height: canvas.clientHeight } };
     const observer = new page.ResizeObserver((entries) => this.#layout = entries.at(-1)!);
     observer.observe(canvas);
-    const { signal } = this.#stop, { document } = page;
+    const { signal } = this.#stop;
+    const { document } = page;
     listenForInput(canvas, (event) => this.#take(event), signal);
     const reportVisibility = (): void =>
       void this.#take({ type: document.hidden ? "minimize" : "restore" });
@@ -69,7 +71,8 @@ export class CanvasWindow {
 
   /** A `resize` if the size or the scale has changed. Call it before each frame. */
   poll(): readonly WindowEvent[] {
-    const { size, scale } = this, now = JSON.stringify([size, scale]);
+    const { size, scale } = this;
+    const now = JSON.stringify([size, scale]);
     if (now === this.#reported) return [];
     this.#reported = now;
     return [{ type: "resize", ...size, scale }];

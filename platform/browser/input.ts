@@ -65,7 +65,8 @@ export function listenForInput(
   on<DomMouseEvent>("mousemove", (dom) => {
     releaseButtons(dom.buttons);
     // Browsers disagree on the unit of `movementX`.
-    const mouse = mouseOf(dom), from = last ?? mouse;
+    const mouse = mouseOf(dom);
+    const from = last ?? mouse;
     last = mouse;
     drag &&= { ...mouse, buttons: drag.buttons };
     offer(dom, { type: "mousemove", ...mouse, deltaX: mouse.x - from.x, deltaY: mouse.y - from.y });
@@ -91,6 +92,7 @@ function modifiersOf(dom: DomModifiers): Modifiers {
 }
 
 function mouseOf(dom: DomMouseEvent): MouseState {
-  const scale = page.devicePixelRatio, { offsetX, offsetY, buttons } = dom;
+  const scale = page.devicePixelRatio;
+  const { offsetX, offsetY, buttons } = dom;
   return { x: offsetX * scale, y: offsetY * scale, buttons, modifiers: modifiersOf(dom) };
 }

@@ -51,7 +51,8 @@ export class BrowserGpuPicker {
     }
     // Each failure rejects an adapter, so this ends.
     while (true) {
-      const selection = this.#decide(this.#gpu), candidate = this.#candidateOf(selection);
+      const selection = this.#decide(this.#gpu);
+      const candidate = this.#candidateOf(selection);
       const result = await this.#attach(candidate);
       if (!("code" in result)) return { device: result, selection: this.#current = selection };
       candidate.rejections.push(result);
@@ -63,7 +64,8 @@ export class BrowserGpuPicker {
    * within a minute. A specific request never moves.
    */
   async recover(): Promise<BrowserGpu> {
-    const selection = this.#current!, candidate = this.#candidateOf(selection);
+    const selection = this.#current!;
+    const candidate = this.#candidateOf(selection);
     let cause = "its device was lost three times within a minute";
     for (const delay of this.#losses.record(candidate) ? REOPEN_DELAYS_MS : []) {
       await new Promise((resolve) => setTimeout(resolve, delay));
@@ -87,7 +89,8 @@ export class BrowserGpuPicker {
 
   /** Opens the adapter with this index, which from then on counts as a specific request. */
   async switchTo(index: number): Promise<BrowserGpu> {
-    const selection = this.#decide(index), candidate = this.#candidateOf(selection);
+    const selection = this.#decide(index);
+    const candidate = this.#candidateOf(selection);
     const result = await this.#attach(candidate);
     if ("code" in result) {
       const message = `Cannot switch to ${selectedAdapter(selection).name}: ${result.message}.`;

@@ -56,7 +56,8 @@ export class WaylandFrames {
   }
 
   #send(request: number, creates: Deno.PointerValue): Deno.PointerValue {
-    const { windowHandle } = this.handle, newId = new BigUint64Array(1);
+    const { windowHandle } = this.handle;
+    const newId = new BigUint64Array(1);
     return wayland.wl_proxy_marshal_array_constructor(windowHandle, request, newId, creates);
   }
 }

@@ -84,7 +84,8 @@ function scopeOf(groups: readonly Group[]): UsageScope {
 const cleared = new WeakMap<Group, readonly Group[]>();
 
 function checkTogether(groups: readonly Group[]): void {
-  const last = groups.at(-1), known = last && cleared.get(last);
+  const last = groups.at(-1);
+  const known = last && cleared.get(last);
   if (!last || (known && groups.every((group, index) => group === known[index]))) return;
   scopeOf(groups);
   cleared.set(last, groups);

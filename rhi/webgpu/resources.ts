@@ -91,7 +91,8 @@ const latestViews = new WeakMap<GPUTexture, { key: string; view: GPUTextureView 
 function createView({ label, info }: Resource<"textureView">): GPUTextureView {
   const { kind, baseMip, mipCount, baseLayer, layerCount, depthOnly } = info;
   const key = `${kind} ${baseMip} ${mipCount} ${baseLayer} ${layerCount} ${depthOnly} ${label}`;
-  const texture = native(info.texture), latest = latestViews.get(texture);
+  const texture = native(info.texture);
+  const latest = latestViews.get(texture);
   if (latest?.key === key) return latest.view;
   const view = texture.createView({
     label,

@@ -44,8 +44,7 @@ systemTest("every import obeys the table of layers", async () => {
 });
 
 systemTest("no files import each other in a circle, types included", async () => {
-  const files = sourceFiles().filter((file) => /^(host|platform|rhi|select)\//.test(file));
-  const graph = await importGraph(ROOT, files);
+  const graph = await importGraph(ROOT, sourceFiles());
   assert.ok(graph["host/gpu.ts"].includes("host/loop/types.ts"), "the graph has imports of types");
   assert.deepEqual(circles(graph), []);
 });
