@@ -3,6 +3,12 @@ import { enlarged } from "./typed_arrays.ts";
 export const NO_SLOTS: Uint32Array = new Uint32Array(0);
 
 const LAST_STAMP = 2 ** 31 - 1;
+/**
+ * A list that keeps filling up gives up after this share of its room, since all will likely change
+ * again. It tries its whole room at intervals, in case fewer do by now.
+ */
+const HASTY_SHARE = 1 / 16;
+const RETRY_INTERVAL = 16;
 
 /**
  * The slots that changed in one way. Each is stamped with the revision after which it last did, so
@@ -22,6 +28,10 @@ export class ChangeList {
   #allStamp = 0;
   #open = NO_SLOTS;
   #openCount = 0;
+  /** How many slots it lists before it is full. */
+  #limit = 0;
+  /** How many of the latest intervals in a row were full. */
+  #fullRun = 0;
   /** The list of the latest closed interval, whose memory the next one but one reuses. */
   #closed = NO_SLOTS;
   #closedCount = 0;
@@ -49,11 +59,12 @@ export class ChangeList {
     this.#stamps = enlarged(this.#stamps, capacity);
     this.#open = enlarged(this.#open, room);
     this.#closed = enlarged(this.#closed, room);
+    this.#limit = room;
   }
 
   mark(slot: number): void {
     if (this.full || this.#stamps[slot] === this.#stamp) return;
-    if (this.#openCount === this.#open.length) this.full = true;
+    if (this.#openCount === this.#limit) this.full = true;
     else {
       this.#stamps[slot] = this.#stamp;
       this.#open[this.#openCount++] = slot;
@@ -64,6 +75,9 @@ export class ChangeList {
   close(revision: number): void {
     if (!this.isEmpty) this.#anyStamp = this.#stamp;
     if (this.full) this.#allStamp = this.#stamp;
+    this.#fullRun = this.full ? this.#fullRun + 1 : 0;
+    const isHasty = this.#fullRun % RETRY_INTERVAL > 1;
+    this.#limit = Math.ceil(this.#open.length * (isHasty ? HASTY_SHARE : 1));
     const spare = this.#closed;
     this.#closed = this.#open;
     this.#closedCount = this.#openCount;

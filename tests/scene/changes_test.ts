@@ -53,6 +53,22 @@ Deno.test("a frame in which all move is reported as all, to the readers that mis
   assert.deepEqual(changesOf(after, during.revision).moved, [7]);
 });
 
+Deno.test("after many frames in which all move, fewer are listed again", () => {
+  const { scene, objects } = sceneOf(1024);
+  let frame = 0;
+  const move = (count: number) => {
+    const before = read(scene).revision;
+    frame++;
+    for (const object of objects.slice(0, count)) object.setPosition(frame, 0, 0);
+    return changesOf(read(scene), before).moved?.length;
+  };
+  for (const [count, mostFrames] of [[10, 1], [200, 16]]) {
+    for (let i = 0; i < 20; i++) assert.equal(move(1024), undefined);
+    for (let i = 1; i < mostFrames; i++) move(count);
+    assert.deepEqual([move(count), move(count)], [count, count]);
+  }
+});
+
 Deno.test("stamps outlast 32 bits of revisions", () => {
   const list = new ChangeList(1, 1);
   list.grow(8);
