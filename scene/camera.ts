@@ -3,6 +3,7 @@ import { requireAtLeast, requireChoice, requireFloats, requireNumbers } from "./
 import type { NodeLinks, SceneNode } from "./node.ts";
 import { checkName } from "./node_handle.ts";
 import { checkProjection, halfHeightOf, type Projection, projectionMatrix } from "./projection.ts";
+import { rotationArguments, vectorArguments } from "./setter_arguments.ts";
 import {
   affineMatrix,
   facingRotation,
@@ -107,7 +108,7 @@ export class Camera implements SceneNode {
   }
   set position(position: Vec3) {
     requireFloats("a camera's position", position, 3);
-    this.#node.setPosition(...position);
+    this.#node.setPosition(position);
   }
 
   /** Its turn in its parent's space, from looking along -Z with +Y up. */
@@ -115,7 +116,7 @@ export class Camera implements SceneNode {
     return this.#node.shape.rotation;
   }
   set rotation(rotation: Quaternion) {
-    this.#node.setUnitRotation(...unitQuaternion(rotation));
+    this.#node.setRotation(unitQuaternion(rotation));
   }
 
   /** Where it stands in the world. Setting it does nothing below a parent with a scale of zero. */
@@ -301,17 +302,17 @@ export class Camera implements SceneNode {
 
   /** Moves it in its parent's space, in metres. */
   setPosition(x: number, y: number, z: number): void {
-    this.#node.setPosition(x, y, z);
+    this.#node.setPosition(vectorArguments("a position", x, y, z));
   }
 
   /** Turns it in its parent's space. */
   setRotation(x: number, y: number, z: number, w: number): void {
-    this.#node.setRotation(x, y, z, w);
+    this.#node.setRotation(rotationArguments(x, y, z, w));
   }
 
   /** Scales its children. */
   setScale(x: number, y: number = x, z: number = x): void {
-    this.#node.setScale(x, y, z);
+    this.#node.setScale(vectorArguments("a scale", x, y, z));
   }
 
   /** Sets its whole transform in its parent's space. */

@@ -89,7 +89,7 @@ export class StoredLight extends NodeHandle implements Light, NodeContent {
       throw new SceneError("removed", "Cannot change a light that was removed from its scene");
     }
     const next = changeLight(changes, this.#settings);
-    if (changes.position !== undefined) node.setPosition(...next.position);
+    if (changes.position !== undefined) node.setPosition(next.position);
     if (changes.visible !== undefined) node.setVisible(next.visible);
     const aimsInWorld = node.isCarried && changes.direction !== undefined;
     if (aimsInWorld) {

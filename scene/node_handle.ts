@@ -1,5 +1,6 @@
 import { requireKnown, SceneError } from "./error.ts";
 import type { NodeLinks, NodeOptions, SceneNode } from "./node.ts";
+import { rotationArguments, vectorArguments } from "./setter_arguments.ts";
 import { affineMatrix, checkPlacement, type Matrix, place } from "./transform.ts";
 import {
   childrenOf,
@@ -116,15 +117,15 @@ export class NodeHandle implements SceneNode, Linkable {
   }
 
   setPosition(x: number, y: number, z: number): void {
-    this.#node.setPosition(x, y, z);
+    this.#node.setPosition(vectorArguments("a position", x, y, z));
   }
 
   setRotation(x: number, y: number, z: number, w: number): void {
-    this.#node.setRotation(x, y, z, w);
+    this.#node.setRotation(rotationArguments(x, y, z, w));
   }
 
   setScale(x: number, y: number = x, z: number = x): void {
-    this.#node.setScale(x, y, z);
+    this.#node.setScale(vectorArguments("a scale", x, y, z));
   }
 
   setMatrix(matrix: Matrix): void {

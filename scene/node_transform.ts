@@ -75,26 +75,27 @@ export class NodeTransform {
     return affineAt(this.worldNumbers, this.worldAt);
   }
 
-  protected writePosition(x: number, y: number, z: number): boolean {
-    const changed = replace(this.numbers, this.at + POSITION, x, y, z);
+  protected writePosition(source: ArrayLike<number>, from: number): boolean {
+    const changed = replace(this.numbers, this.at + POSITION, source, from);
     if (changed) this.#isUnmoved = false;
     return changed;
   }
 
-  protected writeRotation(x: number, y: number, z: number, w: number): boolean {
+  protected writeRotation(q: ArrayLike<number>): boolean {
     this.split();
-    const { numbers, at } = this;
-    const changed = replace(numbers, at + ROTATION, x, y, z) || numbers[at + ROTATION + 3] !== w;
-    numbers[at + ROTATION + 3] = w;
+    const { numbers } = this;
+    const at = this.at + ROTATION;
+    const changed = replace(numbers, at, q, 0) || numbers[at + 3] !== q[3];
+    numbers[at + 3] = q[3];
     if (changed) this.join();
     return changed;
   }
 
   /** A new scale also ends any shear. */
-  protected writeScale(x: number, y: number, z: number): boolean {
+  protected writeScale(scale: ArrayLike<number>): boolean {
     this.split();
-    const scaled = replace(this.numbers, this.at + SCALE, x, y, z);
-    const changed = replace(this.numbers, this.at + SHEAR, 0, 0, 0) || scaled;
+    const scaled = replace(this.numbers, this.at + SCALE, scale, 0);
+    const changed = replace(this.numbers, this.at + SHEAR, UNMOVED, SHEAR) || scaled;
     if (changed) this.join();
     return changed;
   }
@@ -107,15 +108,13 @@ export class NodeTransform {
   protected writeMatrix(m: Matrix): boolean {
     let reshaped = false;
     for (let axis = 0; axis < 3; axis++) {
-      const from = axis * 4;
-      const to = this.at + LOCAL + axis * 3;
-      if (replace(this.numbers, to, m[from], m[from + 1], m[from + 2])) reshaped = true;
+      if (replace(this.numbers, this.at + LOCAL + axis * 3, m, axis * 4)) reshaped = true;
     }
     if (reshaped) {
       this.#isSplit = false;
       this.#isUnmoved = false;
     }
-    return this.writePosition(m[12], m[13], m[14]) || reshaped;
+    return this.writePosition(m, 12) || reshaped;
   }
 
   /** Makes the world transform the local one, after the parent's world transform if there is one. */
@@ -165,8 +164,16 @@ function affineAt(numbers: Float64Array, at: number): Affine {
   };
 }
 
-/** Writes three numbers, and says whether any of them differed. */
-function replace(numbers: Float64Array, at: number, x: number, y: number, z: number): boolean {
+/** Copies three numbers, and says whether any of them differed. */
+function replace(
+  numbers: Float64Array,
+  at: number,
+  source: ArrayLike<number>,
+  from: number,
+): boolean {
+  const x = source[from];
+  const y = source[from + 1];
+  const z = source[from + 2];
   if (numbers[at] === x && numbers[at + 1] === y && numbers[at + 2] === z) return false;
   numbers[at] = x;
   numbers[at + 1] = y;

@@ -1,3 +1,4 @@
+import { NO_SHEAR } from "./basis_columns.ts";
 import { CarriedNode, type Mount } from "./carried_node.ts";
 import { requireVector, SceneError } from "./error.ts";
 import type { InstanceSet } from "./instances.ts";
@@ -7,6 +8,7 @@ import type { SceneNode } from "./node.ts";
 import { checkName } from "./node_handle.ts";
 import type { ObjectPage } from "./object_page.ts";
 import type { ObjectStore } from "./object_store.ts";
+import { rotationArguments, vectorArguments } from "./setter_arguments.ts";
 import { HIDDEN, PAGE_MASK } from "./snapshot.ts";
 import {
   affineMatrix,
@@ -15,7 +17,6 @@ import {
   type Matrix,
   matrixAffine,
   shapeBasis,
-  unitQuaternion,
 } from "./transform.ts";
 import {
   childrenOf,
@@ -28,7 +29,7 @@ import {
 import { type NodeContent, TreeNode } from "./tree_node.ts";
 import type { Quaternion, Vec3 } from "./vector.ts";
 
-/** One thing in a scene. Its setters allocate nothing, so call them as often as you like. */
+/** One thing in a scene. Moving, turning and scaling it allocate nothing. */
 export interface SceneObject extends SceneNode {
   /** Its geometry. */
   readonly mesh: Mesh;
@@ -153,25 +154,23 @@ export class StoredObject implements SceneObject, NodeContent, Linkable {
   }
 
   setPosition(x: number, y: number, z: number): void {
-    if (this.#node !== undefined) return this.#node.setPosition(x, y, z);
+    if (this.#node !== undefined) {
+      return this.#node.setPosition(vectorArguments("a position", x, y, z));
+    }
     requireVector("a position", x, y, z);
     this.#page.setPosition(this.row(), x, y, z);
   }
 
   setRotation(x: number, y: number, z: number, w: number): void {
-    if (this.#node !== undefined) return this.#node.setRotation(x, y, z, w);
-    const inverse = 1 / Math.sqrt(x * x + y * y + z * z + w * w);
-    if (!(inverse > 0 && inverse < 1e150)) {
-      return this.setRotation(...unitQuaternion([x, y, z, w]));
-    }
-    this.#page.setRotation(this.row(), x * inverse, y * inverse, z * inverse, w * inverse);
+    const rotation = rotationArguments(x, y, z, w);
+    if (this.#node !== undefined) this.#node.setRotation(rotation);
+    else this.#page.setRotation(this.row(), rotation);
   }
 
   setScale(x: number, y: number = x, z: number = x): void {
-    if (this.#node !== undefined) return this.#node.setScale(x, y, z);
-    requireVector("a scale", x, y, z);
-    this.#page.setScale(this.row(), x, y, z);
-    this.#page.setShear(this.row(), 0, 0, 0);
+    const scale = vectorArguments("a scale", x, y, z);
+    if (this.#node !== undefined) this.#node.setScale(scale);
+    else this.#page.setScale(this.row(), scale, NO_SHEAR);
   }
 
   setMatrix(matrix: Matrix): void {
@@ -205,7 +204,7 @@ export class StoredObject implements SceneObject, NodeContent, Linkable {
     const page = this.#page;
     const row = this.row();
     const node = new TreeNode(this, page.store.hierarchy, this);
-    node.setPosition(...page.position(row));
+    node.setPosition(page.position(row));
     node.setShape(page.shape(row));
     node.setVisible(this.visible);
     page.setLinked(row, true);

@@ -11,6 +11,8 @@ const { BASIS_LENGTH, HIDDEN, MIRRORED, PAGE_SLOTS, POSITION_LENGTH } = contract
 const ROTATION_LENGTH = 4;
 const SCALE_LENGTH = 3;
 const SHEAR_LENGTH = 3;
+const NO_ROTATION = Float64Array.of(0, 0, 0, 1);
+const NO_SCALE = Float64Array.of(1, 1, 1);
 /** The square of the greatest 32-bit float. */
 const GREATEST_SQUARE = 3.4e38 ** 2;
 
@@ -85,9 +87,8 @@ export class ObjectPage<Store> implements contract.TransformPage {
     this.flags[row] = 0;
     if (this.#names) this.#names[row] = undefined;
     this.setPosition(row, 0, 0, 0);
-    this.setRotation(row, 0, 0, 0, 1);
-    this.setScale(row, 1, 1, 1);
-    this.setShear(row, 0, 0, 0);
+    this.setRotation(row, NO_ROTATION);
+    this.setScale(row, NO_SCALE, NO_SHEAR);
   }
 
   setName(row: number, name: string): void {
@@ -142,9 +143,8 @@ export class ObjectPage<Store> implements contract.TransformPage {
   }
 
   setShape(row: number, { rotation, scale, shear }: Shape): void {
-    this.setRotation(row, ...rotation);
-    this.setScale(row, ...scale);
-    this.setShear(row, ...shear);
+    this.setRotation(row, rotation);
+    this.setScale(row, scale, shear);
   }
 
   setPosition(row: number, x: number, y: number, z: number): void {
@@ -159,31 +159,32 @@ export class ObjectPage<Store> implements contract.TransformPage {
     positions[at + 2] = z;
   }
 
-  setRotation(row: number, x: number, y: number, z: number, w: number): void {
+  setRotation(row: number, q: ArrayLike<number>): void {
     const rotations = this.#rotations;
     const at = row * ROTATION_LENGTH;
     if (!this.#reshaped.full) {
-      if (holds(rotations, at, x, y, z) && rotations[at + 3] === Math.fround(w)) return;
+      if (holds(rotations, at, q[0], q[1], q[2]) && rotations[at + 3] === Math.fround(q[3])) return;
       this.#reshaped.mark(this.#firstSlot + row);
     }
-    write(rotations, at, x, y, z);
-    rotations[at + 3] = w;
+    write(rotations, at, q[0], q[1], q[2]);
+    rotations[at + 3] = q[3];
   }
 
-  setScale(row: number, x: number, y: number, z: number): void {
+  setScale(row: number, scale: ArrayLike<number>, shear: ArrayLike<number>): void {
+    if (this.#shears || shear !== NO_SHEAR) this.#setShear(row, shear);
     const at = row * SCALE_LENGTH;
-    if (holds(this.#scales, at, x, y, z)) return;
-    write(this.#scales, at, x, y, z);
+    if (holds(this.#scales, at, scale[0], scale[1], scale[2])) return;
+    write(this.#scales, at, scale[0], scale[1], scale[2]);
     this.#reshaped.mark(this.#firstSlot + row);
-    this.setFlag(row, MIRRORED, x * y * z < 0);
+    this.setFlag(row, MIRRORED, scale[0] * scale[1] * scale[2] < 0);
   }
 
-  setShear(row: number, xy: number, xz: number, yz: number): void {
-    if (!this.#shears && xy === 0 && xz === 0 && yz === 0) return;
+  #setShear(row: number, shear: ArrayLike<number>): void {
+    if (!this.#shears && shear[0] === 0 && shear[1] === 0 && shear[2] === 0) return;
     const shears = this.#shears ??= new Float32Array(PAGE_SLOTS * SHEAR_LENGTH);
     const at = row * SHEAR_LENGTH;
-    if (holds(shears, at, xy, xz, yz)) return;
-    write(shears, at, xy, xz, yz);
+    if (holds(shears, at, shear[0], shear[1], shear[2])) return;
+    write(shears, at, shear[0], shear[1], shear[2]);
     this.#reshaped.mark(this.#firstSlot + row);
   }
 

@@ -79,8 +79,8 @@ export function removeSubtree(root: TreeNode): void {
   }
   for (const { node, worldPosition, worldRotation } of cameras) {
     node.afterRelinking();
-    node.setPosition(...worldPosition);
-    node.setUnitRotation(...worldRotation);
+    node.setPosition(worldPosition);
+    node.setRotation(worldRotation);
   }
   if (parent) reportIfIsolated(parent);
 }

@@ -1,14 +1,7 @@
-import { requireVector, SceneError } from "./error.ts";
+import { SceneError } from "./error.ts";
 import type { SceneNode } from "./node.ts";
 import { NodeTransform } from "./node_transform.ts";
-import {
-  type Affine,
-  basisShape,
-  checkMatrix,
-  type Matrix,
-  type Shape,
-  unitQuaternion,
-} from "./transform.ts";
+import { type Affine, basisShape, checkMatrix, type Matrix, type Shape } from "./transform.ts";
 import type { Quaternion, Vec3 } from "./vector.ts";
 
 /** What a node carries for a renderer: an object or a light. */
@@ -130,28 +123,22 @@ export class TreeNode extends NodeTransform {
     this.invalidate(VISIBILITY);
   }
 
-  setPosition(x: number, y: number, z: number): void {
-    requireVector("a position", x, y, z);
+  /** Takes a checked position. */
+  setPosition(position: ArrayLike<number>): void {
     this.beforePlacing();
-    this.afterPlacing(this.writePosition(x, y, z));
+    this.afterPlacing(this.writePosition(position, 0));
   }
 
-  setRotation(x: number, y: number, z: number, w: number): void {
-    const inverse = 1 / Math.sqrt(x * x + y * y + z * z + w * w);
-    if (inverse > 0 && inverse < 1e150) {
-      this.setUnitRotation(x * inverse, y * inverse, z * inverse, w * inverse);
-    } else this.setUnitRotation(...unitQuaternion([x, y, z, w]));
+  /** Takes a unit quaternion. */
+  setRotation(rotation: ArrayLike<number>): void {
+    this.beforePlacing();
+    this.afterPlacing(this.writeRotation(rotation));
   }
 
-  setUnitRotation(x: number, y: number, z: number, w: number): void {
+  /** Takes a checked scale. */
+  setScale(scale: ArrayLike<number>): void {
     this.beforePlacing();
-    this.afterPlacing(this.writeRotation(x, y, z, w));
-  }
-
-  setScale(x: number, y: number, z: number): void {
-    requireVector("a scale", x, y, z);
-    this.beforePlacing();
-    this.afterPlacing(this.writeScale(x, y, z));
+    this.afterPlacing(this.writeScale(scale));
   }
 
   setShape(shape: Shape): void {
@@ -171,8 +158,8 @@ export class TreeNode extends NodeTransform {
 
   /** Called when it has got another parent. */
   afterRelinking(): void {
+    // Resolving a transform also resolves the visibility.
     this.invalidate(TRANSFORM);
-    this.invalidate(VISIBILITY);
   }
 
   /** Brings its world transform and visibility up to date, parent first. */

@@ -166,6 +166,14 @@ Deno.test("moving a group marks only its subtree, and only as moved", () => {
   assertNear(after.lights[1].direction, [-1, 0, 0]);
 });
 
+Deno.test("a child keeps its basis in a frame in which every other object turns", () => {
+  const scene = new Scene();
+  scene.add(mesh, material, { parent: scene.addGroup({ scale: 2 }) });
+  read(scene);
+  for (let i = 0; i < 100; i++) scene.add(mesh, material, { rotation: QUARTER_TURN });
+  assert.deepEqual(slotOf(read(scene), 0).basis, [2, 0, 0, 0, 2, 0, 0, 0, 2]);
+});
+
 Deno.test("a child is as exact a billion metres out as a root is", () => {
   const scene = new Scene();
   const ship = scene.addGroup({ position: [1e9, 0, 0], rotation: QUARTER_TURN });
