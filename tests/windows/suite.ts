@@ -1,0 +1,136 @@
+/**
+ * `deno task test:windows [COMMAND...]`: the Windows build, run as its users run it. On Linux,
+ * COMMAND starts Windows' Deno under Wine, and the tests with stand-in GPUs run too.
+ */
+
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import type { SelectionReport } from "../../select/mod.ts";
+import { PERMISSION_FLAGS } from "../../tools/deno.ts";
+import { assertFails, centreIs, coverage, showsTriangles } from "../host/harness.ts";
+import { assert } from "../support/assert.ts";
+import { boxGlb, dracoBoxGlb } from "../support/gltf.ts";
+import { compareImages, type Image, readPng } from "../support/image.ts";
+import { ROOT, runTool } from "../support/process.ts";
+import { DISCRETE, INTEGRATED, pretendMachine, RADEON } from "../support/stand_in/mod.ts";
+import { closeWineDisplay, Desktop, IS_WINE, windowsPath } from "./desktop.ts";
+
+type Body = (desktop: Desktop) => Promise<void>;
+
+function test(name: string, body: Body, ignore = false): void {
+  Deno.test({ name, ignore }, async () => {
+    using desktop = new Desktop();
+    await body(desktop);
+  });
+}
+const standInTest = (name: string, body: Body) => test(`${name} (Wine only)`, body, !IS_WINE);
+Deno.test.afterAll(closeWineDisplay);
+
+const ESCAPE = ["key", "Escape"] as const;
+const differing = (a: Image, b: Image) => compareImages(a, b, 1).differingPixels;
+const chosenIn = ({ adapters, selected }: SelectionReport) => adapters[selected!];
+
+test("the task passes the self-test in a window", async (desktop) => {
+  const task = ["task", `--config=${windowsPath(join(ROOT, "deno.json"))}`, "run"];
+  const { status, stderr } = await desktop.deno([...task, "--self-test", "--size", "320x240"]);
+  assert.equal(status, 0, stderr);
+  assert.match(stderr, /Self-test passed: 2 views/);
+});
+
+for (const present of ["direct", "copy"]) {
+  test(`the picture follows resizes and a minimise, presented ${present}`, async (desktop) => {
+    const resizes = [400, 360, 500, 440, 480].map((width) => ["resize", width, 300] as const);
+    const actions = [...resizes, ["minimise"], ["restore"], ["close"]] as const;
+    const { image, report } = await desktop.drawn(["--present", present], { actions });
+    assert.deepEqual([image.width, image.height, report.recoveries], [480, 300, 0]);
+    assert.ok(showsTriangles(image));
+  });
+}
+
+test("a drag orbits, F frames again, and F1 shows the panel", async (desktop) => {
+  Deno.writeFileSync(desktop.path("box.glb"), boxGlb());
+  const after = async (...actions: (readonly ["drag", number] | readonly ["key", "F" | "F1"])[]) =>
+    (await desktop.drawn(["box.glb"], { actions: [...actions, ESCAPE] })).image;
+  const still = await after();
+  assert.ok(differing(still, await after(["drag", 40])) > 1000);
+  assert.equal(differing(still, await after(["drag", 40], ["key", "F"])), 0);
+  assert.ok(coverage(await after(["key", "F1"])).pixels > coverage(still).pixels + 1000);
+});
+
+test("a compressed model opens from a Windows path", async (desktop) => {
+  Deno.mkdirSync(desktop.path("my models"));
+  const model = desktop.path("my models/würfel #1.glb");
+  Deno.writeFileSync(model, await dracoBoxGlb([0, 1, 0, 1]));
+  for (const path of [windowsPath(model), "my models\\würfel #1.glb"]) {
+    assert.ok(centreIs((await desktop.drawn([path, "--frames", "2"])).image, 1), path);
+  }
+  assert.deepEqual(readdirSync(desktop.path(".")).filter((name) => name.endsWith(".tmp")), []);
+});
+
+test("Ctrl-C ends a run with its screenshot and report", async (desktop) => {
+  const { image, report } = await desktop.drawn([], { actions: [["ctrl-c"]] });
+  assert.ok(report.frames > 0 && showsTriangles(image));
+});
+
+test("the list's choice is stored, used and forgotten", async (desktop) => {
+  const list = async (...flags: string[]): Promise<SelectionReport> => {
+    const { status, stdout, stderr } = await desktop.gantry(["--list-gpus", "--json", ...flags]);
+    assert.equal(status, 0, stderr);
+    return JSON.parse(stdout);
+  };
+  assert.notEqual((await list("--gpu", "low", "--save-gpu")).selected, null);
+  assert.deepEqual(readdirSync(desktop.path("Roaming/gantry")), ["settings.json"]);
+  assert.equal((await list()).mode, "low-power");
+  assert.equal((await list("--forget-gpu")).mode, "auto");
+});
+
+test("a destroyed device is replaced", async (desktop) => {
+  const denoFlags = [`--preload=${windowsPath(join(ROOT, "tests/windows/lose_device.ts"))}`];
+  const { image, report } = await desktop.drawn(["--frames", "12"], { denoFlags });
+  assert.deepEqual([report.frames, report.recoveries, showsTriangles(image)], [12, 1, true]);
+});
+
+test("a bundle finds SDL2.dll beside it, and says where to put one", async (desktop) => {
+  const bundle = desktop.path("my bundle");
+  const args = ["task", "bundle", "--output", bundle];
+  await runTool(Deno.execPath(), { args, cwd: ROOT, timeoutMs: 300_000 });
+  Deno.writeFileSync(desktop.path("box.glb"), await dracoBoxGlb([0, 1, 0, 1]));
+  const command = [
+    ...["run", "--no-config", "--no-npm", "--no-remote", "--unstable-webgpu", ...PERMISSION_FLAGS],
+    ...["my bundle\\main.js", "box.glb", "--frames=2", "--size=320x240", "--screenshot=out.png"],
+  ];
+  assertFails(await desktop.deno(command, { moveSdlTo: "" }), 1, /SDL2\.dll .* beside the program/);
+  const { status, stderr } = await desktop.deno(command, { moveSdlTo: windowsPath(bundle) });
+  assert.equal(status, 0, stderr);
+  assert.ok(centreIs(await readPng(desktop.path("out.png")), 1));
+});
+
+standInTest("the list has every card, under both Vulkan and DX12", async (desktop) => {
+  using machine = await pretendMachine(INTEGRATED, DISCRETE, RADEON);
+  const { stdout } = await desktop.gantry(["--list-gpus", "--json"], { drivers: machine.env });
+  const { adapters }: SelectionReport = JSON.parse(stdout);
+  for (const api of ["vulkan", "dx12"]) {
+    const vendors = adapters.filter((entry) => entry.api === api).map(({ vendorId }) => vendorId);
+    assert.deepEqual(vendors.sort((a, b) => a - b), [0x1002, 0x10de, 0x8086], api);
+  }
+});
+
+standInTest("a hybrid laptop draws on the GPU that the mode asks for", async (desktop) => {
+  using machine = await pretendMachine(INTEGRATED, DISCRETE);
+  for (const [mode, gpu] of [["high-performance", DISCRETE], ["low-power", INTEGRATED]] as const) {
+    machine.clearLog();
+    const { report } = await desktop.drawn(["--gpu", mode, "--frames=3"], { drivers: machine.env });
+    assert.equal(chosenIn(report.selection).name, gpu.name);
+    assert.deepEqual(machine.drew("present"), [gpu.id]);
+  }
+});
+
+standInTest("a lost device is replaced, on another GPU if its own has gone", async (desktop) => {
+  for (const [loseForGood, last] of [[false, DISCRETE], [true, INTEGRATED]] as const) {
+    const failing = { ...DISCRETE, loseAtSubmits: [6], loseForGood };
+    using machine = await pretendMachine(INTEGRATED, failing);
+    const { report, image } = await desktop.drawn(["--frames=12"], { drivers: machine.env });
+    assert.deepEqual([report.frames, report.recoveries, showsTriangles(image)], [12, 1, true]);
+    assert.equal(machine.drew("present").at(-1), last.id);
+  }
+});
