@@ -99,6 +99,12 @@ function withoutTextInput(system: WindowSystem): Environment {
   };
 }
 
+/** sdl2-compat hides Wayland's scale by a hint that it sets as it starts. Only a variable beats that. */
+function withTrueScale(): Environment {
+  const name = "SDL_VIDEO_WAYLAND_SCALE_TO_DISPLAY";
+  return { [name]: variable(name) ?? "0" };
+}
+
 /** Connects to the display. The connection is never closed: GPU surfaces may outlive windows. */
 export function startVideo(): Video {
   const systems = windowSystems();
@@ -112,6 +118,7 @@ export function startVideo(): Video {
 /** An X server resets when its last client leaves, and hangs up on whoever is just connecting. */
 function connectTo(sdl: Sdl, system: WindowSystem): boolean {
   using _input = overrideEnvironment(takesText ? {} : withoutTextInput(system));
+  using _scale = overrideEnvironment(system === "wayland" ? withTrueScale() : {});
   // Naming the driver stops SDL from settling for one that shows nothing.
   const attempt = (): boolean => sdl.SDL_VideoInit(cString(SDL_DRIVERS[system])) === 0;
   return attempt() || (system === "x11" && attempt());

@@ -139,7 +139,8 @@ static void unload(void) {
 }
 
 __attribute__((constructor)) static void load(int argc, char **argv) {
-  for (int i = 0; i < argc; i++) is_survey |= !strcmp(argv[i], "--gantry-survey-child");
+  // Wine drops its own first argument, and leaves the count as it was.
+  for (int i = 0; i < argc && argv[i]; i++) is_survey |= !strcmp(argv[i], "--gantry-survey-child");
   Dl_info self;
   dladdr((void *)load, &self);
   char path[2 * TEXT], key[TEXT], value[TEXT];
