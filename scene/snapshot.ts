@@ -21,6 +21,10 @@ export const BASIS_LENGTH = 9;
 export const HIDDEN = 1;
 /** In {@link TransformPage.flags}: the object's world transform turns space inside out. */
 export const MIRRORED = 2;
+/** In {@link TransformPage.flags}: the object is left out of shadow maps. */
+export const CASTS_NO_SHADOW = 4;
+/** In {@link TransformPage.flags}: the object is lit as if nothing cast a shadow. */
+export const RECEIVES_NO_SHADOW = 8;
 
 /** The world transforms of {@link PAGE_SLOTS} neighbouring slots. A page never moves. */
 export interface TransformPage {

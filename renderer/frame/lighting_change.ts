@@ -11,7 +11,7 @@ import type { World } from "../world/world.ts";
 
 /** What a view has once needed it keeps, so that switching something off compiles nothing. */
 export function lightingFor(scene: SceneContents, had?: LightingFeatures): LightingFeatures {
-  return { environment: scene.environment > 0 || (had?.environment ?? false) };
+  return { environment: scene.environment > 0 || (had?.environment ?? false), shadows: false };
 }
 
 /** Whether a world can be drawn in a context without compiling. If not, compiles one pipeline. */

@@ -13,6 +13,7 @@ import { DrawList } from "../world/draw_list.ts";
 import type { DrawContext } from "../world/draws.ts";
 import { Frustum } from "../world/frustum.ts";
 import type { World } from "../world/world.ts";
+import { describeFrustum, type DrawnView } from "./drawn_view.ts";
 import { isReadyFor, lightingFor } from "./lighting_change.ts";
 import type { Target } from "./targets.ts";
 import { ViewLights } from "./view_lights.ts";
@@ -31,11 +32,8 @@ export interface ViewSettings {
   readonly mayLag: boolean;
 }
 
-const eye = new Float64Array(3);
-const eyeWords = new Uint32Array(eye.buffer);
-
 /** A camera's view of a world, with what the GPU keeps for it from frame to frame. */
-export class ViewState {
+export class ViewState implements DrawnView {
   readonly frustum = new Frustum();
   readonly list: DrawList;
   readonly lights: ViewLights;
@@ -47,7 +45,7 @@ export class ViewState {
   readonly #uniforms: UniformBuffer;
   readonly #contexts = new KeyedMap<Pick<DrawContext, "format" | "lighting">, DrawContext>((
     { format, lighting },
-  ) => [...formatParts(format), lighting.environment]);
+  ) => [...formatParts(format), lighting.environment, lighting.shadows]);
 
   constructor(
     readonly scope: Scope,
@@ -76,25 +74,15 @@ export class ViewState {
     this.#chooseContext();
   }
 
-  #describe({ floats, integers }: UniformPart): void {
+  #describe(uniforms: UniformPart): void {
+    const { floats } = uniforms;
     const { frustum, world, settings: { camera, viewport, background } } = this;
     const { at } = VIEW;
-    floats.set(frustum.matrix, at.relative_to_clip);
-    eye.set(frustum.eye);
-    for (let axis = 0; axis < 3; axis++) {
-      integers[at.eye_low + axis] = eyeWords[2 * axis];
-      integers[at.eye_high + axis] = eyeWords[2 * axis + 1];
-    }
-    floats.set(frustum.eye, at.eye);
-    floats.set(frustum.forward, at.forward);
-    floats.set(frustum.planes, at.planes);
-    floats[at.orthographic] = Number(frustum.orthographic);
+    describeFrustum(uniforms, frustum, viewport);
     floats[at.exposure] = camera.exposure;
     floats[at.tone_mapped] = Number(camera.toneMapping !== "none");
     // Otherwise the passing time alone would cost a still frame an upload.
     if (world.usesTime) floats[at.time] = world.scene.time;
-    floats.set([viewport.x, viewport.y], at.origin);
-    floats.set([viewport.width, viewport.height], at.size);
     if (background) floats.set(background, at.background);
   }
 

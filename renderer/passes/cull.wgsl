@@ -32,6 +32,9 @@ fn is_visible(index: u32) -> bool {
     if entry.object == VACANT || index < batch.start || index >= batch.end {
         return false;
     }
+    if (entry.material & view.skipped_marks) != 0u {
+        return false;
+    }
     let object = objects[entry.object];
     let basis = mat3x3f(object.x_axis, object.y_axis, object.z_axis);
     let center = relative_position(object) + basis * batch.center;

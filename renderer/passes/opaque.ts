@@ -1,7 +1,7 @@
 /** Draws a view's opaque and masked objects. */
 
+import type { DrawnView } from "../frame/drawn_view.ts";
 import type { Frame } from "../frame/state.ts";
-import type { ViewState } from "../frame/view.ts";
 import { onceFor } from "../gpu/once_for.ts";
 import { Bundles } from "../world/bundles.ts";
 import type { DrawList } from "../world/draw_list.ts";
@@ -11,7 +11,7 @@ const bundlesOf = onceFor((list: DrawList) =>
   onceFor((context: DrawContext) => new Bundles(list, context))
 );
 
-export function opaque({ commands }: Frame, { list, context, settings }: ViewState): void {
+export function opaque({ commands }: Frame, { list, context, settings }: DrawnView): void {
   const { target, viewport } = settings;
   if (list.world.isCulledOnGpu) {
     const bundles = bundlesOf(list)(context).current();

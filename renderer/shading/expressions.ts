@@ -76,6 +76,10 @@ function expression(instruction: Instruction, ir: MaterialIr, supplied?: Supplie
   const type = wgslType(width);
   const values = operands.map((operand) => `v${operand}`);
   const [immediate] = immediates;
+  // A vertex must move in a shadow map as it does in the picture.
+  if (operation === "viewDirection" && !supplied) {
+    return "towards_eye(point.position - view.viewer)";
+  }
   if (operation in READINGS) return READINGS[operation];
   if (operation in OPERATORS) return values.join(` ${OPERATORS[operation]} `);
   switch (operation) {

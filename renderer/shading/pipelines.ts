@@ -86,20 +86,21 @@ function compile(
   label: string,
   layouts: readonly BindGroupLayoutHandle[],
 ): RenderPipelineHandle {
-  const { ir, isWide } = variant;
-  const blended = variant.alphaMode === "blend";
+  const { ir, isWide, depthOnly, alphaMode } = variant;
+  const blended = alphaMode === "blend" && !depthOnly;
   checkUserCode(scope, ir, label);
   try {
     return scope.own(scope.device.createRenderPipeline({
       label,
       shader: compileShader(scope, label, materialShader(variant)),
+      fragmentEntry: depthOnly && alphaMode !== "opaque" ? "fragment_depth" : undefined,
       layouts,
       vertexBuffers: vertexBuffers(variant),
       topology: TOPOLOGIES[isWide ? "triangles" : variant.topology],
-      cull: CULLED[isWide ? "both" : faces],
+      cull: CULLED[isWide || depthOnly ? "both" : faces],
       frontFace: variant.mirrored ? "cw" : "ccw",
       samples: format.samples,
-      colors: [{ format: format.colorFormat!, blend: blended ? OVER : undefined }],
+      colors: depthOnly ? [] : [{ format: format.colorFormat!, blend: blended ? OVER : undefined }],
       depth: { format: format.depthFormat!, write: !blended, compare: "greater-equal" },
     }));
   } catch (error) {

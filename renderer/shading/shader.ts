@@ -7,6 +7,7 @@ import { renamed } from "./user_code.ts";
 import { hasAttribute, type ShaderVariant } from "./variant.ts";
 import { varyingHooks } from "./varyings.ts";
 import { vertexHooks } from "./vertex_input.ts";
+import depthOnly from "./wgsl/depth_only.wgsl" with { type: "text" };
 import directLight from "./wgsl/direct_light.wgsl" with { type: "text" };
 import environmentLight from "./wgsl/environment_light.wgsl" with { type: "text" };
 import glowing from "./wgsl/glowing.wgsl" with { type: "text" };
@@ -52,6 +53,7 @@ export function materialShader(variant: ShaderVariant): string {
     evaluateHook(ir, varyings.supplied),
     cutOutHook(variant),
     shadeHook(variant),
+    variant.depthOnly ? depthOnly : "",
     ...ir.sources.map(renamed),
   ].join("\n");
 }
@@ -86,7 +88,7 @@ function cutOutHook({ alphaMode, ir }: ShaderVariant): string {
 }
 
 function shadeHook(variant: ShaderVariant): string {
-  if (!variant.ir.isLit) return unlit;
+  if (!variant.ir.isLit || variant.depthOnly) return unlit;
   const hasNormal = variant.topology === "triangles" || hasAttribute(variant, "normal");
   if (!hasNormal) return toneMapping + glowing;
   const ambientLight = variant.lighting.environment ? environmentLight : noAmbientLight;

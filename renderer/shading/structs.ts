@@ -20,7 +20,15 @@ export const VIEW = struct("View", {
   origin: "vec2f",
   size: "vec2f",
   background: "vec3f",
+  /** Entries with any of these marks are left out. */
+  skipped_marks: "u32",
+  /** In a shadow map, the relative position of the camera that the shadows are for. */
+  viewer: "vec3f",
 });
+
+/** An entry's `material` is a record's index, with its object's marks in the bits above. */
+export const MARKS = { castsNoShadow: 1 << 28, receivesNoShadow: 1 << 29 } as const;
+export const RECORD_MASK = MARKS.castsNoShadow - 1;
 
 /** The position is three f64s. Their words fill the gaps, so that a record is one cache line. */
 export const OBJECT = struct("Object", {

@@ -5,6 +5,7 @@ import type { MaterialIr } from "./ir.ts";
 /** The parts of the lighting that a view's shaders have. They leave the others out. */
 export interface LightingFeatures {
   readonly environment: boolean;
+  readonly shadows: boolean;
 }
 
 /** Everything that changes a material's shader. */
@@ -20,6 +21,8 @@ export interface ShaderVariant {
   readonly alphaMode: AlphaMode;
   readonly doubleSided: boolean;
   readonly lighting: LightingFeatures;
+  /** Whether it draws into a shadow map, and so shades nothing. */
+  readonly depthOnly: boolean;
 }
 
 export function hasAttribute({ layout }: ShaderVariant, name: string): boolean {
@@ -36,6 +39,8 @@ export function variantParts(variant: ShaderVariant): unknown[] {
     variant.alphaMode,
     variant.doubleSided,
     variant.ir.isLit && variant.lighting.environment,
+    variant.ir.isLit && variant.lighting.shadows,
+    variant.depthOnly,
     variant.layout,
     variant.ir.content,
   ];

@@ -75,6 +75,7 @@ function pointMembers(variant: ShaderVariant): Varying[] {
       uses("uv", set) && has(`uv${set}`),
       { name: `uv${set}`, type: "vec2f" },
     ]),
+    [ir.isLit && variant.lighting.shadows, { name: "receives_shadow", type: "u32", flat: true }],
     [true, { name: "material", type: "u32", flat: true }],
   ];
   return candidates.filter(([needed]) => needed).map(([, varying]) => varying);

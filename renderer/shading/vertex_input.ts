@@ -3,7 +3,7 @@
 import type { VertexBufferLayout } from "../../rhi/mod.ts";
 import { instanceInput } from "../gpu/struct.ts";
 import { type Attribute, ATTRIBUTE_COUNT, bufferLayout } from "../resources/vertex_layout.ts";
-import { VISIBLE } from "./structs.ts";
+import { MARKS, RECORD_MASK, VISIBLE } from "./structs.ts";
 import { block, wgslType } from "./text.ts";
 import type { ShaderVariant } from "./variant.ts";
 
@@ -33,7 +33,9 @@ export function vertexHooks(variant: ShaderVariant): string {
   return input + block(`fn read_vertex(in: VertexInput${isWide ? ", index: u32" : ""}) -> Point`, [
     "var point: Point;",
     "point.color = vec4f(1.0);",
-    "point.material = in.material;",
+    `point.material = in.material & ${RECORD_MASK}u;`,
+    variant.lighting.shadows &&
+    `point.receives_shadow = u32((in.material & ${MARKS.receivesNoShadow}u) == 0u);`,
     ...isWide ? fromStorage(variant) : fromInput,
     "return point;",
   ]);

@@ -3,7 +3,7 @@ import { VISIBLE } from "../shading/structs.ts";
 import { VISIBLE_SLOT } from "../shading/vertex_input.ts";
 import { inDrawingOrder, needsSorting } from "./batch.ts";
 import { DRAW, type DrawList } from "./draw_list.ts";
-import { bind, type DrawContext, handlesOf, layersOf, resolve } from "./draws.ts";
+import { bind, type DrawContext, handlesOf, isDrawnIn, layersOf, resolve } from "./draws.ts";
 import { CHUNK_SIZE } from "./world.ts";
 
 interface Chunk {
@@ -39,7 +39,8 @@ export class Bundles {
   #record(chunk: number): BundleHandle | undefined {
     const { list: { scope, world, visible, draws }, context } = this;
     const members = world.batches.byId.slice(chunk * CHUNK_SIZE, (chunk + 1) * CHUNK_SIZE);
-    const batches = inDrawingOrder(members, "opaque", "mask").filter((it) => !needsSorting(it));
+    const batches = inDrawingOrder(members, "opaque", "mask")
+      .filter((it) => !needsSorting(it) && isDrawnIn(it, context));
     if (batches.length === 0) return undefined;
     const bound = batches.map((batch) => resolve(world, batch, context, layersOf(batch)[0]));
     const { colorFormat, depthFormat: depth, samples } = context.format;

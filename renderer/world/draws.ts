@@ -24,9 +24,20 @@ export interface DrawContext {
   readonly pipelines: MaterialPipelines;
   readonly format: TargetFormat;
   readonly lighting: LightingFeatures;
-  /** Groups 0 and 2. */
+  /** Group 0. */
   readonly viewGroup: BindGroup;
-  readonly lightGroup: BindGroup;
+  /** Group 2. A shadow map has none. */
+  readonly lightGroup: BindGroup | undefined;
+}
+
+/** Whether the context is that of a shadow map. */
+export function isDepthOnly({ format }: DrawContext): boolean {
+  return format.colorFormat === undefined;
+}
+
+/** Lines and points have no width in the world, so they cast no shadow. */
+export function isDrawnIn(batch: Batch, context: DrawContext): boolean {
+  return !isDepthOnly(context) || batch.mesh.topology === "triangles";
 }
 
 /** What must be bound to draw a batch. */
@@ -50,9 +61,10 @@ export function layersOf(batch: Batch): readonly Faces[] {
 export function pipelineKey(
   world: World,
   batch: Batch,
-  { format, lighting }: DrawContext,
+  context: DrawContext,
   faces: Faces,
 ): PipelineKey {
+  const { format, lighting } = context;
   const { ir, example } = batch.materialClass;
   const variant = {
     ir,
@@ -64,6 +76,7 @@ export function pipelineKey(
     alphaMode: example.alphaMode,
     doubleSided: example.doubleSided,
     lighting,
+    depthOnly: isDepthOnly(context),
   };
   return { variant, faces, format };
 }
@@ -77,7 +90,7 @@ export function resolve(
 ): BoundBatch {
   const { ir, example, userGroup } = batch.materialClass;
   const groups = [context.viewGroup, world.batchResources.groupOf(batch)];
-  if (ir.isLit) groups.push(context.lightGroup);
+  if (ir.isLit && context.lightGroup) groups.push(context.lightGroup);
   // A pipeline's groups can have no gap, so an unlit material repeats one.
   else if (userGroup) groups.push(context.viewGroup);
   if (userGroup) groups.push(userGroup);
@@ -113,7 +126,11 @@ export function planRuns(list: DrawList, runs: readonly Run[], context: DrawCont
   const layersByBatch = new Map<Batch, BoundBatch[]>();
   for (const { batch } of runs) {
     if (layersByBatch.has(batch)) continue;
-    const layers = layersOf(batch).map((faces) => resolve(list.world, batch, context, faces));
+    // A shadow map draws both sides at once.
+    const sides = layersOf(batch).slice(0, isDepthOnly(context) ? 1 : undefined);
+    const layers = isDrawnIn(batch, context)
+      ? sides.map((faces) => resolve(list.world, batch, context, faces))
+      : [];
     layersByBatch.set(batch, layers);
   }
   const visible = list.sorted.visible.handle;

@@ -5,6 +5,22 @@ import { dot, rotationBasis, scale, subtract, type Vec3 } from "../../scene/vect
 /** The sides stand a little wide, so that rounding never culls what touches an edge pixel. */
 const MARGIN = 1.01;
 
+/** All that the rest of a frustum follows from. */
+export type FrustumShape = Readonly<
+  Pick<
+    Frustum,
+    | "eye"
+    | "right"
+    | "up"
+    | "forward"
+    | "orthographic"
+    | "near"
+    | "far"
+    | "halfWidth"
+    | "halfHeight"
+  >
+>;
+
 /** What a camera sees, relative to itself: world axes, with the eye at the origin. */
 export class Frustum {
   eye: Vec3 = [0, 0, 0];
@@ -17,6 +33,8 @@ export class Frustum {
   /** At depth 1, or at any depth when it is orthographic. */
   halfWidth = 1;
   halfHeight = 1;
+  /** Entries with any of these marks are left out. */
+  skippedMarks = 0;
   /** To clip space with reversed depth, column-major. */
   readonly matrix = new Float64Array(16);
   /** Six unit normals that point inwards, each followed by its offset. */
@@ -26,15 +44,22 @@ export class Frustum {
     const { projection } = camera;
     const axes = rotationBasis(camera.worldRotation);
     const orthographic = projection.type === "orthographic";
-    this.eye = camera.worldPosition;
-    this.right = axes[0];
-    this.up = axes[1];
-    this.forward = scale(axes[2], -1);
-    this.orthographic = orthographic;
-    this.near = projection.near;
-    this.halfHeight = orthographic ? projection.height / 2 : Math.tan(projection.fovY / 2);
-    this.halfWidth = this.halfHeight * aspect;
-    this.far = orthographic ? projection.far : Infinity;
+    const halfHeight = orthographic ? projection.height / 2 : Math.tan(projection.fovY / 2);
+    this.set({
+      eye: camera.worldPosition,
+      right: axes[0],
+      up: axes[1],
+      forward: scale(axes[2], -1),
+      orthographic,
+      near: projection.near,
+      far: orthographic ? projection.far : Infinity,
+      halfWidth: halfHeight * aspect,
+      halfHeight,
+    }, culling);
+  }
+
+  set(shape: FrustumShape, culling: boolean): void {
+    Object.assign(this, shape);
     this.#project();
     this.planes.fill(0);
     if (culling) this.#enclose();

@@ -1,12 +1,15 @@
 import {
   type Appearance,
+  CASTS_NO_SHADOW,
   HIDDEN,
   MIRRORED,
   PAGE_BITS,
   PAGE_MASK,
+  RECEIVES_NO_SHADOW,
   type SceneContents,
 } from "../../scene/snapshot.ts";
 import { enlarged } from "../../scene/typed_arrays.ts";
+import { MARKS } from "../shading/structs.ts";
 import type { Batch } from "./batch.ts";
 import { type Batches, VACANT } from "./batches.ts";
 import type { Materials } from "./materials.ts";
@@ -27,6 +30,8 @@ export class Members {
   readonly #bySlot: (Membership | undefined)[] = [];
   /** Each slot's index in its first submesh's batch; VACANT while it is hidden. */
   #firstIndex = new Uint32Array(0);
+  /** The flags that each slot was placed with. */
+  #flags = new Uint8Array(0);
   /** The indices for the other submeshes, which most objects do not have. */
   readonly #otherIndices = new Map<number, number[]>();
 
@@ -36,13 +41,14 @@ export class Members {
   update(scene: SceneContents, slots: Uint32Array | undefined): void {
     if (scene.slotCount > this.#firstIndex.length) {
       this.#firstIndex = enlarged(this.#firstIndex, Math.ceil(1.25 * scene.slotCount));
+      this.#flags = enlarged(this.#flags, this.#firstIndex.length);
     }
     while (this.#bySlot.length < scene.slotCount) this.#bySlot.push(undefined);
     const count = slots?.length ?? scene.slotCount;
     for (let i = 0; i < count; i++) {
       const slot = slots ? slots[i] : i;
       const appearance = scene.appearances[slot];
-      const flags = scene.pages[slot >>> PAGE_BITS].flags[slot & PAGE_MASK] & (HIDDEN | MIRRORED);
+      const flags = scene.pages[slot >>> PAGE_BITS].flags[slot & PAGE_MASK];
       if (this.#isPlaced(slot, appearance, flags)) continue;
       this.#leave(slot);
       if (appearance) this.#join(slot, appearance, flags);
@@ -68,8 +74,7 @@ export class Members {
   #isPlaced(slot: number, appearance: Appearance | undefined, flags: number): boolean {
     const membership = this.#bySlot[slot];
     if (!membership || membership.appearance !== appearance) return false;
-    const hidden = this.#firstIndex[slot] === VACANT;
-    return flags === (membership.mirrored ? MIRRORED : 0) + (hidden ? HIDDEN : 0);
+    return flags === this.#flags[slot];
   }
 
   #join(slot: number, appearance: Appearance, flags: number): void {
@@ -78,14 +83,18 @@ export class Members {
     membership.users++;
     this.#bySlot[slot] = membership;
     this.#firstIndex[slot] = VACANT;
+    this.#flags[slot] = flags;
     if (flags & HIDDEN) return;
     const { parts } = membership;
-    this.#firstIndex[slot] = this.batches.insert(parts[0].batch, slot, parts[0].material);
-    if (parts.length > 1) this.#joinOthers(slot, membership);
+    const marks = marksOf(flags);
+    this.#firstIndex[slot] = this.batches.insert(parts[0].batch, slot, parts[0].material | marks);
+    if (parts.length > 1) this.#joinOthers(slot, membership, marks);
   }
 
-  #joinOthers(slot: number, { parts }: Membership): void {
-    const others = parts.slice(1).map((it) => this.batches.insert(it.batch, slot, it.material));
+  #joinOthers(slot: number, { parts }: Membership, marks: number): void {
+    const others = parts.slice(1).map((it) =>
+      this.batches.insert(it.batch, slot, it.material | marks)
+    );
     this.#otherIndices.set(slot, others);
   }
 
@@ -123,4 +132,9 @@ export class Members {
     for (const { batch } of parts) this.batches.release(batch);
     this.materials.release(appearance.materials);
   }
+}
+
+function marksOf(flags: number): number {
+  return (flags & CASTS_NO_SHADOW ? MARKS.castsNoShadow : 0) |
+    (flags & RECEIVES_NO_SHADOW ? MARKS.receivesNoShadow : 0);
 }

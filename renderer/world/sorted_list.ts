@@ -70,6 +70,7 @@ export class SortedList {
     for (let entry = batch.start; entry < batch.start + batch.used; entry++) {
       const slot = entries[entry * ENTRY.words + ENTRY.at.object];
       if (slot === VACANT) continue;
+      if (entries[entry * ENTRY.words + ENTRY.at.material] & frustum.skippedMarks) continue;
       const { positions, bases } = pages[slot >>> PAGE_BITS];
       const p = (slot & PAGE_MASK) * POSITION_LENGTH;
       const b = (slot & PAGE_MASK) * BASIS_LENGTH;

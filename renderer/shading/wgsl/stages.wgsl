@@ -36,6 +36,7 @@ struct Point {
     uv3: vec2f,
     pixel: vec2f,
     material: u32,
+    receives_shadow: u32,
 }
 
 struct Corner {
