@@ -51,6 +51,7 @@ export class FrameSync {
     const shown = options.views
       .map((view, index) => ({ view, index, viewport: destination.viewports[index] }))
       .filter(({ viewport }) => viewport.width > 0 && viewport.height > 0);
+    // Without a view no pass can run. They stay set up, so that their buffers keep their contents.
     const passes = shown.length > 0 ? options.passes ?? [] : [];
     const postCount = passes.filter(({ at }) => at === "post").length;
 
@@ -58,7 +59,7 @@ export class FrameSync {
     if (overlay) this.#holdAtlas(overlay.atlas);
     const { view, shape } = destination;
     const targets = outputTargets(this.#pool, options.target, view, shape, postCount);
-    const userPasses = this.#userSetups.sync(passes, targets);
+    const userPasses = shown.length > 0 ? this.#userSetups.sync(passes, targets) : [];
     resources.sync();
     this.#pipelines.sweep(() => this.#worlds.graphsInUse());
 

@@ -39,6 +39,8 @@ export function materialShader(variant: ShaderVariant): string {
   const { ir } = variant;
   const varyings = varyingHooks(variant);
   return [
+    // First, so that its directives are allowed, and an error in it has its author's line number.
+    ...ir.sources.map(renamed),
     VIEW.wgsl,
     OBJECT.wgsl,
     constants(variant),
@@ -54,7 +56,6 @@ export function materialShader(variant: ShaderVariant): string {
     cutOutHook(variant),
     shadeHook(variant),
     variant.depthOnly ? depthOnly : "",
-    ...ir.sources.map(renamed),
   ].join("\n");
 }
 

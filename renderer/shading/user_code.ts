@@ -9,7 +9,7 @@ import type { MaterialIr } from "./ir.ts";
 import { block, wgslType } from "./text.ts";
 
 /** A name that is no member after a dot, and no attribute. */
-const NAME = /(?<![\p{XID_Continue}.@])([\p{XID_Start}_]\p{XID_Continue}*)(\s*:)?/gu;
+const NAME = /(?=[\p{XID_Start}_])(?<!\p{XID_Continue}|[.@]\s*)(\p{XID_Continue}+)(\s*:)?/gu;
 const STRUCT = /(\bstruct\s[^}]*\})/;
 
 /** What the nth source's name is called in the shader. */

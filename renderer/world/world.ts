@@ -109,7 +109,8 @@ export class World {
 
     const wasSmall = this.isSmall;
     this.isSmall &&= Math.max(scene.slotCount, this.batches.usedCount) <= SMALL_WORLD;
-    if (this.#specialChanged || (wasSmall && this.#changedIds.size > 0) || isFresh) this.#relist();
+    const smallListChanged = wasSmall && (!this.isSmall || this.#changedIds.size > 0);
+    if (this.#specialChanged || smallListChanged || isFresh) this.#relist();
     const changedIds = isFresh || wasSmall ? undefined : this.#changedIds;
     const entries = this.isSmall ? NONE : this.table.update(changedIds);
     this.#changedIds.clear();

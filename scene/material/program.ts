@@ -2,6 +2,7 @@ import { requireAtLeast, SceneError } from "../error.ts";
 import { combine } from "./graph.ts";
 import { describe, type Input, type Step, toNode, typeName } from "./node.ts";
 import { type GraphOutput, OUTPUTS, outputsOf, SHADING_MODELS } from "./outputs.ts";
+import { findPixelOnly } from "./pixel_only.ts";
 import type { UserBinding } from "./user_code.ts";
 
 /** A surface that shows its colour as it is: no light, exposure or tone mapping. */
@@ -143,9 +144,19 @@ export class MaterialProgram {
   }
 
   #checkVertexStage(offset: Step): void {
-    const ofPixel = ({ operation }: Step): boolean => ["normalMap", "screenUv"].includes(operation);
-    const node = sortNodes([offset]).find(ofPixel);
-    if (node) this.#refuse(`vertexOffset uses ${describe(node)}, which only a pixel has`);
+    for (const node of sortNodes([offset])) {
+      const { operation, code, name } = node;
+      if (operation === "normalMap" || operation === "screenUv") {
+        this.#refuse(`vertexOffset uses ${describe(node)}, which only a pixel has`);
+      }
+      const use = code && findPixelOnly(code, name!);
+      if (!use) continue;
+      const advice = use.name.startsWith("textureSample") ? "; use textureSampleLevel" : "";
+      this.#refuse(
+        `vertexOffset reaches ${use.name} in "${code.name}" at line ${use.line}, which only a ` +
+          `pixel can do${advice}`,
+      );
+    }
   }
 
   #collectBindings(nodes: Step[]): UserBinding[] {
