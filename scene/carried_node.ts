@@ -10,7 +10,7 @@ export interface Mount {
   /** The node that carries it. */
   readonly carrier: TreeNode;
   /** From its space to the carrier's, unless they are the same. */
-  readonly offset: Affine | undefined;
+  readonly offset?: Affine;
 }
 
 /**

@@ -1,5 +1,5 @@
 import { multiplyAt, writeBasis } from "./basis_columns.ts";
-import { type Affine, basisShape, type Matrix, type Shape } from "./transform.ts";
+import { type Affine, affineAt, basisShape, type Matrix, type Shape } from "./transform.ts";
 import { vectorAt } from "./typed_arrays.ts";
 import type { Vec3 } from "./vector.ts";
 
@@ -155,13 +155,6 @@ export class NodeTransform {
       at + SHEAR,
     );
   }
-}
-
-function affineAt(numbers: Float64Array, at: number): Affine {
-  return {
-    basis: [vectorAt(numbers, at), vectorAt(numbers, at + 3), vectorAt(numbers, at + 6)],
-    position: vectorAt(numbers, at + AFFINE_POSITION),
-  };
 }
 
 /** Copies three numbers, and says whether any of them differed. */

@@ -54,6 +54,11 @@ export interface InstancedObject extends SceneObject {
   count: number;
 }
 
+/** A placed model that makes its nodes when they are first needed. */
+export interface FoldedModel {
+  unfold(): void;
+}
+
 const REMOVED = -1;
 /** V8 folds a module's own constants into its code, but reads an imported one at every use. */
 const ROW_MASK = PAGE_MASK;
@@ -65,17 +70,15 @@ const ROW_MASK = PAGE_MASK;
 export class StoredObject implements SceneObject, NodeContent, Linkable {
   readonly #page: ObjectPage<ObjectStore>;
   #index: number;
-  #node: TreeNode | undefined;
+  /** Its node, or the placed model that has yet to make one for it. */
+  #link: TreeNode | FoldedModel | undefined;
 
-  constructor(store: ObjectStore, slot: number, mount?: Mount) {
+  constructor(store: ObjectStore, slot: number, model?: FoldedModel) {
     this.#page = store.pageOf(slot);
     this.#index = slot;
+    this.#link = model;
     store.handles[slot] = this;
-    if (!mount) return;
-    const node = new CarriedNode(this, store.hierarchy, this);
-    this.#node = node;
-    this.#page.setLinked(this.row(), true);
-    node.mount(mount);
+    if (model) this.#page.setLinked(this.row(), true);
   }
 
   get name(): string {
@@ -87,7 +90,7 @@ export class StoredObject implements SceneObject, NodeContent, Linkable {
   }
 
   get parent(): SceneNode | undefined {
-    return this.#node?.parent?.handle;
+    return this.node()?.parent?.handle;
   }
   set parent(parent: SceneNode | undefined) {
     this.slot();
@@ -95,37 +98,38 @@ export class StoredObject implements SceneObject, NodeContent, Linkable {
   }
 
   get children(): readonly SceneNode[] {
-    return this.#node ? childrenOf(this.#node) : [];
+    const node = this.node();
+    return node ? childrenOf(node) : [];
   }
 
   get position(): Vec3 {
-    return this.#node?.position ?? this.#page.position(this.row());
+    return this.node()?.position ?? this.#page.position(this.row());
   }
 
   get rotation(): Quaternion {
-    return this.#node?.shape.rotation ?? this.#page.rotation(this.row());
+    return this.node()?.shape.rotation ?? this.#page.rotation(this.row());
   }
 
   get scale(): Vec3 {
-    return this.#node?.shape.scale ?? this.#page.scale(this.row());
+    return this.node()?.shape.scale ?? this.#page.scale(this.row());
   }
 
   get matrix(): readonly number[] {
-    if (this.#node) return affineMatrix(this.#node.local);
+    if (this.#link) return affineMatrix(this[TREE_NODE]().local);
     const basis = shapeBasis(this.#page.shape(this.row()));
     return affineMatrix({ basis, position: this.position });
   }
 
   get worldPosition(): Vec3 {
-    return this.#node?.world.position ?? this.position;
+    return this.node()?.world.position ?? this.position;
   }
 
   get worldRotation(): Quaternion {
-    return this.#node?.worldRotation ?? this.rotation;
+    return this.node()?.worldRotation ?? this.rotation;
   }
 
   get worldMatrix(): readonly number[] {
-    return this.#node ? affineMatrix(this.#node.world) : this.matrix;
+    return this.#link ? affineMatrix(this[TREE_NODE]().world) : this.matrix;
   }
 
   get mesh(): Mesh {
@@ -137,25 +141,25 @@ export class StoredObject implements SceneObject, NodeContent, Linkable {
   }
 
   get visible(): boolean {
-    return this.#node?.visible ?? (this.#page.flags[this.row()] & HIDDEN) === 0;
+    return this.node()?.visible ?? (this.#page.flags[this.row()] & HIDDEN) === 0;
   }
   set visible(visible: boolean) {
-    if (this.#node) this.#node.setVisible(visible);
+    if (this.#link) this[TREE_NODE]().setVisible(visible);
     else this.#page.setFlag(this.row(), HIDDEN, !visible);
   }
 
   get worldVisible(): boolean {
-    return this.#node?.worldVisible ?? this.visible;
+    return this.node()?.worldVisible ?? this.visible;
   }
 
   /** Whether it came with a model, and so gives its transform in the world's space. */
   get isCarried(): boolean {
-    return this.#node?.isCarried ?? false;
+    return this.node()?.isCarried ?? false;
   }
 
   setPosition(x: number, y: number, z: number): void {
-    if (this.#node !== undefined) {
-      return this.#node.setPosition(vectorArguments("a position", x, y, z));
+    if (this.#link !== undefined) {
+      return this[TREE_NODE]().setPosition(vectorArguments("a position", x, y, z));
     }
     requireVector("a position", x, y, z);
     this.#page.setPosition(this.row(), x, y, z);
@@ -163,18 +167,18 @@ export class StoredObject implements SceneObject, NodeContent, Linkable {
 
   setRotation(x: number, y: number, z: number, w: number): void {
     const rotation = rotationArguments(x, y, z, w);
-    if (this.#node !== undefined) this.#node.setRotation(rotation);
+    if (this.#link !== undefined) this[TREE_NODE]().setRotation(rotation);
     else this.#page.setRotation(this.row(), rotation);
   }
 
   setScale(x: number, y: number = x, z: number = x): void {
     const scale = vectorArguments("a scale", x, y, z);
-    if (this.#node !== undefined) this.#node.setScale(scale);
+    if (this.#link !== undefined) this[TREE_NODE]().setScale(scale);
     else this.#page.setScale(this.row(), scale, NO_SHEAR);
   }
 
   setMatrix(matrix: Matrix): void {
-    if (this.#node !== undefined) return this.#node.setMatrix(matrix);
+    if (this.#link !== undefined) return this[TREE_NODE]().setMatrix(matrix);
     checkMatrix(matrix);
     const { basis, position } = matrixAffine(matrix);
     this.#page.setPosition(this.row(), ...position);
@@ -190,17 +194,21 @@ export class StoredObject implements SceneObject, NodeContent, Linkable {
   }
 
   find(name: string): SceneNode | undefined {
-    return this.#node && findBelow(this.#node, name);
+    return this.#link && findBelow(this[TREE_NODE](), name);
   }
 
   remove(): void {
-    if (this.#node) removeSubtree(this.#node);
+    if (this.#link) removeSubtree(this[TREE_NODE]());
     else if (this.#index !== REMOVED) this.release();
   }
 
   /** Its node, which a flat object gets at this point. */
   [TREE_NODE](): TreeNode {
-    if (this.#node) return this.#node;
+    if (this.#link instanceof TreeNode) return this.#link;
+    if (this.#link) {
+      this.#link.unfold();
+      return this[TREE_NODE]();
+    }
     const page = this.#page;
     const row = this.row();
     const node = new TreeNode(this, page.store.hierarchy, this);
@@ -208,7 +216,14 @@ export class StoredObject implements SceneObject, NodeContent, Linkable {
     node.setShape(page.shape(row));
     node.setVisible(this.visible);
     page.setLinked(row, true);
-    return this.#node = node;
+    return this.#link = node;
+  }
+
+  /** Gives a model's object its node. */
+  mount(mount: Mount): void {
+    const node = new CarriedNode(this, this.#page.store.hierarchy, this);
+    this.#link = node;
+    node.mount(mount);
   }
 
   publish(node: TreeNode): void {
@@ -217,7 +232,7 @@ export class StoredObject implements SceneObject, NodeContent, Linkable {
 
   /** Makes it flat again. */
   isolate(): void {
-    const node = this.#node!;
+    const node = this[TREE_NODE]();
     const page = this.#page;
     const row = this.row();
     page.setLinked(row, false);
@@ -225,13 +240,13 @@ export class StoredObject implements SceneObject, NodeContent, Linkable {
     page.setShape(row, node.shape);
     page.setFlag(row, HIDDEN, !node.visible);
     node.owner!.forget(node);
-    this.#node = undefined;
+    this.#link = undefined;
   }
 
   release(): void {
     this.#page.store.remove(this.#index);
     this.#index = REMOVED;
-    this.#node = undefined;
+    this.#link = undefined;
   }
 
   // These are not #private, because that would add a brand to each of a million instances.
@@ -239,6 +254,10 @@ export class StoredObject implements SceneObject, NodeContent, Linkable {
   protected slot(): number {
     if (this.#index !== REMOVED) return this.#index;
     throw new SceneError("removed", "Cannot use an object that was removed from its scene");
+  }
+
+  private node(): TreeNode | undefined {
+    return this.#link && this[TREE_NODE]();
   }
 
   private row(): number {

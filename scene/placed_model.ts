@@ -1,25 +1,19 @@
 import { materialsFor } from "./appearances.ts";
-import { Camera } from "./camera.ts";
-import type { CarriedNode, Mount } from "./carried_node.ts";
+import type { Camera } from "./camera.ts";
+import type { CarriedNode } from "./carried_node.ts";
 import { SceneError } from "./error.ts";
-import type { Light } from "./light.ts";
-import { changeLight, type LightState } from "./light_state.ts";
-import type { Model, ModelNode, ModelPart } from "./model.ts";
+import { type Light, type LightSet, StoredLight } from "./light.ts";
+import { changeLight } from "./light_state.ts";
+import type { Model } from "./model.ts";
+import { ModelTree } from "./model_tree.ts";
 import type { SceneNode } from "./node.ts";
 import { checkName, NodeHandle } from "./node_handle.ts";
-import type { SceneObject } from "./object.ts";
-import {
-  type Affine,
-  checkMatrix,
-  checkPlacement,
-  IDENTITY,
-  matrixAffine,
-  place,
-  relativeAffine,
-} from "./transform.ts";
+import { type FoldedModel, type SceneObject, StoredObject } from "./object.ts";
+import type { ObjectStore } from "./object_store.ts";
+import { RigidParts } from "./rigid_parts.ts";
+import { checkMatrix, checkPlacement, IDENTITY } from "./transform.ts";
 import { TREE_NODE } from "./tree_links.ts";
-import { type NodeOwner, TreeNode } from "./tree_node.ts";
-import { length, subtract, type Vec3 } from "./vector.ts";
+import { type NodeContent, TreeNode } from "./tree_node.ts";
 
 /** A model in a scene: a node with the model's nodes below it. */
 export interface PlacedModel extends SceneNode {
@@ -35,13 +29,6 @@ export interface PlacedModel extends SceneNode {
   readonly lights: readonly Light[];
   /** One camera for each of the model's cameras, which moves with its node. */
   readonly cameras: readonly Camera[];
-}
-
-/** How a scene adds what a model carries. */
-export interface ModelHost {
-  readonly owner: NodeOwner;
-  addPart(part: ModelPart, mount: Mount): SceneObject;
-  addLight(settings: LightState): Light & NodeHandle;
 }
 
 /** Refuses a model before anything is added, so that a mistake leaves nothing behind. */
@@ -68,44 +55,47 @@ export function checkModel(model: Model): void {
   });
 }
 
-export class StoredModel extends NodeHandle implements PlacedModel {
-  readonly #owner: NodeOwner;
-  readonly #nodes: NodeHandle[] = [];
-  readonly #objects: readonly SceneObject[];
-  readonly #lights: readonly Light[];
-  readonly #cameras: readonly Camera[];
+/** What a placed model keeps until it makes its nodes. */
+interface Folded extends Required<Pick<Model, "nodes" | "lights" | "cameras">> {
+  readonly parts: RigidParts;
+  /** For each part, the index of the node that carries it. */
+  readonly carriers: readonly (number | undefined)[];
+}
 
-  /** Builds a checked model at the origin, where the model's space is the world's. */
-  constructor(model: Model, host: ModelHost) {
-    super((handle) => new TreeNode(handle, host.owner));
-    this.#owner = host.owner;
+/**
+ * A placed model starts folded: its parts hang on its own node, and the nodes between are made when
+ * something first asks for them. Most models only ever move as a whole, which is faster this way.
+ */
+export class StoredModel extends NodeHandle implements PlacedModel, FoldedModel, NodeContent {
+  readonly #objects: readonly StoredObject[];
+  readonly #lights: readonly StoredLight[];
+  #nodes: readonly SceneNode[] = [];
+  #cameras: readonly Camera[] = [];
+  #folded: Folded | undefined;
+
+  /** Takes a checked model. */
+  constructor(model: Model, store: ObjectStore, lightSet: LightSet) {
+    super((handle) => new TreeNode(handle, store.hierarchy, handle as StoredModel));
     this.name = String(model.name ?? "");
-    const cameraNodes = new Map<number | undefined, SceneNode>();
-    for (const source of model.nodes ?? []) {
-      const node = this.#addNode(source);
-      this.#nodes.push(node);
-      cameraNodes.set(source.camera, node);
-    }
-    this.#objects = model.parts.map((part) => host.addPart(part, this.#mountPart(part)));
-    this.#lights = model.lights.map((source) => {
-      const settings = changeLight(source);
-      const light = host.addLight(settings);
-      const placed = { basis: IDENTITY.basis, position: settings.position };
-      const mount = this.#mountOn(source.node, placed) ?? this.#mount(this, placed);
-      (light[TREE_NODE]() as CarriedNode).mount(mount);
+    const { nodes = [], lights, cameras = [] } = model;
+    const parts = new RigidParts(store, model.parts);
+    this.#folded = { nodes, lights, cameras, parts, carriers: model.parts.map(({ node }) => node) };
+    this.#objects = model.parts.map(({ name }, index) => {
+      const object = new StoredObject(store, parts.slots[index], this);
+      object.name = String(name ?? "");
+      return object;
+    });
+    this.#lights = lights.map((source) => {
+      const light = new StoredLight(lightSet, store.hierarchy, changeLight(source));
       light.name = String(source.name ?? "");
       return light;
     });
-    this.#cameras = (model.cameras ?? []).map((source, index) => {
-      const camera = new Camera(source);
-      camera.parent = cameraNodes.get(index) ?? this;
-      camera.worldPosition = source.worldPosition;
-      camera.worldRotation = source.worldRotation;
-      return camera;
-    });
+    // Lights and hidden nodes have no folded form.
+    if (lights.length > 0 || nodes.some(({ visible }) => visible === false)) this.unfold();
   }
 
   get nodes(): readonly SceneNode[] {
+    this.unfold();
     return this.#nodes;
   }
 
@@ -118,42 +108,34 @@ export class StoredModel extends NodeHandle implements PlacedModel {
   }
 
   get cameras(): readonly Camera[] {
+    this.unfold();
     return this.#cameras;
   }
 
-  #addNode(source: ModelNode): NodeHandle {
-    const node = new NodeHandle((handle) => new TreeNode(handle, this.#owner));
-    node.name = source.name;
-    node.visible = source.visible ?? true;
-    if (source.matrix) node.setMatrix(source.matrix);
-    else place(node, source);
-    node.parent = source.parent === undefined ? this : this.#nodes[source.parent];
-    return node;
+  unfold(): void {
+    if (!this.#folded) return;
+    const { nodes, lights, cameras, parts, carriers } = this.#folded;
+    this.#folded = undefined;
+    const tree = new ModelTree(this[TREE_NODE](), nodes);
+    this.#objects.forEach((object, index) => {
+      object.mount(tree.mount(carriers[index], parts.transformOf(index), object.name));
+    });
+    this.#lights.forEach((light, index) => {
+      const { node, position = IDENTITY.position } = lights[index];
+      const mount = tree.mount(node, { basis: IDENTITY.basis, position }, light.name);
+      (light[TREE_NODE]() as CarriedNode).mount(mount);
+    });
+    this.#cameras = cameras.map((source, index) => tree.addCamera(source, index));
+    this.#nodes = tree.nodes;
+    tree.attach();
   }
 
-  /** A part that none of the model's nodes can carry gets one of its own. */
-  #mountPart({ name, matrix, node }: ModelPart): Mount {
-    return this.#mountOn(node, matrixAffine(matrix)) ??
-      this.#mount(this.#addNode({ name: String(name ?? ""), matrix }), undefined);
+  publish(node: TreeNode): void {
+    this.#folded?.parts.publish(node);
   }
 
-  /** Hangs something on a node so that it stands at `placed`, if that can be done. */
-  #mountOn(index: number | undefined, placed: Affine): Mount | undefined {
-    const carrier = index === undefined ? undefined : this.#nodes[index];
-    if (!carrier) return undefined;
-    const { world } = carrier[TREE_NODE]();
-    if (coincide(world, placed)) return this.#mount(carrier, undefined);
-    const offset = relativeAffine(world, placed);
-    return offset && this.#mount(carrier, offset);
+  release(): void {
+    if (this.#folded) { for (const object of this.#objects) object.release(); }
+    this.#folded = undefined;
   }
-
-  #mount(carrier: NodeHandle, offset: Affine | undefined): Mount {
-    return { model: this[TREE_NODE](), carrier: carrier[TREE_NODE](), offset };
-  }
-}
-
-/** Whether two transforms differ by no more than rounding. */
-function coincide(a: Affine, b: Affine): boolean {
-  const near = (p: Vec3, q: Vec3): boolean => length(subtract(p, q)) <= length(p) * 1e-14;
-  return near(a.position, b.position) && a.basis.every((axis, i) => near(axis, b.basis[i]));
 }

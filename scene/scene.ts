@@ -121,16 +121,7 @@ export class Scene {
   addModel(model: Model, placement: NodeOptions = {}): PlacedModel {
     checkModel(model);
     const options = this.#checked(placement);
-    const objects = this.#objects;
-    const placed = new StoredModel(model, {
-      owner: this.#hierarchy,
-      addPart: ({ name, mesh, material }, mount) => {
-        const object = new StoredObject(objects, objects.add(mesh, material), mount);
-        object.name = String(name ?? "");
-        return object;
-      },
-      addLight: (settings) => new StoredLight(this.#lights, this.#hierarchy, settings),
-    });
+    const placed = new StoredModel(model, this.#objects, this.#lights);
     applyNodeOptions(placed, options);
     return placed;
   }

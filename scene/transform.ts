@@ -1,4 +1,5 @@
 import { requireFloats, requireNumbers, SceneError } from "./error.ts";
+import { vectorAt } from "./typed_arrays.ts";
 import {
   add,
   applyBasis,
@@ -83,6 +84,14 @@ export function checkMatrix(m: Matrix): void {
     const size = Math.sqrt(m[at] * m[at] + m[at + 1] * m[at + 1] + m[at + 2] * m[at + 2]);
     if (Math.fround(size) === Infinity) requireFloats("a matrix's scale", [size], 1);
   }
+}
+
+/** The transform whose basis and then position start at `at`. */
+export function affineAt(numbers: Float64Array, at: number): Affine {
+  return {
+    basis: [vectorAt(numbers, at), vectorAt(numbers, at + 3), vectorAt(numbers, at + 6)],
+    position: vectorAt(numbers, at + 9),
+  };
 }
 
 export function affineMatrix({ basis: [x, y, z], position }: Affine): number[] {

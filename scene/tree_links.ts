@@ -40,6 +40,7 @@ export function setParent(node: TreeNode, handle: SceneNode | undefined): void {
 }
 
 export function childrenOf(node: TreeNode): SceneNode[] {
+  node.content?.unfold?.();
   const children: SceneNode[] = [];
   for (let child = node.firstChild; child; child = child.nextSibling) children.push(child.handle);
   return children;
@@ -48,8 +49,9 @@ export function childrenOf(node: TreeNode): SceneNode[] {
 /** The first node below `root` with a name. A model's node comes before what it carries. */
 export function findBelow(root: TreeNode, name: string): SceneNode | undefined {
   let carried: SceneNode | undefined;
-  for (let node = root.next(root); node; node = node.next(root)) {
-    if (node.handle.name !== name) continue;
+  for (let node: TreeNode | undefined = root; node; node = node.next(root)) {
+    node.content?.unfold?.();
+    if (node === root || node.handle.name !== name) continue;
     if (!node.isCarried) return node.handle;
     carried ??= node.handle;
   }

@@ -4,7 +4,7 @@ import { NodeTransform } from "./node_transform.ts";
 import { type Affine, basisShape, checkMatrix, type Matrix, type Shape } from "./transform.ts";
 import type { Quaternion, Vec3 } from "./vector.ts";
 
-/** What a node carries for a renderer: an object or a light. */
+/** What a node carries for a renderer: an object, a light, or a model's rigid parts. */
 export interface NodeContent {
   /** Takes over the node's world transform and visibility, which are current. */
   publish(node: TreeNode): void;
@@ -14,6 +14,8 @@ export interface NodeContent {
   isolate?(): void;
   /** The node is no longer pinned in the world. */
   unpin?(): void;
+  /** The node's children are about to be visited, so any that were put off must be made. */
+  unfold?(): void;
 }
 
 /** The scene that a node belongs to. */

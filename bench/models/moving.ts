@@ -31,6 +31,11 @@ const SIZE = { width: 320, height: 180 };
 const MOTIONS: Record<string, (model: PlacedModel, frame: number) => void> = {
   Moved: (model, frame) => model.setPosition(frame / 100, 0, 0),
   Turned: (model, frame) => model.setRotation(...axisAngle([0, 1, 0], frame / 100)),
+  // A model makes its nodes when they are first asked for, and then moves by way of them.
+  "Turned, with one part posed": (model, frame) => {
+    model.find("part 0")!.setPosition(0, frame / 100, 0);
+    model.setRotation(...axisAngle([0, 1, 0], frame / 100));
+  },
 };
 
 /** A square of boxes, each on a node of its own. */

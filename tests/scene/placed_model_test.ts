@@ -1,4 +1,11 @@
-import { axisAngle, mat4, type Model, parseModel, Scene } from "../../scene/mod.ts";
+import {
+  axisAngle,
+  mat4,
+  type Model,
+  parseModel,
+  type PlacedModel,
+  Scene,
+} from "../../scene/mod.ts";
 import { assert } from "../support/assert.ts";
 import { GltfBuilder, type Json } from "../support/gltf.ts";
 import { assertNear, material, mesh, read, slotOf } from "./reading.ts";
@@ -154,6 +161,37 @@ Deno.test("toggling a placed model keeps hidden parts hidden and dark lights dar
   assert.deepEqual(shown(), [false, false, 0]);
   placed.visible = true;
   assert.deepEqual(shown(), [false, true, 1]);
+});
+
+Deno.test("a model is drawn the same before and after its nodes are first asked for", () => {
+  const model = { ...robot, lights: [] };
+  const asks: ((placed: PlacedModel, scene: Scene) => unknown)[] = [
+    (placed) => placed.nodes[3],
+    (placed) => placed.children[0].children[1].children[0],
+    (placed) => placed.objects[1].parent,
+    (placed) => placed.cameras[0].parent,
+    (_, scene) => scene.find("Hand"),
+  ];
+  for (const ask of asks) {
+    const scene = new Scene();
+    const parent = scene.addGroup({ position: [10, 0, 0], scale: [1, 1, -1] });
+    const placed = scene.addModel(model, { parent, rotation: QUARTER_TURN });
+    placed.visible = false;
+    const assertDrawn = () => {
+      const { position, basis, hidden, mirrored } = slotOf(read(scene), 1);
+      assertNear([...position, ...basis], [8, 1, 1, 0, 0, 2, 0, 2, 0, 2, 0, 0]);
+      assert.deepEqual([hidden, mirrored], [true, true]);
+    };
+    assertDrawn();
+    assert.equal(ask(placed, scene), placed.find("Hand"));
+    assertDrawn();
+    assertNear(placed.cameras[0].worldPosition, [8, 1, 1]);
+  }
+  const scene = new Scene();
+  const { objects } = scene.addModel(model, { parent: scene.addGroup({ name: "shelf" }) });
+  scene.find("shelf")!.remove();
+  assert.equal(scene.objectCount, 0);
+  assert.throws(() => objects[0].position, { code: "removed" });
 });
 
 Deno.test("a model with a bad node is refused whole", async () => {
