@@ -1,4 +1,4 @@
-/** Babylon.js: a mesh per object, or thin instances with fast snapshot rendering. */
+/** Babylon.js, for the cubes: a mesh per object, or thin instances with fast snapshot rendering. */
 import { TargetCamera } from "@babylonjs/core/Cameras/targetCamera.js";
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import { WebGPUEngine } from "@babylonjs/core/Engines/webgpuEngine.js";
@@ -13,20 +13,9 @@ import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import "@babylonjs/core/Meshes/thinInstanceMesh.js";
 import { Scene } from "@babylonjs/core/scene.js";
-import {
-  bobHeights,
-  BOX_SIZES,
-  CubeGrid,
-  FINISHES,
-  FOV_Y,
-  materialOf,
-  meshOf,
-  phaseOf,
-  SUN,
-} from "../../../host/scenes/cubes_layout.ts";
-import { compete } from "../contenders/harness.ts";
-import { Instances, MATRIX_Y } from "../contenders/instances.ts";
-import { BACKGROUND } from "../contenders/layout.ts";
+import { compete, type Contender } from "../contenders/harness.ts";
+import { instancesOf, MATRIX_Y } from "../contenders/instances.ts";
+import { BACKGROUND, bobHeights, phaseOf, type Stage, SUN } from "../stages/stage.ts";
 import { onCanvas } from "./canvas.ts";
 
 /** Makes the PBR material read its metalness and roughness from the instance. */
@@ -64,19 +53,20 @@ function metallicRoughness(scene: Scene, metallic: number, roughness: number): P
   return material;
 }
 
-function addPlain(scene: Scene, { count, positions }: CubeGrid): (seconds: number) => void {
-  const boxes = BOX_SIZES.map(([width, height, depth]) =>
+function addPlain(scene: Scene, stage: Stage): (seconds: number) => void {
+  const { count, positions, shapeOf, surfaceOf } = stage;
+  const boxes = stage.boxSizes!.map(([width, height, depth]) =>
     CreateBox("box", { width, height, depth }, scene)
   );
-  const materials = FINISHES.map(({ baseColor, metallic, roughness }) => {
+  const materials = stage.surfaces.map(({ baseColor, metallic, roughness }) => {
     const material = metallicRoughness(scene, metallic, roughness);
     material.albedoColor = new Color3(...baseColor);
     return material;
   });
   const meshes = Array.from({ length: count }, (_, index) => {
     const mesh = new Mesh("cube", scene);
-    boxes[meshOf(index)].geometry!.applyToMesh(mesh);
-    mesh.material = materials[materialOf(index)];
+    boxes[shapeOf[index]].geometry!.applyToMesh(mesh);
+    mesh.material = materials[surfaceOf[index]];
     mesh.position.fromArray(positions, index * 3);
     return mesh;
   });
@@ -89,8 +79,9 @@ function addPlain(scene: Scene, { count, positions }: CubeGrid): (seconds: numbe
   };
 }
 
-function addTuned(scene: Scene, grid: CubeGrid): (seconds: number) => void {
-  const instances = new Instances(grid), matrices = instances.matrices();
+function addTuned(scene: Scene, stage: Stage): (seconds: number) => void {
+  const [instances] = instancesOf(stage);
+  const matrices = instances.matrices();
   const mesh = CreateBox("cubes", {}, scene), material = metallicRoughness(scene, 0, 1);
   new FinishPlugin(material);
   mesh.material = material;
@@ -105,6 +96,50 @@ function addTuned(scene: Scene, grid: CubeGrid): (seconds: number) => void {
   };
 }
 
+async function build(
+  engine: WebGPUEngine,
+  canvas: OffscreenCanvas,
+  stage: Stage,
+  tuned: boolean,
+): Promise<Contender> {
+  const scene = new Scene(engine);
+  scene.useRightHandedSystem = true;
+  scene.clearColor = new Color4(...BACKGROUND, 1);
+  scene.imageProcessingConfiguration.toneMappingEnabled = true;
+  scene.imageProcessingConfiguration.toneMappingType =
+    ImageProcessingConfiguration.TONEMAPPING_KHR_PBR_NEUTRAL;
+  // With no environment light, this spares it the decoding of a table that nothing would read.
+  scene.environmentBRDFTexture = RawTexture.CreateRGBATexture(new Uint8Array(4), 1, 1, scene);
+  new DirectionalLight("sun", new Vector3(...SUN.direction), scene).intensity = SUN.intensity;
+  const camera = new TargetCamera("camera", Vector3.Zero(), scene);
+  camera.fov = stage.lens.fovY;
+  camera.minZ = stage.lens.near;
+  camera.maxZ = stage.lens.far;
+  const orbit = (seconds: number): void => {
+    camera.position.set(...stage.pose(seconds).eye);
+    camera.setTarget(Vector3.ZeroReadOnly);
+  };
+  orbit(0);
+
+  const bobAll = (tuned ? addTuned : addPlain)(scene, stage);
+  const update = stage.allMove ? bobAll : orbit;
+  // `whenReadyAsync` looks only every 100 ms, which would delay the first frame.
+  while (!scene.isReady()) await new Promise((resolve) => setTimeout(resolve));
+
+  let frames = 0;
+  return onCanvas(canvas, (seconds) => {
+    // A snapshot may be recorded only once a whole frame has been drawn.
+    if (tuned && frames++ === 1) {
+      engine.snapshotRenderingMode = Constants.SNAPSHOTRENDERING_FAST;
+      engine.snapshotRendering = true;
+    }
+    update(seconds);
+    engine.beginFrame();
+    scene.render();
+    engine.endFrame();
+  });
+}
+
 await compete(async (job) => {
   const canvas = new OffscreenCanvas(job.width, job.height);
   // Babylon listens for input on its canvas, which in Deno is no event target.
@@ -115,41 +150,5 @@ await compete(async (job) => {
     powerPreference: "high-performance",
   });
   await engine.initAsync();
-
-  const grid = new CubeGrid(job.count), scene = new Scene(engine);
-  scene.useRightHandedSystem = true;
-  scene.clearColor = new Color4(...BACKGROUND, 1);
-  scene.imageProcessingConfiguration.toneMappingEnabled = true;
-  scene.imageProcessingConfiguration.toneMappingType =
-    ImageProcessingConfiguration.TONEMAPPING_KHR_PBR_NEUTRAL;
-  // With no environment light, this spares it the decoding of a table that nothing would read.
-  scene.environmentBRDFTexture = RawTexture.CreateRGBATexture(new Uint8Array(4), 1, 1, scene);
-  new DirectionalLight("sun", new Vector3(...SUN.direction), scene).intensity = SUN.intensity;
-  const camera = new TargetCamera("camera", Vector3.Zero(), scene);
-  camera.fov = FOV_Y;
-  camera.minZ = grid.distance / 10;
-  camera.maxZ = grid.distance * 2;
-  const orbit = (seconds: number): void => {
-    camera.position.set(...grid.eye(seconds));
-    camera.setTarget(Vector3.ZeroReadOnly);
-  };
-  orbit(0);
-
-  const bobAll = (job.tuned ? addTuned : addPlain)(scene, grid);
-  const update = job.activity === "moving" ? bobAll : orbit;
-  // `whenReadyAsync` looks only every 100 ms, which would delay the first frame.
-  while (!scene.isReady()) await new Promise((resolve) => setTimeout(resolve));
-
-  let frames = 0;
-  return onCanvas(canvas, (seconds) => {
-    // A snapshot may be recorded only once a whole frame has been drawn.
-    if (job.tuned && frames++ === 1) {
-      engine.snapshotRenderingMode = Constants.SNAPSHOTRENDERING_FAST;
-      engine.snapshotRendering = true;
-    }
-    update(seconds);
-    engine.beginFrame();
-    scene.render();
-    engine.endFrame();
-  });
+  return (stage) => build(engine, canvas, stage, job.technique !== "plain");
 });

@@ -1,6 +1,6 @@
 /**
  * Draws the results of `deno task bench --json FILE` as an SVG chart:
- * `deno run bench/cubes/chart.ts < FILE > docs/images/performance.svg`.
+ * `deno run bench/scenes/chart.ts < FILE > docs/images/performance.svg`.
  *
  * @module
  */
@@ -8,8 +8,8 @@ import type { CaseName, ContenderName } from "./plan.ts";
 import { figure, type Report } from "./results.ts";
 
 const PANELS: readonly [CaseName, string][] = [
-  ["still", "still objects, orbiting camera"],
-  ["moving", "objects, all moving"],
+  ["cubes", "still objects, orbiting camera"],
+  ["cubes-moving", "objects, all moving"],
 ];
 const BARS: readonly [ContenderName, string][] = [
   ["gantry", "Gantry, plain objects"],

@@ -1,20 +1,22 @@
 import { resolve } from "node:path";
 import { parseArgs } from "../../tests/support/parse_args.ts";
-import { type CaseName, CASES, type ContenderName, CONTENDERS, COUNTS } from "./plan.ts";
+import { type Switch, SWITCHES } from "./job.ts";
+import { type CaseName, CASES, type ContenderName, CONTENDERS } from "./plan.ts";
+
+function listed(names: readonly string[]): string {
+  return names.join(", ").replace(/(.{1,76})(?: |$)/g, `$1\n${" ".repeat(22)}`).trim();
+}
 
 export const USAGE = `Usage: deno task bench [flags]
 
-  --cases A,B         ${Object.keys(CASES).slice(0, 6).join(", ")},
-                      ${Object.keys(CASES).slice(6).join(", ")}
-  --contenders A,B    ${Object.keys(CONTENDERS).slice(0, 5).join(", ")},
-                      ${Object.keys(CONTENDERS).slice(5).join(", ")}
-  --count N           Objects in the main cases (${COUNTS.main})
-  --large-count N     Objects in large-* and out-of-view (${COUNTS.large})
-  --small-count N     Objects in small-*, where the plain peers run (${COUNTS.small})
+  --cases A,B         ${listed(Object.keys(CASES))}
+  --contenders A,B    ${listed(Object.keys(CONTENDERS))}
+  --without A,B       What Gantry's renderer does without: ${listed(SWITCHES)}
+  --scale N           Multiplies the number of objects; the targets are set for 1
   --size WxH          The picture's size (1920x1080)
-  --seconds S         How long each draws, twice that in still and moving; a slow contender
-                      gets a few frames (4)
-  --timeout S         When a contender's process is stopped (60)
+  --seconds S         How long each draws: twice that in cubes and cubes-moving, and half in the
+                      cases before them. A slow contender gets a few frames (4)
+  --timeout S         When a contender's process is stopped (120)
   --json FILE         Write the results, for chart.ts
   --pictures FOLDER   Save each picture as PNG
   --pack FOLDER       Run nothing, but bundle the runner and the contenders for another machine:
@@ -25,7 +27,8 @@ The exit status is 1 when a contender fails or draws a wrong picture, not when a
 export interface Options {
   readonly cases: readonly CaseName[];
   readonly contenders: readonly ContenderName[];
-  readonly counts: typeof COUNTS;
+  readonly without: readonly Switch[];
+  readonly scale: number;
   readonly width: number;
   readonly height: number;
   readonly seconds: number;
@@ -44,9 +47,8 @@ export function parseOptions(args: string[]): Options {
     options: {
       "cases": text,
       "contenders": text,
-      "count": text,
-      "large-count": text,
-      "small-count": text,
+      "without": text,
+      "scale": text,
       "size": text,
       "seconds": text,
       "timeout": text,
@@ -58,21 +60,15 @@ export function parseOptions(args: string[]): Options {
   });
   const size = /^([1-9]\d*)x([1-9]\d*)$/i.exec(values.size ?? "1920x1080");
   if (!size) throw new Error(`--size is "${values.size}": write it like 1920x1080`);
-  const count = (flag: "count" | "large-count" | "small-count", usual: number): number =>
-    Math.ceil(positive(flag, values[flag] ?? usual));
   return {
-    cases: pick("cases", values.cases, CASES),
-    contenders: pick("contenders", values.contenders, CONTENDERS),
-    counts: {
-      first: COUNTS.first,
-      small: count("small-count", COUNTS.small),
-      main: count("count", COUNTS.main),
-      large: count("large-count", COUNTS.large),
-    },
+    cases: pick("cases", values.cases, Object.keys(CASES) as CaseName[]),
+    contenders: pick("contenders", values.contenders, Object.keys(CONTENDERS) as ContenderName[]),
+    without: values.without === undefined ? [] : pick("without", values.without, SWITCHES),
+    scale: positive("scale", values.scale ?? 1),
     width: Number(size[1]),
     height: Number(size[2]),
     seconds: positive("seconds", values.seconds ?? 4),
-    timeout: positive("timeout", values.timeout ?? 60),
+    timeout: positive("timeout", values.timeout ?? 120),
     json: typedPath(values.json),
     pictures: typedPath(values.pictures),
     pack: typedPath(values.pack),
@@ -90,15 +86,14 @@ function positive(flag: string, value: string | number): number {
   throw new Error(`--${flag} is "${value}": give a number above 0`);
 }
 
-/** The names in a list, in the order of `all`. */
+/** The names in a list, in the order of `names`; all of them if there is no list. */
 function pick<Name extends string>(
   flag: string,
   list: string | undefined,
-  all: Record<Name, unknown>,
+  names: readonly Name[],
 ): Name[] {
-  const names = Object.keys(all) as Name[];
   const wanted = list?.split(",").map((name) => name.trim()) ?? names;
-  const unknown = wanted.find((name) => !Object.hasOwn(all, name));
+  const unknown = wanted.find((name) => !names.includes(name as Name));
   if (unknown === undefined) return names.filter((name) => wanted.includes(name));
   throw new Error(`--${flag} has "${unknown}": choose from ${names.join(", ")}`);
 }

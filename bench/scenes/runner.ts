@@ -4,7 +4,7 @@ import { encode as encodePng } from "npm:fast-png@8.0.0";
 import { bundlePath } from "./bundle.ts";
 import { clock, type Job, type Measurement, quantile } from "./job.ts";
 import type { Options } from "./options.ts";
-import { colorFault, coverage, lightingFault, outlineFault } from "./picture.ts";
+import { colorFault, coverage, outlineFault, unlikeness } from "./picture.ts";
 import { type Case, type CaseName, CASES, type ContenderName, CONTENDERS } from "./plan.ts";
 import type { Result } from "./results.ts";
 
@@ -12,54 +12,76 @@ import type { Result } from "./results.ts";
 const REPEAT_STARTS = 3;
 const LEAST_COVERAGE = 0.01;
 
+type Run = Measurement & { readonly startMs: number };
+
+interface Picture {
+  readonly contender: ContenderName;
+  readonly pixels: Uint8Array;
+}
+
 /** Runs contenders, each in a process of its own, and checks what they drew. */
 export class Runner {
   /** The adapter of the first contender, which all the others must share. */
   adapter: string | undefined;
-  readonly #floorPictures = new Map<CaseName, Uint8Array>();
+  /** The first picture of each case. */
+  readonly #references = new Map<CaseName, Picture>();
 
   constructor(readonly options: Options, readonly bundles: string, readonly scratch: string) {}
 
   async run(name: CaseName, contender: ContenderName): Promise<Result> {
-    const { counts, width, height, seconds, pictures } = this.options;
-    const { activity, count, length, outline }: Case = CASES[name];
+    const { scale, width, height, seconds, pictures } = this.options;
+    const { stage, count, technique, length, lookalike, without = [] }: Case = CASES[name];
     const { program, tuned } = CONTENDERS[contender];
     const job: Job = {
-      activity,
-      count: counts[count],
+      stage,
+      count: Math.ceil(count * scale),
       width,
       height,
-      tuned,
+      technique: tuned ? technique : "plain",
+      without: [...without, ...this.options.without],
       seconds: seconds * length,
       pixelsFile: join(this.scratch, "pixels"),
     };
     const entry = { case: name, contender, count: job.count };
 
-    const runs = [], starts = job.seconds === 0 ? 1 + REPEAT_STARTS : 1;
+    const runs: Run[] = [];
+    const starts = job.seconds === 0 ? 1 + REPEAT_STARTS : 1;
     try {
       while (runs.length < starts) runs.push(await this.#spawn(program, job));
     } catch (error) {
       return { ...entry, fault: (error as Error).message };
     }
-    const { adapter, steady, peakMegabytes } = runs.at(-1)!;
-    const firstFrameMs = quantile(runs.slice(-REPEAT_STARTS).map((run) => run.firstFrameMs), 0.5);
+    const { adapter, steady, prepareMs, peakMegabytes } = runs.at(-1)!;
+    const median = (time: "firstFrameMs" | "startMs"): number =>
+      quantile(runs.slice(-REPEAT_STARTS).map((run) => run[time]), 0.5);
+    const times = { firstFrameMs: median("firstFrameMs"), startMs: median("startMs"), prepareMs };
 
     const pixels = await Deno.readFile(job.pixelsFile);
     if (pictures) {
       const png = encodePng({ width, height, data: pixels });
       await Deno.writeFile(join(pictures, `${name}-${contender}.png`), png);
     }
-    if (contender === "floor") this.#floorPictures.set(name, pixels);
-    const floor = this.#floorPictures.get(outline ?? name);
+    const picture = { contender, pixels };
+    const reference = this.#references.get(lookalike ?? name);
     this.adapter ??= adapter;
     const fault = adapter === this.adapter
-      ? pictureFault(CASES[name], pixels, floor)
+      ? pictureFault(CASES[name], picture, reference)
       : `it ran on ${adapter}, and the others on ${this.adapter}`;
-    const picture = { coverage: coverage(pixels), compared: floor !== undefined };
-    return { ...entry, firstFrameMs, peakMegabytes, steady, ...picture, fault };
+    if (!reference && !fault) this.#references.set(name, picture);
+    const comparison = reference &&
+      { reference: reference.contender, unlike: unlikeness(pixels, reference.pixels) };
+    return {
+      ...entry,
+      ...times,
+      peakMegabytes,
+      steady,
+      coverage: coverage(pixels),
+      comparison,
+      fault,
+    };
   }
 
-  async #spawn(program: string, job: Job): Promise<Measurement & { firstFrameMs: number }> {
+  async #spawn(program: string, job: Job): Promise<Run> {
     const { timeout } = this.options, signal = AbortSignal.timeout(timeout * 1000);
     const file = bundlePath(this.bundles, program), start = clock();
     const { success, code, stdout, stderr } = await new Deno.Command(Deno.execPath(), {
@@ -75,7 +97,7 @@ export class Runner {
       throw new Error([`it exited with status ${code}`, ...said].join("\n    "));
     }
     const measurement: Measurement = JSON.parse(lines(stdout).at(-1)!);
-    return { ...measurement, firstFrameMs: measurement.firstFrameAt - start };
+    return { ...measurement, startMs: measurement.firstFrameAt - start };
   }
 }
 
@@ -84,14 +106,14 @@ function lines(output: Uint8Array): string[] {
 }
 
 function pictureFault(
-  { activity }: Case,
-  pixels: Uint8Array,
-  floor?: Uint8Array,
+  { comparisons = [outlineFault, colorFault], unsorted = [] }: Case,
+  { contender, pixels }: Picture,
+  reference?: Picture,
 ): string | undefined {
   if (coverage(pixels) < LEAST_COVERAGE) return "its picture is blank";
-  if (!floor) return undefined;
-  // Scattered objects stay where they last bobbed to, so only the outline is the floor's.
-  if (activity === "scattered") return outlineFault(pixels, floor);
-  return outlineFault(pixels, floor) ??
-    (activity === "lights" ? lightingFault : colorFault)(pixels, floor);
+  if (!reference) return undefined;
+  const inOrder = !unsorted.includes(contender) && !unsorted.includes(reference.contender);
+  return (inOrder ? comparisons : [outlineFault])
+    .map((compare) => compare(pixels, reference.pixels))
+    .find((fault) => fault);
 }

@@ -1,5 +1,5 @@
 /**
- * Draws the `cubes` scene with Gantry, three.js, Babylon.js, PlayCanvas and hand-written WebGPU, and
+ * Draws the same scenes with Gantry, three.js, Babylon.js, PlayCanvas and hand-written WebGPU, and
  * holds the results against Gantry's targets. See `deno task bench --help`.
  *
  * @module
@@ -55,7 +55,8 @@ async function race(heats: Heat[], runner: Runner): Promise<boolean> {
   console.log(
     `\n${runner.adapter ?? "No adapter"}, ${width}x${height}, Deno ${Deno.version.deno}\n`,
   );
-  console.log([VERDICT_HEADING, ...judge(results).map(formatVerdict)].join("\n"));
+  const verdicts = judge(results).filter(({ met }) => met !== undefined);
+  console.log([VERDICT_HEADING, ...verdicts.map(formatVerdict)].join("\n"));
   return results.every(({ fault }) => !fault);
 }
 

@@ -1,5 +1,7 @@
 /** Measures a contender from inside its process. All of them go through this same code. */
 import { clock, type Job, type Measurement, quantile, type Steady } from "../job.ts";
+import { STAGES } from "../stages/mod.ts";
+import type { Stage } from "../stages/stage.ts";
 import { Pacer } from "./pacer.ts";
 
 /** A scene that is ready to draw. */
@@ -7,25 +9,36 @@ export interface Contender {
   readonly device: GPUDevice;
   /** Updates the scene as a user would, and submits one frame. */
   frame(seconds: number): void;
+  /** Finishes work that it does in the background. Called after the first frame. */
+  prepare?(): Promise<void>;
   /** The last frame as RGBA. */
   read(): Promise<Uint8Array>;
 }
 
+/** Builds a stage's scene on a device that is already open. */
+type Builder = (stage: Stage) => Contender | Promise<Contender>;
+
 /** The scene's time in every picture but a first frame's. */
 const PICTURE_SECONDS = 2;
 const FRAMES_PER_RUN = 10;
+/** A run of frames is shortened to fit its share of the time, but not to less than this. */
+const LEAST_RUN_MS = 400;
 /** A phase overruns by up to this long to get a few samples. */
 const PATIENCE_MS = 1000, FEW_SAMPLES = 3;
-/** With this much CPU time, a frame is too long to notice a sleep or to gain from a long run. */
+/** A frame that takes this long does not notice a sleep, and gains little from a long run. */
 const SLOW_FRAME_MS = 100;
 /** How a job's time is shared out. */
 const WARM_UP = 0.4, CPU = 0.4, WALL = 0.2;
 
 /** Does the job in the process's argument, prints the measurement and exits. */
-export async function compete(create: (job: Job) => Promise<Contender>): Promise<never> {
+export async function compete(open: (job: Job) => Promise<Builder>): Promise<never> {
   const job: Job = JSON.parse(Deno.args[0]);
   const adapters = keepAdapters();
-  const contender = await create(job);
+  const build = await open(job);
+  const openedAt = clock();
+  const stage = STAGES[job.stage](job.count);
+  const stagedAt = clock();
+  const contender = await build(stage);
   const { device } = contender;
   device.addEventListener("uncapturederror", (event) => {
     console.error((event as GPUUncapturedErrorEvent).error.message);
@@ -36,11 +49,18 @@ export async function compete(create: (job: Job) => Promise<Contender>): Promise
   const measurement = await pacer.withoutBlockingMaps(async (): Promise<Measurement> => {
     contender.frame(0);
     pacer.finish();
-    const first = { firstFrameAt: clock(), adapter: adapters.at(-1)!.info.description };
+    const drawnAt = clock();
+    const first = {
+      adapter: adapters.at(-1)!.info.description,
+      firstFrameMs: drawnAt - stagedAt,
+      firstFrameAt: drawnAt - (stagedAt - openedAt),
+    };
     if (job.seconds === 0) return { ...first, peakMegabytes: peakMegabytes() };
+    await contender.prepare?.();
+    const prepareMs = contender.prepare && clock() - drawnAt;
     const rest = await new Stopwatch(contender, pacer).measure(job.seconds * 1000);
     contender.frame(PICTURE_SECONDS);
-    return { ...first, ...rest };
+    return { ...first, prepareMs, ...rest };
   });
 
   await Deno.writeFile(job.pixelsFile, await contender.read());
@@ -68,16 +88,18 @@ class Stopwatch {
 
   async measure(milliseconds: number): Promise<{ steady: Steady; peakMegabytes: number }> {
     const { pacer } = this;
+    let frameMs = 0;
     const cpuTime = (): number => {
       const start = performance.now();
       this.#draw();
       const time = performance.now() - start;
       // With the GPU idle at the start of each frame, the driver never makes the CPU wait for it.
       pacer.finish();
+      frameMs = performance.now() - start;
+      this.#slow = frameMs > SLOW_FRAME_MS;
       return time;
     };
-    const warmUp = await this.#sample(milliseconds * WARM_UP, FRAMES_PER_RUN, cpuTime);
-    this.#slow = quantile(warmUp, 0.5) > SLOW_FRAME_MS;
+    await this.#sample(milliseconds * WARM_UP, FRAMES_PER_RUN, cpuTime);
     const cpu = await this.#sample(milliseconds * CPU, FRAMES_PER_RUN, cpuTime);
 
     const garbage = await this.#sample(0, FRAMES_PER_RUN, () => {
@@ -86,11 +108,12 @@ class Stopwatch {
       const bytes = Deno.memoryUsage().heapUsed - before;
       pacer.finish();
       return bytes;
-    }, milliseconds * WARM_UP);
+    }, milliseconds * WALL);
     // Read now: what follows queues more frames than a swapchain would, each with its uploads.
     const peak = peakMegabytes();
 
-    const frames = this.#slow ? 2 : FRAMES_PER_RUN;
+    const fitting = Math.floor(Math.max(milliseconds * WALL, LEAST_RUN_MS) / frameMs);
+    const frames = Math.max(2, Math.min(fitting, FRAMES_PER_RUN));
     const wall = await this.#sample(milliseconds * WALL, 1, () => {
       const start = performance.now();
       for (let frame = 0; frame < frames; frame++) this.#draw();

@@ -1,16 +1,31 @@
 /** What the runner and a contender's process say to each other. */
+import type { StageName } from "./stages/mod.ts";
 
-/** What happens in the scene. The camera orbits in all but `moving`. */
-export type Activity = "still" | "moving" | "scattered" | "churn" | "lights" | "out-of-view";
+/** How a contender organises a stage. */
+export type Technique =
+  /** One object for each thing, and the engine's defaults. */
+  | "plain"
+  /** One draw for each thing, made as cheap as the engine allows. */
+  | "separate"
+  /** One draw for each shape. */
+  | "instanced"
+  /** One mesh for each surface. */
+  | "merged"
+  /** All shapes in one buffer and all images in one array, culled and sorted object by object. */
+  | "batched";
+
+/** What Gantry's renderer can be told to do without. */
+export const SWITCHES = ["levelsOfDetail", "occlusion", "pooling"] as const;
+export type Switch = typeof SWITCHES[number];
 
 /** One process's work, passed as JSON in its only argument. */
 export interface Job {
-  readonly activity: Activity;
+  readonly stage: StageName;
   readonly count: number;
   readonly width: number;
   readonly height: number;
-  /** For a peer: its fastest documented mode, or one object per thing. */
-  readonly tuned: boolean;
+  readonly technique: Technique;
+  readonly without: readonly Switch[];
   /** How long to draw for; 0 stops after the first frame. */
   readonly seconds: number;
   /** Receives the last picture as raw RGBA. */
@@ -31,8 +46,12 @@ export interface Steady {
 /** The last line that the process prints. */
 export interface Measurement {
   readonly adapter: string;
-  /** When the GPU finished the first frame, by {@link clock}. */
+  /** When the GPU finished the first frame, by {@link clock}, less the time to make the stage. */
   readonly firstFrameAt: number;
+  /** From an open device and a stage's plain data until the GPU has finished the first frame. */
+  readonly firstFrameMs: number;
+  /** What a contender spent after its first frame to make later ones quicker. */
+  readonly prepareMs?: number;
   /** The most resident memory, in units of 10^6 bytes. */
   readonly peakMegabytes: number;
   readonly steady?: Steady;

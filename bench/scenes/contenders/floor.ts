@@ -1,37 +1,14 @@
-/** WebGPU by hand, for this scene alone: one draw, and 12 bytes for an object that moves. */
-import {
-  BOX_SIZES,
-  FINISHES,
-  FOV_Y,
-  materialOf,
-  meshOf,
-  SUN,
-} from "../../../host/scenes/cubes_layout.ts";
+/** WebGPU by hand, for the cubes alone: one draw, and 12 bytes for an object that moves. */
+import { BOX_SIZES, FINISHES, FOV_Y } from "../../../host/scenes/cubes_layout.ts";
+import type { Job } from "../job.ts";
+import { BACKGROUND, type Stage, SUN } from "../stages/stage.ts";
 import code from "./floor.wgsl" with { type: "text" };
-import { compete } from "./harness.ts";
-import { Instances } from "./instances.ts";
-import { BACKGROUND, gridFor } from "./layout.ts";
+import { compete, type Contender } from "./harness.ts";
+import { instancesOf } from "./instances.ts";
 import { openDevice, readPixels } from "./webgpu.ts";
 
 const COLOR_FORMAT = "rgba8unorm-srgb", DEPTH_FORMAT = "depth32float";
 const NEAR = 0.1;
-
-/** A unit box: a position and a normal for each of 24 corners. */
-function box(): { vertices: Float32Array<ArrayBuffer>; indices: Uint16Array<ArrayBuffer> } {
-  const vertices = new Float32Array(24 * 6), indices = new Uint16Array(36);
-  for (let face = 0; face < 6; face++) {
-    const axis = face >> 1, sign = face & 1 ? -1 : 1;
-    for (let corner = 0; corner < 4; corner++) {
-      const at = (face * 4 + corner) * 6;
-      vertices[at + axis] = sign / 2;
-      vertices[at + (axis + 1) % 3] = sign * ((corner & 1) - 0.5);
-      vertices[at + (axis + 2) % 3] = (corner >> 1) - 0.5;
-      vertices[at + 3 + axis] = sign;
-    }
-    indices.set([0, 1, 2, 2, 1, 3].map((corner) => face * 4 + corner), face * 6);
-  }
-  return { vertices, indices };
-}
 
 /** The shader's `View`, for a camera that looks at the origin, with infinite reversed depth. */
 function viewFrom([x, y, z]: readonly number[], aspect: number): Float32Array<ArrayBuffer> {
@@ -49,8 +26,8 @@ function viewFrom([x, y, z]: readonly number[], aspect: number): Float32Array<Ar
 
 function createPipeline(device: GPUDevice): GPURenderPipeline {
   const module = device.createShaderModule({ code });
-  const vector = (shaderLocation: number, offset = 0): GPUVertexAttribute => (
-    { shaderLocation, offset, format: "float32x3" }
+  const vector = (shaderLocation: number): GPUVertexAttribute => (
+    { shaderLocation, offset: 0, format: "float32x3" }
   );
   const kinds: GPUVertexAttribute = { shaderLocation: 3, offset: 0, format: "uint16x2" };
   return device.createRenderPipeline({
@@ -58,7 +35,8 @@ function createPipeline(device: GPUDevice): GPURenderPipeline {
     vertex: {
       module,
       buffers: [
-        { arrayStride: 24, attributes: [vector(0), vector(1, 12)] },
+        { arrayStride: 12, attributes: [vector(0)] },
+        { arrayStride: 12, attributes: [vector(1)] },
         { arrayStride: 12, stepMode: "instance", attributes: [vector(2)] },
         { arrayStride: 4, stepMode: "instance", attributes: [kinds] },
       ],
@@ -69,9 +47,9 @@ function createPipeline(device: GPUDevice): GPURenderPipeline {
   });
 }
 
-await compete(async (job) => {
-  const device = await openDevice();
-  const grid = gridFor(job), instances = new Instances(grid), aspect = job.width / job.height;
+function build(device: GPUDevice, job: Job, stage: Stage): Contender {
+  const [instances] = instancesOf(stage);
+  const aspect = job.width / job.height;
   const upload = (usage: number, data: ArrayBufferView<ArrayBuffer>): GPUBuffer => {
     const size = data.byteLength;
     const buffer = device.createBuffer({ size, usage: usage | GPUBufferUsage.COPY_DST });
@@ -87,7 +65,7 @@ await compete(async (job) => {
 
   const positions = instances.pack(3, ({ position }) => position);
   const kinds = new Uint16Array(
-    instances.pack(2, ({ index }) => [meshOf(index), materialOf(index)]),
+    instances.pack(2, ({ object }) => [stage.shapeOf[object], stage.surfaceOf[object]]),
   );
   const constants = new Float32Array([
     ...SUN.direction.map((component) => -component),
@@ -99,10 +77,12 @@ await compete(async (job) => {
   ]);
 
   const { VERTEX, INDEX, UNIFORM } = GPUBufferUsage;
-  const { vertices, indices } = box();
-  const vertexBuffers = [vertices, positions, kinds].map((data) => upload(VERTEX, data));
+  const { positions: corners, normals, indices } = instances.shape;
+  const vertexBuffers = [corners, normals, positions, kinds].map((data) => upload(VERTEX, data));
   const indexBuffer = upload(INDEX, indices);
-  const uniforms = [viewFrom(grid.eye(0), aspect), constants].map((data) => upload(UNIFORM, data));
+  const uniforms = [viewFrom(stage.pose(0).eye, aspect), constants].map((data) =>
+    upload(UNIFORM, data)
+  );
   const pipeline = createPipeline(device);
   const bindGroup = device.createBindGroup({
     layout: pipeline.getBindGroupLayout(0),
@@ -124,11 +104,11 @@ await compete(async (job) => {
   };
 
   function frame(seconds: number): void {
-    if (job.activity === "moving") {
+    if (stage.allMove) {
       instances.bob(seconds, positions, 1);
-      device.queue.writeBuffer(vertexBuffers[1], 0, positions);
+      device.queue.writeBuffer(vertexBuffers[2], 0, positions);
     } else {
-      device.queue.writeBuffer(uniforms[0], 0, viewFrom(grid.eye(seconds), aspect));
+      device.queue.writeBuffer(uniforms[0], 0, viewFrom(stage.pose(seconds).eye, aspect));
     }
     const encoder = device.createCommandEncoder();
     const pass = encoder.beginRenderPass(passDescriptor);
@@ -142,4 +122,9 @@ await compete(async (job) => {
   }
 
   return { device, frame, read: () => readPixels(device, target) };
+}
+
+await compete(async (job) => {
+  const device = await openDevice();
+  return (stage) => build(device, job, stage);
 });

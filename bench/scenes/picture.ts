@@ -4,32 +4,41 @@
 const NOT_BACKGROUND = 3, OTHER_COLOR = 40, BRIGHTER = 8;
 const MOST_COVERAGE_ERROR = 0.03, MOST_OTHER_COLOR = 0.03, LEAST_LIT = 0.2;
 
-/** The share of an RGBA picture that is unlike its top left corner, where no cube is. */
+/** Says what is wrong with a picture, given another of the same scene, if anything is. */
+export type Comparison = (pixels: Uint8Array, reference: Uint8Array) => string | undefined;
+
+/** The share of an RGBA picture that is unlike its top left corner, where no object is. */
 export function coverage(pixels: Uint8Array): number {
   return share(pixels, (at) => difference(pixels, at, pixels, 0) > NOT_BACKGROUND);
 }
 
+/** The share of the objects' pixels that have another colour in the two pictures. */
+export function unlikeness(pixels: Uint8Array, reference: Uint8Array): number {
+  const other = share(pixels, (at) => difference(pixels, at, reference, at) > OTHER_COLOR);
+  return other / coverage(reference);
+}
+
 /** What is wrong with the area that a picture covers, if anything. */
-export function outlineFault(pixels: Uint8Array, floor: Uint8Array): string | undefined {
-  const found = coverage(pixels), wanted = coverage(floor);
+export function outlineFault(pixels: Uint8Array, reference: Uint8Array): string | undefined {
+  const found = coverage(pixels), wanted = coverage(reference);
   if (Math.abs(found / wanted - 1) <= MOST_COVERAGE_ERROR) return undefined;
-  return `it covers ${percent(found)} of the picture, and the floor ${percent(wanted)}`;
+  return `it covers ${percent(found)} of the picture, and the reference ${percent(wanted)}`;
 }
 
 /** Catches a frozen camera, frozen objects and wrong materials. */
-export function colorFault(pixels: Uint8Array, floor: Uint8Array): string | undefined {
-  const other = share(pixels, (at) => difference(pixels, at, floor, at) > OTHER_COLOR);
-  const ofCubes = other / coverage(floor);
-  if (ofCubes <= MOST_OTHER_COLOR) return undefined;
-  return `${percent(ofCubes)} of the cubes' pixels are unlike the floor's`;
+export function colorFault(pixels: Uint8Array, reference: Uint8Array): string | undefined {
+  const ofObjects = unlikeness(pixels, reference);
+  if (ofObjects <= MOST_OTHER_COLOR) return undefined;
+  return `${percent(ofObjects)} of the objects' pixels are unlike the reference's`;
 }
 
 /** Catches point lights that light nothing in view. */
-export function lightingFault(pixels: Uint8Array, floor: Uint8Array): string | undefined {
+export function lightingFault(pixels: Uint8Array, reference: Uint8Array): string | undefined {
   const sum = (of: Uint8Array, at: number): number => of[at] + of[at + 1] + of[at + 2];
-  const lit = share(pixels, (at) => sum(pixels, at) - sum(floor, at) > BRIGHTER) / coverage(floor);
+  const lit = share(pixels, (at) => sum(pixels, at) - sum(reference, at) > BRIGHTER) /
+    coverage(reference);
   if (lit >= LEAST_LIT) return undefined;
-  return `the point lights brighten only ${percent(lit)} of the cubes' pixels`;
+  return `the point lights brighten only ${percent(lit)} of the objects' pixels`;
 }
 
 export function percent(share: number): string {

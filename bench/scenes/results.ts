@@ -8,14 +8,18 @@ export interface Result {
   readonly case: CaseName;
   readonly contender: ContenderName;
   readonly count: number;
-  /** From the start of the process until the GPU has drawn. */
+  /** From an open device and the scene's plain data until the GPU has drawn. */
   readonly firstFrameMs?: number;
+  /** The same from the start of the process, less the time to make that data. */
+  readonly startMs?: number;
+  /** What it spent after the first frame to make later ones quicker. */
+  readonly prepareMs?: number;
   readonly peakMegabytes?: number;
   readonly steady?: Steady;
-  /** The share of the picture that shows cubes. */
+  /** The share of the picture that shows objects. */
   readonly coverage?: number;
-  /** False when the run had no picture of the floor's to compare with. */
-  readonly compared?: boolean;
+  /** Whose picture it was compared with, and the share of the objects' pixels that differ. */
+  readonly comparison?: { readonly reference: ContenderName; readonly unlike: number };
   /** Why its figures do not count. */
   readonly fault?: string;
 }
@@ -47,34 +51,50 @@ export function figure(value: number | undefined): string {
 
 function row(name: string, contender: string, cells: string[], picture: string): string {
   const figures = cells.map((cell) => cell.padStart(9)).join("");
-  return `${name.padEnd(13)}${contender.padEnd(16)}${figures}  ${picture}`;
+  return `${name.padEnd(13)}${contender.padEnd(17)}${figures}  ${picture}`;
 }
 
 export const RESULT_HEADING = row(
   "case",
   "contender",
-  ["objects", "CPU ms", "p99 ms", "wall ms", "first ms", "peak MB", "B/frame", "frames"],
+  [
+    "objects",
+    "CPU ms",
+    "p99 ms",
+    "wall ms",
+    "first ms",
+    "start ms",
+    "prepare",
+    "peak MB",
+    "B/frame",
+    "frames",
+  ],
   "picture",
 );
 
 export function formatResult(result: Result): string {
-  const { steady, fault, compared, coverage = 0 } = result;
-  const times = [steady?.cpuMedian, steady?.cpuP99, steady?.wall, result.firstFrameMs];
+  const { steady, fault, comparison, coverage = 0, firstFrameMs, startMs, prepareMs } = result;
+  const likeness = comparison
+    ? `ok, ${percent(comparison.unlike)} unlike ${comparison.reference}`
+    : "not compared";
+  const times = [steady?.cpuMedian, steady?.cpuP99, steady?.wall, firstFrameMs, startMs, prepareMs];
   const counts = [result.peakMegabytes, steady?.garbageBytes, steady?.frames];
   return row(
     result.case,
     result.contender,
     [`${result.count}`, ...times.map(figure), ...counts.map((count) => count?.toFixed(0) ?? "-")],
-    fault ? `FAILED: ${fault}` : `${percent(coverage)} ${compared ? "ok" : "not compared"}`,
+    fault ? `FAILED: ${fault}` : `${percent(coverage)} ${likeness}`,
   );
 }
 
 export function formatVerdict({ target, unit, limit, reached, met }: Verdict): string {
-  const outcome = met === undefined ? "not run" : met ? "met" : "MISSED";
-  const found = reached === undefined ? "-" : `${figure(reached)} ${unit}`;
-  return `${target.padEnd(58)}${`${limit} ${unit}`.padStart(8)}${found.padStart(13)}  ${outcome}`;
+  const outcome = met ? "met" : "MISSED";
+  const found = `${figure(reached)} ${unit}`;
+  return `${target.padEnd(62)}${`${Number(limit.toPrecision(3))} ${unit}`.padStart(9)}${
+    found.padStart(13)
+  }  ${outcome}`;
 }
 
-export const VERDICT_HEADING = `${"target".padEnd(58)}${"limit".padStart(8)}${
+export const VERDICT_HEADING = `${"target".padEnd(62)}${"limit".padStart(9)}${
   "reached".padStart(13)
 }`;

@@ -1,0 +1,30 @@
+/** Every stage, as a function of its number of objects. */
+import { dense, editedParts, glass, parts, textures, walled } from "./balls.ts";
+import { city } from "./city.ts";
+import {
+  churningCubes,
+  cubesOutOfView,
+  litCubes,
+  movingCubes,
+  scatteredCubes,
+  stillCubes,
+} from "./cubes.ts";
+import type { Stage } from "./stage.ts";
+
+export const STAGES = {
+  parts,
+  editedParts,
+  glass,
+  dense,
+  walled,
+  textures,
+  city,
+  stillCubes,
+  movingCubes,
+  scatteredCubes,
+  churningCubes,
+  litCubes,
+  cubesOutOfView,
+} satisfies Record<string, (count: number) => Stage>;
+
+export type StageName = keyof typeof STAGES;
