@@ -13,7 +13,7 @@ import { LOCK_FLAG, PERMISSION_FLAGS, typedIn } from "./deno.ts";
 import { ROOT, sourceFiles } from "./source_files.ts";
 
 /** Loading these programs would download the engines that they measure. */
-const PEERS = "bench/cubes/peers";
+const PEERS = "bench/scenes/peers";
 
 const TEST_FLAGS = [
   LOCK_FLAG,

@@ -26,7 +26,7 @@ const MAY_IMPORT: Readonly<Record<string, readonly string[]>> = {
   "examples/": ENTRY_POINTS,
   "bench/": [...ENTRY_POINTS, "deno.json", "tests/support/"],
   // The benchmark must draw the very scene that `--scene cubes` does.
-  "bench/cubes/": [...ENTRY_POINTS, "tests/support/", "host/scenes/"],
+  "bench/scenes/": [...ENTRY_POINTS, "tests/support/", "host/scenes/"],
   "tools/": [...LIBRARY, "mod.ts", "deno.json", "package.json", "tests/support/"],
 };
 

@@ -28,7 +28,7 @@ async function importGraph(root: string, files: readonly string[]): Promise<Impo
     const targets = dependencies.map(({ specifier, code, type }) => {
       const resolved = code?.specifier ?? type?.specifier;
       // The benchmark's peers name their packages through an import map of their own.
-      if (resolved === undefined && file.startsWith("bench/cubes/peers/")) {
+      if (resolved === undefined && file.startsWith("bench/scenes/peers/")) {
         return `npm:${specifier}`;
       }
       return (resolved ?? specifier).replace(base, "");
@@ -96,7 +96,7 @@ Deno.test("the import check refuses each edge that the table lacks", () => {
     ["main.ts", "renderer/mod.ts"],
     ["examples/cube.ts", "renderer/view.ts"],
     ["examples/cube.ts", "tests/support/process.ts"],
-    ["bench/cubes/main.ts", "host/cli.ts"],
+    ["bench/scenes/main.ts", "host/cli.ts"],
     ["bench/rhi/main.ts", "host/scenes/cubes.ts"],
   ];
   for (const [file, target] of forbidden) {
@@ -108,7 +108,7 @@ Deno.test("the import check refuses each edge that the table lacks", () => {
   const allowed = {
     "renderer/view.ts": ["rhi/mod.ts", "scene/mod.ts", "renderer/view.wgsl", "npm:a@1.0.0"],
     "host/cli.ts": ["rhi/null/mod.ts", "node:util"],
-    "bench/cubes/main.ts": ["mod.ts", "host/scenes/cubes.ts", "tests/support/process.ts"],
+    "bench/scenes/main.ts": ["mod.ts", "host/scenes/cubes.ts", "tests/support/process.ts"],
   };
   assert.deepEqual(importViolations(allowed), []);
 });
