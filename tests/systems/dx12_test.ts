@@ -54,6 +54,13 @@ systemTest("every DX12 card is listed with its class, its memory and its verdict
   assert.deepEqual(report.notices, []);
 });
 
+systemTest("a survey on Windows with one core leaves Deno a thread to write with", async () => {
+  using system = new Imitation({ os: "windows", cards: [IRIS, GEFORCE], cores: 1 });
+  assert.deepEqual(verdicts(await list(system)), ["", ""]);
+  assert.ok(system.count("child start") > 1);
+  assert.equal(system.count("app out-of-threads"), 0);
+});
+
 systemTest("a DX12 card that Vulkan knows for software is no hardware", async () => {
   const software = { ...SOFTWARE, deviceId: 0 };
   using machine = await pretendMachine(software);

@@ -124,13 +124,24 @@ function apiOf(question: Question<keyof Jobs>): GraphicsApi {
   return "api" in question ? question.api : "vulkan";
 }
 
+/**
+ * On Windows, Deno has four threads per core for pipes, and each child's output holds two of them.
+ * With none left over, a question would never be written.
+ */
+function mostChildren(): number {
+  return Deno.build.os === "windows" ? 2 * navigator.hardwareConcurrency - 1 : Infinity;
+}
+
 /** Child processes, reused while they live. Disposal ends them all. */
 export class ChildPool implements AsyncDisposable {
   readonly #timeoutMs: number;
   readonly #environment: Environment;
-  readonly #all: Child[] = [];
+  readonly #all = new Set<Child>();
   readonly #stopping: Promise<void>[] = [];
   #idle: Child[] = [];
+  #starting = 0;
+  /** Resolved, and replaced, when a child falls idle or ends. */
+  #change = Promise.withResolvers<void>();
 
   /** `environment` says how the children's variables differ from this process's. */
   constructor(timeoutMs: number, environment: Environment) {
@@ -145,19 +156,35 @@ export class ChildPool implements AsyncDisposable {
     instance?: InstanceSetup,
   ): Promise<Answer<Job>> {
     const key = instance && JSON.stringify(instance);
-    const child = this.#take(key) ?? this.#take(undefined) ?? await this.#spawn();
+    const child = await this.#childFor(key);
     child.instance ??= key;
     const { patience } = API_RULES[apiOf(question)];
-    const answer = await child.ask(job, question, this.#timeoutMs * patience);
-    if (answer.death) await child.stop();
-    else this.#idle.push(child);
-    return answer;
+    let answer: Answer<Job> | undefined;
+    try {
+      answer = await child.ask(job, question, this.#timeoutMs * patience);
+      return answer;
+    } finally {
+      if (answer && !answer.death) this.#idle.push(child);
+      else await this.#stop(child);
+      this.#announceChange();
+    }
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
     this.#idle = [];
-    this.#stopping.push(...this.#all.splice(0).map((child) => child.stop()));
+    this.#stopping.push(...[...this.#all].map((child) => this.#stop(child)));
     await Promise.all(this.#stopping);
+  }
+
+  /** An idle child that can have this instance, or else a new one as soon as there is room for it. */
+  async #childFor(instance: string | undefined): Promise<Child> {
+    while (true) {
+      const child = this.#take(instance) ?? this.#take(undefined);
+      if (child) return child;
+      if (this.#all.size + this.#starting < mostChildren()) return await this.#spawn();
+      const unwanted = this.#idle.shift();
+      await (unwanted ? this.#stop(unwanted) : this.#change.promise);
+    }
   }
 
   #take(instance: string | undefined): Child | undefined {
@@ -166,12 +193,27 @@ export class ChildPool implements AsyncDisposable {
   }
 
   async #spawn(): Promise<Child> {
+    this.#starting++;
     try {
       const child = new Child(await spawnChild(this.#environment));
-      this.#all.push(child);
+      this.#all.add(child);
       return child;
     } catch (error) {
       throw new NoChildError((error as Error).message);
+    } finally {
+      this.#starting--;
+      this.#announceChange();
     }
+  }
+
+  async #stop(child: Child): Promise<void> {
+    await child.stop();
+    this.#all.delete(child);
+    this.#announceChange();
+  }
+
+  #announceChange(): void {
+    this.#change.resolve();
+    this.#change = Promise.withResolvers();
   }
 }

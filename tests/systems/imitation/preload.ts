@@ -2,7 +2,7 @@
 
 import { skipExitHandlers } from "../../../platform/gpu/exit.ts";
 import "./adapters.ts";
-import { log, setting } from "./process.ts";
+import { log, setting, wrap } from "./process.ts";
 
 await import(setting.os === "darwin" ? "./macos.ts" : "./windows.ts");
 log("start");
@@ -17,6 +17,19 @@ for (const type of ["unload", "error", "unhandledrejection"]) {
 }
 skipExitHandlers();
 become({ ...linux, os: setting.os });
+
+if (setting.cores) {
+  Object.defineProperty(navigator, "hardwareConcurrency", { value: setting.cores });
+}
+
+// On Windows a child's output holds two of Deno's threads, and its input needs another.
+let children = 0;
+wrap(Deno.Command.prototype, "spawn", (spawn) => () => {
+  const child: Deno.ChildProcess = spawn();
+  if (2 * ++children >= 4 * navigator.hardwareConcurrency) log("out-of-threads");
+  child.status.then(() => children--);
+  return child;
+});
 
 Object.defineProperty(Deno, "Command", {
   value: new Proxy(Deno.Command, {

@@ -20,6 +20,8 @@ export interface Setting {
   readonly cards: readonly Card[];
   /** Whether Windows has a Vulkan loader. */
   readonly vulkan?: boolean;
+  /** How many processor cores it has. */
+  readonly cores?: number;
   /** How long each request for one of the cards takes. */
   readonly requestMs?: number;
 }
