@@ -37,7 +37,7 @@ if (!task) fail("Run this as `npm start` or `npm test`.");
 const install = { win32: installWindowsSdl, darwin: installMacSdl }[process.platform] ??
   installSystemPackages;
 if (task === "run") await install(task);
-if (task === "test" && !await install(task)) process.exit(1);
+if (task.startsWith("test") && !await install("test")) process.exit(1);
 
 // Node looks for packages in parent folders too, so this also finds what `npm install` brought.
 const deno = denoFromNpm(DENO_PREFIX) ?? denoOnPath() ?? installDeno();

@@ -19,6 +19,20 @@ jobs:
       - uses: actions/checkout@v4
       - run: .ci/run
 
+  desktop:
+    name: What ${{ matrix.os }} can run
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - run: npm test
+      - if: ${{ !cancelled() && runner.os == 'Windows' }}
+        run: node tools/setup.mjs test:windows
+
   binary:
     name: The binary on ${{ matrix.os }}
     strategy:

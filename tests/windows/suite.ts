@@ -129,7 +129,9 @@ standInTest("a lost device is replaced, on another GPU if its own has gone", asy
   for (const [loseForGood, last] of [[false, DISCRETE], [true, INTEGRATED]] as const) {
     const failing = { ...DISCRETE, loseAtSubmits: [6], loseForGood };
     using machine = await pretendMachine(INTEGRATED, failing);
-    const { report, image } = await desktop.drawn(["--frames=12"], { drivers: machine.env });
+    // In a small window, the notice of the move would cover the triangles.
+    const flags = ["--frames=12", "--size=800x600"];
+    const { report, image } = await desktop.drawn(flags, { drivers: machine.env });
     assert.deepEqual([report.frames, report.recoveries, showsTriangles(image)], [12, 1, true]);
     assert.equal(machine.drew("present").at(-1), last.id);
   }
