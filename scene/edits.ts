@@ -53,7 +53,7 @@ export class EditLog<Resource extends object, Edit = void> {
 
   /** The time of a resource's latest edit, or 0. */
   version(resource: Resource): number {
-    return this.#histories.get(resource)?.recent.at(-1)!.time ?? 0;
+    return this.#histories.get(resource)?.recent.at(-1)?.time ?? 0;
   }
 
   /** Those keys of a map that were edited after `time`. Its cost follows the edits, not the map. */

@@ -16,6 +16,7 @@ Deno.test("the defaults are one view of the triangles at 1600x900, until stopped
     scene: "triangles",
     count: 10_000,
     graphics: "gpu",
+    present: "direct",
   });
 });
 
