@@ -2,7 +2,18 @@
 
 export { PlatformError, type PlatformErrorCode } from "../platform/error.ts";
 export type { Window, WindowEvent, WindowSize } from "../platform/window/mod.ts";
-export type { View } from "../renderer/mod.ts";
+export type {
+  BeforePass,
+  DrawingFrame,
+  Pass,
+  PassFrame,
+  PassSetup,
+  PassView,
+  PostPass,
+  PostSetup,
+  ScenePass,
+  View,
+} from "../renderer/mod.ts";
 export { RhiError, type RhiErrorCode } from "../rhi/errors.ts";
 export {
   axisAngle,
@@ -10,8 +21,11 @@ export {
   boxMesh,
   Camera,
   type CameraOptions,
+  type ClipPlane,
   type Color,
   type ColorWithAlpha,
+  GpuBuffer,
+  type GpuBufferOptions,
   type InstancedObject,
   type InstancesOptions,
   type Light,
@@ -21,11 +35,13 @@ export {
   type LoadTextureOptions,
   mat4,
   type Material,
+  type Matrix,
   Mesh,
   type MeshOptions,
   type MeshRange,
   type MeshUpdate,
   type Model,
+  type NodeLinks,
   type NodeOptions,
   parseModel,
   type ParseOptions,
@@ -38,6 +54,8 @@ export {
   quat,
   type Quaternion,
   type Ray,
+  RenderTexture,
+  type RenderTextureOptions,
   Scene,
   SceneError,
   type SceneErrorCode,
