@@ -31,7 +31,10 @@ export function createMeshes(scope: Scope, access: Access): Meshes {
 
 function upload(mesh: Mesh, scope: Scope, access: Access, outgrown?: MeshBuffers): MeshBuffers {
   const layout = vertexLayout(mesh);
-  const vertexCapacity = capacityFor(mesh.vertexCount, outgrown?.vertexCapacity);
+  const { maxBufferSize, maxStorageBufferBindingSize } = scope.device.limits;
+  const maxWords = (access === "input" ? maxBufferSize : maxStorageBufferBindingSize) / 4;
+  const maxVertices = Math.floor(maxWords / layout.floats);
+  const vertexCapacity = capacityFor(mesh.vertexCount, maxVertices, outgrown?.vertexCapacity);
   const data = new Float32Array(vertexCapacity * layout.floats);
   for (const stream of layout.streams) {
     data.set(streamData(mesh, stream, 0, mesh.vertexCount), stream.before * vertexCapacity);
@@ -45,7 +48,8 @@ function upload(mesh: Mesh, scope: Scope, access: Access, outgrown?: MeshBuffers
   // A shader cannot read 16-bit integers.
   const isShort = access === "input" && mesh.indices instanceof Uint16Array;
   const indexFormat = isShort ? "uint16" : "uint32";
-  const indexCapacity = alignUp(capacityFor(mesh.indices.length, outgrown?.indexCapacity), 2);
+  const wantedIndices = capacityFor(mesh.indices.length, maxWords, outgrown?.indexCapacity);
+  const indexCapacity = alignUp(wantedIndices, 2);
   const indices = scope.createBuffer({
     label: `${mesh.name} index buffer`,
     usage: [access === "input" ? "index" : "storage"],
@@ -54,10 +58,10 @@ function upload(mesh: Mesh, scope: Scope, access: Access, outgrown?: MeshBuffers
   return { layout, vertices, vertexCapacity, indices, indexCapacity, indexFormat };
 }
 
-/** A mesh that has grown once gets room to grow again. */
-function capacityFor(count: number, outgrown: number | undefined): number {
+/** A mesh that has outgrown either buffer gets room to grow again in both, as far as `limit`. */
+function capacityFor(count: number, limit: number, outgrown: number | undefined): number {
   if (outgrown === undefined) return Math.max(count, 1);
-  return count <= outgrown ? outgrown : Math.max(count, Math.ceil(1.5 * outgrown));
+  return Math.max(count, outgrown, Math.min(Math.ceil(1.5 * count), limit));
 }
 
 function update(

@@ -12,7 +12,7 @@ import type { Scope } from "../gpu/scope.ts";
 import type { EncoderStep } from "../gpu/steps.ts";
 import { planMipmaps } from "./mipmaps.ts";
 import { Residents } from "./residents.ts";
-import { shrink } from "./shrink.ts";
+import { shrink, texelsOf } from "./shrink.ts";
 
 const ADDRESS_MODES = {
   repeat: "repeat",
@@ -103,7 +103,9 @@ export class Textures {
   #upload(image: TextureImage, scope: Scope): ImageCopy {
     const needs = this.#needs.get(image)!;
     const { name, isRendered, mipmaps } = needs;
-    const { width, height, pixels } = this.#fit(image, needs);
+    const whole = texelsOf(image, this.#maxEdge);
+    const { width, height } = whole;
+    if (this.#isOversized(image)) this.#warnOfShrinking(image, needs, whole);
     const mipLevels = mipmaps ? 32 - Math.clz32(width | height) : 1;
     const format = image.colorSpace === "srgb" ? "rgba8unorm-srgb" : "rgba8unorm";
     const hasMipmaps = mipLevels > 1;
@@ -118,7 +120,7 @@ export class Textures {
     const view = scope.createView(handle);
     const drawMipmaps = planMipmaps(scope, handle);
     if (!isRendered) {
-      scope.device.writeTexture(handle, pixels);
+      scope.device.writeTexture(handle, this.#bytesOf(image, whole));
       if (hasMipmaps) scope.device.submit(drawMipmaps);
     }
     return { handle, view, width, height, format, hasMipmaps, drawMipmaps };
@@ -126,27 +128,39 @@ export class Textures {
 
   #update(image: TextureImage, copy: ImageCopy, edits: readonly Rectangle[] | undefined): boolean {
     const { device } = this.scope;
-    const { width, height } = image;
-    if (width !== copy.width || height !== copy.height) return false;
-    const texels = edits?.reduce((sum, edit) => sum + edit.width * edit.height, 0) ?? Infinity;
-    if (texels >= width * height) device.writeTexture(copy.handle, image.pixels);
-    else for (const edit of edits!) device.writeTexture(copy.handle, crop(image, edit), edit);
+    const whole = texelsOf(image, this.#maxEdge);
+    if (whole.width !== copy.width || whole.height !== copy.height) return false;
+    const edited = edits?.reduce((sum, edit) => sum + edit.width * edit.height, 0) ?? Infinity;
+    const areas = edited >= image.width * image.height
+      ? [whole]
+      : edits!.map((edit) => texelsOf(image, this.#maxEdge, edit));
+    for (const area of areas) device.writeTexture(copy.handle, this.#bytesOf(image, area), area);
     if (copy.hasMipmaps) device.submit(copy.drawMipmaps);
     return true;
   }
 
-  #fit(image: TextureImage, needs: Needs): TextureImage {
-    const { width, height } = image;
-    const limit = this.scope.device.limits.maxTextureDimension2D;
-    if (width <= limit && height <= limit) return image;
-    const small = shrink(image, limit);
-    if (needs.warned) return small;
+  get #maxEdge(): number {
+    return this.scope.device.limits.maxTextureDimension2D;
+  }
+
+  #isOversized({ width, height }: TextureImage): boolean {
+    return Math.max(width, height) > this.#maxEdge;
+  }
+
+  /** What belongs in a rectangle of an image's copy. */
+  #bytesOf(image: TextureImage, texels: Rectangle): Uint8Array {
+    if (this.#isOversized(image)) return shrink(image, this.#maxEdge, texels);
+    const isWhole = texels.width === image.width && texels.height === image.height;
+    return isWhole ? image.pixels : crop(image, texels);
+  }
+
+  #warnOfShrinking(image: TextureImage, needs: Needs, small: Rectangle): void {
+    if (needs.warned) return;
     needs.warned = true;
     this.settings.onWarning(
-      `Texture ${JSON.stringify(needs.name)} is ${width}x${height}, above this GPU's limit of ` +
-        `${limit}; it was scaled down to ${small.width}x${small.height}`,
+      `Texture ${JSON.stringify(needs.name)} is ${image.width}x${image.height}, above this GPU's ` +
+        `limit of ${this.#maxEdge}; it was scaled down to ${small.width}x${small.height}`,
     );
-    return small;
   }
 }
 

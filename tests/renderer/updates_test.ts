@@ -97,9 +97,47 @@ Deno.test("a mesh that shrinks and grows back creates nothing, and one that grow
   };
   assert.deepEqual([50, 0, 1, 100].flatMap(createdAt), []);
   const growing = Array.from({ length: 300 }, (_, step) => createdAt(101 + step));
-  // Four times the size is four steps of 1.5, for the vertices and for the indices.
-  assert.ok(growing.filter((kinds) => kinds.length > 0).length <= 2 * 4);
+  // Four times the size is four steps of 1.5.
+  assert.equal(growing.filter((kinds) => kinds.length > 0).length, 4);
   assert.ok(!growing.flat().includes("pipeline"));
+  assert.deepEqual([5000, 5001].map((count) => createdAt(count).length > 0), [true, false]);
+});
+
+Deno.test("a mesh that outgrows its vertices also gets room for more indices", async () => {
+  await using stage = recordingStage();
+  const positions = (count: number) => new Float32Array(count * 3);
+  const mesh = new Mesh({ positions: positions(100), indices: new Uint16Array(300) });
+  const scene = sceneOf(mesh);
+  stage.frame(scene);
+  mesh.update({ positions: positions(101), indices: new Uint16Array(300) });
+  assert.ok(stage.frame(scene).created.includes("buffer"));
+  mesh.update({ indices: new Uint16Array(303) });
+  assert.deepEqual(stage.frame(scene).created, []);
+});
+
+Deno.test("an update to an image above the limit uploads only the texels that show it", async () => {
+  await using stage = recordingStage({ limits: { maxTextureDimension2D: 2048 } });
+  const map = new Texture({ width: 5000, height: 4, pixels: filled(RED, 20_000) });
+  const scene = sceneOf(planeMesh(), unlitMaterial({ baseColorTexture: map }));
+  stage.frame(scene);
+  // Three pixels in a row make a texel.
+  map.update({ pixels: filled(GREEN, 4 * 2) }, { x: 8, y: 1, width: 4, height: 2 });
+  const { commands, created } = stage.frame(scene);
+  const { x, y, width, height } = commands.find((it) => it.op === "writeTexture")!.region;
+  assert.deepEqual([x, y, width, height, created], [2, 1, 2, 2, []]);
+  map.update({ pixels: map.pixels });
+  const whole = stage.frame(scene);
+  assert.deepEqual([whole.bytes, whole.created], [1667 * 4 * 4, []]);
+});
+
+pixelTest("an image above the limit shows a new rectangle in its place", async (stage) => {
+  const half = stage.device.limits.maxTextureDimension2D;
+  const map = new Texture({ width: 2 * half, height: 1, pixels: filled(RED, 2 * half) });
+  const scene = sceneOf(planeMesh(2), unlitMaterial({ baseColorTexture: map }));
+  await stage.draw(scene, flatCamera());
+  const pixels = filled(GREEN, half - 2);
+  map.update({ pixels }, { x: half + 1, y: 0, width: half - 2, height: 1 });
+  assertSides(await stage.draw(scene, flatCamera()), RED, GREEN);
 });
 
 Deno.test("an update to a texture uploads only its own bytes, and creates nothing", async () => {
