@@ -31,7 +31,8 @@ export function viewerCamera(): Camera {
 export function outlineOf(subject: Bounds | Model): Outline | undefined {
   const [bounds, parts] = "parts" in subject ? [subject.bounds, subject.parts] : [subject, []];
   if (!bounds) return undefined;
-  const centre = boundsCenter(bounds), isPoint = length(boundsExtent(bounds)) === 0;
+  const centre = boundsCenter(bounds);
+  const isPoint = length(boundsExtent(bounds)) === 0;
   const extent: Vec3 = isPoint ? [1, 1, 1] : boundsExtent(bounds);
   const vertices = parts.reduce((sum, { mesh }) => sum + mesh.vertexCount, 0);
   const boxReach = (direction: Vec3): number =>
@@ -70,8 +71,10 @@ function farthest(points: Float64Array, [x, y, z]: Vec3): number {
 export function turnToThreeQuarterView(camera: Camera, { extent: [x, y, z] }: Outline): void {
   const flatness = (thickness: number, edge: number): number =>
     thickness < edge / 2 ? 1 - 2 * thickness / edge : 0;
-  const lying = flatness(y, Math.min(x, z)), standing = flatness(z, Math.min(x, y));
-  const around = (32 - 20 * standing) * DEGREE, up = (27 + 15 * lying - 19 * standing) * DEGREE;
+  const lying = flatness(y, Math.min(x, z));
+  const standing = flatness(z, Math.min(x, y));
+  const around = (32 - 20 * standing) * DEGREE;
+  const up = (27 + 15 * lying - 19 * standing) * DEGREE;
   const position: Vec3 = [Math.sin(around), Math.tan(up), Math.cos(around)];
   camera.worldRotation = new Camera({ position, target: [0, 0, 0] }).rotation;
 }
@@ -81,10 +84,11 @@ export function turnToThreeQuarterView(camera: Camera, { extent: [x, y, z] }: Ou
  * as wide as high, and fills it. Gives the point that it then looks at.
  */
 export function frameCamera(camera: Camera, outline: Outline, aspect: number): Vec3 {
-  const { projection } = camera,
-    basis = rotationBasis(camera.worldRotation),
-    [right, up, back] = basis;
-  const shape = aspect > 0 && aspect < Infinity ? aspect : 1, radius = length(outline.extent);
+  const { projection } = camera;
+  const basis = rotationBasis(camera.worldRotation);
+  const [right, up, back] = basis;
+  const shape = aspect > 0 && aspect < Infinity ? aspect : 1;
+  const radius = length(outline.extent);
   /** Two planes that lean in towards the camera by `slope` hold the outline between them. */
   const between = (axis: Vec3, slope: number): { middle: number; half: number } => {
     const [plus, minus] = [1, -1].map((side) =>
@@ -94,7 +98,8 @@ export function frameCamera(camera: Camera, outline: Outline, aspect: number): V
   };
 
   const slope = projection.type === "perspective" ? Math.tan(projection.fovY / 2) * FILL : 0;
-  let across = between(right, slope * shape), down = between(up, slope);
+  let across = between(right, slope * shape);
+  let down = between(up, slope);
   const half = Math.max(across.half / shape, down.half);
   let distance = 2 * radius;
   if (projection.type === "perspective") {

@@ -80,7 +80,8 @@ export class OrbitControls {
         // A drag that began elsewhere, such as on a panel, is not ours.
         this.#dragging &&= event.buttons !== 0;
         if (!this.#dragging || !(view.height > 0)) return false;
-        const across = event.deltaX / view.height, down = event.deltaY / view.height;
+        const across = event.deltaX / view.height;
+        const down = event.deltaY / view.height;
         if (event.buttons === 1 && !event.modifiers.shift) this.#orbit(across, down);
         else this.#pan(across, down);
         return true;
@@ -130,7 +131,9 @@ export class OrbitControls {
   }
 
   #zoom(wanted: number): void {
-    const camera = this.#camera, { projection } = camera, span = this.#span();
+    const camera = this.#camera;
+    const { projection } = camera;
+    const span = this.#span();
     if (span === 0) return;
     const least = Math.min(1, this.#framedSpan / ZOOM_RANGE / span);
     const most = Math.max(1, this.#framedSpan * ZOOM_RANGE / span);

@@ -15,14 +15,31 @@ const COPY_AGAIN = "copy or download it again";
 
 export const LFS_POINTER = /^version https:\/\/git-lfs/;
 
-/** What else people find behind a model's name, by its first bytes. */
-const IMPOSTORS: readonly (readonly [start: RegExp, what: string, advice: string])[] = [
+type Impostor = readonly [start: RegExp, what: string, advice: string];
+
+const FAILED_DOWNLOADS: readonly Impostor[] = [
   [LFS_POINTER, "a Git LFS pointer", "run `git lfs pull` to get the real file"],
   [/^\s*<(!doctype html|html)/i, "a web page", "download the raw file instead"],
-  [/^PK\p{Cc}/u, "a ZIP archive", "unpack it and open the model inside"],
-  [/^(Kaydara FBX|; FBX)/, "an FBX file", CONVERT],
-  [/^(..)?\0?[{\s]\0/su, "UTF-16 text", "save it as UTF-8, which glTF requires"],
 ];
+const ZIP = /^PK\p{Cc}/u;
+const FBX = /^(Kaydara FBX|; FBX)/;
+const GIVE_IMAGE = "give a PNG, JPEG, WebP or KTX2 file";
+
+/** What else people find behind the name of a model or an image, by its first bytes. */
+const IMPOSTORS: Readonly<Record<"model" | "image", readonly Impostor[]>> = {
+  model: [
+    ...FAILED_DOWNLOADS,
+    [ZIP, "a ZIP archive", "unpack it and open the model inside"],
+    [FBX, "an FBX file", CONVERT],
+    [/^(..)?\0?[{\s]\0/su, "UTF-16 text", "save it as UTF-8, which glTF requires"],
+  ],
+  image: [
+    ...FAILED_DOWNLOADS,
+    [ZIP, "a ZIP archive", "unpack it and use the image inside"],
+    [FBX, "an FBX model", GIVE_IMAGE],
+    [/^glTF/, "a glTF model", GIVE_IMAGE],
+  ],
+};
 
 /** The first bytes of a file, for comparing with signatures. */
 export function leadingText(bytes: Uint8Array): string {
@@ -30,8 +47,11 @@ export function leadingText(bytes: Uint8Array): string {
 }
 
 /** What a file really is and what to do about it, if it is a well-known wrong thing. */
-export function recognise(bytes: Uint8Array): { what: string; advice: string } | undefined {
-  const found = IMPOSTORS.find(([start]) => start.test(leadingText(bytes)));
+export function recognise(
+  bytes: Uint8Array,
+  expected: keyof typeof IMPOSTORS = "model",
+): { what: string; advice: string } | undefined {
+  const found = IMPOSTORS[expected].find(([start]) => start.test(leadingText(bytes)));
   return found && { what: found[1], advice: found[2] };
 }
 
@@ -57,14 +77,16 @@ function openBinary(bytes: Uint8Array): Container {
   };
   requireLength(GLB_HEADER_BYTES);
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const version = view.getUint32(4, true), length = view.getUint32(8, true);
+  const version = view.getUint32(4, true);
+  const length = view.getUint32(8, true);
   if (version !== 2) unsupported(`it is binary glTF ${version}`, CONVERT);
   requireLength(length);
 
   const chunks = new Map<string, Uint8Array>();
   // The JSON comes first and the binary chunk second; later chunks belong to extensions.
   for (let at = GLB_HEADER_BYTES, i = 0; i < 2 && at + CHUNK_HEADER_BYTES <= length; i++) {
-    const start = at + CHUNK_HEADER_BYTES, end = start + view.getUint32(at, true);
+    const start = at + CHUNK_HEADER_BYTES;
+    const end = start + view.getUint32(at, true);
     requireLength(end);
     chunks.set(leadingText(bytes.subarray(at + 4, start)), bytes.subarray(start, end));
     at = end;

@@ -47,7 +47,7 @@ function webpHeader(view: DataView): Header {
 export function probeImage(bytes: Uint8Array): EncodedImage {
   const known = FORMATS.find(([, signature]) => signature.test(leadingText(bytes)));
   if (!known) {
-    const impostor = recognise(bytes);
+    const impostor = recognise(bytes, "image");
     if (impostor) throw new Error(`it is ${impostor.what}; ${impostor.advice}`);
     throw new Error(bytes.length > 0 ? "it is not PNG, JPEG, WebP or KTX2" : "it is empty");
   }
