@@ -2,6 +2,9 @@
 
 type Column = Float32Array | Float64Array;
 
+/** An affine transform is the nine numbers of a basis and then a position. */
+export const AFFINE_LENGTH = 12;
+
 /** Stands in for the shear of what has none. */
 export const NO_SHEAR: Float32Array = new Float32Array(3);
 
@@ -46,6 +49,13 @@ export function writeBasis(
   bases[at + 2] = a * width;
   bases[at + 5] = a * xy + b * height;
   bases[at + 8] = a * xz + b * yz + c * depth;
+}
+
+/** The determinant of the basis at `at`, which is negative if it mirrors. */
+export function volumeAt(m: Column, at: number): number {
+  return m[at] * (m[at + 4] * m[at + 8] - m[at + 5] * m[at + 7]) +
+    m[at + 1] * (m[at + 5] * m[at + 6] - m[at + 3] * m[at + 8]) +
+    m[at + 2] * (m[at + 3] * m[at + 7] - m[at + 4] * m[at + 6]);
 }
 
 /**

@@ -1,5 +1,6 @@
 /** What a renderer reads of a scene: flat arrays in world space, and what changed in them. */
 
+import type { Deformation } from "./animation/deformation.ts";
 import type { Bounds } from "./bounds.ts";
 import type { Color } from "./color.ts";
 import type { GpuBuffer } from "./gpu_buffer.ts";
@@ -50,6 +51,8 @@ export interface Appearance {
   readonly mesh: Mesh;
   readonly materials: readonly Material[];
   readonly instances?: InstanceSource;
+  /** Once a skinned or morphed mesh has left its default pose: its positions, indices and bounds. */
+  readonly deformation?: Deformation;
 }
 
 /**
@@ -57,7 +60,7 @@ export interface Appearance {
  * so many changed that all should be read. The lists stay valid until the scene's next snapshot.
  */
 export interface SceneChanges {
-  /** Slots with a new position. */
+  /** Slots with a new position, or whose deformation has a new pose. */
   readonly moved: Uint32Array | undefined;
   /** Slots with a new basis. */
   readonly reshaped: Uint32Array | undefined;

@@ -94,6 +94,13 @@ export function affineAt(numbers: Float64Array, at: number): Affine {
   };
 }
 
+/** Transforms side by side, as {@link affineAt} reads them. */
+export function affineNumbers(transforms: readonly Affine[]): Float64Array {
+  return Float64Array.from(
+    transforms.flatMap(({ basis, position }) => [...basis, position].flat()),
+  );
+}
+
 export function affineMatrix({ basis: [x, y, z], position }: Affine): number[] {
   return [...x, 0, ...y, 0, ...z, 0, ...position, 1];
 }

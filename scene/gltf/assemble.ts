@@ -95,11 +95,11 @@ function meshesOf(nodes: readonly Node[]): MeshSource[] {
 }
 
 /** Gives how a node deforms each of its primitives. A skin is posed once. */
-function poser(worlds: Worlds): (node: Node, primitive: Primitive) => Pose {
+function poser({ worlds, indices }: Layout): (node: Node, primitive: Primitive) => Pose {
   const skeletons = new Map<Skin, Skeleton>();
   return (node, primitive) => {
     const skin = primitive.getAttribute("JOINTS_0") && node.getSkin();
-    if (skin && !skeletons.has(skin)) skeletons.set(skin, poseSkeleton(skin, worlds));
+    if (skin && !skeletons.has(skin)) skeletons.set(skin, poseSkeleton(skin, worlds, indices));
     const weights = node.getWeights().length > 0 ? node.getWeights() : node.getMesh()!.getWeights();
     return { weights, skeleton: skin ? skeletons.get(skin) : undefined };
   };
@@ -131,7 +131,7 @@ async function placeParts(
   job: Job,
 ): Promise<Pick<Model, "parts" | "bounds">> {
   const meshNumbers = new Map(document.getRoot().listMeshes().map((mesh, index) => [mesh, index]));
-  const meshes = new MeshLibrary(job), poseOf = poser(worlds);
+  const meshes = new MeshLibrary(job), poseOf = poser({ worlds, indices });
   const parts: ModelPart[] = [];
   let bounds: Bounds | undefined, placed = 0;
   await job.advance("meshes", 0);

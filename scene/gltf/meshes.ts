@@ -1,10 +1,12 @@
+import { deform, type Deformer, deformers, type MorphTarget } from "../animation/deformer.ts";
+import { mirroredJoints, windTriangles } from "../animation/winding.ts";
 import { MAX_UV_SETS, Mesh } from "../mesh.ts";
 import { findNonFinite } from "./accessors.ts";
 import { MODES } from "./indices.ts";
 import type { Job } from "./job.ts";
 import type { Primitive } from "./library.ts";
 import { invalid } from "./messages.ts";
-import { applySkin, morph, type Skeleton, type Surface } from "./pose.ts";
+import { readInfluences, readTargets, type Skeleton } from "./pose.ts";
 import { Vertices } from "./vertices.ts";
 
 /** How one node deforms a primitive. */
@@ -20,6 +22,7 @@ export class MeshLibrary {
   readonly #reserved = new Set<string>();
   readonly #weightings = new Map<readonly number[], number>();
   readonly #geometries = new Map<Primitive, number>();
+  readonly #targets = new Map<number, readonly MorphTarget[]>();
 
   constructor(readonly job: Job) {}
 
@@ -81,8 +84,14 @@ export class MeshLibrary {
     }
     const normals = this.#directions(vertices, "NORMAL", 3);
     const tangents = normals && this.#directions(vertices, "TANGENT", 4);
-    let surface: Surface = morph({ positions, normals, tangents }, vertices, weights);
-    if (skeleton) surface = applySkin(surface, vertices, skeleton);
+    const deformer: Deformer = {
+      rest: { positions, normals, tangents },
+      indices,
+      targets: this.#targetsOf(vertices),
+      skinning: skeleton &&
+        { skin: skeleton.skin, influences: readInfluences(vertices, skeleton.skin) },
+    };
+    const surface = deform(deformer, weights, skeleton?.palette);
 
     const sets = Array.from(
       { length: MAX_UV_SETS },
@@ -92,7 +101,17 @@ export class MeshLibrary {
       .map((set) => set ?? new Float32Array(vertices.count * 2));
     const colors = this.#numbers(vertices, "COLOR_0", [3, 4]);
     const { topology } = MODES[primitive.getMode()];
-    return new Mesh({ name, ...surface, colors, uvs, indices, topology });
+    const mirrored = skeleton && topology === "triangles" ? mirroredJoints(skeleton.palette) : [];
+    const wound = windTriangles(deformer, mirrored);
+    const mesh = new Mesh({ name, ...surface, colors, uvs, indices: wound, topology });
+    if (skeleton || deformer.targets.length > 0) deformers.set(mesh, deformer);
+    return mesh;
+  }
+
+  #targetsOf(vertices: Vertices): readonly MorphTarget[] {
+    const key = this.#geometry(vertices.primitive);
+    if (!this.#targets.has(key)) this.#targets.set(key, readTargets(vertices, this.job));
+    return this.#targets.get(key)!;
   }
 
   /** Normals or tangents, unless they are unusable: the renderer can derive both. */

@@ -1,0 +1,43 @@
+import { AFFINE_LENGTH, volumeAt } from "../basis_columns.ts";
+import type { Palette, Skin } from "./deformer.ts";
+
+const POSITION = 9;
+
+/**
+ * Writes each joint's transform, given those of a model's nodes, and says how many are mirrored.
+ * Positions count from the first joint, so a figure keeps its precision wherever it goes.
+ */
+export function writePalette(palette: Palette, skin: Skin, nodes: Float64Array): number {
+  const { joints, inverseBinds } = skin;
+  const origin = joints[0] * AFFINE_LENGTH + POSITION;
+  let mirrored = 0;
+  for (let joint = 0; joint < joints.length; joint++) {
+    const from = joints[joint] * AFFINE_LENGTH;
+    const at = joint * AFFINE_LENGTH;
+    const xx = nodes[from];
+    const xy = nodes[from + 1];
+    const xz = nodes[from + 2];
+    const yx = nodes[from + 3];
+    const yy = nodes[from + 4];
+    const yz = nodes[from + 5];
+    const zx = nodes[from + 6];
+    const zy = nodes[from + 7];
+    const zz = nodes[from + 8];
+    for (let column = at; column < at + POSITION; column += 3) {
+      const x = inverseBinds[column];
+      const y = inverseBinds[column + 1];
+      const z = inverseBinds[column + 2];
+      palette[column] = xx * x + yx * y + zx * z;
+      palette[column + 1] = xy * x + yy * y + zy * z;
+      palette[column + 2] = xz * x + yz * y + zz * z;
+    }
+    const x = inverseBinds[at + POSITION];
+    const y = inverseBinds[at + POSITION + 1];
+    const z = inverseBinds[at + POSITION + 2];
+    palette[at + 9] = xx * x + yx * y + zx * z + (nodes[from + 9] - nodes[origin]);
+    palette[at + 10] = xy * x + yy * y + zy * z + (nodes[from + 10] - nodes[origin + 1]);
+    palette[at + 11] = xz * x + yz * y + zz * z + (nodes[from + 11] - nodes[origin + 2]);
+    if (volumeAt(palette, at) < 0) mirrored++;
+  }
+  return mirrored;
+}
