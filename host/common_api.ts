@@ -42,6 +42,7 @@ export {
   type MeshUpdate,
   type Model,
   type NodeLinks,
+  NodeList,
   type NodeOptions,
   parseModel,
   type ParseOptions,

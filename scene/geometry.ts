@@ -47,11 +47,16 @@ export function checkAttribute(
     const wanted = `${widths.join(" or ")} for each of ${count} vertices`;
     refuse(`${name} has ${values.length} numbers, not ${wanted}`);
   }
-  for (let i = 0; i < values.length; i++) {
-    if (!Number.isFinite(values[i])) {
-      refuse(`${name} has ${values[i]} at vertex ${firstVertex + Math.floor(i / width)}`);
-    }
+  const at = findNonFinite(values);
+  if (at >= 0) {
+    refuse(`${name} has ${values[at]} at vertex ${firstVertex + Math.floor(at / width)}`);
   }
+}
+
+/** The position of the first NaN or infinity, or -1. */
+export function findNonFinite(values: Float32Array): number {
+  for (let i = 0; i < values.length; i++) if (values[i] * 0 !== 0) return i;
+  return -1;
 }
 
 export function checkIndexType(indices: Indices, refuse: Refuse): void {
@@ -85,9 +90,12 @@ export function measureSubmeshes(
     if (!(count >= 0) || count % INDICES_PER_PRIMITIVE[topology] !== 0) {
       refuse(`${count} indices do not make whole ${topology}`);
     }
-    const used = indices.subarray(start, start + count);
-    checkIndices(used, start, positions.length / 3, refuse);
-    return { start, count, bounds: boundsOf(positions, used) };
+    const used = count === indices.length ? indices : indices.subarray(start, start + count);
+    const vertexCount = positions.length / 3;
+    // A surface names each vertex about six times, and measuring it once is quicker.
+    const vertices = count > vertexCount ? distinct(used, vertexCount) : undefined;
+    if (!vertices) checkIndices(used, start, vertexCount, refuse);
+    return { start, count, bounds: boundsOf(positions, vertices ?? used) };
   });
 }
 
@@ -147,9 +155,25 @@ export function drawsEveryVertex(
 ): boolean {
   if (submeshes.length !== 1) return false;
   const [{ start, count }] = submeshes;
-  const used = new Uint8Array(vertexCount);
-  for (let i = start; i < start + count; i++) used[indices[i]] = 1;
-  return !used.includes(0);
+  return distinct(indices.subarray(start, start + count), vertexCount)?.length === vertexCount;
+}
+
+/** Small meshes share this, since making an array costs more than checking one of them. */
+const sharedList = new Uint32Array(4096);
+
+/** The vertices that are named, in a list that the next call may reuse; none if one is too high. */
+function distinct(indices: Indices, vertexCount: number): Indices | undefined {
+  const list = vertexCount <= sharedList.length
+    ? sharedList.fill(0, 0, vertexCount)
+    : new Uint32Array(vertexCount);
+  for (let i = 0; i < indices.length; i++) {
+    const vertex = indices[i];
+    if (vertex >= vertexCount) return undefined;
+    list[vertex] = 1;
+  }
+  let count = 0;
+  for (let vertex = 0; vertex < vertexCount; vertex++) if (list[vertex]) list[count++] = vertex;
+  return list.subarray(0, count);
 }
 
 /** The indices of a mesh that uses its vertices in order. */

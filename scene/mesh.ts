@@ -127,7 +127,10 @@ export class Mesh {
     this.submeshes = measureSubmeshes(ranges, this, refuse);
     this.bounds = boundsOfAll(this.submeshes);
     if (this.colors?.length === this.vertexCount * 4) meshesWithAlpha.add(this);
-    for (const array of [...attributesOf(this).values(), this.indices]) markShared(array);
+    for (const array of [this.positions, this.normals, this.tangents, this.colors, this.indices]) {
+      if (array) markShared(array);
+    }
+    this.uvs.forEach(markShared);
   }
 
   /**

@@ -52,6 +52,7 @@ export {
 } from "./mesh.ts";
 export type { Model, ModelLight, ModelNode, ModelPart } from "./model.ts";
 export type { NodeLinks, NodeOptions, SceneNode } from "./node.ts";
+export { NodeList } from "./node_list.ts";
 export type { InstancedObject, SceneObject } from "./object.ts";
 export { type LoadTextureOptions, parseTexture } from "./parse_texture.ts";
 export type { PlacedModel } from "./placed_model.ts";

@@ -219,6 +219,16 @@ export class StoredObject implements SceneObject, NodeContent, Linkable {
     return this.#link = node;
   }
 
+  /** Where its transform is, if it is flat and still in its scene. */
+  flatPlace(): { page: ObjectPage<ObjectStore>; row: number } | undefined {
+    if (this.#link || this.#index === REMOVED) return undefined;
+    return { page: this.#page, row: this.row() };
+  }
+
+  requirePresent(): void {
+    this.slot();
+  }
+
   /** Gives a model's object its node. */
   mount(mount: Mount): void {
     const node = new CarriedNode(this, this.#page.store.hierarchy, this);

@@ -13,6 +13,8 @@ const SCALE_LENGTH = 3;
 const SHEAR_LENGTH = 3;
 const NO_ROTATION = Float64Array.of(0, 0, 0, 1);
 const NO_SCALE = Float64Array.of(1, 1, 1);
+/** Fewer numbers than this are written one by one, which is quicker than making a view of them. */
+const LEAST_COPIED = 192;
 /** The square of the greatest 32-bit float. */
 const GREATEST_SQUARE = 3.4e38 ** 2;
 
@@ -24,6 +26,8 @@ export class ObjectPage<Store> implements contract.TransformPage {
   readonly positions: Float64Array = new Float64Array(PAGE_SLOTS * POSITION_LENGTH);
   readonly bases: Float32Array = new Float32Array(PAGE_SLOTS * BASIS_LENGTH);
   readonly flags: Uint8Array = new Uint8Array(PAGE_SLOTS);
+  /** Changes whenever a row stops being that of the same flat object. */
+  layoutVersion = 0;
   readonly #rotations = new Float32Array(PAGE_SLOTS * ROTATION_LENGTH);
   readonly #scales = new Float32Array(PAGE_SLOTS * SCALE_LENGTH);
   /** Made when an object of this page is first sheared. */
@@ -101,6 +105,7 @@ export class ObjectPage<Store> implements contract.TransformPage {
     this.resolveBasis(row);
     this.#linked ??= new Uint8Array(PAGE_SLOTS);
     this.#linked[row] = Number(linked);
+    this.layoutVersion++;
     if (linked) return;
     // The columns may hold the same numbers as before, while the basis has had others.
     this.#reshaped.mark(this.#firstSlot + row);
@@ -157,6 +162,23 @@ export class ObjectPage<Store> implements contract.TransformPage {
     positions[at] = x;
     positions[at + 1] = y;
     positions[at + 2] = z;
+  }
+
+  /** Sets `count` rows, from the vectors of `values` that start with number `first`. */
+  setPositions(
+    row: number,
+    count: number,
+    values: Float32Array | Float64Array,
+    first: number,
+  ): void {
+    const end = (first + count) * POSITION_LENGTH;
+    for (let at = first * POSITION_LENGTH; at < end; at += POSITION_LENGTH, row++) {
+      // Once all count as moved, there is nothing left to compare or to mark.
+      if (this.#moved.full && end - at >= LEAST_COPIED) {
+        return this.positions.set(values.subarray(at, end), row * POSITION_LENGTH);
+      }
+      this.setPosition(row, values[at], values[at + 1], values[at + 2]);
+    }
   }
 
   setRotation(row: number, q: ArrayLike<number>): void {

@@ -44,6 +44,7 @@ export class ObjectStore {
     this.#release(this.appearances[slot]!);
     this.appearances[slot] = undefined;
     this.handles[slot] = undefined;
+    this.pageOf(slot).layoutVersion++;
     this.#freeSlots.push(slot);
     this.changes.reassigned.mark(slot);
   }

@@ -6,6 +6,7 @@
 type NumberArray = Uint8Array | Uint16Array | Uint32Array | Float32Array;
 
 const privateBuffers = new WeakSet<ArrayBufferLike>();
+let anyWasCopied = false;
 
 /** An array with the same contents that is safe to write to: the array itself, after the first time. */
 export function writable<T extends NumberArray>(array: T): T {
@@ -13,12 +14,14 @@ export function writable<T extends NumberArray>(array: T): T {
   // The slice() of a Node Buffer makes no copy.
   const copy = (array instanceof Uint8Array ? new Uint8Array(array) : array.slice()) as T;
   privateBuffers.add(copy.buffer);
+  anyWasCopied = true;
   return copy;
 }
 
 /** Notes that an array has been given to one more mesh or image, so it is no longer private. */
 export function markShared(array: ArrayBufferView): void {
-  privateBuffers.delete(array.buffer);
+  // Asking an array for its buffer is slow, and most programs never edit a part of one.
+  if (anyWasCopied) privateBuffers.delete(array.buffer);
 }
 
 /** Whether `part` is a view of the memory of `whole` from `byteOffset` on. */

@@ -94,6 +94,7 @@ export const CASES = {
   },
   "cubes": { ...AGAINST_TUNED, stage: "stillCubes" },
   "cubes-moving": { ...AGAINST_TUNED, stage: "movingCubes" },
+  "cubes-bulk": { ...AGAINST_TUNED, stage: "cubesMovingInBulk" },
   // These stay where they last bobbed to, so only the outline is that of the still cubes.
   "scattered": { ...ALONE, stage: "scatteredCubes", comparisons: [outlineFault] },
   "churn": { ...ALONE, stage: "churningCubes" },

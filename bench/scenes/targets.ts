@@ -73,6 +73,7 @@ export function judge(results: readonly Result[]): Verdict[] {
     ),
     atMost("cubes: wall time / the best tuned peer's", toPeers(wall, "cubes"), 0.78),
     atMost("cubes: CPU time / the floor's", cpu("cubes") / cpu("cubes", "floor"), 1.4),
+    atMost("cubes-bulk: CPU time / the best tuned peer's", toPeers(cpu, "cubes-bulk"), 0.8),
     below("cubes: wall time / any peer's", wallToAll("cubes", "small-still"), 1),
     below("cubes-moving: wall time / any peer's", wallToAll("cubes-moving", "small-moving"), 1),
     ...(["cubes", "cubes-moving", "large-still", "large-moving"] as const).map((name) =>

@@ -1,6 +1,7 @@
 import {
   type Material,
   Mesh,
+  NodeList,
   Scene,
   type SceneObject,
   standardMaterial,
@@ -40,6 +41,7 @@ export class GantryScene {
   readonly #meshes: Mesh[];
   readonly #materials: Material[];
   readonly #objects: SceneObject[];
+  readonly #bulk: { list: NodeList; positions: Float64Array } | undefined;
 
   constructor(stage: Stage) {
     const { scene } = this;
@@ -47,6 +49,10 @@ export class GantryScene {
     this.#meshes = stage.shapes.map(meshOf);
     this.#materials = stage.surfaces.map(materialOf);
     this.#objects = Array.from({ length: stage.count }, (_, index) => this.#add(index));
+    if (stage.inBulk) {
+      const positions = new Float64Array(stage.positions);
+      this.#bulk = { list: new NodeList(this.#objects), positions };
+    }
     scene.environment = 0;
     scene.addLight({ type: "directional", ...SUN });
     for (const light of stage.pointLights ?? []) scene.addLight({ type: "point", ...light });
@@ -54,7 +60,8 @@ export class GantryScene {
 
   update(seconds: number): void {
     const stage = this.#stage;
-    if (stage.allMove) this.#bobAll(bobHeights(seconds));
+    if (stage.inBulk) this.#bobInBulk(bobHeights(seconds));
+    else if (stage.allMove) this.#bobAll(bobHeights(seconds));
     if (stage.nextEdits) this.#edit(stage.nextEdits(), bobHeights(seconds));
   }
 
@@ -75,6 +82,15 @@ export class GantryScene {
       const y = positions[at + 1] + heights[phaseOf(index)];
       objects[index].setPosition(positions[at], y, positions[at + 2]);
     }
+  }
+
+  #bobInBulk(heights: Float64Array): void {
+    const { list, positions } = this.#bulk!;
+    const { count, positions: atRest } = this.#stage;
+    for (let index = 0, at = 1; index < count; index++, at += 3) {
+      positions[at] = atRest[at] + heights[phaseOf(index)];
+    }
+    list.setPositions(positions);
   }
 
   #edit({ moved, replaced, withNewMeshes }: Edits, heights: Float64Array): void {

@@ -42,6 +42,10 @@ export function movingCubes(count: number): Stage {
   return { ...still, allMove: true, pose: () => still.pose(0) };
 }
 
+export function cubesMovingInBulk(count: number): Stage {
+  return { ...movingCubes(count), inBulk: true };
+}
+
 /** One in a hundred moves, and others in each frame. */
 export function scatteredCubes(count: number): Stage {
   const next = scatterer(count);

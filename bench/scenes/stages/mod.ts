@@ -3,6 +3,7 @@ import { dense, editedParts, glass, parts, textures, walled } from "./balls.ts";
 import { city } from "./city.ts";
 import {
   churningCubes,
+  cubesMovingInBulk,
   cubesOutOfView,
   litCubes,
   movingCubes,
@@ -21,6 +22,7 @@ export const STAGES = {
   city,
   stillCubes,
   movingCubes,
+  cubesMovingInBulk,
   scatteredCubes,
   churningCubes,
   litCubes,

@@ -81,6 +81,8 @@ export interface Stage {
   pose(seconds: number): Pose;
   /** Whether every object goes to its {@link heightAt} the time, in every frame. */
   readonly allMove?: boolean;
+  /** Whether Gantry is given them all in one array, as the tuned peers always are. */
+  readonly inBulk?: boolean;
   /** Called once for each frame. */
   nextEdits?(): Edits;
 }
