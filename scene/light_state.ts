@@ -1,5 +1,5 @@
 import type { Color } from "./color.ts";
-import { requireAtLeast, requireChoice, requireFloats, requireRange } from "./error.ts";
+import { requireAtLeast, requireChoice, requireFloats, requireRange, SceneError } from "./error.ts";
 import { unitDirection } from "./transform.ts";
 import type { Vec3 } from "./vector.ts";
 
@@ -23,6 +23,8 @@ export interface LightState {
   readonly outerCone: number;
   /** Whether it shines; true by default. */
   readonly visible: boolean;
+  /** Whether objects block it; false by default. */
+  readonly shadows?: boolean;
 }
 
 const DEFAULTS: LightState = {
@@ -35,12 +37,17 @@ const DEFAULTS: LightState = {
   innerCone: 0,
   outerCone: Math.PI / 4,
   visible: true,
+  shadows: false,
 };
 
 export function changeLight(changes: Partial<LightState>, old: LightState = DEFAULTS): LightState {
   const { type = old.type, color = old.color, intensity = old.intensity } = changes;
   const { position = old.position, direction = old.direction, range = old.range } = changes;
   const { innerCone = old.innerCone, outerCone = old.outerCone, visible = old.visible } = changes;
+  const { shadows = old.shadows } = changes;
+  if (typeof shadows !== "boolean") {
+    throw new SceneError("invalid-value", "Cannot set a light's shadows: give true or false");
+  }
   requireChoice("a light's type", type, ["directional", "point", "spot"]);
   requireFloats("a light's colour", color, 3);
   requireFloats("a light's position", position, 3);
@@ -58,6 +65,7 @@ export function changeLight(changes: Partial<LightState>, old: LightState = DEFA
     innerCone,
     outerCone,
     visible,
+    shadows,
   };
 }
 
@@ -65,5 +73,6 @@ export function sameLight(a: LightState, b: LightState): boolean {
   const same = (p: Vec3, q: Vec3): boolean => p[0] === q[0] && p[1] === q[1] && p[2] === q[2];
   return a.type === b.type && a.intensity === b.intensity && a.range === b.range &&
     a.innerCone === b.innerCone && a.outerCone === b.outerCone && a.visible === b.visible &&
+    a.shadows === b.shadows &&
     same(a.color, b.color) && same(a.position, b.position) && same(a.direction, b.direction);
 }

@@ -1,5 +1,5 @@
 import type { Rectangle } from "../../rhi/mod.ts";
-import type { Vec3 } from "../../scene/mod.ts";
+import { scale, subtract, type Vec3 } from "../../scene/vector.ts";
 import type { BindGroup } from "../gpu/bind_group.ts";
 import type { Words } from "../gpu/struct.ts";
 import { VIEW } from "../shading/structs.ts";
@@ -31,8 +31,16 @@ export function describeFrustum(words: Words, frustum: Frustum, viewport: Rectan
   floats.set(frustum.planes, at.planes);
   floats[at.orthographic] = Number(frustum.orthographic);
   integers[at.skipped_marks] = frustum.skippedMarks;
+  describeViewer(words, frustum, frustum.eye);
   floats.set([viewport.x, viewport.y], at.origin);
   floats.set([viewport.width, viewport.height], at.size);
+}
+
+/** Says where the camera is, in a view from `eye`. */
+export function describeViewer({ floats }: Words, camera: Frustum, eye: Vec3): void {
+  const { orthographic, forward } = camera;
+  floats.set(orthographic ? scale(forward, -1) : subtract(camera.eye, eye), VIEW.at.viewer);
+  floats[VIEW.at.viewer + 3] = Number(!orthographic);
 }
 
 function describeEye({ floats, integers }: Words, eye: Vec3): void {

@@ -22,6 +22,7 @@ const READINGS: Readonly<Record<string, string>> = {
   viewDirection: "towards_eye(point.position)",
   screenUv: "(point.pixel - view.origin) / view.size",
   time: "view.time",
+  caughtShadow: "caught_shadow(point)",
 };
 
 /** What the vertex stage hands to the fragment stage's graph. */
@@ -76,10 +77,7 @@ function expression(instruction: Instruction, ir: MaterialIr, supplied?: Supplie
   const type = wgslType(width);
   const values = operands.map((operand) => `v${operand}`);
   const [immediate] = immediates;
-  // A vertex must move in a shadow map as it does in the picture.
-  if (operation === "viewDirection" && !supplied) {
-    return "towards_eye(point.position - view.viewer)";
-  }
+  if (operation === "viewDirection" && !supplied) return "towards_viewer(point.position)";
   if (operation in READINGS) return READINGS[operation];
   if (operation in OPERATORS) return values.join(` ${OPERATORS[operation]} `);
   switch (operation) {

@@ -34,6 +34,8 @@ export interface MaterialIr {
   readonly textureCount: number;
   readonly isLit: boolean;
   readonly usesTime: boolean;
+  /** Whether it shows the shadows that fall on it, without being lit. */
+  readonly catchesShadow: boolean;
   /** All of the above as text. Graphs that compute the same have the same, and share shaders. */
   readonly content: string;
 }
@@ -65,7 +67,9 @@ export const lower: (program: MaterialProgram) => MaterialIr = onceFor((program)
   const content = JSON.stringify([instructions, [...outputs], record.alphaCutoff, texts, isLit]);
   const textureCount = program.textures.length;
   const usesTime = instructions.some(({ operation }) => operation === "time");
-  return { instructions, outputs, record, sources, textureCount, isLit, usesTime, content };
+  const catchesShadow = instructions.some(({ operation }) => operation === "caughtShadow");
+  const traits = { isLit, usesTime, catchesShadow };
+  return { instructions, outputs, record, sources, textureCount, ...traits, content };
 });
 
 function immediatesOf(

@@ -1,22 +1,27 @@
 /** Puts a material's whole WGSL together: the fixed stages, and a choice for each of their hooks. */
 
 import { displaceHook, evaluateHook } from "./expressions.ts";
+import { SHADOWS_WGSL } from "./shadow_structs.ts";
 import { LIGHTS_WGSL, OBJECT, VIEW, WIDE } from "./structs.ts";
 import { block, recordValue } from "./text.ts";
 import { renamed } from "./user_code.ts";
-import { hasAttribute, type ShaderVariant } from "./variant.ts";
+import { hasAttribute, readsShadows, type ShaderVariant } from "./variant.ts";
 import { varyingHooks } from "./varyings.ts";
 import { vertexHooks } from "./vertex_input.ts";
 import depthOnly from "./wgsl/depth_only.wgsl" with { type: "text" };
 import directLight from "./wgsl/direct_light.wgsl" with { type: "text" };
 import environmentLight from "./wgsl/environment_light.wgsl" with { type: "text" };
 import glowing from "./wgsl/glowing.wgsl" with { type: "text" };
+import lightList from "./wgsl/light_list.wgsl" with { type: "text" };
 import lit from "./wgsl/lit.wgsl" with { type: "text" };
 import microfacet from "./wgsl/microfacet.wgsl" with { type: "text" };
 import noAmbientLight from "./wgsl/no_ambient_light.wgsl" with { type: "text" };
+import noShadows from "./wgsl/no_shadows.wgsl" with { type: "text" };
 import placedInstances from "./wgsl/placed_instances.wgsl" with { type: "text" };
 import placedObject from "./wgsl/placed_object.wgsl" with { type: "text" };
 import plainPrimitive from "./wgsl/plain_primitive.wgsl" with { type: "text" };
+import shadowCatcher from "./wgsl/shadow_catcher.wgsl" with { type: "text" };
+import shadows from "./wgsl/shadows.wgsl" with { type: "text" };
 import stages from "./wgsl/stages.wgsl" with { type: "text" };
 import surface from "./wgsl/surface.wgsl" with { type: "text" };
 import toneMapping from "./wgsl/tone_mapping.wgsl" with { type: "text" };
@@ -55,6 +60,7 @@ export function materialShader(variant: ShaderVariant): string {
     evaluateHook(ir, varyings.supplied),
     cutOutHook(variant),
     shadeHook(variant),
+    shadowHooks(variant),
     variant.depthOnly ? depthOnly : "",
   ].join("\n");
 }
@@ -88,10 +94,16 @@ function cutOutHook({ alphaMode, ir }: ShaderVariant): string {
   ]);
 }
 
+function shadowHooks(variant: ShaderVariant): string {
+  if (!readsShadows(variant)) return noShadows;
+  const catcher = variant.ir.catchesShadow ? LIGHTS_WGSL + lightList + shadowCatcher : "";
+  return SHADOWS_WGSL + shadows + catcher;
+}
+
 function shadeHook(variant: ShaderVariant): string {
   if (!variant.ir.isLit || variant.depthOnly) return unlit;
   const hasNormal = variant.topology === "triangles" || hasAttribute(variant, "normal");
   if (!hasNormal) return toneMapping + glowing;
   const ambientLight = variant.lighting.environment ? environmentLight : noAmbientLight;
-  return LIGHTS_WGSL + toneMapping + microfacet + lit + directLight + ambientLight;
+  return LIGHTS_WGSL + toneMapping + microfacet + lit + lightList + directLight + ambientLight;
 }

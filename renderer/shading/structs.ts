@@ -1,6 +1,7 @@
 /** The structs that several shaders share. "Relative" means in world axes, with the camera at the origin. */
 
 import { struct } from "../gpu/struct.ts";
+import { SUN_INDEX } from "./shadow_structs.ts";
 
 export const VIEW = struct("View", {
   relative_to_clip: "mat4x4f",
@@ -22,8 +23,8 @@ export const VIEW = struct("View", {
   background: "vec3f",
   /** Entries with any of these marks are left out. */
   skipped_marks: "u32",
-  /** In a shadow map, the relative position of the camera that the shadows are for. */
-  viewer: "vec3f",
+  /** The camera, also in a shadow map: its relative position and 1, or the way to it and 0. */
+  viewer: "vec4f",
 });
 
 /** An entry's `material` is a record's index, with its object's marks in the bits above. */
@@ -95,6 +96,7 @@ export const CLUSTER = struct("Cluster", {
 export const LIGHTS_WGSL: string = `${LIGHTING.wgsl}${LIGHT.wgsl}${CLUSTER.wgsl}
 const GRID = vec3u(${GRID.join(", ")});
 const CLUSTER_CAPACITY = ${CLUSTER_CAPACITY}u;
+const SUN_INDEX = ${SUN_INDEX}u;
 
 fn cluster_index(cell: vec3u) -> u32 {
     return (cell.z * GRID.y + cell.y) * GRID.x + cell.x;

@@ -29,6 +29,10 @@ export function hasAttribute({ layout }: ShaderVariant, name: string): boolean {
   return layout.attributes.some((attribute) => attribute.name === name);
 }
 
+export function readsShadows({ ir, lighting }: ShaderVariant): boolean {
+  return lighting.shadows && (ir.isLit || ir.catchesShadow);
+}
+
 /** Equal for variants that have the same shader. */
 export function variantParts(variant: ShaderVariant): unknown[] {
   return [
@@ -39,7 +43,7 @@ export function variantParts(variant: ShaderVariant): unknown[] {
     variant.alphaMode,
     variant.doubleSided,
     variant.ir.isLit && variant.lighting.environment,
-    variant.ir.isLit && variant.lighting.shadows,
+    readsShadows(variant),
     variant.depthOnly,
     variant.layout,
     variant.ir.content,

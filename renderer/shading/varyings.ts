@@ -3,7 +3,7 @@
 import type { Supplied } from "./expressions.ts";
 import { coordinateParameters, pixelInstructions } from "./ir.ts";
 import { block, recordValue } from "./text.ts";
-import { hasAttribute, type ShaderVariant } from "./variant.ts";
+import { hasAttribute, readsShadows, type ShaderVariant } from "./variant.ts";
 
 /** WebGPU allows 16, less one for `front_facing`. */
 const MAX_VARYINGS = 15;
@@ -26,6 +26,7 @@ export function varyingHooks(variant: ShaderVariant): { code: string; supplied: 
   const faceNormal = variant.topology === "triangles"
     ? "flat_normal(in.position) * side"
     : "-view.forward";
+  const facet = variant.topology === "triangles" ? "facet_at(point)" : "vec4f(point.normal, 0.0)";
   const code = [
     block("struct Varyings", [
       "@builtin(position) clip: vec4f,",
@@ -48,6 +49,7 @@ export function varyingHooks(variant: ShaderVariant): { code: string; supplied: 
       ...members.map(({ name }) => `point.${name} = in.${name};`),
       has("normal") && "point.normal = unit(in.normal);",
       isFlat && `point.normal = ${faceNormal};`,
+      readsShadows(variant) && `point.facet = ${facet};`,
       "return point;",
     ]),
   ].join("\n");
@@ -61,7 +63,7 @@ function pointMembers(variant: ShaderVariant): Varying[] {
   const uses = (operation: string, immediate?: number): boolean =>
     instructions.some((it) => it.operation === operation && it.immediates[0] === immediate);
   const has = (name: string): boolean => hasAttribute(variant, name);
-  const needsNormal = ir.isLit || uses("surfaceNormal") || uses("normalMap");
+  const needsNormal = ir.isLit || ir.catchesShadow || uses("surfaceNormal") || uses("normalMap");
   const needsPosition = needsNormal || uses("worldPosition") || uses("viewDirection");
   const isColored = has("color") || variant.instanceStride > 0;
   const candidates: [needed: boolean, varying: Varying][] = [
@@ -75,7 +77,7 @@ function pointMembers(variant: ShaderVariant): Varying[] {
       uses("uv", set) && has(`uv${set}`),
       { name: `uv${set}`, type: "vec2f" },
     ]),
-    [ir.isLit && variant.lighting.shadows, { name: "receives_shadow", type: "u32", flat: true }],
+    [readsShadows(variant), { name: "receives_shadow", type: "u32", flat: true }],
     [true, { name: "material", type: "u32", flat: true }],
   ];
   return candidates.filter(([needed]) => needed).map(([, varying]) => varying);

@@ -35,9 +35,10 @@ export function isDepthOnly({ format }: DrawContext): boolean {
   return format.colorFormat === undefined;
 }
 
-/** Lines and points have no width in the world, so they cast no shadow. */
-export function isDrawnIn(batch: Batch, context: DrawContext): boolean {
-  return !isDepthOnly(context) || batch.mesh.topology === "triangles";
+/** Lines and points have no width in the world, so they cast no shadow. Nor does a catcher. */
+export function isDrawnIn({ mesh, materialClass }: Batch, context: DrawContext): boolean {
+  if (!isDepthOnly(context)) return true;
+  return mesh.topology === "triangles" && !materialClass.ir.catchesShadow;
 }
 
 /** What must be bound to draw a batch. */
@@ -90,7 +91,8 @@ export function resolve(
 ): BoundBatch {
   const { ir, example, userGroup } = batch.materialClass;
   const groups = [context.viewGroup, world.batchResources.groupOf(batch)];
-  if (ir.isLit && context.lightGroup) groups.push(context.lightGroup);
+  const readsLights = ir.isLit || (ir.catchesShadow && context.lighting.shadows);
+  if (readsLights && context.lightGroup) groups.push(context.lightGroup);
   // A pipeline's groups can have no gap, so an unlit material repeats one.
   else if (userGroup) groups.push(context.viewGroup);
   if (userGroup) groups.push(userGroup);

@@ -4,7 +4,7 @@ import type { UserCode } from "./user_code.ts";
 /** How many numbers a value in a material graph has: a float, or a vector of two to four. */
 export type Width = 1 | 2 | 3 | 4;
 
-/** What a {@link GraphNode} computes. Each is the `graph` function of the same name. */
+/** What a {@link GraphNode} computes. Most are the `graph` function of the same name. */
 export type Operation =
   | "constant"
   | "parameter"
@@ -17,6 +17,7 @@ export type Operation =
   | "viewDirection"
   | "screenUv"
   | "time"
+  | "caughtShadow"
   | "wgsl"
   | "sample"
   | "normalMap"

@@ -48,6 +48,6 @@ fn reflected(shading: Shading, towards_light: vec3f) -> vec3f {
 // Alpha comes before tone mapping, so that glints on glass stay bright.
 fn shade(point: Point, surface: Surface, alpha: f32) -> vec3f {
     let shading = prepare_shading(point.position, surface);
-    let direct = direct_light(shading, point.pixel);
+    let direct = direct_light(shading, point);
     return develop((surface.emissive + direct + ambient_light(shading) * surface.occlusion) * alpha);
 }

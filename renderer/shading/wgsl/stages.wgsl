@@ -37,6 +37,8 @@ struct Point {
     pixel: vec2f,
     material: u32,
     receives_shadow: u32,
+    // What `facet_at` says of its triangle, where there are shadows.
+    facet: vec4f,
 }
 
 struct Corner {

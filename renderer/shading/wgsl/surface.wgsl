@@ -26,6 +26,11 @@ fn towards_eye(position: vec3f) -> vec3f {
     return -select(normalize(position), view.forward, view.orthographic != 0.0);
 }
 
+// A vertex must move in a shadow map as it does for the camera that the shadows are for.
+fn towards_viewer(position: vec3f) -> vec3f {
+    return normalize(view.viewer.xyz - position * view.viewer.w);
+}
+
 // The normal of the triangle's visible side.
 fn flat_normal(position: vec3f) -> vec3f {
     return normalize(cross(normalize(dpdy(position)), normalize(dpdx(position))));

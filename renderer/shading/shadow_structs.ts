@@ -1,0 +1,52 @@
+/** What a view's shaders are told of its shadow maps. */
+
+import { constants, struct } from "../gpu/struct.ts";
+
+/** How many lights of each kind can have shadows at once. */
+export const MOST_DIRECTIONAL = 2;
+export const MOST_LOCAL = 8;
+/** A light has at most this many maps: its cascades, or the faces of a cube. */
+export const MOST_MAPS_OF_A_LIGHT = 6;
+
+const MOST_LIGHTS = MOST_DIRECTIONAL + MOST_LOCAL;
+export const MOST_MAPS = MOST_LIGHTS * MOST_MAPS_OF_A_LIGHT;
+
+/** Stands for the sun, which has no index in the list of lights. */
+export const SUN_INDEX = 0xffffffff;
+
+/** How a light's maps are arranged. */
+export const LAYOUTS = { CASCADES: 0, CONE: 1, CUBE: 2 } as const;
+
+/** In group 2. */
+export const SHADOW_BINDINGS = { lights: 10, maps: 11, depths: 12, sampler: 13 } as const;
+
+export const SHADOWED_LIGHTS = struct("ShadowedLights", {
+  count: "u32",
+  /** How far rounding may have moved the largest caster's surface, in metres. */
+  rounding: "f32",
+  /** For each: its index in the list of lights, its first map, its number of maps, their layout. */
+  list: `array<vec4u, ${MOST_LIGHTS}>`,
+});
+
+export const SHADOW_MAP = struct("ShadowMap", {
+  /** The relative position that it is seen from. */
+  eye: "vec3f",
+  layer: "u32",
+  right: "vec3f",
+  /** The size of a texel: at depth 1, or at any depth in a cascade. */
+  texel: "f32",
+  down: "vec3f",
+  /** How far from the camera it serves. */
+  reach: "f32",
+  forward: "vec3f",
+  /** Half the edge of its tile, in texels. */
+  half_edge: "f32",
+  /** The middle of its tile, in texels. */
+  middle: "vec2f",
+  /** A cascade stores offset + scale * depth, and any other map offset / depth. */
+  depth_offset: "f32",
+  depth_scale: "f32",
+});
+
+export const SHADOWS_WGSL: string = SHADOWED_LIGHTS.wgsl + SHADOW_MAP.wgsl +
+  constants({ MOST_MAPS, ...LAYOUTS });
