@@ -81,15 +81,17 @@ Deno.test("changing one of 1,000 lights uploads that one", async () => {
   assert.ok(stage.frame(scene).bytes < 1024, "one fills the gap, and the view's count changes");
 });
 
-Deno.test("a second renderer of a scene uploads no more than the first", async () => {
+Deno.test("a second renderer of a scene uploads only what changed", async () => {
   await using first = recordingStage();
   await using second = recordingStage();
-  const scene = litScene(), objects = crowd(scene);
-  for (let frame = 0; frame < 4; frame++) {
-    objects[frame].setPosition(0, frame, 0);
-    const [a, b] = [first, second].map((stage) => stage.frame(scene).bytes);
-    assert.equal(b, a);
-    if (frame > 0) assert.ok(b < 100, `${b} bytes for one move`);
+  const scene = litScene();
+  const objects = crowd(scene);
+  assert.equal(second.frame(scene).bytes, first.frame(scene).bytes);
+  // They take turns, so each misses the snapshot that the other drew.
+  for (let turn = 0; turn < 6; turn++) {
+    objects[turn].setPosition(0, turn, 0);
+    const { bytes } = [second, first][turn % 2].frame(scene);
+    assert.ok(bytes > 0 && bytes < 100, `${bytes} bytes for two moves`);
   }
 });
 
