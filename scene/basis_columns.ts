@@ -69,6 +69,21 @@ export function multiplyAt(
   from: number,
   inner: number,
 ): void {
+  applyBasisAt(numbers, to, outer, from, inner);
+  // The outer position comes last, so a far one rounds the sum only once.
+  numbers[to + 9] += outer[from + 9];
+  numbers[to + 10] += outer[from + 10];
+  numbers[to + 11] += outer[from + 11];
+}
+
+/** As {@link multiplyAt}, but leaves out the outer transform's position. */
+export function applyBasisAt(
+  numbers: Float64Array,
+  to: number,
+  outer: Float64Array,
+  from: number,
+  inner: number,
+): void {
   const xx = outer[from];
   const xy = outer[from + 1];
   const xz = outer[from + 2];
@@ -86,8 +101,4 @@ export function multiplyAt(
     numbers[to + column + 1] = xy * x + yy * y + zy * z;
     numbers[to + column + 2] = xz * x + yz * y + zz * z;
   }
-  // The outer position comes last, so a far one rounds the sum only once.
-  numbers[to + 9] += outer[from + 9];
-  numbers[to + 10] += outer[from + 10];
-  numbers[to + 11] += outer[from + 11];
 }

@@ -1,4 +1,4 @@
-import { multiplyAt, writeBasis } from "./basis_columns.ts";
+import { applyBasisAt, writeBasis } from "./basis_columns.ts";
 import { type Affine, affineAt, basisShape, type Matrix, type Shape } from "./transform.ts";
 import { vectorAt } from "./typed_arrays.ts";
 import type { Vec3 } from "./vector.ts";
@@ -6,15 +6,17 @@ import type { Vec3 } from "./vector.ts";
 /** Where each part starts among a node's numbers. An affine is a basis and then a position. */
 const WORLD = 0;
 const AFFINE_POSITION = 9;
-const LOCAL = 12;
+/** What rounding took from the world position. Children add it back, so depth adds no error. */
+const REMAINDER = 12;
+const LOCAL = 15;
 const POSITION = LOCAL + AFFINE_POSITION;
-const ROTATION = 24;
-const SCALE = 28;
-const SHEAR = 31;
-const NODE_LENGTH = 34;
+const ROTATION = 27;
+const SCALE = 31;
+const SHEAR = 34;
+const NODE_LENGTH = 37;
 
 const IDENTITY = [1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0];
-const UNMOVED = Float64Array.of(...IDENTITY, ...IDENTITY, 0, 0, 0, 1, 1, 1, 1, 0, 0, 0);
+const UNMOVED = Float64Array.of(...IDENTITY, 0, 0, 0, ...IDENTITY, 0, 0, 0, 1, 1, 1, 1, 0, 0, 0);
 
 /**
  * Nodes that are made together share a block of numbers, so resolving them reads memory in order.
@@ -126,8 +128,21 @@ export class NodeTransform {
     }
     const { numbers, at } = this;
     this.worldNumbers = numbers;
-    this.worldAt = at + (parent ? WORLD : LOCAL);
-    if (parent) multiplyAt(numbers, at + WORLD, parent.worldNumbers, parent.worldAt, at + LOCAL);
+    this.worldAt = at + WORLD;
+    if (!parent) {
+      for (let i = 0; i < REMAINDER; i++) numbers[at + WORLD + i] = numbers[at + LOCAL + i];
+      for (let axis = 0; axis < 3; axis++) numbers[at + REMAINDER + axis] = 0;
+      return;
+    }
+    const { worldNumbers: outer, worldAt: from } = parent;
+    applyBasisAt(numbers, at + WORLD, outer, from, at + LOCAL);
+    for (let axis = 0; axis < 3; axis++) {
+      const start = outer[from + AFFINE_POSITION + axis];
+      const offset = numbers[at + AFFINE_POSITION + axis] + outer[from + REMAINDER + axis];
+      const sum = start + offset;
+      numbers[at + AFFINE_POSITION + axis] = sum;
+      numbers[at + REMAINDER + axis] = offset - (sum - start);
+    }
   }
 
   private split(): void {

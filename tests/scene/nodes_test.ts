@@ -182,6 +182,11 @@ Deno.test("a child is as exact a billion metres out as a root is", () => {
   // One step of f64 is 1.2e-7 there.
   assertNear(slotOf(read(scene), 0).position, [1e9 + 1000.003, 0, 0], 1.3e-7);
   assert.deepEqual(flag.position, [0, 0, 0.002]);
+
+  // Each link would round the same way, by 5e-8.
+  let link = scene.addGroup({ position: [1e9, 0, 0] });
+  for (let i = 0; i < 1000; i++) link = scene.addGroup({ parent: link, position: [0.001, 0, 0] });
+  assertNear(link.worldPosition, [1e9 + 1, 0, 0], 1.3e-7);
 });
 
 /** Counts the calls of a method, and stops a run that is on its way to quadratic. */
