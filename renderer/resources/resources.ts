@@ -12,7 +12,7 @@ export class Resources {
   readonly buffers: Buffers;
   readonly #kinds: readonly Pick<Meshes, "dropUnused" | "applyEdits">[];
 
-  constructor(readonly scope: Scope, settings: TextureSettings) {
+  constructor(readonly scope: Scope, readonly settings: TextureSettings) {
     this.meshes = createMeshes(scope, "input");
     this.wideMeshes = createMeshes(scope, "storage");
     this.textures = new Textures(scope, settings);

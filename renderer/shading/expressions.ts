@@ -34,17 +34,18 @@ export interface Supplied {
 
 const SURFACE_FIELDS = Object.keys(SURFACE_OUTPUTS) as SurfaceOutput[];
 
-const SURFACE = block(
-  "struct Surface",
-  SURFACE_FIELDS.map((name) => `${name}: ${wgslType(OUTPUTS[name].width)},`),
-);
-
 export function evaluateHook(ir: MaterialIr, supplied: Supplied): string {
-  const values = SURFACE_FIELDS.map((name) => {
+  const fields = SURFACE_FIELDS.filter((name) => {
+    const { layer } = OUTPUTS[name];
+    return !layer || ir.layers.has(layer);
+  });
+  const members = fields.map((name) => `${name}: ${wgslType(OUTPUTS[name].width)},`);
+  const values = fields.map((name) => {
     const { otherwise, through = "" } = OUTPUTS[name];
     return ir.outputs.has(name) ? `${through}(v${ir.outputs.get(name)})` : otherwise;
   });
-  return SURFACE + block("fn evaluate(point: Point, in: Varyings) -> Surface", [
+  const head = "fn evaluate(point: Point, in: Varyings) -> Surface";
+  return block("struct Surface", members) + block(head, [
     ...statements(ir, pixelInstructions(ir), supplied),
     `return Surface(${values.join(", ")});`,
   ]);

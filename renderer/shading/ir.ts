@@ -1,5 +1,5 @@
 import type { Operation, Step, Width } from "../../scene/material/node.ts";
-import type { GraphOutput } from "../../scene/material/outputs.ts";
+import { type GraphOutput, type Layer, OUTPUTS } from "../../scene/material/outputs.ts";
 import { graphOf, type MaterialProgram } from "../../scene/material/program.ts";
 import type { UserCode } from "../../scene/material/user_code.ts";
 import { onceFor } from "../gpu/once_for.ts";
@@ -33,6 +33,7 @@ export interface MaterialIr {
   readonly sources: readonly UserCode[];
   readonly textureCount: number;
   readonly isLit: boolean;
+  readonly layers: ReadonlySet<Layer>;
   readonly usesTime: boolean;
   /** Whether it shows the shadows that fall on it, without being lit. */
   readonly catchesShadow: boolean;
@@ -68,7 +69,8 @@ export const lower: (program: MaterialProgram) => MaterialIr = onceFor((program)
   const textureCount = program.textures.length;
   const usesTime = instructions.some(({ operation }) => operation === "time");
   const catchesShadow = instructions.some(({ operation }) => operation === "caughtShadow");
-  const traits = { isLit, usesTime, catchesShadow };
+  const layers = new Set([...outputs.keys()].flatMap((name) => OUTPUTS[name].layer ?? []));
+  const traits = { isLit, layers, usesTime, catchesShadow };
   return { instructions, outputs, record, sources, textureCount, ...traits, content };
 });
 

@@ -1,6 +1,7 @@
 /** Puts a material's whole WGSL together: the fixed stages, and a choice for each of their hooks. */
 
 import { displaceHook, evaluateHook } from "./expressions.ts";
+import { layerHooks } from "./layers.ts";
 import { SHADOWS_WGSL } from "./shadow_structs.ts";
 import { LIGHTS_WGSL, OBJECT, VIEW, WIDE } from "./structs.ts";
 import { block, recordValue } from "./text.ts";
@@ -10,12 +11,12 @@ import { varyingHooks } from "./varyings.ts";
 import { vertexHooks } from "./vertex_input.ts";
 import depthOnly from "./wgsl/depth_only.wgsl" with { type: "text" };
 import directLight from "./wgsl/direct_light.wgsl" with { type: "text" };
-import environmentLight from "./wgsl/environment_light.wgsl" with { type: "text" };
+import environmentLight from "./wgsl/studio_light.wgsl" with { type: "text" };
 import glowing from "./wgsl/glowing.wgsl" with { type: "text" };
 import lightList from "./wgsl/light_list.wgsl" with { type: "text" };
 import lit from "./wgsl/lit.wgsl" with { type: "text" };
 import microfacet from "./wgsl/microfacet.wgsl" with { type: "text" };
-import noAmbientLight from "./wgsl/no_ambient_light.wgsl" with { type: "text" };
+import noEnvironment from "./wgsl/no_environment.wgsl" with { type: "text" };
 import noShadows from "./wgsl/no_shadows.wgsl" with { type: "text" };
 import placedInstances from "./wgsl/placed_instances.wgsl" with { type: "text" };
 import placedObject from "./wgsl/placed_object.wgsl" with { type: "text" };
@@ -104,6 +105,7 @@ function shadeHook(variant: ShaderVariant): string {
   if (!variant.ir.isLit || variant.depthOnly) return unlit;
   const hasNormal = variant.topology === "triangles" || hasAttribute(variant, "normal");
   if (!hasNormal) return toneMapping + glowing;
-  const ambientLight = variant.lighting.environment ? environmentLight : noAmbientLight;
-  return LIGHTS_WGSL + toneMapping + microfacet + lit + lightList + directLight + ambientLight;
+  const environment = variant.lighting.environment ? environmentLight : noEnvironment;
+  return LIGHTS_WGSL + toneMapping + microfacet + lit + layerHooks(variant) + lightList +
+    directLight + environment;
 }

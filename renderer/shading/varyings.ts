@@ -72,6 +72,7 @@ function pointMembers(variant: ShaderVariant): Varying[] {
     [uses("localNormal") && has("normal"), { name: "local_normal", type: "vec3f" }],
     [needsNormal && has("normal"), { name: "normal", type: "vec3f" }],
     [uses("normalMap") && has("normal") && has("tangent"), { name: "tangent", type: "vec4f" }],
+    [ir.layers.has("volume"), { name: "scale", type: "f32" }],
     [uses("vertexColor") && isColored, { name: "color", type: "vec4f" }],
     ...[0, 1, 2, 3].map((set): [boolean, Varying] => [
       uses("uv", set) && has(`uv${set}`),

@@ -1,6 +1,11 @@
 import { editClock } from "../../scene/edits.ts";
 import { GpuBuffer } from "../../scene/gpu_buffer.ts";
-import { bindingsOf, materialEdits, type SuppliedBinding } from "../../scene/material/material.ts";
+import {
+  bindingsOf,
+  materialEdits,
+  materialWarnings,
+  type SuppliedBinding,
+} from "../../scene/material/material.ts";
 import { graphOf } from "../../scene/material/program.ts";
 import type { Material, Texture } from "../../scene/mod.ts";
 import { BindGroup, type Binding, readable, sampler, texture } from "../gpu/bind_group.ts";
@@ -124,6 +129,9 @@ export class Materials {
     const resident = { record, materialClass, users: 0 };
     this.#residents.set(material, resident);
     this.#unwritten.add(material);
+    const warning = materialWarnings.get(material);
+    materialWarnings.delete(material);
+    if (warning) this.resources.settings.onWarning(warning);
     return resident;
   }
 

@@ -1,24 +1,15 @@
 import type { Color, ColorWithAlpha } from "../color.ts";
-import { requireKnown, SceneError } from "../error.ts";
-import { Texture } from "../texture.ts";
-import * as graph from "./graph.ts";
-import { Material, type SurfaceOptions } from "./material.ts";
+import { requireKnown } from "../error.ts";
+import type { Texture } from "../texture.ts";
+import { MaterialBuilder } from "./builder.ts";
+import { mix, multiply, normalMap, parameter, swizzle, vertexColor } from "./graph.ts";
+import { LAYER_OPTIONS, layerOutputs } from "./layer_graph.ts";
+import type { LayerOptions } from "./layer_inputs.ts";
+import type { TextureMapping } from "./mapping.ts";
+import type { Material, SurfaceOptions } from "./material.ts";
 import type { GraphNode } from "./node.ts";
-import { MaterialProgram, type MetallicRoughnessGraph, type UnlitGraph } from "./program.ts";
 
-/** A texture, the UV set that it follows, and a transform as in `KHR_texture_transform`. */
-export interface TextureMapping {
-  /** What is sampled. */
-  readonly texture: Texture;
-  /** 0 by default. */
-  readonly uvSet?: number;
-  /** Added to the UVs last. */
-  readonly offset?: readonly [number, number];
-  /** In radians, counter-clockwise. */
-  readonly rotation?: number;
-  /** Multiplies the UVs first. */
-  readonly scale?: readonly [number, number];
-}
+export type { TextureMapping };
 
 /** The options of {@link unlitMaterial}. `baseColor` is also its parameter. */
 export interface UnlitOptions extends SurfaceOptions {
@@ -29,7 +20,7 @@ export interface UnlitOptions extends SurfaceOptions {
 }
 
 /** The options of {@link standardMaterial}. Each number and colour is also a parameter. */
-export interface StandardOptions extends UnlitOptions {
+export interface StandardOptions extends UnlitOptions, LayerOptions {
   /** 0 by default. */
   readonly metallic?: number;
   /** 0.5 by default. */
@@ -50,7 +41,6 @@ export interface StandardOptions extends UnlitOptions {
   readonly emissiveTexture?: Texture | TextureMapping;
 }
 
-const COLOR_TEXTURES = ["baseColorTexture", "emissiveTexture"];
 const UNLIT_OPTIONS = [
   ..."name alphaMode alphaCutoff doubleSided lineWidth pointSize".split(" "),
   ..."baseColor baseColorTexture".split(" "),
@@ -59,91 +49,55 @@ const STANDARD_OPTIONS = [
   ...UNLIT_OPTIONS,
   ..."metallic roughness metallicRoughnessTexture normalTexture normalScale".split(" "),
   ..."occlusionTexture occlusionStrength emissive emissiveTexture".split(" "),
+  ...Object.values(LAYER_OPTIONS).flat(),
 ];
 
-/** A texture's texel and the UVs that it was read at. */
-interface Lookup {
-  texel: GraphNode<4>;
-  at: GraphNode<2>;
-}
-
-/** Collects a material's textures, and finds the program that materials like it share. */
-class MaterialBuilder {
-  static readonly #programs = new Map<string, MaterialProgram>();
-  readonly #textures: Record<string, Texture> = {};
-  readonly #transforms: Record<string, number[]> = {};
-  #structure = "";
-
-  lookUp(name: string, given: Texture | TextureMapping | undefined): Lookup | undefined {
-    if (!given) return undefined;
-    const { texture, uvSet = 0, offset, rotation, scale }: TextureMapping = given instanceof Texture
-      ? { texture: given }
-      : given;
-    if (texture?.colorSpace === "srgb" && !COLOR_TEXTURES.includes(name)) {
-      throw new SceneError(
-        "invalid-material",
-        `Cannot use "${texture.name}" as ${name}: it holds data, so give it colorSpace: "linear"`,
-      );
-    }
-    this.#textures[name] = texture;
-    this.#structure += ` ${name}${uvSet}`;
-    let at = graph.uv(uvSet);
-    if (offset || rotation || scale) {
-      const [x, y] = scale ?? [1, 1];
-      const cos = Math.cos(rotation ?? 0);
-      const sin = Math.sin(rotation ?? 0);
-      this.#transforms[`${name}U`] = [cos * x, sin * y, offset?.[0] ?? 0];
-      this.#transforms[`${name}V`] = [-sin * x, cos * y, offset?.[1] ?? 0];
-      this.#structure += "*";
-      const point = graph.combine(3, at, 1);
-      const u = graph.dot(point, graph.parameter(`${name}U`, [1, 0, 0]));
-      at = graph.combine(2, u, graph.dot(point, graph.parameter(`${name}V`, [0, 1, 0])));
-    }
-    return { texel: graph.sample(name, at), at };
-  }
-
-  baseColor(options: UnlitOptions): GraphNode<4> {
-    const color = graph.multiply(graph.parameter("baseColor", [1, 1, 1, 1]), graph.vertexColor());
-    const map = this.lookUp("baseColorTexture", options.baseColorTexture);
-    return map ? graph.multiply(color, map.texel) : color;
-  }
-
-  material(outputs: UnlitGraph | MetallicRoughnessGraph, options: StandardOptions): Material {
-    const key = outputs.model + this.#structure;
-    const program = MaterialBuilder.#programs.get(key) ?? new MaterialProgram(outputs);
-    MaterialBuilder.#programs.set(key, program);
-    const given = Object.entries(options).filter(([name]) => program.parameters.has(name));
-    const parameters = { ...Object.fromEntries(given), ...this.#transforms };
-    return new Material(program, { ...options, parameters, textures: this.#textures });
-  }
+function baseColor(builder: MaterialBuilder): GraphNode<4> {
+  const color = multiply(parameter("baseColor", [1, 1, 1, 1]), vertexColor());
+  const map = builder.lookUp("baseColorTexture");
+  return map ? multiply(color, map.texel) : color;
 }
 
 /** A material that shows its colour as it is, whatever the lights and the exposure. */
 export function unlitMaterial(options: UnlitOptions = {}): Material {
   requireKnown("an unlit material", options, UNLIT_OPTIONS);
-  const builder = new MaterialBuilder();
-  return builder.material({ model: "unlit", baseColor: builder.baseColor(options) }, options);
+  const builder = new MaterialBuilder(options);
+  return builder.material({ model: "unlit", baseColor: baseColor(builder) });
 }
 
-/** glTF's metallic-roughness material. */
+/**
+ * glTF's metallic-roughness material, with any of its layers. Of more than 12 different textures
+ * the least important are left out, and the renderer warns of it.
+ *
+ * ```ts
+ * import { srgb, standardMaterial } from "@gantry/gantry/scene";
+ *
+ * const paint = standardMaterial({ baseColor: srgb("#a11"), metallic: 0.6, clearcoat: 1 });
+ * paint.set("clearcoatRoughness", 0.1);
+ * ```
+ */
 export function standardMaterial(options: StandardOptions = {}): Material {
   requireKnown("a standard material", options, STANDARD_OPTIONS);
-  const { mix, multiply, normalMap, parameter, swizzle } = graph;
-  const builder = new MaterialBuilder();
-  const finish = builder.lookUp("metallicRoughnessTexture", options.metallicRoughnessTexture);
-  const bumps = builder.lookUp("normalTexture", options.normalTexture);
-  const shade = builder.lookUp("occlusionTexture", options.occlusionTexture);
-  const glow = builder.lookUp("emissiveTexture", options.emissiveTexture);
+  // glTF's default is infinite, and a parameter is finite.
+  const isClear = options.attenuationDistance === Infinity;
+  const builder = new MaterialBuilder(
+    isClear ? { ...options, attenuationDistance: undefined } as StandardOptions : options,
+  );
+  const finish = builder.lookUp("metallicRoughnessTexture");
+  const bumps = builder.lookUp("normalTexture");
+  const shade = builder.lookUp("occlusionTexture");
+  const glow = builder.lookUp("emissiveTexture");
   const metallic = parameter("metallic", 0);
   const roughness = parameter("roughness", 0.5);
   const emissive = parameter("emissive", [0, 0, 0]);
   return builder.material({
     model: "metallic-roughness",
-    baseColor: builder.baseColor(options),
+    baseColor: baseColor(builder),
     metallic: finish ? multiply(metallic, swizzle(finish.texel, "b")) : metallic,
     roughness: finish ? multiply(roughness, swizzle(finish.texel, "g")) : roughness,
     normal: bumps && normalMap(swizzle(bumps.texel, "rgb"), parameter("normalScale", 1), bumps.at),
     occlusion: shade && mix(1, swizzle(shade.texel, "r"), parameter("occlusionStrength", 1)),
     emissive: glow ? multiply(emissive, swizzle(glow.texel, "rgb")) : emissive,
-  }, options);
+    ...layerOutputs(options, builder),
+  });
 }

@@ -160,6 +160,15 @@ export function normalMap(
   return fixed({ operation: "normalMap", width: 3 }, [texel, 3], [strength, 1], [at, 2]);
 }
 
+/**
+ * The world-space unit vector along the surface for a direction in tangent space; by default the
+ * tangent itself. On a mesh without tangents the frame follows `at`, and without UVs it is zero.
+ */
+export function tangentDirection(direction: Input<2> = [1, 0], at: Input<2> = uv()): GraphNode<3> {
+  const texel = add(multiply(combine(3, direction, 0), 0.5), 0.5);
+  return normalMap(texel, 1, at);
+}
+
 /** Picks components by one to four letters from `xyzw` or `rgba`. */
 export function swizzle<const S extends string>(
   value: GraphNode,

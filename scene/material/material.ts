@@ -57,6 +57,9 @@ export function bindingsOf(material: Material): readonly SuppliedBinding[] {
   return suppliedBindings.get(material) ?? [];
 }
 
+/** What a material had to leave out. A renderer says so when it first draws the material. */
+export const materialWarnings = new WeakMap<Material, string>();
+
 /** The widest line and the largest point, in pixels. */
 const MAX_PIXEL_SIZE = 4096;
 

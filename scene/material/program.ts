@@ -1,8 +1,10 @@
 import { requireAtLeast, SceneError } from "../error.ts";
-import { combine } from "./graph.ts";
+import { combine, tangentDirection } from "./graph.ts";
+import type { LayerOutputs } from "./layer_inputs.ts";
 import { describe, type Input, type Step, toNode, typeName } from "./node.ts";
 import { type GraphOutput, OUTPUTS, outputsOf, SHADING_MODELS } from "./outputs.ts";
 import { findPixelOnly } from "./pixel_only.ts";
+import { MAX_TEXTURES } from "./texture_slots.ts";
 import type { UserBinding } from "./user_code.ts";
 
 /** A surface that shows its colour as it is: no light, exposure or tone mapping. */
@@ -19,8 +21,8 @@ export interface UnlitGraph {
   readonly maxVertexOffset?: number;
 }
 
-/** A surface lit by glTF's metallic-roughness model. */
-export interface MetallicRoughnessGraph extends Omit<UnlitGraph, "model"> {
+/** A surface lit by glTF's metallic-roughness model, with any of its layers. */
+export interface MetallicRoughnessGraph extends Omit<UnlitGraph, "model">, LayerOutputs {
   /** Selects this model. */
   readonly model: "metallic-roughness";
   /** 0 by default. */
@@ -35,8 +37,6 @@ export interface MetallicRoughnessGraph extends Omit<UnlitGraph, "model"> {
   readonly occlusion?: Input<1>;
 }
 
-// WebGPU guarantees 16 textures a stage, and the environment takes three.
-const MAX_TEXTURES = 12;
 const MAX_NODES = 4096;
 
 /** What a compiler reads of a program. */
@@ -140,6 +140,7 @@ export class MaterialProgram {
         this.#refuse(`${output} takes a ${typeName(width)}, but ${found}`);
       }
     }
+    if (outputs.anisotropy) outputs.anisotropyDirection ??= toNode(tangentDirection());
     return outputs;
   }
 

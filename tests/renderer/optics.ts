@@ -1,4 +1,4 @@
-/** What light should do, worked out on the CPU from glTF's formulas and the studio's layout. */
+/** What light should do, worked out on the CPU from glTF's formulas, numerical integrals and the studio's layout. */
 import type { Vec3 } from "../../scene/mod.ts";
 
 export const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
@@ -47,7 +47,25 @@ function visibility(alpha2: number, nl: number, nv: number) {
   return 0.5 / (nl * slope(nv) + nv * slope(nl));
 }
 
-/** The luminance sent towards `eye` for each lux that comes from `light`. */
+const albedos = new Map<string, readonly [number, number]>();
+
+/** What facets that reflect `headOn` send back of uniform light: after one bounce, and in all. */
+export function lobeAlbedo(headOn: number, roughness: number, nv: number, grazing = 1) {
+  const cosine = Math.round(nv * 200) / 200;
+  const key = `${roughness} ${cosine}`;
+  if (!albedos.has(key)) {
+    const eye: Vec3 = [Math.sqrt(1 - cosine * cosine), 0, cosine];
+    const of = (headOn: number) => glossy(() => 1, headOn, roughness, [0, 0, 1], eye);
+    albedos.set(key, [of(0), of(1)]);
+  }
+  const [black, white] = albedos.get(key)!;
+  const once = headOn * (white - black) + grazing * black;
+  // Each further bounce traps the same share again, and reflects the mean over all angles.
+  const gain = 1 / (1 - (headOn + (grazing - headOn) / 21) * (1 - white));
+  return { once, gain, total: once * gain };
+}
+
+/** The luminance sent towards `eye` for each lux that comes from `light`, with every bounce. */
 export function reflected(
   { color, metallic, roughness }: Finish,
   normal: Vec3,
@@ -61,8 +79,11 @@ export function reflected(
   const distribution = alpha2 / (Math.PI * (dot(normal, halfway) ** 2 * (alpha2 - 1) + 1) ** 2);
   const specular = distribution * visibility(alpha2, nl, dot(normal, eye));
   const coat = fresnel(0.04, dot(eye, halfway));
-  const dielectric = (1 - coat) * color / Math.PI + coat * specular;
-  const metal = fresnel(color, dot(eye, halfway)) * specular;
+  const gloss = lobeAlbedo(0.04, roughness, dot(normal, eye));
+  const entering = 1 - Math.max(coat, gloss.total);
+  const dielectric = entering * color / Math.PI + coat * specular * gloss.gain;
+  const metal = fresnel(color, dot(eye, halfway)) * specular *
+    lobeAlbedo(color, roughness, dot(normal, eye)).gain;
   return nl * ((1 - metallic) * dielectric + metallic * metal);
 }
 

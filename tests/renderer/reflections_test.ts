@@ -154,11 +154,10 @@ async function roughMetal(stage: Stage) {
         { color: 1, metallic: 1, roughness },
         degrees * DEGREE,
       );
-      const trapped = 1 - glossy(() => 1, 1, roughness, tiles[0].normal, tiles[0].eye);
+      const once = glossy(() => 1, 1, roughness, tiles[0].normal, tiles[0].eye);
       const error = errorOf(
         tiles.filter((_, index) => index % 17 === 0),
-        ({ normal, eye }) =>
-          glossy(studio, 1, roughness, normal, eye) + trapped * matte(studio, normal),
+        ({ normal, eye }) => glossy(studio, 1, roughness, normal, eye) / once,
       );
       assertBelow(error, tolerance, { roughness, degrees });
     }

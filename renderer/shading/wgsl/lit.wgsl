@@ -1,53 +1,63 @@
-// glTF's metallic-roughness model. `direct_light` and `ambient_light` say what falls on it.
+// glTF's material, as a stack of layers. Each takes its share of the light that the layers above
+// leave, so together they never give back more than arrives. layers.ts supplies these hooks:
+//
+//   stack_layers    works out each layer's share
+//   reflected       the luminance sent to the eye for each lux that arrives from one direction
+//   ambient_light   the luminance sent to the eye from `environment_radiance` and `_irradiance`
 
 @group(2) @binding(0) var<uniform> lighting: Lighting;
 
 // Below this, a punctual light's highlight is smaller than an f32 can describe.
 const MIN_ROUGHNESS = 0.045;
 
-// What every light needs to know about a point.
+// What the layers and the lights know about a point. A layer may change it for those below.
 struct Shading {
     position: vec3f,
     normal: vec3f,
     towards_eye: vec3f,
     n_dot_v: f32,
-    diffuse: vec3f,
-    reflectance: vec3f,
     roughness: f32,
+    // The spread of the facets' slopes.
+    alpha: f32,
+    ior: f32,
+    dielectric: Fresnel,
+    metal: Fresnel,
+    // The share of the light that no layer has taken yet.
+    remaining: f32,
+    // The share of that which a non-metal's gloss lets in.
+    entering: f32,
+    // The length of the way through the volume, and what comes out at its end.
+    thickness: f32,
+    unabsorbed: vec3f,
+    // Light that comes from within or behind, which nothing occludes.
+    emitted: vec3f,
 }
 
-fn prepare_shading(position: vec3f, surface: Surface) -> Shading {
-    let eye = towards_eye(position);
-    let metallic = saturate(surface.metallic);
-    return Shading(
-        position,
-        surface.normal,
-        eye,
-        max(abs(dot(surface.normal, eye)), 1e-4),
-        surface.baseColor.rgb * (1.0 - metallic),
-        mix(vec3f(DIELECTRIC_REFLECTANCE), surface.baseColor.rgb, metallic),
-        clamp(surface.roughness, MIN_ROUGHNESS, 1.0),
-    );
+fn view_cosine(normal: vec3f, towards_eye: vec3f) -> f32 {
+    return clamp(abs(dot(normal, towards_eye)), 1e-4, 1.0);
 }
 
-// The luminance sent to the eye for each lux that arrives along `towards_light`.
-fn reflected(shading: Shading, towards_light: vec3f) -> vec3f {
-    let n_dot_l = dot(shading.normal, towards_light);
-    if n_dot_l <= 0.0 {
-        return vec3f(0.0);
-    }
-    let halfway = normalize(towards_light + shading.towards_eye);
-    let alpha = shading.roughness * shading.roughness;
-    let specular = ggx_distribution(alpha * alpha, saturate(dot(shading.normal, halfway)))
-        * smith_visibility(alpha * alpha, n_dot_l, shading.n_dot_v);
-    let weight = fresnel_weight(dot(shading.towards_eye, halfway));
-    let diffuse = shading.diffuse * ((1.0 - DIELECTRIC_REFLECTANCE) * (1.0 - weight) / PI);
-    return (diffuse + mix(shading.reflectance, vec3f(1.0), weight) * specular) * n_dot_l;
+fn prepare_shading(point: Point, surface: Surface) -> Shading {
+    var shading: Shading;
+    shading.position = point.position;
+    shading.normal = surface.normal;
+    shading.towards_eye = towards_eye(point.position);
+    shading.n_dot_v = view_cosine(shading.normal, shading.towards_eye);
+    shading.roughness = clamp(surface.roughness, MIN_ROUGHNESS, 1.0);
+    shading.alpha = shading.roughness * shading.roughness;
+    shading.ior = 1.5;
+    shading.dielectric = Fresnel(vec3f(DIELECTRIC_REFLECTANCE), vec3f(1.0));
+    shading.metal = Fresnel(surface.baseColor.rgb, vec3f(1.0));
+    shading.remaining = 1.0;
+    shading.unabsorbed = vec3f(1.0);
+    shading.emitted = surface.emissive;
+    stack_layers(&shading, point, surface);
+    return shading;
 }
 
 // Alpha comes before tone mapping, so that glints on glass stay bright.
 fn shade(point: Point, surface: Surface, alpha: f32) -> vec3f {
-    let shading = prepare_shading(point.position, surface);
+    let shading = prepare_shading(point, surface);
     let direct = direct_light(shading, point);
-    return develop((surface.emissive + direct + ambient_light(shading) * surface.occlusion) * alpha);
+    return develop((shading.emitted + direct + ambient_light(shading) * surface.occlusion) * alpha);
 }

@@ -14,6 +14,13 @@ fn smith_visibility(alpha2: f32, n_dot_l: f32, n_dot_v: f32) -> f32 {
     return 0.5 / (eye_term + light_term);
 }
 
+// A lobe of perfect mirrors, times the cosine of the light.
+fn ggx_lobe(alpha: f32, normal: vec3f, n_dot_v: f32, towards_light: vec3f, halfway: vec3f) -> f32 {
+    let n_dot_l = saturate(dot(normal, towards_light));
+    return ggx_distribution(alpha * alpha, saturate(dot(normal, halfway)))
+        * smith_visibility(alpha * alpha, n_dot_l, n_dot_v) * n_dot_l;
+}
+
 // Schlick's share of the way from the reflectance head-on to total reflection.
 fn fresnel_weight(v_dot_h: f32) -> f32 {
     let grazing = saturate(1.0 - v_dot_h);

@@ -34,6 +34,8 @@ struct Point {
     uv1: vec2f,
     uv2: vec2f,
     uv3: vec2f,
+    // How much the placement stretches a length along the normal.
+    scale: f32,
     pixel: vec2f,
     material: u32,
     receives_shadow: u32,
@@ -61,6 +63,7 @@ fn locate(vertex: Point, placement: Placement) -> Corner {
     point.tangent = vec4f(placement.basis * vertex.tangent.xyz, vertex.tangent.w * HANDEDNESS);
     point.color = vertex.color * placement.color;
     point.side = 1.0;
+    point.scale = scale_along(placement.basis, vertex.local_normal);
     point.position = displace(point, placement.basis);
     return Corner(view.relative_to_clip * vec4f(point.position, 1.0), point);
 }

@@ -10,6 +10,11 @@ fn transform_normal(basis: mat3x3f, normal: vec3f) -> vec3f {
     return cofactors * normal;
 }
 
+// Without a normal, the mean of all directions.
+fn scale_along(basis: mat3x3f, normal: vec3f) -> f32 {
+    return length(basis * unit(select(normal, vec3f(1.0), all(normal == vec3f(0.0)))));
+}
+
 // Beyond 16 repeats a pixel, every sample is the last mip's one texel. Lavapipe's anisotropic filter
 // would still visit each repeat, for minutes a frame at a horizon, so one repeat a pixel stands in.
 fn tamed(uv: vec2f, pixel: vec2f) -> vec2f {
@@ -55,5 +60,5 @@ fn bend_normal(point: Point, tangent: vec4f, texel: vec3f, strength: f32) -> vec
     let right = unit(across);
     let up = cross(normal, right) * tangent.w;
     let bump = texel * 2.0 - 1.0;
-    return normalize((right * bump.x + up * bump.y) * strength + normal * bump.z) * point.side;
+    return unit((right * bump.x + up * bump.y) * strength + normal * bump.z) * point.side;
 }

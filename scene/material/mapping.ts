@@ -1,0 +1,15 @@
+import type { Texture } from "../texture.ts";
+
+/** A texture, the UV set that it follows, and a transform as in `KHR_texture_transform`. */
+export interface TextureMapping {
+  /** What is sampled. */
+  readonly texture: Texture;
+  /** 0 by default. */
+  readonly uvSet?: number;
+  /** Added to the UVs last. */
+  readonly offset?: readonly [number, number];
+  /** In radians, counter-clockwise. */
+  readonly rotation?: number;
+  /** Multiplies the UVs first. */
+  readonly scale?: readonly [number, number];
+}
