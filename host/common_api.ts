@@ -24,12 +24,15 @@ export {
   type ClipPlane,
   type Color,
   type ColorWithAlpha,
+  Environment,
+  type EnvironmentOptions,
   GpuBuffer,
   type GpuBufferOptions,
   type InstancedObject,
   type InstancesOptions,
   type Light,
   type LightOptions,
+  type LoadEnvironmentOptions,
   type LoadOptions,
   type LoadProgress,
   type LoadTextureOptions,
@@ -44,6 +47,7 @@ export {
   type NodeLinks,
   NodeList,
   type NodeOptions,
+  parseEnvironment,
   parseModel,
   type ParseOptions,
   parseTexture,
@@ -70,6 +74,7 @@ export {
   type TextureOptions,
   type TextureRectangle,
   type TextureUpdate,
+  type ToneMapping,
   unlitMaterial,
   type UnlitOptions,
   type Vec3,
@@ -78,4 +83,5 @@ export {
 } from "../scene/mod.ts";
 export { SelectionError, type SelectionErrorCode, type SelectionReport } from "../select/mod.ts";
 export type { App, AppOptions, Controls, Progress, RunReport } from "./app/types.ts";
+export type { Side } from "./framing.ts";
 export type { DeviceEvent, Frame, Gpu, GpuEvent, GpuOptions, RunOptions } from "./gpu.ts";

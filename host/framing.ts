@@ -1,7 +1,8 @@
 /** Places a camera so that something fills its view. */
 
 import { boundsCenter, boundsExtent } from "../scene/bounds.ts";
-import { type Bounds, Camera, type Model, type Vec3 } from "../scene/mod.ts";
+import { requireNumbers } from "../scene/error.ts";
+import { type Bounds, Camera, type Model, quat, type Vec3 } from "../scene/mod.ts";
 import { add, applyBasis, length, rotationBasis, scale } from "../scene/vector.ts";
 
 /** The near plane, as a part of the distance to the target. */
@@ -20,6 +21,14 @@ interface Outline {
   readonly extent: Vec3;
   /** The greatest dot product of `direction` with the way from the centre to any of its points. */
   reach(direction: Vec3): number;
+}
+
+/** The side that something is seen from, in radians. */
+export interface Side {
+  /** Around +Y: 0 is from +Z, which glTF models face, and a quarter turn is from +X. */
+  readonly azimuth: number;
+  /** Above the horizon. */
+  readonly elevation: number;
 }
 
 /** A camera with a long lens, which shows a thing in its true proportions. */
@@ -62,6 +71,11 @@ function farthest(points: Float64Array, [x, y, z]: Vec3): number {
     most = Math.max(most, x * points[at] + y * points[at + 1] + z * points[at + 2]);
   }
   return most;
+}
+
+export function turnToSide(camera: Camera, { azimuth, elevation }: Side): void {
+  requireNumbers("the azimuth and elevation to look from", [azimuth, elevation], 2);
+  camera.worldRotation = quat.yawPitchRoll(azimuth, -elevation);
 }
 
 /**

@@ -30,6 +30,11 @@ import {
   type Vec3,
 } from "./vector.ts";
 
+/** Khronos PBR Neutral, Stephen Hill's fit of ACES with its input divided by 0.6, or clipping at 1. */
+export type ToneMapping = "neutral" | "aces" | "none";
+
+export const TONE_MAPPINGS: readonly ToneMapping[] = ["neutral", "aces", "none"];
+
 /** The initial settings of a {@link Camera}. */
 export interface CameraOptions extends NodeLinks {
   /** In its parent's space; the origin by default. */
@@ -43,7 +48,7 @@ export interface CameraOptions extends NodeLinks {
   /** 1 by default. */
   readonly exposure?: number;
   /** `"neutral"` by default. */
-  readonly toneMapping?: "neutral" | "none";
+  readonly toneMapping?: ToneMapping;
 }
 
 /** The size of a view, in the same pixels as the positions that go with it. */
@@ -81,7 +86,7 @@ export class Camera implements SceneNode {
   #name = "";
   #projection: Projection = { type: "perspective", fovY: Math.PI / 3, near: 0.01 };
   #exposure = 1;
-  #toneMapping: "neutral" | "none" = "neutral";
+  #toneMapping: ToneMapping = "neutral";
 
   /** Makes a camera; a `Camera` as the options makes a copy, with the same parent. */
   constructor(options: CameraOptions = {}) {
@@ -163,12 +168,12 @@ export class Camera implements SceneNode {
     this.#exposure = exposure;
   }
 
-  /** Khronos PBR Neutral, or clipping at 1. */
-  get toneMapping(): "neutral" | "none" {
+  /** How light becomes colour. */
+  get toneMapping(): ToneMapping {
     return this.#toneMapping;
   }
-  set toneMapping(toneMapping: "neutral" | "none") {
-    requireChoice("the tone mapping", toneMapping, ["neutral", "none"]);
+  set toneMapping(toneMapping: ToneMapping) {
+    requireChoice("the tone mapping", toneMapping, TONE_MAPPINGS);
     this.#toneMapping = toneMapping;
   }
 

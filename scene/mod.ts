@@ -10,9 +10,12 @@ export {
   type CameraOptions,
   type ProjectedPoint,
   type Ray,
+  type ToneMapping,
   type ViewSize,
 } from "./camera.ts";
 export { type Color, type ColorWithAlpha, srgb } from "./color.ts";
+export { Environment, type EnvironmentOptions } from "./environment/environment.ts";
+export { type LoadEnvironmentOptions, parseEnvironment } from "./environment/parse_environment.ts";
 export { SceneError, type SceneErrorCode } from "./error.ts";
 export * from "./gltf/mod.ts";
 export { GpuBuffer, type GpuBufferOptions } from "./gpu_buffer.ts";

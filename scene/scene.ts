@@ -1,7 +1,8 @@
 import type { Bounds } from "./bounds.ts";
 import { type Color, srgb } from "./color.ts";
 import { editClock } from "./edits.ts";
-import { requireAtLeast, requireFloats } from "./error.ts";
+import { Environment } from "./environment/environment.ts";
+import { requireAtLeast, requireFloats, requireRange, SceneError } from "./error.ts";
 import { INSTANCES_OPTIONS, InstanceSet, type InstancesOptions } from "./instances.ts";
 import { type Light, type LightOptions, LightSet, StoredLight } from "./light.ts";
 import { changeLight } from "./light_state.ts";
@@ -20,7 +21,9 @@ import { type InstancedObject, type SceneObject, StoredInstances, StoredObject }
 import { ObjectStore } from "./object_store.ts";
 import { checkModel, type PlacedModel, StoredModel } from "./placed_model.ts";
 import type { SceneContents, Snapshot } from "./snapshot.ts";
+import { unitQuaternion } from "./transform.ts";
 import { TreeNode } from "./tree_node.ts";
+import type { Quaternion } from "./vector.ts";
 
 /**
  * Objects and lights. Add one object for each thing: the renderer batches them by itself, and a
@@ -41,17 +44,53 @@ export class Scene {
   readonly #hierarchy = this.#objects.hierarchy;
   readonly #lights = new LightSet();
   #environment = 1;
+  #environmentMap: Environment | undefined;
+  #environmentRotation: Quaternion = [0, 0, 0, 1];
+  #skyBlur = 0;
   #background = srgb("#0d1724");
+  #backgroundAlpha = 1;
   #time = 0;
   #editsSeen = editClock();
 
-  /** The strength of the generated studio light that surrounds everything: 1 at first, 0 for none. */
+  /** Whether the environment shows behind everything, in place of the background; false at first. */
+  sky = false;
+
+  /** The strength of the light that surrounds everything: 1 at first, 0 for none. */
   get environment(): number {
     return this.#environment;
   }
   set environment(strength: number) {
     requireAtLeast("the environment's strength", strength, 0);
     this.#environment = strength;
+  }
+
+  /** The light that surrounds everything. Undefined, as at first, is a generated studio. */
+  get environmentMap(): Environment | undefined {
+    return this.#environmentMap;
+  }
+  set environmentMap(map: Environment | undefined) {
+    if (map !== undefined && !(map instanceof Environment)) {
+      const advice = "give an Environment, such as that of await loadEnvironment(path)";
+      throw new SceneError("invalid-value", `Cannot set the environment map: ${advice}`);
+    }
+    this.#environmentMap = map;
+  }
+
+  /** How the environment is turned, both its light and the sky. */
+  get environmentRotation(): Quaternion {
+    return this.#environmentRotation;
+  }
+  set environmentRotation(rotation: Quaternion) {
+    this.#environmentRotation = unitQuaternion(rotation);
+  }
+
+  /** Blurs the sky as a surface of this roughness would, from 0 (at first) to 1. */
+  get skyBlur(): number {
+    return this.#skyBlur;
+  }
+  set skyBlur(roughness: number) {
+    requireRange("the sky's blur", roughness, 0, 1);
+    this.#skyBlur = roughness;
   }
 
   /** The colour behind everything, untouched by exposure and tone mapping; `#0d1724` at first. */
@@ -61,6 +100,15 @@ export class Scene {
   set background(color: Color) {
     requireFloats("the background", color, 3);
     this.#background = [...color];
+  }
+
+  /** The background's opacity: 1 at first, and 0 for a picture with a transparent background. */
+  get backgroundAlpha(): number {
+    return this.#backgroundAlpha;
+  }
+  set backgroundAlpha(alpha: number) {
+    requireRange("the background's alpha", alpha, 0, 1);
+    this.#backgroundAlpha = alpha;
   }
 
   /** The clock that materials read, in seconds; 0 at first. */
@@ -157,7 +205,12 @@ export class Scene {
       appearances: objects.appearances,
       lights: this.#lights.shining,
       environment: this.#environment,
+      environmentMap: this.#environmentMap,
+      environmentRotation: this.#environmentRotation,
+      sky: this.sky,
+      skyBlur: this.#skyBlur,
       background: this.#background,
+      backgroundAlpha: this.#backgroundAlpha,
       time: this.#time,
       changesSince: (earlier) => changes.between(earlier, revision, slotCount),
     };

@@ -3,10 +3,12 @@
 import type { Deformation } from "./animation/deformation.ts";
 import type { Bounds } from "./bounds.ts";
 import type { Color } from "./color.ts";
+import type { Environment } from "./environment/environment.ts";
 import type { GpuBuffer } from "./gpu_buffer.ts";
 import type { LightState } from "./light_state.ts";
 import type { Material } from "./material/material.ts";
 import type { Mesh } from "./mesh.ts";
+import type { Quaternion } from "./vector.ts";
 
 /** A slot's page is `slot >>> PAGE_BITS`, and its row in that page is `slot & PAGE_MASK`. */
 export const PAGE_BITS = 14;
@@ -88,10 +90,17 @@ export interface SceneContents extends Snapshot {
    * light that did not change is the same object.
    */
   readonly lights: readonly LightState[];
-  /** The strength of the studio environment. */
+  /** The strength of the environment. */
   readonly environment: number;
+  /** Undefined for the studio. */
+  readonly environmentMap: Environment | undefined;
+  readonly environmentRotation: Quaternion;
+  /** Whether the environment is drawn behind everything. */
+  readonly sky: boolean;
+  readonly skyBlur: number;
   /** The colour behind everything. */
   readonly background: Color;
+  readonly backgroundAlpha: number;
   /** The scene's clock, in seconds. */
   readonly time: number;
   /** What changed since any earlier revision of this scene. Since revision 0, everything did. */

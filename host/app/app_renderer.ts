@@ -4,6 +4,7 @@ import type { Device, Surface, TimestampsHandle } from "../../rhi/mod.ts";
 import type { Scene } from "../../scene/mod.ts";
 import { OffscreenSurface } from "../sources/offscreen_surface.ts";
 import type { FrameCost } from "./run_meter.ts";
+import { straightenAlpha } from "./straight_alpha.ts";
 import { TimedSurface } from "./timed_surface.ts";
 
 /** Reading timestamps waits for the GPU, so only a few frames a second are timed. */
@@ -51,8 +52,14 @@ export class AppRenderer implements Disposable {
     return { cpuMs, endedMs, drawCalls: this.device.stats().draws - draws };
   }
 
-  /** Draws a frame off screen, and gives its RGBA rows. */
+  /** Draws a frame off screen, and gives its RGBA rows as an image file has them. */
   async capture(scene: Scene, picture: Picture, size: WindowSize): Promise<Uint8Array> {
+    const isOpaque = scene.backgroundAlpha === 1;
+    const pixels = await this.#drawOffscreen(scene, picture, size);
+    return isOpaque ? pixels : straightenAlpha(pixels);
+  }
+
+  async #drawOffscreen(scene: Scene, picture: Picture, size: WindowSize): Promise<Uint8Array> {
     const timed = this.#target;
     // Without a window the frames already have an image, and a large one is not to be had twice.
     if (timed?.inner instanceof OffscreenSurface && isSameSize(timed, size)) {

@@ -5,13 +5,14 @@ import type { PresentMethod } from "../../select/mod.ts";
 import { quote } from "../../select/text.ts";
 import { DEFAULT_SIZE, isValidSize, MAX_EDGE } from "../sources/source.ts";
 import { wrongCall } from "./error.ts";
+import { choice, type Flags, refuseValue, wholeNumber } from "./flag_values.ts";
 import { DEFAULT_COUNT, type Flag, FLAGS, MAX_COUNT, MAX_VIEWS } from "./flags.ts";
+import { type Look, parseLook } from "./look.ts";
 import { splitArguments } from "./parse_args.ts";
 
 /** What the user asked for. Paths are as they were typed. */
 export interface Command {
-  /** The flags that were given, with their values as typed. */
-  readonly flags: ReadonlyMap<Flag, string>;
+  readonly flags: Flags;
   readonly model: string | undefined;
   readonly frames: number | undefined;
   readonly size: WindowSize;
@@ -20,6 +21,7 @@ export interface Command {
   readonly count: number;
   readonly graphics: "gpu" | "null" | "none";
   readonly present: PresentMethod;
+  readonly look: Look;
 }
 
 const NAMES = Object.keys(FLAGS) as Flag[];
@@ -53,6 +55,7 @@ export function parseCommand(args: readonly string[]): Command {
     count: wholeNumber(flags, "count", MAX_COUNT) ?? DEFAULT_COUNT,
     graphics: choice(flags, "graphics", ["gpu", "null", "none"]),
     present: choice(flags, "present", ["direct", "copy"]),
+    look: parseLook(flags),
   };
   checkCombination(command);
   return command;
@@ -70,25 +73,6 @@ function checkFlag(typed: string, value: string | undefined): [Flag, string] {
   if (placeholder && !value) wrongCall(`--${name} needs a value: --${name} ${placeholder}.`);
   if (!placeholder && value !== undefined) wrongCall(`--${name} takes no value.`);
   return [name, value ?? ""];
-}
-
-function refuseValue(flag: Flag, value: string, wanted: string): never {
-  wrongCall(`Cannot use ${quote(value)} for --${flag}: give ${wanted}.`);
-}
-
-function wholeNumber(flags: Command["flags"], flag: Flag, most: number): number | undefined {
-  const text = flags.get(flag);
-  if (text === undefined) return undefined;
-  const value = Number(text);
-  if (/^\s*\d+\s*$/.test(text) && value >= 1 && value <= most) return value;
-  refuseValue(flag, text, `a whole number from 1 to ${most}`);
-}
-
-/** The first of `choices` is the default. */
-function choice<T extends string>(flags: Command["flags"], flag: Flag, choices: readonly T[]): T {
-  const text = flags.get(flag) ?? choices[0];
-  return choices.find((name) => name === text.trim().toLowerCase()) ??
-    refuseValue(flag, text, `one of ${choices.join(", ")}`);
 }
 
 function sizeOf(text: string | undefined): WindowSize {

@@ -21,6 +21,14 @@ export const FLAGS = {
   "screenshot": ["FILE", "Write the last frame as PNG"],
   "size": ["WxH", `The size in pixels, each edge up to ${MAX_EDGE} (default 1600x900)`],
   "views": ["N", `Share the frame among 1 to ${MAX_VIEWS} cameras`],
+  "eye": ["X,Y,Z", "Put the camera here, with +Y up, and frame nothing"],
+  "target": ["X,Y,Z", "Look at this point (default: the middle of the model)"],
+  "orbit": ["AZ,EL", "Frame the model from this side: degrees to the right, and up"],
+  "fov": ["DEGREES", "The vertical field of view"],
+  "environment": ["FILE", "Light from an equirectangular .hdr or image; or studio, or none"],
+  "background": ["COLOR", "A hex colour or a name; or transparent, or environment"],
+  "exposure": ["N", "Multiply the light by N (default 1)"],
+  "tone-mapping": ["NAME", "neutral (the default), aces or none"],
   "scene": ["NAME", "A built-in scene: triangles (the default) or cubes"],
   "count": ["N", `How many cubes, up to ${MAX_COUNT} (default ${DEFAULT_COUNT})`],
   "moving": ["", "Move every cube, and not the camera"],
@@ -36,7 +44,7 @@ export type Flag = keyof typeof FLAGS;
 
 export function helpText(): string {
   const flags = Object.entries(FLAGS).map(([name, [value, help]]) =>
-    `  ${`--${name} ${value}`.padEnd(19)}${help}`
+    `  ${`--${name} ${value}`.padEnd(21)}${help}`
   );
   return `Gantry picks the right GPU, says why, and shows a glTF model or a built-in scene.
 

@@ -9,13 +9,13 @@ import type { Content } from "./content.ts";
 const BRIGHTEST = Math.PI;
 
 /**
- * A model in the studio light. Files give their lights in any units from one lux to daylight, so
- * those that would burn the picture out are dimmed together, keeping their balance.
+ * A model in a scene of its own. Files give their lights in any units from one lux to daylight, so
+ * those that would burn the picture out are dimmed together, keeping their balance, if `mayDim`.
  */
-export function stageModel(model: Model): Content {
+export function stageModel(model: Model, mayDim = true): Content {
   const { bounds } = model;
   const lux = bounds ? model.lights.reduce((sum, light) => sum + luxOn(bounds, light), 0) : 0;
-  const dimming = Math.min(1, BRIGHTEST / lux);
+  const dimming = mayDim ? Math.min(1, BRIGHTEST / lux) : 1;
   const lights = model.lights.map((light) => ({
     ...light,
     intensity: (light.intensity ?? 1) * dimming,

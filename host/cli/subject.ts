@@ -5,6 +5,8 @@ import type { Progress } from "../app/types.ts";
 import { logToStderr } from "../log.ts";
 import type { Command } from "./command.ts";
 import type { Content } from "./content.ts";
+import type { Look } from "./look.ts";
+import { surroundingsOf } from "./surroundings.ts";
 
 /** A quicker load shows no progress, which would only flash. */
 const QUIET_MS = 1000;
@@ -23,18 +25,19 @@ export class Subject {
   #logged = -Infinity;
 
   /** A model that may be slow waits for `window` and the panel's code, which show its progress. */
-  static of({ model, scene, count, flags }: Command, window?: Promise<unknown>): Subject {
-    if (model !== undefined) return Subject.model(model, window);
+  static of({ model, scene, count, flags, look }: Command, window?: Promise<unknown>): Subject {
+    if (model !== undefined) return Subject.model(model, look, window);
     return new Subject(
       scene,
       async () =>
         scene === "triangles"
           ? (await import("../scenes/triangles.ts")).trianglesScene()
           : (await import("../scenes/cubes.ts")).cubesScene({ count, moving: flags.has("moving") }),
+      look,
     );
   }
 
-  static model(typed: string, window?: Promise<unknown>): Subject {
+  static model(typed: string, look: Look, window?: Promise<unknown>): Subject {
     return new Subject(printable(typed.replace(/.*[\\/]/s, "")), async (subject) => {
       const [{ loadModel }, { stageModel }, { statOf, userPath }] = await Promise.all([
         import("../load_model.ts"),
@@ -50,12 +53,21 @@ export class Subject {
         onProgress: ({ fraction }) => subject.#advance(fraction),
       });
       for (const warning of model.warnings) logToStderr(`Warning: ${printable(warning)}`);
-      return stageModel(model);
-    });
+      return stageModel(model, !(await surroundingsOf(look)).environmentMap);
+    }, look);
   }
 
-  constructor(readonly name: string, load: (subject: Subject) => Promise<Content>) {
-    this.loaded = load(this).finally(() => this.isLoading = false);
+  constructor(
+    readonly name: string,
+    load: (subject: Subject) => Promise<Content>,
+    readonly look: Look = {},
+  ) {
+    this.loaded = Promise.all([load(this), surroundingsOf(look)]).then(
+      ([content, surroundings]) => {
+        Object.assign(content.scene, surroundings);
+        return content;
+      },
+    ).finally(() => this.isLoading = false);
   }
 
   /** Undefined until the load has proved slow. */

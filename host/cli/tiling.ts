@@ -21,6 +21,8 @@ export function tileViews(main: Camera, count: number): View[] {
       position: VANTAGES[index - 1],
       target: [0, 0, 0],
       projection: main.projection,
+      exposure: main.exposure,
+      toneMapping: main.toneMapping,
     }),
     area: { x, y, width, height },
   }));

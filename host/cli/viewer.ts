@@ -1,10 +1,12 @@
 import { shortcutOf } from "../../platform/window/shortcut.ts";
 import { boundsCenter } from "../../scene/bounds.ts";
-import { type Camera, SceneError } from "../../scene/mod.ts";
+import { type Camera, type Projection, SceneError, type Vec3 } from "../../scene/mod.ts";
 import { add, length, rotationBasis, scale, subtract } from "../../scene/vector.ts";
 import type { App } from "../app/types.ts";
+import { NEAR } from "../framing.ts";
 import { pause } from "../loop/frame_clock.ts";
 import type { Content } from "./content.ts";
+import type { Look } from "./look.ts";
 import { Subject } from "./subject.ts";
 import { tileViews } from "./tiling.ts";
 
@@ -19,7 +21,9 @@ export class Viewer {
   #cameraIndex = -1;
   /** A built-in scene steers the camera until the user does. */
   #followsContent = true;
-  readonly #ownProjection: Camera["projection"];
+  /** That of the first subject, which dropped files take on. */
+  #look: Look = {};
+  readonly #ownProjection: Projection;
 
   constructor(private readonly app: App, private readonly viewCount: number) {
     this.#ownProjection = app.camera.projection;
@@ -28,13 +32,15 @@ export class Viewer {
   /** Shows the first subject, with the window alive while it loads. False if the user left first. */
   async begin(subject: Subject): Promise<boolean> {
     const { app } = this;
+    const { exposure = 1, toneMapping = "neutral" } = this.#look = subject.look;
+    Object.assign(app.camera, { exposure, toneMapping });
     this.#loading = subject;
     if (app.gpu.window && subject.isLoading && !await this.#showProgress(subject)) return false;
     const content = await subject.loaded;
     this.#loading = undefined;
     app.scene = content.scene;
     this.#arrange(content);
-    app.on("drop", ({ path }) => this.#open(Subject.model(path)));
+    app.on("drop", ({ path }) => this.#open(Subject.model(path, this.#look)));
     app.on("mousedown", () => this.#followsContent = false);
     app.on("wheel", () => this.#followsContent = false);
     app.on("keydown", ({ key, code, repeat, modifiers }) => {
@@ -50,7 +56,7 @@ export class Viewer {
     const content = this.#content;
     this.app.progress = this.#loading?.progress;
     content?.update(seconds);
-    if (content?.camera && this.#followsContent) copyCamera(content.camera, this.app.camera);
+    if (content?.camera && this.#followsContent) this.#copyCamera(content.camera);
   }
 
   /** Gives up a load that is under way. */
@@ -93,15 +99,29 @@ export class Viewer {
     this.#content = content;
     this.app.samples = content.samples;
     this.#frame();
-    this.#followsContent = true;
-    if (content.camera) this.#lookThrough(content.camera);
+    const { eye, target, side } = this.#look;
+    this.#followsContent = !(eye ?? target ?? side);
+    if (content.camera && this.#followsContent) this.#lookThrough(content.camera);
+    else if (eye ?? target) this.#aim(eye, target);
+  }
+
+  #aim(eye = this.app.camera.position, target?: Vec3): void {
+    const { camera, controls } = this.app;
+    const bounds = this.#content?.bounds;
+    target ??= bounds ? boundsCenter(bounds) : [0, 0, 0];
+    camera.position = eye;
+    // From the very middle of a model there is no way to it, so the camera looks along -Z.
+    if (length(subtract(target, eye)) === 0) target = add(eye, [0, 0, -1]);
+    camera.lookAt(target);
+    camera.projection = { ...camera.projection, near: NEAR * length(subtract(target, eye)) };
+    controls.target = target;
   }
 
   #frame(): void {
     const { app } = this;
     this.#followsContent = false;
     this.#cameraIndex = -1;
-    app.camera.projection = this.#ownProjection;
+    app.camera.projection = this.#withLens(this.#ownProjection);
     app.views = tileViews(app.camera, this.viewCount);
     app.fit(this.#content?.model ?? this.#content?.bounds);
   }
@@ -120,12 +140,17 @@ export class Viewer {
   #lookThrough(camera: Camera): void {
     const { position, rotation } = camera;
     const bounds = this.#content?.bounds;
-    copyCamera(camera, this.app.camera);
+    this.#copyCamera(camera);
     const distance = (bounds && length(subtract(boundsCenter(bounds), position))) || 1;
     this.app.controls.target = add(position, scale(rotationBasis(rotation)[2], -distance));
   }
-}
 
-function copyCamera({ position, rotation, projection }: Camera, to: Camera): void {
-  Object.assign(to, { position, rotation, projection });
+  #copyCamera({ position, rotation, projection }: Camera): void {
+    Object.assign(this.app.camera, { position, rotation, projection: this.#withLens(projection) });
+  }
+
+  #withLens(projection: Projection): Projection {
+    const { fovY } = this.#look;
+    return fovY && projection.type === "perspective" ? { ...projection, fovY } : projection;
+  }
 }

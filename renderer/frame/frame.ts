@@ -7,6 +7,7 @@ import { cull } from "../passes/cull.ts";
 import { opaque } from "../passes/opaque.ts";
 import { overlay } from "../passes/overlay.ts";
 import { publish } from "../passes/publish.ts";
+import { sky } from "../passes/sky.ts";
 import { upload } from "../passes/upload.ts";
 import { userBefore, userPost, userScene } from "../passes/user.ts";
 import type { Frame } from "./state.ts";
@@ -33,5 +34,6 @@ function planView(frame: Frame, view: ViewState): void {
   cluster(frame, view);
   backdrop(frame, view);
   opaque(frame, view);
+  sky(frame, view);
   blended(frame, view);
 }

@@ -2,6 +2,7 @@ import type { Rectangle, Surface, TextureHandle, TextureViewHandle } from "../..
 import type { Texture } from "../../scene/mod.ts";
 import { RenderTexture } from "../../scene/render_texture.ts";
 import type { SceneContents } from "../../scene/snapshot.ts";
+import { environmentsOf } from "../environment/environments.ts";
 import type { Resources } from "../resources/resources.ts";
 import type { ImageCopy } from "../resources/textures.ts";
 import { MaterialPipelines } from "../shading/pipelines.ts";
@@ -64,13 +65,16 @@ export class FrameSync {
     this.#pipelines.sweep(() => this.#worlds.graphsInUse());
 
     const worlds = this.#worlds.current;
+    environmentsOf(resources.scope).keepOnly(worlds.map(({ scene }) => scene.environmentMap));
     const textures = [...this.#worlds.shown].flatMap(([texture, world]) =>
       this.#syncTexture(texture, world, culling, mayLag)
     );
     const views = shown.map(({ view: { camera, background }, index, viewport }, order) => {
       const state = this.#worlds.viewOf(worlds[0], index);
       const isFirst = order === 0;
-      state.sync({ camera, background, viewport, target: targets.scene, isFirst, culling, mayLag });
+      const isOverlaid = shown.slice(0, order).some((under) => overlap(under.viewport, viewport));
+      const target = targets.scene;
+      state.sync({ camera, background, viewport, target, isFirst, isOverlaid, culling, mayLag });
       return state;
     });
     const { scope } = resources;
@@ -122,4 +126,8 @@ export class FrameSync {
     if (output instanceof RenderTexture) return !this.#worlds.shown.has(output);
     return typeof output === "number" ? !this.resources.scope.device.isLive(output) : output.closed;
   }
+}
+
+function overlap(a: Rectangle, b: Rectangle): boolean {
+  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 }

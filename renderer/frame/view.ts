@@ -1,4 +1,5 @@
 import type { Rectangle } from "../../rhi/mod.ts";
+import { TONE_MAPPINGS } from "../../scene/camera.ts";
 import type { Camera, Color } from "../../scene/mod.ts";
 import type { ClipPlane } from "../../scene/render_texture.ts";
 import { BindGroup, readable, uniform } from "../gpu/bind_group.ts";
@@ -25,6 +26,8 @@ export interface ViewSettings {
   readonly viewport: Rectangle;
   /** Whether it is the first view on its target. */
   readonly isFirst: boolean;
+  /** Whether it is drawn over a part of an earlier view. */
+  readonly isOverlaid?: boolean;
   /** Covers what is under the view. */
   readonly background: Color | undefined;
   readonly clip?: ClipPlane;
@@ -75,12 +78,12 @@ export class ViewState implements DrawnView {
   }
 
   #describe(uniforms: UniformPart): void {
-    const { floats } = uniforms;
+    const { floats, integers } = uniforms;
     const { frustum, world, settings: { camera, viewport, background } } = this;
     const { at } = VIEW;
     describeFrustum(uniforms, frustum, viewport);
     floats[at.exposure] = camera.exposure;
-    floats[at.tone_mapped] = Number(camera.toneMapping !== "none");
+    integers[at.tone_mapping] = TONE_MAPPINGS.indexOf(camera.toneMapping);
     // Otherwise the passing time alone would cost a still frame an upload.
     if (world.usesTime) floats[at.time] = world.scene.time;
     if (background) floats.set(background, at.background);

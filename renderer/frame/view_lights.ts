@@ -1,11 +1,12 @@
-import type { Vec3 } from "../../scene/mod.ts";
+import type { Environment, Vec3 } from "../../scene/mod.ts";
 import type { SceneContents } from "../../scene/snapshot.ts";
 import { scale, subtract } from "../../scene/vector.ts";
+import { environmentsOf } from "../environment/environments.ts";
+import type { Prefiltered } from "../environment/prefilter.ts";
 import { BindGroup, readable, uniform } from "../gpu/bind_group.ts";
 import { GrowingBuffer } from "../gpu/growing_buffer.ts";
 import type { Scope } from "../gpu/scope.ts";
 import type { UniformPart } from "../gpu/uniform_buffer.ts";
-import { studioBindings } from "../resources/environment.ts";
 import { CLUSTER, GRID, LIGHTING } from "../shading/structs.ts";
 import type { LightingFeatures } from "../shading/variant.ts";
 import type { Frustum } from "../world/frustum.ts";
@@ -18,19 +19,29 @@ const { at } = LIGHTING;
 export class ViewLights {
   readonly list: LightList;
   readonly clusters: GrowingBuffer;
+  readonly #groups: BindGroup[] = [];
+  #environmentMap: Environment | undefined;
 
   constructor(private readonly scope: Scope, readonly uniforms: UniformPart) {
     this.list = new LightList(scope);
     this.clusters = new GrowingBuffer(scope, "light clusters", ["storage"]);
   }
 
-  sync({ lights, environment }: SceneContents, frustum: Frustum): void {
+  /** It is prefiltered when it is first asked for. */
+  get environment(): Prefiltered {
+    return environmentsOf(this.scope.root).copyOf(this.#environmentMap);
+  }
+
+  sync(scene: SceneContents, frustum: Frustum): void {
     const { list, uniforms: { floats, integers } } = this;
-    list.sync(lights, frustum.eye);
+    list.sync(scene.lights, frustum.eye);
     const { sun, listed } = list;
     floats.set(sun ? scale(sun.direction, -1) : ZERO, at.towards_sun);
     floats.set(sun ? scale(sun.color, sun.intensity) : ZERO, at.sun_color);
-    floats[at.environment] = environment;
+    floats.set(frustum.right, at.right);
+    floats.set(frustum.up, at.up);
+    floats.set([frustum.halfWidth, frustum.halfHeight], at.half_size);
+    this.#syncEnvironment(scene);
     integers[at.unbounded_count] = list.unboundedCount;
     integers[at.light_count] = listed.length;
     floats.set(listed.length > 0 ? subtract(list.anchor, frustum.eye) : ZERO, at.anchor);
@@ -41,12 +52,24 @@ export class ViewLights {
 
   /** Group 2 of a lit material. */
   createGroup({ environment }: LightingFeatures): BindGroup {
-    return new BindGroup(this.scope, "lighting", ["fragment"], () => [
+    const group = new BindGroup(this.scope, "lighting", ["fragment"], () => [
       uniform(this.uniforms.range),
       readable(this.list.buffer.whole),
       readable(this.clusters.whole),
-      ...environment ? studioBindings(this.scope.root) : [],
+      ...environment ? this.environment.atlas : [],
     ]);
+    this.#groups.push(group);
+    return group;
+  }
+
+  #syncEnvironment(scene: SceneContents): void {
+    const { floats } = this.uniforms;
+    const { environment, environmentMap, environmentRotation: [x, y, z, w] } = scene;
+    if (environmentMap !== this.#environmentMap) this.#groups.forEach((group) => group.release());
+    this.#environmentMap = environmentMap;
+    floats[at.environment] = environment;
+    floats.set([-x, -y, -z, w], at.environment_turn);
+    floats[at.sky_blur] = scene.skyBlur;
   }
 
   /** The slices span only the depths that ranged lights reach, and thicken with the perspective. */
@@ -55,9 +78,6 @@ export class ViewLights {
     const { first, span, shortestRange } = this.#depthsReached(frustum);
     const even = 16 * span;
     const unit = frustum.orthographic ? even : Math.min(Math.max(first, shortestRange), even);
-    floats.set(frustum.right, at.right);
-    floats.set(frustum.up, at.up);
-    floats.set([frustum.halfWidth, frustum.halfHeight], at.half_size);
     floats[at.first_depth] = first;
     floats[at.slice_unit] = unit;
     floats[at.slices_per_doubling] = GRID[2] / Math.log2(1 + span / unit);

@@ -1,5 +1,8 @@
 /** Begins a view: the background, and depth of its own. */
 
+import type { Rgba } from "../../rhi/mod.ts";
+import type { SceneContents } from "../../scene/snapshot.ts";
+import { scale } from "../../scene/vector.ts";
 import type { Frame } from "../frame/state.ts";
 import type { ViewState } from "../frame/view.ts";
 import fullScreen from "../gpu/full_screen.wgsl" with { type: "text" };
@@ -24,8 +27,8 @@ export function backdrop({ scope, commands }: Frame, view: ViewState): void {
   const { target, viewport, isFirst, background } = view.settings;
   const isWhole = viewport.width === target.width && viewport.height === target.height;
   if (isFirst) {
-    const color = (isWhole && background) || view.world.scene.background;
-    commands.clear(target, { color: [...color, 1], depth: FAR });
+    const color: Rgba = isWhole && background ? [...background, 1] : backgroundOf(view.world.scene);
+    commands.clear(target, { color, depth: FAR });
   } else if (!target.keepsDepth) commands.clear(target, { depth: FAR });
 
   const needsColor = background !== undefined && !(isFirst && isWhole);
@@ -42,5 +45,10 @@ export function backdrop({ scope, commands }: Frame, view: ViewState): void {
 
 /** A frame without views shows the scene's background. */
 export function emptyBackdrop({ commands, targets, worlds }: Frame): void {
-  commands.clear(targets.scene, { color: [...worlds[0].scene.background, 1], depth: FAR });
+  commands.clear(targets.scene, { color: backgroundOf(worlds[0].scene), depth: FAR });
+}
+
+/** Multiplied by its alpha, as all colours in a target are. */
+function backgroundOf({ background, backgroundAlpha }: SceneContents): Rgba {
+  return [...scale(background, backgroundAlpha), backgroundAlpha];
 }

@@ -1,5 +1,6 @@
 /** Puts a material's whole WGSL together: the fixed stages, and a choice for each of their hooks. */
 
+import { ATLAS_WGSL } from "../environment/atlas.ts";
 import { displaceHook, evaluateHook } from "./expressions.ts";
 import { layerHooks } from "./layers.ts";
 import { SHADOWS_WGSL } from "./shadow_structs.ts";
@@ -11,7 +12,6 @@ import { varyingHooks } from "./varyings.ts";
 import { vertexHooks } from "./vertex_input.ts";
 import depthOnly from "./wgsl/depth_only.wgsl" with { type: "text" };
 import directLight from "./wgsl/direct_light.wgsl" with { type: "text" };
-import environmentLight from "./wgsl/studio_light.wgsl" with { type: "text" };
 import glowing from "./wgsl/glowing.wgsl" with { type: "text" };
 import lightList from "./wgsl/light_list.wgsl" with { type: "text" };
 import lit from "./wgsl/lit.wgsl" with { type: "text" };
@@ -105,7 +105,7 @@ function shadeHook(variant: ShaderVariant): string {
   if (!variant.ir.isLit || variant.depthOnly) return unlit;
   const hasNormal = variant.topology === "triangles" || hasAttribute(variant, "normal");
   if (!hasNormal) return toneMapping + glowing;
-  const environment = variant.lighting.environment ? environmentLight : noEnvironment;
+  const environment = variant.lighting.environment ? ATLAS_WGSL : noEnvironment;
   return LIGHTS_WGSL + toneMapping + microfacet + lit + layerHooks(variant) + lightList +
     directLight + environment;
 }

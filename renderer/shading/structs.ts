@@ -9,7 +9,7 @@ export const VIEW = struct("View", {
   eye_low: "vec3u",
   exposure: "f32",
   eye_high: "vec3u",
-  tone_mapped: "f32",
+  tone_mapping: "u32",
   forward: "vec3f",
   orthographic: "f32",
   /** Inside is where dot(plane.xyz, relative) + plane.w >= 0. */
@@ -69,6 +69,9 @@ export const LIGHTING = struct("Lighting", {
   slices_per_doubling: "f32",
   /** The relative position of the point that the lights' positions are measured from. */
   anchor: "vec3f",
+  sky_blur: "f32",
+  /** A quaternion from the world's axes to those of the environment's image. */
+  environment_turn: "vec4f",
 });
 
 export const LIGHT = struct("Light", {

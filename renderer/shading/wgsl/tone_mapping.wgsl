@@ -17,10 +17,27 @@ fn neutral_tone_map(exposed: vec3f) -> vec3f {
     return mix(vec3f(compressed), color * (compressed / peak), kept);
 }
 
-fn develop(luminance: vec3f) -> vec3f {
-    let exposed = luminance * view.exposure;
-    if view.tone_mapped == 0.0 {
-        return exposed;
+// Stephen Hill's fit of the ACES reference rendering and sRGB output transforms.
+fn aces_tone_map(exposed: vec3f) -> vec3f {
+    // Each three numbers are a row, since the vector is on the left.
+    const INTO_ACES = mat3x3f(0.59719, 0.35458, 0.04823, 0.076, 0.90834, 0.01566, 0.0284, 0.13383, 0.83777);
+    const INTO_SRGB = mat3x3f(1.60475, -0.53108, -0.07367, -0.10208, 1.10813, -0.00605, -0.00327, -0.07276, 1.07602);
+    let light = min(exposed / 0.6, vec3f(1e6)) * INTO_ACES;
+    let curved = (light * (light + 0.0245786) - 0.000090537) / (light * (0.983729 * light + 0.432951) + 0.238081);
+    return saturate(curved * INTO_SRGB);
+}
+
+// `view.tone_mapping` is an index into TONE_MAPPINGS.
+fn tone_map(exposed: vec3f) -> vec3f {
+    if view.tone_mapping == 0u {
+        return neutral_tone_map(exposed);
     }
-    return neutral_tone_map(exposed);
+    if view.tone_mapping == 1u {
+        return aces_tone_map(exposed);
+    }
+    return exposed;
+}
+
+fn develop(luminance: vec3f) -> vec3f {
+    return tone_map(luminance * view.exposure);
 }

@@ -1,0 +1,68 @@
+/** The flags that say how a scene is lit and looked at. */
+
+import { TONE_MAPPINGS } from "../../scene/camera.ts";
+import type { ToneMapping, Vec3 } from "../../scene/mod.ts";
+import type { Side } from "../framing.ts";
+import { wrongCall } from "./error.ts";
+import { choice, type Flags, numbers } from "./flag_values.ts";
+
+const DEGREE = Math.PI / 180;
+/** Coordinates and exposures must stay finite on the GPU. */
+const LARGEST = 1e30;
+
+/** Angles are in radians. What is undefined is left to the scene or the viewer. */
+export interface Look {
+  readonly eye?: Vec3;
+  readonly target?: Vec3;
+  readonly side?: Side;
+  readonly fovY?: number;
+  readonly exposure?: number;
+  readonly toneMapping?: ToneMapping;
+  /** As typed. */
+  readonly environment?: string;
+  /** As typed. */
+  readonly background?: string;
+}
+
+export function parseLook(flags: Flags): Look {
+  const point = (flag: "eye" | "target"): Vec3 | undefined =>
+    numbers<Vec3>(
+      flags,
+      flag,
+      3,
+      "three numbers, such as 0,1.5,4",
+      (values) => values.every((value) => Math.abs(value) < LARGEST),
+    );
+  const eye = point("eye");
+  const target = point("target");
+  const angles = "two angles in degrees, the second from -90 to 90, such as 30,20";
+  const orbit = numbers(flags, "orbit", 2, angles, ([, up]) => Math.abs(up) <= 90);
+  const fov = numbers(
+    flags,
+    "fov",
+    1,
+    "degrees from 0.01 to 179",
+    ([it]) => it >= 0.01 && it <= 179,
+  );
+  const exposure = numbers(
+    flags,
+    "exposure",
+    1,
+    "a factor of at least 0, such as 1.5",
+    ([it]) => it >= 0 && it < LARGEST,
+  );
+  if (eye && orbit) wrongCall("Cannot use --orbit with --eye: drop one of them.");
+  if (eye && target && eye.every((value, axis) => value === target[axis])) {
+    wrongCall("Cannot look from --eye at a --target in the same place: move one of them.");
+  }
+  return {
+    eye,
+    target,
+    side: orbit && { azimuth: orbit[0] * DEGREE, elevation: orbit[1] * DEGREE },
+    fovY: fov && fov[0] * DEGREE,
+    exposure: exposure?.[0],
+    toneMapping: choice(flags, "tone-mapping", TONE_MAPPINGS),
+    environment: flags.get("environment"),
+    background: flags.get("background"),
+  };
+}

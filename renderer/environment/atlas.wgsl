@@ -1,0 +1,39 @@
+// The environment's light, turned and scaled. Directions are the world's, of any length but 0.
+
+@group(2) @binding(3) var environment_sampler: sampler;
+@group(2) @binding(4) var environment_map: texture_2d<f32>;
+@group(2) @binding(5) var<uniform> environment_atlas: EnvironmentAtlas;
+
+// From the world's axes to those of the environment's image.
+fn environment_direction(direction: vec3f) -> vec3f {
+    let turn = lighting.environment_turn;
+    return direction + 2.0 * cross(turn.xyz, cross(turn.xyz, direction) + turn.w * direction);
+}
+
+// Where a direction is in every tile, from -1 to 1.
+fn environment_place(direction: vec3f) -> vec2f {
+    let turned = environment_direction(direction);
+    let flat = turned.xz / dot(abs(turned), vec3f(1.0));
+    let folded = (1.0 - abs(flat.yx)) * select(vec2f(-1.0), vec2f(1.0), flat >= vec2f(0.0));
+    return select(folded, flat, turned.y >= 0.0);
+}
+
+fn environment_tile(index: u32, place: vec2f) -> vec3f {
+    let tile = environment_atlas.tiles[index];
+    let texel = textureSampleLevel(environment_map, environment_sampler, tile.xy + tile.zw * place, 0.0);
+    return texel.rgb * environment_atlas.unit * lighting.environment;
+}
+
+// The mean radiance in the GGX lobe of a surface that is seen head-on from `direction`.
+fn environment_radiance(direction: vec3f, roughness: f32) -> vec3f {
+    let blur = saturate(roughness) / ENVIRONMENT_LEAST_BLUR;
+    let level = select(blur * blur, 1.0 + log2(max(blur, 1.0)) / log2(ENVIRONMENT_BLUR_RATIO), blur > 1.0);
+    let sharper = min(u32(level), ENVIRONMENT_ROUGHEST_TILE - 1u);
+    let place = environment_place(direction);
+    return mix(environment_tile(sharper, place), environment_tile(sharper + 1u, place), level - f32(sharper));
+}
+
+// Divided by pi, so that it is what a white matte surface shows.
+fn environment_irradiance(normal: vec3f) -> vec3f {
+    return environment_tile(ENVIRONMENT_ROUGHEST_TILE + 1u, environment_place(normal));
+}

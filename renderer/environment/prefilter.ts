@@ -1,0 +1,95 @@
+/** Blurs an environment on the GPU, once for each roughness. */
+
+import type { Environment } from "../../scene/mod.ts";
+import { BindGroup, type Binding, readable, sampler, texture, uniform } from "../gpu/bind_group.ts";
+import { computePipeline } from "../gpu/pipelines.ts";
+import { sharedSampler } from "../gpu/samplers.ts";
+import type { Scope } from "../gpu/scope.ts";
+import { constants, struct } from "../gpu/struct.ts";
+import { UniformBuffer } from "../gpu/uniform_buffer.ts";
+import { ATLAS, describeAtlas, layOutAtlas, type Tile } from "./atlas.ts";
+import { LightTree, PATCH } from "./light_tree.ts";
+import { halfFloatScale, uploadPanorama } from "./panorama.ts";
+import panoramaCode from "./panorama.wgsl" with { type: "text" };
+import code from "./prefilter.wgsl" with { type: "text" };
+
+const label = "environment";
+const FORMAT = "rgba16float";
+const WORKGROUP_EDGE = 8;
+const KINDS = { mirror: 0, glossy: 1, matte: 2 } as const;
+const TILE = struct("Tile", { origin: "vec2u", edge: "u32", kind: "u32", alpha: "f32" });
+
+const pipelineFor = computePipeline(
+  label,
+  constants({ MIRROR: KINDS.mirror, MATTE: KINDS.matte }) + TILE.wgsl + PATCH.wgsl + panoramaCode +
+    code,
+);
+
+/** An environment on the GPU. */
+export interface Prefiltered {
+  /** The three bindings of atlas.wgsl. */
+  readonly atlas: readonly Binding[];
+  /** Its own image and a sampler, for `sample_panorama`. */
+  readonly panorama: readonly Binding[];
+}
+
+export function prefilter(scope: Scope, environment: Environment): Prefiltered {
+  const scale = halfFloatScale(environment);
+  const tree = new LightTree(environment, scale);
+  const layout = layOutAtlas(environment.width, tree.finest);
+  const { width, height } = layout;
+  const usage = ["sampled", "storage"] as const;
+  const view = scope.createView(
+    scope.createTexture({ label, width, height, format: FORMAT, usage }),
+  );
+  const filtering = sampler(sharedSampler(scope, {
+    label,
+    magFilter: "linear",
+    minFilter: "linear",
+    mipFilter: "linear",
+    addressU: "repeat",
+    addressV: "clamp-to-edge",
+  }));
+  const panorama = [texture(uploadPanorama(scope, environment, scale)), filtering];
+  scope.attempt((scratch) => {
+    const output = texture(view, { kind: "storage-texture", format: FORMAT });
+    const buffer = scratch.createBuffer({ label, usage: ["storage"], data: tree.patches });
+    fillTiles(scratch, layout.tiles, output, [readable({ buffer }), ...panorama]);
+    scratch.dispose();
+  });
+  const places = new UniformBuffer(scope, label, [ATLAS]);
+  places.parts[0].floats.set(describeAtlas(layout), ATLAS.at.tiles);
+  places.parts[0].floats[ATLAS.at.unit] = 1 / scale;
+  places.upload();
+  return { panorama, atlas: [filtering, texture(view), uniform(places.parts[0].range)] };
+}
+
+function fillTiles(
+  scope: Scope,
+  tiles: readonly Tile[],
+  output: Binding,
+  sources: readonly Binding[],
+): void {
+  const settings = new UniformBuffer(scope, label, tiles.map(() => TILE));
+  const groups = tiles.map(({ x, y, edge, kind, alpha }, index) => {
+    const { floats, integers, range } = settings.parts[index];
+    integers.set([x, y], TILE.at.origin);
+    integers[TILE.at.edge] = edge;
+    integers[TILE.at.kind] = KINDS[kind];
+    floats[TILE.at.alpha] = alpha;
+    return new BindGroup(scope, label, ["compute"], () => [output, uniform(range), ...sources]);
+  });
+  settings.upload();
+  const pipeline = pipelineFor(scope, [groups[0]]);
+  const handles = groups.map(({ handle }) => handle);
+  scope.device.submit((encoder) =>
+    encoder.computePass({ label }, (pass) => {
+      pass.setPipeline(pipeline);
+      tiles.forEach(({ edge }, index) => {
+        const across = Math.ceil(edge / WORKGROUP_EDGE);
+        pass.setBindGroup(0, handles[index]);
+        pass.dispatch(across, across);
+      });
+    })
+  );
+}
