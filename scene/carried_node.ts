@@ -1,3 +1,4 @@
+import type { NodeTransform } from "./node_transform.ts";
 import { type Affine, affineMatrix, basisShape, type Shape } from "./transform.ts";
 import { setParent } from "./tree_links.ts";
 import { TreeNode } from "./tree_node.ts";
@@ -11,6 +12,8 @@ export interface Mount {
   readonly carrier: TreeNode;
   /** From its space to the carrier's, unless they are the same. */
   readonly offset?: Affine;
+  /** Whether `offset` leads to the model's space instead, so that the carrier does not move it. */
+  readonly isInModelSpace?: boolean;
 }
 
 /**
@@ -22,8 +25,10 @@ export class CarriedNode extends TreeNode {
   #model: TreeNode | undefined;
   /** Its local transform from before it was pinned. */
   #offset: Affine | undefined;
+  #isInModelSpace = false;
 
-  mount({ model, carrier, offset }: Mount): void {
+  mount({ model, carrier, offset, isInModelSpace = false }: Mount): void {
+    this.#isInModelSpace = isInModelSpace;
     if (offset) this.writeMatrix(affineMatrix(offset));
     setParent(this, carrier.handle);
     this.#model = model;
@@ -59,6 +64,13 @@ export class CarriedNode extends TreeNode {
     this.#model.holdsPinned = true;
   }
 
+  /** Gives it another position in what it is mounted on. */
+  follow(position: Vec3): void {
+    if (!this.#model) return;
+    if (this.pinned) this.#offset = { ...this.#offset!, position };
+    else if (this.writePosition(position, 0)) this.afterRelinking();
+  }
+
   override beforeRelinking(): void {
     this.pin();
     this.pinned = false;
@@ -69,6 +81,10 @@ export class CarriedNode extends TreeNode {
   protected override beforePlacing(): void {
     super.beforePlacing();
     this.pin();
+  }
+
+  protected override writeWorld(parent: NodeTransform | undefined): void {
+    super.writeWorld(parent && this.#isInModelSpace ? this.#model ?? parent : parent);
   }
 
   protected override unpin(): void {

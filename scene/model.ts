@@ -1,3 +1,4 @@
+import type { AnimationClip } from "./animation/clip.ts";
 import type { Bounds } from "./bounds.ts";
 import type { Camera } from "./camera.ts";
 import type { LightOptions } from "./light.ts";
@@ -17,6 +18,10 @@ export interface ModelNode extends Placement {
   readonly visible?: boolean;
   /** The index of the model's camera that it carries. */
   readonly camera?: number;
+  /** The default weight of each of its mesh's morph targets. */
+  readonly weights?: readonly number[];
+  /** The names of those targets, where the file has any. */
+  readonly morphTargets?: readonly string[];
 }
 
 /** One light of a model, in the model's space. */
@@ -51,6 +56,8 @@ export interface Model {
   readonly lights: readonly ModelLight[];
   /** Its cameras, in the model's space. */
   readonly cameras: readonly Camera[];
+  /** Its clips, which each placement can play. */
+  readonly animations?: readonly AnimationClip[];
   /** The box around its parts; undefined when it has none. */
   readonly bounds: Bounds | undefined;
   /** What was wrong with the file or is not rendered, for people to read. */

@@ -3,10 +3,9 @@ import type { Mount } from "./carried_node.ts";
 import type { ModelNode } from "./model.ts";
 import type { SceneNode } from "./node.ts";
 import { NodeHandle } from "./node_handle.ts";
-import { type Affine, affineMatrix, place, relativeAffine } from "./transform.ts";
+import { type Affine, affineMatrix, IDENTITY, offsetFrom, place } from "./transform.ts";
 import { TREE_NODE } from "./tree_links.ts";
-import { TreeNode } from "./tree_node.ts";
-import { length, subtract, type Vec3 } from "./vector.ts";
+import { type NodeOwner, TreeNode } from "./tree_node.ts";
 
 /**
  * Builds the nodes of one placed model, and finds places on them for what the model carries. They
@@ -15,6 +14,8 @@ import { length, subtract, type Vec3 } from "./vector.ts";
 export class ModelTree {
   /** One for each of the model's nodes. */
   readonly nodes: NodeHandle[] = [];
+  /** Hears that one of them is about to be moved, or to get another parent. */
+  onPosed: (() => void) | undefined;
   readonly #root: TreeNode;
   readonly #topNodes: SceneNode[] = [];
   readonly #cameraNodes = new Map<number | undefined, SceneNode>();
@@ -32,13 +33,15 @@ export class ModelTree {
   mount(index: number | undefined, placed: Affine, name: string): Mount {
     const model = this.#root;
     const carrier = index === undefined ? undefined : this.nodes[index]?.[TREE_NODE]();
-    if (carrier) {
-      const { world } = carrier;
-      if (coincide(world, placed)) return { model, carrier };
-      const offset = relativeAffine(world, placed);
-      if (offset) return { model, carrier, offset };
-    }
+    const offset = carrier && offsetFrom(carrier.world, placed);
+    if (offset) return { model, carrier, offset: offset === IDENTITY ? undefined : offset };
     return { model, carrier: this.#add({ name, matrix: affineMatrix(placed) })[TREE_NODE]() };
+  }
+
+  /** A place at `placed` for a skinned part, which its node shows and hides but does not move. */
+  mountSkinned(index: number, placed: Affine): Mount {
+    const carrier = this.nodes[index][TREE_NODE]();
+    return { model: this.#root, carrier, offset: placed, isInModelSpace: true };
   }
 
   /** A copy of the model's camera at `index`, on that camera's node. */
@@ -56,7 +59,7 @@ export class ModelTree {
   }
 
   #add(source: ModelNode): NodeHandle {
-    const node = new NodeHandle((handle) => new TreeNode(handle, this.#root.owner));
+    const node = new NodeHandle((handle) => new JointNode(handle, this.#root.owner, this));
     node.name = source.name;
     node.visible = source.visible ?? true;
     if (source.matrix) node.setMatrix(source.matrix);
@@ -67,8 +70,18 @@ export class ModelTree {
   }
 }
 
-/** Whether two transforms differ by no more than rounding. */
-function coincide(a: Affine, b: Affine): boolean {
-  const near = (p: Vec3, q: Vec3): boolean => length(subtract(p, q)) <= length(p) * 1e-14;
-  return near(a.position, b.position) && a.basis.every((axis, i) => near(axis, b.basis[i]));
+/** A node that reports when it is itself moved, as opposed to moving with its parent. */
+class JointNode extends TreeNode {
+  constructor(handle: SceneNode, owner: NodeOwner | undefined, private readonly tree: ModelTree) {
+    super(handle, owner);
+  }
+
+  override beforeRelinking(): void {
+    this.tree.onPosed?.();
+  }
+
+  protected override beforePlacing(): void {
+    super.beforePlacing();
+    this.tree.onPosed?.();
+  }
 }

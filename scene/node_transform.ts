@@ -55,6 +55,11 @@ export class NodeTransform {
     blockUsed += NODE_LENGTH;
   }
 
+  /** Writes its local basis and position at `to`. */
+  copyLocal(numbers: Float64Array, to: number): void {
+    for (let i = 0; i < ROTATION - LOCAL; i++) numbers[to + i] = this.numbers[this.at + LOCAL + i];
+  }
+
   protected readPosition(): Vec3 {
     return vectorAt(this.numbers, this.at + POSITION);
   }

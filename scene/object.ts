@@ -157,6 +157,10 @@ export class StoredObject implements SceneObject, NodeContent, Linkable {
     return this.node()?.isCarried ?? false;
   }
 
+  get isReleased(): boolean {
+    return this.#index === REMOVED;
+  }
+
   setPosition(x: number, y: number, z: number): void {
     if (this.#link !== undefined) {
       return this[TREE_NODE]().setPosition(vectorArguments("a position", x, y, z));
@@ -273,6 +277,12 @@ export class StoredObject implements SceneObject, NodeContent, Linkable {
   private row(): number {
     return this.slot() & ROW_MASK;
   }
+}
+
+/** Whether a node of any kind has been taken out of its scene. */
+export function isRemoved(node: SceneNode): boolean {
+  if (node instanceof StoredObject) return node.isReleased;
+  return (node as SceneNode & Linkable)[TREE_NODE]().removed;
 }
 
 export class StoredInstances extends StoredObject implements InstancedObject {

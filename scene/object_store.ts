@@ -1,3 +1,5 @@
+import type { Deformation } from "./animation/deformation.ts";
+import { Timeline } from "./animation/timeline.ts";
 import { Appearances, materialsFor, type SharedAppearance } from "./appearances.ts";
 import { type Bounds, transformBounds, unionBounds } from "./bounds.ts";
 import { ChangeLog } from "./change_log.ts";
@@ -18,6 +20,7 @@ export class ObjectStore {
   readonly handles: (SceneNode | undefined)[] = [];
   readonly hierarchy: Hierarchy = new Hierarchy();
   readonly changes: ChangeLog = new ChangeLog();
+  readonly timeline: Timeline = new Timeline();
   readonly #interned = new Appearances();
   readonly #freeSlots: number[] = [];
   #capacity = 0;
@@ -51,16 +54,21 @@ export class ObjectStore {
 
   setAppearance(slot: number, mesh: Mesh, materials: Materials): void {
     const previous = this.appearances[slot]!;
-    const next = this.#acquire(mesh, materials, previous.instances);
-    if (next.instances && lookAlike(next, previous)) return;
-    this.#release(previous);
-    this.appearances[slot] = next;
-    if (next !== previous) this.changes.reassigned.mark(slot);
+    const deformation = mesh === previous.mesh ? previous.deformation : undefined;
+    const next = this.#acquire(mesh, materials, previous.instances, deformation);
+    if (!isUnique(next) || !lookAlike(next, previous)) this.#replace(slot, next);
   }
 
-  /** Brings the pages up to date with flat objects' rotations and scales, and with the nodes. */
+  /** Has an object drawn in a pose of its mesh. Call it again when the pose's winding changes. */
+  deform(slot: number, deformation: Deformation): void {
+    const { mesh, materials } = this.appearances[slot]!;
+    this.#replace(slot, { mesh, materials, deformation });
+  }
+
+  /** Brings the pages up to date with flat objects' rotations and scales, the poses and the nodes. */
   resolve(): void {
     this.#resolveBases();
+    this.timeline.refresh();
     this.hierarchy.publish();
   }
 
@@ -100,15 +108,31 @@ export class ObjectStore {
     return slot;
   }
 
-  /** An appearance with instances belongs to one object, so it is not interned. */
-  #acquire(mesh: Mesh, materials: Materials, instances: InstanceSource | undefined): Appearance {
-    if (!instances) return this.#interned.acquire(mesh, materials);
-    return { mesh, materials: materialsFor(mesh, materials), instances };
+  #acquire(
+    mesh: Mesh,
+    materials: Materials,
+    instances: InstanceSource | undefined,
+    deformation?: Deformation,
+  ): Appearance {
+    if (!instances && !deformation) return this.#interned.acquire(mesh, materials);
+    return { mesh, materials: materialsFor(mesh, materials), instances, deformation };
+  }
+
+  #replace(slot: number, next: Appearance): void {
+    const previous = this.appearances[slot]!;
+    this.#release(previous);
+    this.appearances[slot] = next;
+    if (next !== previous) this.changes.reassigned.mark(slot);
   }
 
   #release(appearance: Appearance): void {
-    if (!appearance.instances) this.#interned.release(appearance as SharedAppearance);
+    if (!isUnique(appearance)) this.#interned.release(appearance as SharedAppearance);
   }
+}
+
+/** An appearance with instances or a deformation belongs to one object, so it is not interned. */
+function isUnique({ instances, deformation }: Appearance): boolean {
+  return instances !== undefined || deformation !== undefined;
 }
 
 function lookAlike(a: Appearance, b: Appearance): boolean {
@@ -116,7 +140,8 @@ function lookAlike(a: Appearance, b: Appearance): boolean {
 }
 
 /** The boxes around what an appearance draws, in its object's space. */
-function boxesOf({ mesh, instances }: Appearance): Bounds[] {
+function boxesOf({ mesh, instances, deformation }: Appearance): Bounds[] {
+  if (deformation) return [deformation.bounds];
   if (instances) return instances.bounds && instances.count > 0 ? [instances.bounds] : [];
   return mesh.submeshes.filter(({ count }) => count > 0).map(({ bounds }) => bounds);
 }

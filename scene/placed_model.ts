@@ -1,7 +1,13 @@
+import { AnimationClip } from "./animation/clip.ts";
+import { Mixer } from "./animation/mixer.ts";
+import { ModelCast, weightOffsets } from "./animation/model_cast.ts";
+import type { AnimationPlayer, Playback, PlayOptions, StopOptions } from "./animation/player.ts";
+import { Pose } from "./animation/pose.ts";
+import { Rig, skinOf } from "./animation/rig.ts";
 import { materialsFor } from "./appearances.ts";
 import type { Camera } from "./camera.ts";
 import type { CarriedNode } from "./carried_node.ts";
-import { SceneError } from "./error.ts";
+import { requireFloats, SceneError } from "./error.ts";
 import { type Light, type LightSet, StoredLight } from "./light.ts";
 import { changeLight } from "./light_state.ts";
 import type { Model } from "./model.ts";
@@ -16,7 +22,7 @@ import { TREE_NODE } from "./tree_links.ts";
 import { type NodeContent, TreeNode } from "./tree_node.ts";
 
 /** A model in a scene: a node with the model's nodes below it. */
-export interface PlacedModel extends SceneNode {
+export interface PlacedModel extends SceneNode, AnimationPlayer {
   /** One node for each of the model's nodes. Move these, or those from `find`, to pose it. */
   readonly nodes: readonly SceneNode[];
   /**
@@ -29,12 +35,25 @@ export interface PlacedModel extends SceneNode {
   readonly lights: readonly Light[];
   /** One camera for each of the model's cameras, which moves with its node. */
   readonly cameras: readonly Camera[];
+  /** The model's clips. */
+  readonly animations: readonly AnimationClip[];
+  /** The weight of a morph target, by its name or index: on the first node with it, or on `node`. */
+  getMorphWeight(target: string | number, node?: string | number): number;
+  /** Sets that weight on every node with the target, or on the one with that name or index. */
+  setMorphWeight(target: string | number, weight: number, node?: string | number): void;
 }
+
+/** A clip revisits every node and part of a folded model, so a larger one makes its nodes first. */
+const MOST_FOLDED = 1000;
 
 /** Refuses a model before anything is added, so that a mistake leaves nothing behind. */
 export function checkModel(model: Model): void {
   if (!Array.isArray(model?.parts)) {
     throw new SceneError("invalid-model", `Cannot add ${model}: give a model, and await its load`);
+  }
+  if (model.animations?.some((clip) => !(clip instanceof AnimationClip))) {
+    const cause = "make each of its animations with new AnimationClip()";
+    throw new SceneError("invalid-model", `Cannot add model "${model.name}": ${cause}`);
   }
   for (const light of model.lights) changeLight(light);
   for (const { mesh, material, matrix } of model.parts) {
@@ -57,7 +76,6 @@ export function checkModel(model: Model): void {
 
 /** What a placed model keeps until it makes its nodes. */
 interface Folded extends Required<Pick<Model, "nodes" | "lights" | "cameras">> {
-  readonly parts: RigidParts;
   /** For each part, the index of the node that carries it. */
   readonly carriers: readonly (number | undefined)[];
 }
@@ -67,19 +85,27 @@ interface Folded extends Required<Pick<Model, "nodes" | "lights" | "cameras">> {
  * something first asks for them. Most models only ever move as a whole, which is faster this way.
  */
 export class StoredModel extends NodeHandle implements PlacedModel, FoldedModel, NodeContent {
+  readonly #model: Model;
+  readonly #store: ObjectStore;
+  readonly #parts: RigidParts;
   readonly #objects: readonly StoredObject[];
   readonly #lights: readonly StoredLight[];
-  #nodes: readonly SceneNode[] = [];
+  #nodes: readonly NodeHandle[] = [];
   #cameras: readonly Camera[] = [];
   #folded: Folded | undefined;
+  /** These are made when it is first posed, and first played. */
+  #pose: Pose | undefined;
+  #mixer: Mixer | undefined;
 
   /** Takes a checked model. */
   constructor(model: Model, store: ObjectStore, lightSet: LightSet) {
     super((handle) => new TreeNode(handle, store.hierarchy, handle as StoredModel));
     this.name = String(model.name ?? "");
     const { nodes = [], lights, cameras = [] } = model;
-    const parts = new RigidParts(store, model.parts);
-    this.#folded = { nodes, lights, cameras, parts, carriers: model.parts.map(({ node }) => node) };
+    this.#model = model;
+    this.#store = store;
+    const parts = this.#parts = new RigidParts(store, model.parts);
+    this.#folded = { nodes, lights, cameras, carriers: model.parts.map(({ node }) => node) };
     this.#objects = model.parts.map(({ name }, index) => {
       const object = new StoredObject(store, parts.slots[index], this);
       object.name = String(name ?? "");
@@ -112,13 +138,54 @@ export class StoredModel extends NodeHandle implements PlacedModel, FoldedModel,
     return this.#cameras;
   }
 
+  get animations(): readonly AnimationClip[] {
+    return this.#model.animations ?? [];
+  }
+
+  get playbacks(): readonly Playback[] {
+    return this.#mixer?.playbacks ?? [];
+  }
+
+  play(clip: AnimationClip | string | number, options?: PlayOptions): Playback {
+    this.#mixer ??= new Mixer(
+      this.#store.timeline,
+      new ModelCast(this, this.#ownPose(), this.#model),
+    );
+    return this.#mixer.play(clip, options);
+  }
+
+  stop(options?: StopOptions): void {
+    this.#mixer?.stop(options);
+  }
+
+  getMorphWeight(target: string | number, node?: string | number): number {
+    const rig = Rig.of(this.#model);
+    return (this.#pose?.values.current ?? rig.rest)[weightOffsets(rig, target, node)[0]];
+  }
+
+  setMorphWeight(target: string | number, weight: number, node?: string | number): void {
+    this[TREE_NODE]().requirePresent();
+    requireFloats("a morph weight", [weight], 1);
+    const pose = this.#ownPose();
+    for (const at of weightOffsets(pose.rig, target, node)) pose.values.current[at] = weight;
+    pose.invalidate();
+  }
+
   unfold(): void {
     if (!this.#folded) return;
-    const { nodes, lights, cameras, parts, carriers } = this.#folded;
+    const { nodes, lights, cameras, carriers } = this.#folded;
     this.#folded = undefined;
     const tree = new ModelTree(this[TREE_NODE](), nodes);
+    let hasSkin = false;
     this.#objects.forEach((object, index) => {
-      object.mount(tree.mount(carriers[index], parts.transformOf(index), object.name));
+      const carrier = carriers[index];
+      const placed = this.#parts.transformOf(index);
+      const isSkinned = carrier !== undefined && carrier < nodes.length &&
+        skinOf(this.#model.parts[index].mesh, nodes) !== undefined;
+      hasSkin ||= isSkinned;
+      object.mount(
+        isSkinned ? tree.mountSkinned(carrier, placed) : tree.mount(carrier, placed, object.name),
+      );
     });
     this.#lights.forEach((light, index) => {
       const { node, position = IDENTITY.position } = lights[index];
@@ -128,14 +195,32 @@ export class StoredModel extends NodeHandle implements PlacedModel, FoldedModel,
     this.#cameras = cameras.map((source, index) => tree.addCamera(source, index));
     this.#nodes = tree.nodes;
     tree.attach();
+    this.#pose?.useNodes(this.#treeNodes());
+    if (hasSkin) tree.onPosed = () => this.#ownPose().invalidate();
   }
 
   publish(node: TreeNode): void {
-    this.#folded?.parts.publish(node);
+    if (this.#folded) this.#parts.publish(node);
   }
 
   release(): void {
     if (this.#folded) { for (const object of this.#objects) object.release(); }
     this.#folded = undefined;
+    this.#mixer?.abandon();
+  }
+
+  #ownPose(): Pose {
+    if (this.#pose) return this.#pose;
+    const rig = Rig.of(this.#model);
+    const objects = this.#objects;
+    if (rig.nodes.length + objects.length > MOST_FOLDED) this.unfold();
+    const body = { store: this.#store, root: this[TREE_NODE](), objects, parts: this.#parts };
+    const pose = this.#pose = new Pose(rig, body);
+    if (!this.#folded) pose.useNodes(this.#treeNodes());
+    return pose;
+  }
+
+  #treeNodes(): TreeNode[] {
+    return this.#nodes.map((node) => node[TREE_NODE]());
   }
 }

@@ -116,6 +116,14 @@ export function relativeAffine(outer: Affine, whole: Affine): Affine | undefined
   };
 }
 
+/** As {@link relativeAffine}, but {@link IDENTITY} itself if the two differ only by rounding. */
+export function offsetFrom(outer: Affine, whole: Affine): Affine | undefined {
+  const near = (p: Vec3, q: Vec3): boolean => length(subtract(p, q)) <= length(p) * 1e-14;
+  const coincide = near(outer.position, whole.position) &&
+    outer.basis.every((axis, i) => near(axis, whole.basis[i]));
+  return coincide ? IDENTITY : relativeAffine(outer, whole);
+}
+
 /** The rotation that looks along a basis's -Z with its +Y up, whatever its scale or mirroring. */
 export function facingRotation([, up, back]: Basis): Quaternion {
   return lookRotation(direction(back) ?? [0, 0, 1], direction(up) ?? [0, 1, 0]);

@@ -25,6 +25,7 @@ import {
   countInstances,
   instancesOf,
   keptNodes,
+  showableNodes,
   shownNodes,
   worldTransforms,
 } from "./nodes.ts";
@@ -47,7 +48,7 @@ export async function assembleModel(
   textures: TextureLibrary,
   job: Job,
 ): Promise<Model> {
-  const shown = shownNodes(document);
+  const shown = showableNodes(document, json);
   const worlds = worldTransforms(document, json);
   const indices = new Map(keptNodes(document).map((node, index) => [node, index]));
   const layout = { worlds, indices };
@@ -77,8 +78,13 @@ export async function assembleModel(
     }
   }
   const nodes = convertNodes(document, json, indices, cameraIndices);
+  const made = { document, json, indices, nodes, lights, materials };
+  const animations = json.animations
+    ? await (await import("./animations.ts")).readAnimations(made, job)
+    : [];
   await job.advance("meshes", 1);
-  return { name: job.options.name, nodes, parts, lights, cameras, bounds, warnings: job.warnings };
+  const { options: { name }, warnings } = job;
+  return { name, nodes, parts, lights, cameras, animations, bounds, warnings };
 }
 
 /** An empty mesh or batch counts as one, since visiting it takes time too. */
@@ -132,6 +138,7 @@ async function placeParts(
 ): Promise<Pick<Model, "parts" | "bounds">> {
   const meshNumbers = new Map(document.getRoot().listMeshes().map((mesh, index) => [mesh, index]));
   const meshes = new MeshLibrary(job), poseOf = poser({ worlds, indices });
+  const visible = new Set(shownNodes(document));
   const parts: ModelPart[] = [];
   let bounds: Bounds | undefined, placed = 0;
   await job.advance("meshes", 0);
@@ -158,7 +165,7 @@ async function placeParts(
           parts.push({ name: partName, mesh, material, matrix, node: indices.get(node) });
         }
         const box = transformBounds(mesh.submeshes[0].bounds, matrixAffine(matrix));
-        bounds = unionBounds(bounds, box);
+        if (visible.has(node)) bounds = unionBounds(bounds, box);
         placed++;
         if (job.overdue) await job.advance("meshes", placed / partCount);
       }

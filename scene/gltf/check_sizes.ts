@@ -1,3 +1,5 @@
+import type { SceneError } from "../error.ts";
+import { keyAccessors } from "./channels.ts";
 import { DRACO, extensionOf, MESHOPT, MESHOPT_KHR } from "./extensions.ts";
 import type { Job } from "./job.ts";
 import type { GLTF } from "./library.ts";
@@ -80,7 +82,7 @@ export function checkSizes(json: GLTF.IGLTF, job: Job): void {
     return decoded.has(index) ? Math.min(count, CLAIMED_ELEMENTS) : sparse?.count ?? 0;
   };
   const longest = accessors.map(vouchedFor).reduce((a, b) => Math.max(a, b), FREE_ELEMENTS);
-  accessors.forEach((accessor, index) => {
+  const checkAccessor = (accessor: GLTF.IAccessor, index: number): void => {
     const { count, sparse, type, componentType } = accessor;
     const what = `accessor ${index}`, size = COMPONENTS[type] * COMPONENT_BYTES[componentType];
     if (accessor.bufferView !== undefined) checkRun(what, accessor, count, size);
@@ -93,6 +95,16 @@ export function checkSizes(json: GLTF.IGLTF, job: Job): void {
       checkRun(`sparse ${what}`, sparse.values, sparse.count, size);
     }
     job.reserve("geometry", count * size);
+  };
+  const keys = keyAccessors(json);
+  accessors.forEach((accessor, index) => {
+    try {
+      checkAccessor(accessor, index);
+    } catch (error) {
+      if (!keys.has(index) || (error as SceneError).code !== "invalid-model") throw error;
+      // Its clip then finds it empty, and warns.
+      accessors[index] = { type: accessor.type, componentType: accessor.componentType, count: 0 };
+    }
   });
 }
 

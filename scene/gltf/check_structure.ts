@@ -8,7 +8,7 @@ import { invalid, quote, tooLarge } from "./messages.ts";
  */
 type Rules<T> = Readonly<Record<string, T>>;
 
-const LISTS = "accessors|animations|buffers|bufferViews|cameras|images|materials|meshes|nodes|" +
+const LISTS = "accessors|buffers|bufferViews|cameras|images|materials|meshes|nodes|" +
   "samplers|scenes|skins|textures";
 const PRIMITIVE = "meshes.[].primitives.[]";
 const PBR = "materials.[].pbrMetallicRoughness";

@@ -14,6 +14,7 @@ const SUPPORTED: ReadonlySet<string> = new Set([
   MESHOPT_KHR,
   ...IMAGE_EXTENSIONS,
   "EXT_mesh_gpu_instancing",
+  "KHR_animation_pointer",
   "KHR_lights_punctual",
   "KHR_materials_emissive_strength",
   "KHR_materials_pbrSpecularGlossiness",
@@ -42,13 +43,9 @@ export function checkRequiredExtensions(json: GLTF.IGLTF): void {
   );
 }
 
-/** The one notice that names the animations and optional extensions that are left out. */
-export function omissionNotice(
-  { animations = [], extensionsUsed }: GLTF.IGLTF,
-): string | undefined {
-  const clips = animations.map(({ name }, index) => name ? quote(name) : `#${index}`);
-  const kinds = [["animation", clips], ["extension", lacking(extensionsUsed)]] as const;
-  const omitted = kinds.filter(([, names]) => names.length > 0)
-    .map(([kind, names]) => `${kind}${names.length > 1 ? "s" : ""} ${listSome(names, 20)}`);
-  return omitted.length > 0 ? `shown without ${omitted.join(" and without ")}` : undefined;
+/** The one notice that names the optional extensions that are left out. */
+export function omissionNotice({ extensionsUsed }: GLTF.IGLTF): string | undefined {
+  const names = lacking(extensionsUsed);
+  if (names.length === 0) return undefined;
+  return `shown without extension${names.length > 1 ? "s" : ""} ${listSome(names, 20)}`;
 }

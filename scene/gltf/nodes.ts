@@ -14,7 +14,8 @@ import {
 } from "../transform.ts";
 import { cross, direction, type Quaternion, scale, type Vec3 } from "../vector.ts";
 import { findNonFinite, readFloats } from "./accessors.ts";
-import type { CameraSource, Document, GLTF, Node } from "./library.ts";
+import { animatedPointers } from "./channels.ts";
+import type { CameraSource, Document, GLTF, MeshSource, Node } from "./library.ts";
 import type { InstancedMesh, LightSource, Visibility } from "./library_extensions.ts";
 import { causeOf, invalid, quote } from "./messages.ts";
 
@@ -47,6 +48,17 @@ function isVisible(node: Node): boolean {
 /** The visible nodes of the scene. */
 export function shownNodes(document: Document): Node[] {
   return descend(sceneRoots(document), isVisible);
+}
+
+/** The nodes of the scene that are visible, or that an animation may show. */
+export function showableNodes(document: Document, json: GLTF.IGLTF): Node[] {
+  const animated = animatedPointers(json);
+  const switched = new Set(
+    document.getRoot().listNodes().filter((_, index) =>
+      animated.has(`/nodes/${index}/extensions/KHR_node_visibility/visible`)
+    ),
+  );
+  return descend(sceneRoots(document), (node) => isVisible(node) || switched.has(node));
 }
 
 /** The scene's nodes, hidden ones too, and its joints wherever they are. Parents come first. */
@@ -93,8 +105,31 @@ export function convertNodes(
       ...transform,
       visible: isVisible(node),
       camera: cameras.get(node),
+      ...morphsOf(node),
     };
   });
+}
+
+const targetCounts = new WeakMap<MeshSource, number>();
+
+function countTargets(mesh: MeshSource): number {
+  const count = targetCounts.get(mesh) ??
+    mesh.listPrimitives().reduce((most, it) => Math.max(most, it.listTargets().length), 0);
+  targetCounts.set(mesh, count);
+  return count;
+}
+
+/** Exporters keep the targets' names in the mesh's extras. */
+function morphsOf(node: Node): Pick<ModelNode, "weights" | "morphTargets"> {
+  const mesh = node.getMesh();
+  const length = mesh ? countTargets(mesh) : 0;
+  if (length === 0) return {};
+  const given = node.getWeights().length > 0 ? node.getWeights() : mesh!.getWeights();
+  const names = mesh!.getExtras()?.targetNames;
+  return {
+    weights: Array.from({ length }, (_, index) => given[index] ?? 0),
+    morphTargets: Array.isArray(names) ? names.slice(0, length).map(String) : undefined,
+  };
 }
 
 function unitOrNone([x, y, z, w]: Quaternion): Quaternion {

@@ -231,14 +231,13 @@ systemTest("refuses damaged Draco data", async () => {
   );
 });
 
-Deno.test("animations and optional extensions are named in one notice", async () => {
+Deno.test("optional extensions are named in one notice", async () => {
   const file = boxFile();
-  file.json.animations = [{ name: "Walk" }, {}];
   for (const name of ["KHR_materials_unlit", "KHR_materials_sheen", "ACME_glitter"]) {
     file.extension(name);
   }
   assert.deepEqual((await parse(file)).warnings, [
-    'test.glb: shown without animations "Walk", #1 and without extensions KHR_materials_sheen, ACME_glitter',
+    "test.glb: shown without extensions KHR_materials_sheen, ACME_glitter",
   ]);
 });
 

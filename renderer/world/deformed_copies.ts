@@ -1,0 +1,125 @@
+import type { Deformation } from "../../scene/animation/deformation.ts";
+import type { Deformer } from "../../scene/animation/deformer.ts";
+import type { Bounds, Mesh } from "../../scene/mod.ts";
+import { vectorAt } from "../../scene/typed_arrays.ts";
+import { GrowingBuffer } from "../gpu/growing_buffer.ts";
+import type { Scope } from "../gpu/scope.ts";
+import { packDeformer, poseLayout, vertexFloats } from "../resources/deformer_data.ts";
+
+/** Each copy is a row of one dispatch, which can have this many. */
+const MOST_COPIES = 65535;
+const NEVER = -1;
+
+/** The vertices of one deformation, which any number of objects may show. */
+export interface DeformedCopy {
+  readonly copies: DeformedCopies;
+  readonly deformation: Deformation;
+  readonly index: number;
+  users: number;
+  /** The deformation's version that the vertices have. */
+  version: number;
+}
+
+/** Deformed copies of one mesh, side by side in one buffer so that they are one draw. */
+export class DeformedCopies {
+  readonly deformer: GrowingBuffer;
+  /** The poses that changed. */
+  readonly poses: GrowingBuffer;
+  readonly vertices: GrowingBuffer;
+  readonly vertexCount: number;
+  /** The floats of one copy's vertices. */
+  readonly copyFloats: number;
+  /** How many poses the deform pass has to work through. */
+  changedCount = 0;
+  readonly #source: Deformer;
+  readonly #copies: (DeformedCopy | undefined)[] = [];
+  readonly #byDeformation = new Map<Deformation, DeformedCopy>();
+  readonly #vacant: number[] = [];
+  readonly #capacity: number;
+  #hasDeformer = false;
+  #staged = new Float32Array(0);
+  #bounds: Bounds | undefined;
+
+  constructor(readonly scope: Scope, readonly mesh: Mesh, source: Deformer) {
+    const label = (what: string): string => `${what} of mesh "${mesh.name}"`;
+    this.deformer = new GrowingBuffer(scope, label("joint weights and morph targets"), ["storage"]);
+    this.poses = new GrowingBuffer(scope, label("poses"), ["storage"]);
+    this.vertices = new GrowingBuffer(scope, label("deformed vertices"), ["storage"]);
+    this.#source = source;
+    this.vertexCount = source.rest.positions.length / 3;
+    this.copyFloats = this.vertexCount * vertexFloats(source);
+    const copyBytes = 4 * Math.max(this.copyFloats, 4 * poseLayout(source).end);
+    const fitting = Math.floor(scope.device.limits.maxStorageBufferBindingSize / copyBytes);
+    this.#capacity = Math.max(1, Math.min(fitting, MOST_COPIES));
+  }
+
+  get isEmpty(): boolean {
+    return this.#byDeformation.size === 0;
+  }
+
+  get isFull(): boolean {
+    return this.#byDeformation.size === this.#capacity;
+  }
+
+  /** A box that holds each copy's pose, in that copy's own space. */
+  get bounds(): Bounds {
+    if (this.#bounds) return this.#bounds;
+    const all = Float64Array.of(Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity);
+    for (const copy of this.#copies) {
+      for (let axis = 0; copy && axis < 3; axis++) {
+        all[axis] = Math.min(all[axis], copy.deformation.box[axis]);
+        all[3 + axis] = Math.max(all[3 + axis], copy.deformation.box[3 + axis]);
+      }
+    }
+    return this.#bounds = { min: vectorAt(all, 0), max: vectorAt(all, 3) };
+  }
+
+  find(deformation: Deformation): DeformedCopy | undefined {
+    return this.#byDeformation.get(deformation);
+  }
+
+  add(deformation: Deformation): DeformedCopy {
+    const index = this.#vacant.pop() ?? this.#copies.length;
+    const copy = { copies: this, deformation, index, users: 0, version: NEVER };
+    this.#byDeformation.set(deformation, this.#copies[index] = copy);
+    return copy;
+  }
+
+  remove({ deformation, index }: DeformedCopy): void {
+    this.#byDeformation.delete(deformation);
+    this.#copies[index] = undefined;
+    this.#vacant.push(index);
+  }
+
+  /** Uploads the poses that changed, or all of them if the last ones never reached the GPU. */
+  sync(wasLost: boolean): void {
+    const copies = this.#copies;
+    if (!this.#hasDeformer) {
+      this.deformer.write(packDeformer(this.#source, (bytes) => this.deformer.reserve(bytes)));
+      this.#hasDeformer = true;
+    }
+    const isBlank = this.vertices.reserve(copies.length * this.copyFloats * 4) || wasLost;
+    const layout = poseLayout(this.#source);
+    const poseFloats = 4 * layout.end;
+    if (this.#staged.length < copies.length * poseFloats) {
+      this.#staged = new Float32Array(Math.ceil(1.5 * copies.length) * poseFloats);
+    }
+    const staged = this.#staged;
+    let end = 0;
+    for (let index = 0; index < copies.length; index++) {
+      const copy = copies[index];
+      if (!copy || (copy.version === copy.deformation.version && !isBlank)) continue;
+      const { palette, weights, version } = copy.deformation;
+      copy.version = version;
+      staged[end] = index;
+      if (palette) staged.set(palette, end + 4);
+      if (weights.length > 0) staged.set(weights, end + 4 * layout.weights);
+      end += poseFloats;
+    }
+    this.changedCount = end / poseFloats;
+    if (end === 0) return;
+    this.#bounds = undefined;
+    this.poses.reserve(end * 4);
+    this.poses.write(staged.subarray(0, end));
+  }
+}

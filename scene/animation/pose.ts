@@ -1,0 +1,193 @@
+import { AFFINE_LENGTH, multiplyAt } from "../basis_columns.ts";
+import type { CarriedNode } from "../carried_node.ts";
+import type { StoredObject } from "../object.ts";
+import type { ObjectStore } from "../object_store.ts";
+import type { RigidParts } from "../rigid_parts.ts";
+import { affineNumbers, relativeAffine } from "../transform.ts";
+import { TREE_NODE } from "../tree_links.ts";
+import type { TreeNode } from "../tree_node.ts";
+import { vectorAt } from "../typed_arrays.ts";
+import { Deformation } from "./deformation.ts";
+import { writePalette } from "./palette.ts";
+import { NODE_AT, NODE_LENGTH, type Rig, type RiggedMesh } from "./rig.ts";
+import type { Stale } from "./timeline.ts";
+import { Values } from "./values.ts";
+import { mirroredJoints, woundMesh } from "./winding.ts";
+
+/** What a pose moves: one placed model. */
+export interface Body {
+  readonly store: ObjectStore;
+  readonly root: TreeNode;
+  readonly objects: readonly StoredObject[];
+  readonly parts: RigidParts;
+}
+
+const POSITION = 9;
+const vector = new Float64Array(4);
+
+/**
+ * One placement's pose, which its objects follow before the next snapshot. While the model is folded
+ * `values` has all of it. Once it has nodes, those have the transforms, since users may move them.
+ */
+export class Pose implements Stale {
+  readonly values: Values;
+  #nodes: readonly TreeNode[] | undefined;
+  #isQueued = false;
+  /** For each of the rig's skins: its palette, whether that just changed, and its mirrored joints. */
+  readonly #skins: { palette: Float32Array; changed: boolean; mirrored: number[] | undefined }[];
+  /** For each of the rig's meshes. There is none until it first leaves its default pose. */
+  readonly #deformations: (Deformation | undefined)[];
+
+  constructor(readonly rig: Rig, private readonly body: Body) {
+    this.values = new Values(rig.rest);
+    this.#skins = rig.skins.map(({ restPalette }) => (
+      { palette: restPalette.slice(), changed: false, mirrored: undefined }
+    ));
+    this.#deformations = rig.meshes.map(() => undefined);
+  }
+
+  /** Hands the transforms over to the model's nodes, which are in the default pose. */
+  useNodes(nodes: readonly TreeNode[]): void {
+    this.#nodes = nodes;
+    const { current, rest } = this.values;
+    const moved: number[] = [];
+    for (let at = 0; at < nodes.length * NODE_LENGTH; at++) {
+      if (current[at] === rest[at]) continue;
+      const start = Object.values(NODE_AT).findLast((start) => start <= at % NODE_LENGTH)!;
+      moved.push(at - at % NODE_LENGTH + start);
+    }
+    if (moved.length > 0) this.show(Int32Array.from(moved));
+  }
+
+  /** Takes over the values at these offsets. */
+  show(offsets: Int32Array): void {
+    this.invalidate();
+    const nodes = this.#nodes;
+    if (!nodes) return;
+    const { current } = this.values;
+    for (let index = 0; index < offsets.length; index++) {
+      const at = offsets[index];
+      if (at >= nodes.length * NODE_LENGTH) continue;
+      const node = nodes[Math.floor(at / NODE_LENGTH)];
+      if (node.removed) continue;
+      const part = at % NODE_LENGTH;
+      for (let i = part === NODE_AT.rotation ? 3 : 2; i >= 0; i--) vector[i] = current[at + i];
+      if (part === NODE_AT.position) node.setPosition(vector);
+      else if (part === NODE_AT.rotation) node.setRotation(vector);
+      else node.setScale(vector);
+    }
+  }
+
+  invalidate(): void {
+    if (!this.#isQueued) this.body.store.timeline.enqueue(this);
+    this.#isQueued = true;
+  }
+
+  refresh(): void {
+    const { rig, body: { root, parts } } = this;
+    this.#isQueued = false;
+    if (root.removed) return;
+    if (this.#nodes) this.#readNodes(this.#nodes);
+    else {
+      rig.evaluate(this.values.current);
+      rig.placeParts(parts.posed);
+      if (!root.queued) root.owner!.enqueue(root);
+    }
+    for (let index = 0; index < rig.skins.length; index++) this.#poseSkin(index);
+    for (let index = 0; index < rig.meshes.length; index++) this.#poseMesh(index);
+  }
+
+  /** Works in the model's space, so that moving the whole model changes no palette. */
+  #readNodes(nodes: readonly TreeNode[]): void {
+    const { skeleton, parents, worlds } = this.rig;
+    const { root } = this.body;
+    for (let index = 0; index < skeleton.length; index++) {
+      const node = nodes[skeleton[index]];
+      const parent = parents[skeleton[index]];
+      const at = skeleton[index] * AFFINE_LENGTH;
+      node.copyLocal(worlds, at);
+      if (node.removed || node.parent === (parent < 0 ? root : nodes[parent])) {
+        if (parent >= 0) multiplyAt(worlds, at, worlds, parent * AFFINE_LENGTH, at);
+        continue;
+      }
+      // It was given another parent, whose moves nothing reports here.
+      const strayed = relativeAffine(root.world, node.world);
+      if (strayed) worlds.set(affineNumbers([strayed]), at);
+      this.invalidate();
+    }
+  }
+
+  #poseSkin(index: number): void {
+    const { worlds, skins } = this.rig;
+    const { skin, nextPalette, parts } = skins[index];
+    const own = this.#skins[index];
+    const mirroredCount = writePalette(nextPalette, skin, worlds);
+    own.changed = differs(nextPalette, own.palette);
+    if (own.changed) own.palette.set(nextPalette);
+    own.mirrored = mirroredCount > 0 ? mirroredJoints(nextPalette) : undefined;
+    const origin = skin.joints[0] * AFFINE_LENGTH + POSITION;
+    for (let i = 0; i < parts.length; i++) this.#moveSkinned(parts[i], worlds, origin);
+  }
+
+  #moveSkinned(part: number, worlds: Float64Array, origin: number): void {
+    const { objects, parts } = this.body;
+    if (!this.#nodes) {
+      const { posed } = parts;
+      for (let i = 0; i < 3; i++) posed[part * AFFINE_LENGTH + POSITION + i] = worlds[origin + i];
+    } else if (this.#isPresent(part)) {
+      const node = objects[part][TREE_NODE]() as Partial<CarriedNode>;
+      node.follow?.(vectorAt(worlds, origin));
+    }
+  }
+
+  #poseMesh(index: number): void {
+    const rigged = this.rig.meshes[index];
+    const { mesh, deformer, weightsAt, weightCount } = rigged;
+    const { current, rest } = this.values;
+    const skin = rigged.skin < 0 ? undefined : this.#skins[rigged.skin];
+    let deformation = this.#deformations[index];
+    let changed = skin !== undefined && skin.changed;
+    for (let i = 0; i < weightCount && !changed; i++) {
+      const shown = deformation ? deformation.weights[i] : Math.fround(rest[weightsAt + i]);
+      changed = Math.fround(current[weightsAt + i]) !== shown;
+    }
+    if (!changed) return;
+
+    if (!deformation) {
+      const weights = new Float32Array(deformer.targets.length);
+      deformation = new Deformation(mesh, deformer, weights, skin?.palette);
+      this.#deformations[index] = deformation;
+    }
+    for (let i = 0; i < weightCount; i++) deformation.weights[i] = current[weightsAt + i];
+    deformation.update();
+    const wound = skin && (skin.mirrored || mesh.indices !== deformer.indices)
+      ? woundMesh(mesh, deformer, skin.mirrored ?? [])
+      : mesh;
+    const isRewound = wound !== deformation.mesh;
+    deformation.mesh = wound;
+    this.#publish(rigged, deformation, isRewound);
+  }
+
+  #publish({ mesh, parts }: RiggedMesh, deformation: Deformation, isRewound: boolean): void {
+    const { store, parts: { slots } } = this.body;
+    for (let index = 0; index < parts.length; index++) {
+      const slot = slots[parts[index]];
+      const appearance = store.appearances[slot];
+      // The user may have removed the object, or given it another mesh.
+      if (!this.#isPresent(parts[index]) || appearance!.mesh !== mesh) continue;
+      if (isRewound || appearance!.deformation !== deformation) store.deform(slot, deformation);
+      store.changes.moved.mark(slot);
+    }
+  }
+
+  #isPresent(part: number): boolean {
+    const { store, objects, parts } = this.body;
+    return store.handles[parts.slots[part]] === objects[part];
+  }
+}
+
+/** The last joints are the likeliest to have moved. */
+function differs(a: Float32Array, b: Float32Array): boolean {
+  for (let at = a.length - 1; at >= 0; at--) if (a[at] !== b[at]) return true;
+  return false;
+}

@@ -1,0 +1,180 @@
+import { AFFINE_LENGTH, multiplyAt, writeBasis } from "../basis_columns.ts";
+import type { Mesh } from "../mesh.ts";
+import type { Model, ModelNode } from "../model.ts";
+import {
+  affineAt,
+  affineNumbers,
+  basisShape,
+  matrixAffine,
+  offsetFrom,
+  unitQuaternion,
+} from "../transform.ts";
+import { type Deformer, deformers, type Skin } from "./deformer.ts";
+import { writePalette } from "./palette.ts";
+
+/** Where a node's parts are among its numbers in a pose. */
+export const NODE_AT = { position: 0, rotation: 3, scale: 7 } as const;
+export const NODE_LENGTH = 10;
+
+// V8 folds a module's own constants into its code, but reads an imported one at every use.
+const AFFINE = AFFINE_LENGTH;
+const ROOT = -1;
+
+export interface RiggedSkin {
+  readonly skin: Skin;
+  readonly restPalette: Float32Array;
+  /** Where a pose's palette is worked out, to be compared with the one before. */
+  readonly nextPalette: Float32Array;
+  /** The parts that it moves. They stand at its first joint. */
+  readonly parts: number[];
+}
+
+/** A mesh on one node. The parts that show it there have one pose. */
+export interface RiggedMesh {
+  readonly mesh: Mesh;
+  readonly deformer: Deformer;
+  /** Its index among the skins, or -1. */
+  readonly skin: number;
+  readonly weightsAt: number;
+  readonly weightCount: number;
+  readonly parts: number[];
+}
+
+const rigs = new WeakMap<Model, Rig>();
+
+/**
+ * How the numbers of a pose move one model, for all its placements. A pose has each node's position,
+ * rotation and scale, and then each node's morph weights.
+ */
+export class Rig {
+  readonly nodes: readonly ModelNode[];
+  readonly parents: Int32Array;
+  /** Where each node's weights start, and last where all end. */
+  readonly weightsAt: number[];
+  /** The default pose. */
+  readonly rest: Float64Array;
+  /** Each node's transform to the model's space, in the pose that was last worked out. */
+  readonly worlds: Float64Array;
+  readonly skins: RiggedSkin[] = [];
+  readonly meshes: RiggedMesh[] = [];
+  /** The joints and their ancestors, parents first. */
+  readonly skeleton: Uint32Array;
+  readonly #shears: Float64Array;
+  /** Each part that moves with a node, and that node. */
+  readonly #carried: { readonly part: number; readonly node: number }[] = [];
+  /** For each of those, from the part's space to the node's. */
+  readonly #offsets: Float64Array;
+
+  static of(model: Model): Rig {
+    if (!rigs.has(model)) rigs.set(model, new Rig(model));
+    return rigs.get(model)!;
+  }
+
+  private constructor(model: Model) {
+    const nodes = this.nodes = model.nodes ?? [];
+    this.parents = Int32Array.from(nodes, ({ parent }) => parent ?? ROOT);
+    this.weightsAt = [nodes.length * NODE_LENGTH];
+    for (const { weights = [] } of nodes) {
+      this.weightsAt.push(this.weightsAt.at(-1)! + weights.length);
+    }
+    this.rest = new Float64Array(this.weightsAt.at(-1)!);
+    this.#shears = new Float64Array(nodes.length * 3);
+    nodes.forEach((node, index) => this.#readNode(node, index));
+    this.worlds = new Float64Array(nodes.length * AFFINE);
+    this.evaluate(this.rest);
+    this.#findDeformed(model);
+    this.skeleton = this.#findSkeleton();
+    this.#offsets = affineNumbers(model.parts.flatMap(({ mesh, matrix, node }, part) => {
+      if (node === undefined || !nodes[node] || skinOf(mesh, nodes)) return [];
+      const offset = offsetFrom(affineAt(this.worlds, node * AFFINE), matrixAffine(matrix));
+      if (offset) this.#carried.push({ part, node });
+      return offset ?? [];
+    }));
+  }
+
+  /** Works out `worlds` for a pose. */
+  evaluate(pose: Float64Array): void {
+    const { parents, worlds } = this;
+    const shears = this.#shears;
+    for (let node = 0; node < parents.length; node++) {
+      const from = node * NODE_LENGTH;
+      const to = node * AFFINE;
+      const rotation = from + NODE_AT.rotation;
+      writeBasis(worlds, to, pose, rotation, pose, from + NODE_AT.scale, shears, node * 3);
+      worlds[to + 9] = pose[from];
+      worlds[to + 10] = pose[from + 1];
+      worlds[to + 11] = pose[from + 2];
+      if (parents[node] !== ROOT) multiplyAt(worlds, to, worlds, parents[node] * AFFINE, to);
+    }
+  }
+
+  /** Puts each part that has no skin where `worlds` has its node. */
+  placeParts(transforms: Float64Array): void {
+    const carried = this.#carried;
+    for (let index = 0; index < carried.length; index++) {
+      const to = carried[index].part * AFFINE;
+      for (let i = 0; i < AFFINE; i++) transforms[to + i] = this.#offsets[index * AFFINE + i];
+      multiplyAt(transforms, to, this.worlds, carried[index].node * AFFINE, to);
+    }
+  }
+
+  #readNode(node: ModelNode, index: number): void {
+    const { position = [0, 0, 0], rotation = [0, 0, 0, 1], scale = 1, weights = [] } = node;
+    const at = index * NODE_LENGTH;
+    this.rest.set(weights, this.weightsAt[index]);
+    if (node.matrix) {
+      const { basis, position } = matrixAffine(node.matrix);
+      const { rotation, scale, shear } = basisShape(basis);
+      this.rest.set([...position, ...rotation, ...scale], at);
+      this.#shears.set(shear, index * 3);
+    } else {
+      const size = typeof scale === "number" ? [scale, scale, scale] : scale;
+      this.rest.set([...position, ...unitQuaternion(rotation), ...size], at);
+    }
+  }
+
+  #findDeformed({ parts }: Model): void {
+    const skins = new Map<Skin, number>();
+    const meshes = new Map<number, Map<Mesh, RiggedMesh>>();
+    parts.forEach(({ mesh, node }, part) => {
+      const deformer = deformers.get(mesh);
+      if (!deformer || node === undefined || !this.nodes[node]) return;
+      const source = skinOf(mesh, this.nodes);
+      if (deformer.skinning && !source) return;
+      if (source && !skins.has(source)) skins.set(source, this.#addSkin(source));
+      const skin = source ? skins.get(source)! : -1;
+      this.skins[skin]?.parts.push(part);
+      const onNode = meshes.get(node) ?? new Map<Mesh, RiggedMesh>();
+      meshes.set(node, onNode);
+      if (!onNode.has(mesh)) {
+        const weightsAt = this.weightsAt[node];
+        const weightCount = Math.min(this.weightsAt[node + 1] - weightsAt, deformer.targets.length);
+        onNode.set(mesh, { mesh, deformer, skin, weightsAt, weightCount, parts: [] });
+        this.meshes.push(onNode.get(mesh)!);
+      }
+      onNode.get(mesh)!.parts.push(part);
+    });
+  }
+
+  #addSkin(skin: Skin): number {
+    const restPalette = new Float32Array(skin.joints.length * AFFINE);
+    writePalette(restPalette, skin, this.worlds);
+    return this.skins.push({ skin, restPalette, nextPalette: restPalette.slice(), parts: [] }) - 1;
+  }
+
+  #findSkeleton(): Uint32Array {
+    const found = new Set<number>();
+    for (const joint of this.skins.flatMap(({ skin }) => skin.joints)) {
+      for (let node = joint; node !== ROOT && !found.has(node); node = this.parents[node]) {
+        found.add(node);
+      }
+    }
+    return Uint32Array.from(found).sort();
+  }
+}
+
+/** A mesh's skin, unless it was put in a model that lacks the joints. */
+export function skinOf(mesh: Mesh, nodes: readonly ModelNode[]): Skin | undefined {
+  const skin = deformers.get(mesh)?.skinning?.skin;
+  return skin?.joints.every((joint) => joint < nodes.length) ? skin : undefined;
+}

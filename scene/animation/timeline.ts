@@ -1,0 +1,50 @@
+/** What `scene.advance` moves on. */
+export interface Running {
+  /** Adds to `calls` what users must hear of, and says whether there is more to come. */
+  advance(seconds: number, calls: (() => void)[]): boolean;
+}
+
+/** A pose whose objects are behind. */
+export interface Stale {
+  refresh(): void;
+}
+
+/** A scene's animations that are moving, and its poses that changed. Still ones are in neither. */
+export class Timeline {
+  readonly running: Set<Running> = new Set();
+  /** It keeps its length, so that filling it again allocates nothing. */
+  readonly #stale: (Stale | undefined)[] = [];
+  #staleCount = 0;
+
+  /** Listeners are called last, so that they see every pose and one that throws stops no other. */
+  advance(seconds: number): void {
+    if (this.running.size === 0) return;
+    const calls: (() => void)[] = [];
+    for (const it of this.running) if (!it.advance(seconds, calls)) this.running.delete(it);
+    const errors: unknown[] = [];
+    for (const call of calls) {
+      try {
+        call();
+      } catch (error) {
+        errors.push(error);
+      }
+    }
+    if (errors.length > 0) throw errors[0];
+  }
+
+  enqueue(pose: Stale): void {
+    this.#stale[this.#staleCount++] = pose;
+  }
+
+  /** A pose that enqueues itself meanwhile is refreshed the next time. */
+  refresh(): void {
+    const stale = this.#stale;
+    const count = this.#staleCount;
+    this.#staleCount = 0;
+    for (let index = 0; index < count; index++) {
+      const pose = stale[index]!;
+      stale[index] = undefined;
+      pose.refresh();
+    }
+  }
+}

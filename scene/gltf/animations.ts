@@ -1,0 +1,91 @@
+/** Reads a file's animations. A fault in one costs its channel, never the model. */
+
+import {
+  AnimationClip,
+  type AnimationTrack,
+  type Interpolation,
+  trackFault,
+  widthOf,
+} from "../animation/clip.ts";
+import { readFloats } from "./accessors.ts";
+import { type Animatable, type Destination, Destinations } from "./animation_targets.ts";
+import { listOf, pointerOf } from "./channels.ts";
+import type { Job } from "./job.ts";
+import type { Accessor, GLTF } from "./library.ts";
+import { quote } from "./messages.ts";
+
+type Keys = Pick<AnimationTrack, "times" | "values" | "interpolation">;
+
+const INTERPOLATIONS = new Map<unknown, Interpolation>([
+  ["STEP", "step"],
+  ["LINEAR", "linear"],
+  ["CUBICSPLINE", "cubic"],
+]);
+
+/** One clip for each of the file's animations, so that their indices agree. */
+export async function readAnimations(from: Animatable, job: Job): Promise<AnimationClip[]> {
+  const accessors = from.document.getRoot().listAccessors();
+  const destinations = new Destinations(from);
+  const clips: AnimationClip[] = [];
+  for (const source of listOf(from.json.animations)) {
+    const name = String(source?.name ?? "");
+    const tracks: AnimationTrack[] = [];
+    const faults: string[] = [];
+    let duration = 0;
+    for (const [index, channel] of listOf(source?.channels).entries()) {
+      const keys = readKeys(listOf(source!.samplers)[channel?.sampler as number], accessors);
+      const found = typeof keys === "string" ? keys : tracksOf(channel!, keys, destinations);
+      if (typeof found === "string") faults.push(`channel ${index} ${found}`);
+      else {
+        for (const track of found) tracks.push(track);
+        const { times } = keys as Keys;
+        duration = Math.max(duration, times[times.length - 1]);
+      }
+      if (job.overdue) await job.advance("meshes", 1);
+    }
+    const label = `animation ${name ? quote(name) : clips.length}`;
+    const more = faults.length > 1 ? `, like ${faults.length - 1} more` : "";
+    if (faults.length > 0) job.warn(`${label}: ${faults[0]}, and is left out${more}`);
+    else if (listOf(source?.channels).length === 0) job.warn(`${label} has no channels`);
+    clips.push(new AnimationClip({ name, tracks, duration }));
+  }
+  return clips;
+}
+
+/** A sampler's keys, or what is wrong with them. */
+function readKeys(
+  sampler: Partial<GLTF.IAnimationSampler> | undefined,
+  accessors: readonly Accessor[],
+): Keys | string {
+  if (!sampler) return "has no sampler";
+  const [input, output] = [sampler.input, sampler.output].map((index) =>
+    Number.isInteger(index) ? accessors[index!] : undefined
+  );
+  if (!input?.getArray() || !output?.getArray()) return "names an accessor that is missing";
+  if (input.getCount() === 0 || output.getCount() === 0) {
+    return "has a count of keys that is 0, or more than its buffer holds";
+  }
+  const interpolation = INTERPOLATIONS.get(sampler.interpolation ?? "LINEAR");
+  if (!interpolation) return `has the unknown interpolation ${quote(sampler.interpolation)}`;
+  const keys = { times: readFloats(input), values: readFloats(output), interpolation };
+  return trackFault({ property: "", ...keys }) ?? keys;
+}
+
+function tracksOf(
+  channel: Partial<GLTF.IAnimationChannel>,
+  keys: Keys,
+  destinations: Destinations,
+): AnimationTrack[] | string {
+  const found = destinations.find(pointerOf(channel));
+  if (typeof found === "string") return found;
+  const given = widthOf({ property: "", ...keys });
+  const misfit = found.find(({ width }) => width !== given);
+  if (!misfit) return found.map((destination) => trackTo(destination, keys));
+  const needed = keys.values.length / given * misfit.width;
+  return `has ${keys.values.length} numbers for ${keys.times.length} keys, which need ${needed}`;
+}
+
+function trackTo({ width: _, factor, ...target }: Destination, keys: Keys): AnimationTrack {
+  const values = factor ? Float32Array.from(keys.values, (value) => value * factor) : keys.values;
+  return { ...target, ...keys, values };
+}
