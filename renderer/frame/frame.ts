@@ -8,6 +8,7 @@ import { opaque } from "../passes/opaque.ts";
 import { overlay } from "../passes/overlay.ts";
 import { publish } from "../passes/publish.ts";
 import { sky } from "../passes/sky.ts";
+import { shadows } from "../passes/shadows.ts";
 import { upload } from "../passes/upload.ts";
 import { userBefore, userPost, userScene } from "../passes/user.ts";
 import type { Frame } from "./state.ts";
@@ -16,6 +17,7 @@ import type { ViewState } from "./view.ts";
 export function planFrame(frame: Frame): void {
   for (const world of frame.worlds) upload(frame, world);
   userBefore(frame);
+  shadows(frame);
   for (const texture of frame.textures) {
     planView(frame, texture.view);
     publish(frame, texture);

@@ -5,13 +5,15 @@
 
 import type { SceneContents } from "../../scene/snapshot.ts";
 import type { LightingFeatures } from "../shading/variant.ts";
+import { lightsAsking } from "../shadows/choose_lights.ts";
 import { isEmpty } from "../world/batch.ts";
 import { type DrawContext, layersOf, pipelineKey, resolve } from "../world/draws.ts";
 import type { World } from "../world/world.ts";
 
 /** What a view has once needed it keeps, so that switching something off compiles nothing. */
 export function lightingFor(scene: SceneContents, had?: LightingFeatures): LightingFeatures {
-  return { environment: scene.environment > 0 || (had?.environment ?? false), shadows: false };
+  const shadows = had?.shadows || lightsAsking(scene.lights).length > 0;
+  return { environment: scene.environment > 0 || (had?.environment ?? false), shadows };
 }
 
 /** Whether a world can be drawn in a context without compiling. If not, compiles one pipeline. */

@@ -1,6 +1,7 @@
 import type { Scope } from "../gpu/scope.ts";
 import type { Resources } from "../resources/resources.ts";
 import type { ImageCopy } from "../resources/textures.ts";
+import type { ShadowMap } from "../shadows/shadow_map.ts";
 import type { World } from "../world/world.ts";
 import type { Commands } from "./commands.ts";
 import type { Overlay } from "./options.ts";
@@ -31,6 +32,8 @@ export interface Frame {
   readonly textures: readonly DrawnTexture[];
   /** The views on the output that have any pixels. */
   readonly views: readonly ViewState[];
+  /** Those that are out of date. */
+  readonly shadowMaps: readonly ShadowMap[];
   readonly targets: OutputTargets;
   readonly userPasses: readonly ReadyPass[];
   readonly overlay: Overlay | undefined;

@@ -6,6 +6,7 @@ import { environmentsOf } from "../environment/environments.ts";
 import type { Resources } from "../resources/resources.ts";
 import type { ImageCopy } from "../resources/textures.ts";
 import { MaterialPipelines } from "../shading/pipelines.ts";
+import { Shadows, type ShadowSettings } from "../shadows/shadows.ts";
 import type { World } from "../world/world.ts";
 import { Commands } from "./commands.ts";
 import type { FrameOptions } from "./options.ts";
@@ -35,15 +36,20 @@ export class FrameSync {
   readonly #worlds: Worlds;
   readonly #pool: TargetPool<Output>;
   readonly #userSetups: UserSetups;
+  readonly #shadows: Shadows;
   /** The copies of render textures that have a picture. */
   readonly #drawn = new WeakSet<ImageCopy>();
   #atlas: Texture | undefined;
 
-  constructor(private readonly resources: Resources) {
+  constructor(
+    private readonly resources: Resources,
+    shadows: ShadowSettings = { onWarning: console.warn, shadowMapSize: 2048 },
+  ) {
     this.#pipelines = new MaterialPipelines(resources.scope);
     this.#worlds = new Worlds(resources, this.#pipelines);
     this.#pool = new TargetPool(resources.scope, (output) => this.#isGone(output));
     this.#userSetups = new UserSetups(resources);
+    this.#shadows = new Shadows(resources.scope, this.#pipelines, shadows);
   }
 
   begin(scene: SceneContents, options: FrameOptions, destination: Destination): Frame {
@@ -77,13 +83,26 @@ export class FrameSync {
       state.sync({ camera, background, viewport, target, isFirst, isOverlaid, culling, mayLag });
       return state;
     });
+    const shadowMaps = this.#shadows.sync([...views, ...textures.map((it) => it.view)], userPasses);
     const { scope } = resources;
     const commands = new Commands();
-    return { scope, resources, commands, worlds, textures, views, targets, userPasses, overlay };
+    return {
+      scope,
+      resources,
+      commands,
+      worlds,
+      textures,
+      views,
+      shadowMaps,
+      targets,
+      userPasses,
+      overlay,
+    };
   }
 
   /** Notes that the frame has reached the GPU. */
-  commit({ worlds, textures }: Frame): void {
+  commit({ worlds, textures, shadowMaps }: Frame): void {
+    this.#shadows.commit(shadowMaps);
     for (const world of worlds) world.commit();
     for (const { copy } of textures) this.#drawn.add(copy);
   }

@@ -26,13 +26,14 @@ const VIEW_WGSL = `\n${PASS_VIEW.wgsl}@group(0) @binding(0) var<uniform> view: P
 export interface ReadyPass {
   readonly at: Pass["at"];
   readonly record: (frame: DrawingFrame) => void;
+  /** The program's buffers that it has asked for, and so may write. */
+  readonly buffers: readonly GpuBuffer[];
 }
 
 interface Setup extends ReadyPass {
   readonly scope: Scope;
   /** What it was set up for. */
   readonly conditions: readonly unknown[];
-  readonly buffers: GpuBuffer[];
 }
 
 /** Sets users' passes up, and again when what they were set up for has changed. */

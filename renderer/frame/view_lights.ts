@@ -9,6 +9,7 @@ import type { Scope } from "../gpu/scope.ts";
 import type { UniformPart } from "../gpu/uniform_buffer.ts";
 import { CLUSTER, GRID, LIGHTING } from "../shading/structs.ts";
 import type { LightingFeatures } from "../shading/variant.ts";
+import { shadowBindings } from "../shadows/view_shadows.ts";
 import type { Frustum } from "../world/frustum.ts";
 import { LightList } from "../world/light_list.ts";
 
@@ -51,13 +52,16 @@ export class ViewLights {
   }
 
   /** Group 2 of a lit material. */
-  createGroup({ environment }: LightingFeatures): BindGroup {
-    const group = new BindGroup(this.scope, "lighting", ["fragment"], () => [
-      uniform(this.uniforms.range),
-      readable(this.list.buffer.whole),
-      readable(this.clusters.whole),
-      ...environment ? this.environment.atlas : [],
-    ]);
+  createGroup({ environment, shadows }: LightingFeatures): BindGroup {
+    const group = new BindGroup(this.scope, "lighting", ["fragment"], () => {
+      const bindings = [
+        uniform(this.uniforms.range),
+        readable(this.list.buffer.whole),
+        readable(this.clusters.whole),
+        ...environment ? this.environment.atlas : [],
+      ];
+      return shadows ? Object.assign(bindings, shadowBindings(this.scope)) : bindings;
+    });
     this.#groups.push(group);
     return group;
   }

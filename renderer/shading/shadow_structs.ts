@@ -43,8 +43,7 @@ export const SHADOW_MAP = struct("ShadowMap", {
   half_edge: "f32",
   /** The middle of its tile, in texels. */
   middle: "vec2f",
-  /** A cascade stores offset + scale * depth, and any other map offset / depth. */
-  depth_offset: "f32",
+  /** A cascade stores this times the depth, and any other map this over the depth. */
   depth_scale: "f32",
 });
 

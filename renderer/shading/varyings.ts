@@ -26,7 +26,9 @@ export function varyingHooks(variant: ShaderVariant): { code: string; supplied: 
   const faceNormal = variant.topology === "triangles"
     ? "flat_normal(in.position) * side"
     : "-view.forward";
-  const facet = variant.topology === "triangles" ? "facet_at(point)" : "vec4f(point.normal, 0.0)";
+  const facet = variant.topology === "triangles"
+    ? "facet_at(point)"
+    : "Facet(point.normal, 0.0, vec3f(), vec3f())";
   const code = [
     block("struct Varyings", [
       "@builtin(position) clip: vec4f,",

@@ -15,11 +15,17 @@ const LEAST_FACING = 0.004;
 // The relative error of a position or a depth.
 const ROUNDING = 1e-6;
 // In texels.
-const MOST_SLACK = 256.0;
+const MOST_ROUNDING = 8.0;
+const MOST_SAG = 256.0;
+const MOST_SPREAD = 64.0;
+// How far the filter reaches from a pixel's centre, in pixels.
+const PIXEL_SPREAD = 0.6;
+// A caster within this many pixels of a point does not shadow it. The filter reaches that far, under
+// whatever stands beside the point.
+const PIXEL_SLACK = 0.75;
 
-// The plane of the triangle at a pixel, and how far a facet that is shaded as part of a smooth
-// surface may lie behind its neighbours. It takes derivatives, so call it before any discard.
-fn facet_at(point: Point) -> vec4f {
+// It takes derivatives, so call it before any discard.
+fn facet_at(point: Point) -> Facet {
     let dx = dpdx(point.position);
     let dy = dpdy(point.position);
     let bend_x = dpdx(point.normal);
@@ -28,68 +34,82 @@ fn facet_at(point: Point) -> vec4f {
     let bend = dot(bend_x, bend_x) + dot(bend_y, bend_y);
     let radius = sqrt((dot(dx, dx) + dot(dy, dy)) / max(bend, 1e-12));
     let tilt = length(cross(normal, point.normal));
-    // Normals that lean further than a facet's would, as on foliage, describe no such surface.
+    // Normals that lean further than a facet's would, as on foliage, describe no smooth surface.
     let is_smooth = bend > 1e-12 && tilt < 0.35;
-    return vec4f(normal, select(0.0, 8.0 * radius * tilt, is_smooth));
+    return Facet(normal, select(0.0, 8.0 * radius * tilt, is_smooth), dx, dy);
 }
 
-// Which of the 2x2 texels around a corner hold something above the receiver, in gather's order.
-fn blocked_around(corner: vec2f, layer: u32, at: vec2f, depth: f32, slope: vec2f) -> vec4f {
-    let uv = corner / vec2f(textureDimensions(shadow_depths));
-    let stored = textureGather(shadow_depths, shadow_sampler, uv, layer);
-    let across = corner.x - at.x + vec4f(-0.5, 0.5, 0.5, -0.5);
-    let down = corner.y - at.y + vec4f(0.5, 0.5, -0.5, -0.5);
-    // What lies behind the point itself cannot shadow it.
-    let receiver = depth + max(across * slope.x + down * slope.y, vec4f(0.0));
-    return vec4f(stored > receiver);
+// A point in a map. Distances are in texels.
+struct Receiver {
+    at: vec2f,
+    depth: f32,
+    // How the depth of its triangle's plane changes across and down the map.
+    slope: vec2f,
+    // Half the size of the filter.
+    spread: vec2f,
 }
 
-// The shadowed share of a square three texels wide.
-fn filtered_shadow(layer: u32, at: vec2f, depth: f32, slope: vec2f) -> f32 {
-    let corner = floor(at + 0.5);
-    let last = at + 0.5 - corner;
-    let first = 1.0 - last;
-    let top_left = blocked_around(corner + vec2f(-1.0, -1.0), layer, at, depth, slope);
-    let top_right = blocked_around(corner + vec2f(1.0, -1.0), layer, at, depth, slope);
-    let bottom_left = blocked_around(corner + vec2f(-1.0, 1.0), layer, at, depth, slope);
-    let bottom_right = blocked_around(corner + vec2f(1.0, 1.0), layer, at, depth, slope);
-    let left = vec4f(first.x, 1.0, 1.0, first.x);
-    let right = vec4f(1.0, last.x, last.x, 1.0);
-    let top = dot(top_left * left + top_right * right, vec4f(1.0, 1.0, first.y, first.y));
-    let bottom = dot(bottom_left * left + bottom_right * right, vec4f(last.y, last.y, 1.0, 1.0));
-    return (top + bottom) / 9.0;
-}
-
-fn shadow_in_map(index: u32, is_cascade: bool, towards_light: vec3f, point: Point) -> f32 {
-    let map = shadow_maps[index];
+fn receiver_in(map: ShadowMap, is_cascade: bool, towards_light: vec3f, point: Point) -> Receiver {
+    let facet = point.facet;
     let offset = point.position - map.eye;
-    let texel = map.texel * select(dot(offset, map.forward), 1.0, is_cascade);
-    let facing = dot(point.facet.xyz, towards_light);
-    let lit_side = point.facet.xyz * select(-1.0, 1.0, facing >= 0.0);
-    let lift = LIFT * texel + shadowed.rounding + ROUNDING * length(point.position);
+    let texel = map.texel * select(max(dot(offset, map.forward), 1e-20), 1.0, is_cascade);
+    let facing = dot(facet.normal, towards_light);
+    let lit_side = facet.normal * select(-1.0, 1.0, facing >= 0.0);
+    let rounding = min(shadowed.rounding, MOST_ROUNDING * texel)
+        + ROUNDING * (length(point.position) + length(offset));
     // A facet that has just turned from the light is still lit as its smooth surface would be.
-    let outwards = facing * sign(dot(point.facet.xyz, point.normal));
+    let outwards = facing * sign(dot(facet.normal, point.normal));
     let has_turned = outwards * dot(point.normal, towards_light) < 0.0;
-    let slack = select(0.0, min(point.facet.w, MOST_SLACK * texel), has_turned);
+    let slack = PIXEL_SLACK * min(length(facet.dx), length(facet.dy))
+        + select(0.0, min(facet.sag, MOST_SAG * texel), has_turned);
 
     let axes = mat3x3f(map.right, map.down, map.forward);
-    let local = (offset + lit_side * lift + towards_light * slack) * axes;
-    let normal = lit_side * axes;
-    let cosine = max(abs(facing), LEAST_FACING);
-    var from_middle = local.xy / map.texel;
-    // A point beyond the far plane is behind everything in the map.
-    var depth = max(map.depth_offset + map.depth_scale * local.z, 0.0) + ROUNDING;
-    var slope = normal.xy * (map.depth_scale * map.texel / cosine);
+    let local = (offset + lit_side * (LIFT * texel + rounding) + towards_light * slack) * axes;
+    let tilt = (lit_side * axes).xy * (map.depth_scale * map.texel / max(abs(facing), LEAST_FACING));
+    var receiver = Receiver(local.xy / map.texel, map.depth_scale * local.z, tilt, vec2f());
+    var ray = vec2f(0.0);
     if !is_cascade {
-        from_middle /= local.z;
-        depth = map.depth_offset / local.z * (1.0 + ROUNDING);
-        slope = normal.xy * (-map.depth_offset * map.texel / (cosine * length(local)));
+        let depth = max(local.z, 1e-20);
+        ray = local.xy / depth;
+        receiver = Receiver(ray / map.texel, map.depth_scale / depth, -tilt / length(local), vec2f());
     }
-    let is_inside = all(abs(from_middle) < vec2f(map.half_edge - 2.0));
-    if !is_inside || !(is_cascade || local.z > 0.0) {
+    let dx = facet.dx * axes;
+    let dy = facet.dy * axes;
+    let across = (dx.xy - ray * dx.z) / texel;
+    let down = (dy.xy - ray * dy.z) / texel;
+    let pixel = sqrt(across * across + down * down);
+    receiver.spread = clamp(PIXEL_SPREAD * pixel, vec2f(1.0), vec2f(MOST_SPREAD));
+    return receiver;
+}
+
+// The share of the four texels around a place in the filter that hold something above the receiver.
+fn shadow_tap(map: ShadowMap, receiver: Receiver, place: vec2f) -> f32 {
+    let limit = vec2f(map.half_edge - 1.0);
+    let at = map.middle + clamp(receiver.at + place * receiver.spread, -limit, limit);
+    let corner = floor(at + 0.5);
+    let uv = corner / vec2f(textureDimensions(shadow_depths));
+    let stored = textureGather(shadow_depths, shadow_sampler, uv, map.layer);
+    let from_receiver = corner - map.middle - receiver.at;
+    let rise = (from_receiver.x + vec4f(-0.5, 0.5, 0.5, -0.5)) * receiver.slope.x
+        + (from_receiver.y + vec4f(0.5, 0.5, -0.5, -0.5)) * receiver.slope.y;
+    // What lies behind the point itself cannot shadow it, and an empty texel holds 0.
+    let blocked = vec4f(stored > max(receiver.depth + rise, vec4f(max(receiver.depth, 0.0))));
+    let share = at + 0.5 - corner;
+    let rows = mix(blocked.wx, blocked.zy, share.x);
+    return mix(rows.x, rows.y, share.y);
+}
+
+// The filter is three texels wide, or a pixel where that is more.
+fn shadow_in_map(index: u32, is_cascade: bool, towards_light: vec3f, point: Point) -> f32 {
+    let map = shadow_maps[index];
+    let receiver = receiver_in(map, is_cascade, towards_light, point);
+    if !all(abs(receiver.at) < vec2f(map.half_edge)) {
         return 0.0;
     }
-    return filtered_shadow(map.layer, map.middle + from_middle, depth, slope);
+    return 0.25 * (shadow_tap(map, receiver, vec2f(1.0, 1.0 / 3.0))
+        + shadow_tap(map, receiver, vec2f(-1.0 / 3.0, 1.0))
+        + shadow_tap(map, receiver, vec2f(-1.0, -1.0 / 3.0))
+        + shadow_tap(map, receiver, vec2f(1.0 / 3.0, -1.0)));
 }
 
 // In the order +X, -X, +Y, -Y, +Z, -Z.

@@ -20,6 +20,16 @@ struct Placement {
     color: vec4f,
 }
 
+// The triangle at a pixel, for shaders that read shadows.
+struct Facet {
+    normal: vec3f,
+    // How far it may lie behind its neighbours, if they are shaded as one smooth surface.
+    sag: f32,
+    // The way to the next pixel, across and down.
+    dx: vec3f,
+    dy: vec3f,
+}
+
 // A point of a mesh, as a graph sees it. What the mesh lacks has a neutral value.
 struct Point {
     position: vec3f,
@@ -39,8 +49,7 @@ struct Point {
     pixel: vec2f,
     material: u32,
     receives_shadow: u32,
-    // What `facet_at` says of its triangle, where there are shadows.
-    facet: vec4f,
+    facet: Facet,
 }
 
 struct Corner {

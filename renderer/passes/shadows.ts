@@ -1,0 +1,40 @@
+/** Draws the shadow maps that are out of date. */
+
+import type { Frame } from "../frame/state.ts";
+import fullScreen from "../gpu/full_screen.wgsl" with { type: "text" };
+import { renderPipeline } from "../gpu/pipelines.ts";
+import type { ShadowMap } from "../shadows/shadow_map.ts";
+import { blended } from "./blended.ts";
+import { cull } from "./cull.ts";
+import { opaque } from "./opaque.ts";
+
+const FAR = 0;
+const CUBE_FACES = 6;
+
+const eraserFor = renderPipeline("erase shadow map", fullScreen, (format) => ({
+  colors: [],
+  depth: { format: format.depthFormat!, write: true, compare: "always" },
+}));
+
+export function shadows(frame: Frame): void {
+  // All culling comes first, so that it takes one compute pass.
+  for (const map of frame.shadowMaps) cull(frame, map);
+  for (const [target, maps] of Map.groupBy(frame.shadowMaps, ({ settings }) => settings.target)) {
+    // A clear covers the whole layer, where the other faces of a cube may still be good.
+    const isWhole = maps[0].tile.width === target.width || maps.length === CUBE_FACES;
+    if (isWhole) frame.commands.clear(target, { depth: FAR });
+    for (const map of maps) {
+      if (!isWhole) erase(frame, map);
+      opaque(frame, map);
+      blended(frame, map);
+    }
+  }
+}
+
+function erase({ scope, commands }: Frame, { settings: { target, viewport } }: ShadowMap): void {
+  const pipeline = eraserFor(scope, [], target.format);
+  commands.draw(target, viewport, (pass) => {
+    pass.setPipeline(pipeline);
+    pass.draw(3);
+  });
+}

@@ -1,0 +1,73 @@
+import type { Rectangle } from "../../rhi/mod.ts";
+import type { Vec3 } from "../../scene/vector.ts";
+import { describeFrustum, describeViewer, type DrawnView } from "../frame/drawn_view.ts";
+import type { Target } from "../frame/targets.ts";
+import { BindGroup, readable, uniform } from "../gpu/bind_group.ts";
+import type { Scope } from "../gpu/scope.ts";
+import { UniformBuffer } from "../gpu/uniform_buffer.ts";
+import type { MaterialPipelines } from "../shading/pipelines.ts";
+import { MARKS, VIEW } from "../shading/structs.ts";
+import { DrawList } from "../world/draw_list.ts";
+import type { DrawContext } from "../world/draws.ts";
+import { Frustum, type FrustumShape } from "../world/frustum.ts";
+import type { World } from "../world/world.ts";
+import { MAP_FORMAT } from "./depth_layers.ts";
+
+/** The index of the far plane's first number, among a frustum's planes. */
+const FAR_PLANE = 20;
+
+/** A light's view of a world's casters, and the tile of the depth texture that holds it. */
+export class ShadowMap implements DrawnView {
+  readonly frustum = new Frustum();
+  readonly list: DrawList;
+  readonly group: BindGroup;
+  readonly context: DrawContext;
+  settings!: DrawnView["settings"];
+  layer = 0;
+  tile!: Rectangle;
+  /** How far from the camera it serves. */
+  reach = Infinity;
+  /** What holds its picture, while that is up to date. */
+  drawnOn: Target | undefined;
+  readonly #uniforms: UniformBuffer;
+
+  constructor(readonly scope: Scope, world: World, pipelines: MaterialPipelines) {
+    this.#uniforms = new UniformBuffer(scope, "shadow map", [VIEW]);
+    this.list = new DrawList(scope, world);
+    this.group = new BindGroup(scope, "shadow map", ["vertex", "fragment", "compute"], () => [
+      uniform(this.#uniforms.parts[0].range),
+      readable(world.records.binding("objects")),
+    ]);
+    this.context = {
+      pipelines,
+      format: MAP_FORMAT,
+      lighting: { environment: false, shadows: false },
+      viewGroup: this.group,
+      lightGroup: undefined,
+    };
+    this.frustum.skippedMarks = MARKS.castsNoShadow;
+  }
+
+  /** Gives it a new picture to take. It leaves out casters beyond `range`. */
+  aim(shape: FrustumShape, layer: number, tile: Rectangle, range = Infinity): void {
+    this.frustum.set(shape, true);
+    const [x, y, z]: Vec3 = shape.forward;
+    if (range < Infinity) this.frustum.planes.set([-x, -y, -z, range], FAR_PLANE);
+    this.layer = layer;
+    this.tile = tile;
+    this.reach = Infinity;
+    this.drawnOn = undefined;
+  }
+
+  /** Readies it to be drawn in this frame, for the shadows that `camera` sees. */
+  prepare(target: Target, camera: Frustum): void {
+    const { frustum, list, tile } = this;
+    const [uniforms] = this.#uniforms.parts;
+    this.settings = { target, viewport: tile };
+    describeFrustum(uniforms, frustum, tile);
+    describeViewer(uniforms, camera, frustum.eye);
+    uniforms.floats[VIEW.at.time] = list.world.scene.time;
+    this.#uniforms.upload();
+    list.sync(frustum);
+  }
+}

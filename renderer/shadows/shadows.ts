@@ -1,0 +1,105 @@
+import type { GpuBuffer } from "../../scene/gpu_buffer.ts";
+import type { ReadyPass } from "../frame/user_setups.ts";
+import type { ViewState } from "../frame/view.ts";
+import type { Scope } from "../gpu/scope.ts";
+import type { MaterialPipelines } from "../shading/pipelines.ts";
+import { MOST_DIRECTIONAL, MOST_LOCAL, MOST_MAPS_OF_A_LIGHT } from "../shading/shadow_structs.ts";
+import type { World } from "../world/world.ts";
+import { lightsAsking } from "./choose_lights.ts";
+import { depthLayersOf } from "./depth_layers.ts";
+import { MapStore } from "./map_store.ts";
+import type { ShadowMap } from "./shadow_map.ts";
+import { describeShadows } from "./view_shadows.ts";
+import { WorldShadows } from "./world_shadows.ts";
+
+/** The views and their directional lights share this many layers, but each gets at least two. */
+const CASCADE_LAYERS = 16;
+
+export interface ShadowSettings {
+  readonly shadowMapSize: number;
+  readonly onWarning: (message: string) => void;
+}
+
+/** A renderer's shadows. A world has its own only while one of its lights asks for them. */
+export class Shadows {
+  readonly #byWorld = new Map<World, WorldShadows>();
+  /** The buffers of the last frame's passes, which may have written them after its maps were drawn. */
+  #written: readonly GpuBuffer[] = [];
+  #hasWarned = false;
+
+  constructor(
+    private readonly scope: Scope,
+    private readonly pipelines: MaterialPipelines,
+    private readonly settings: ShadowSettings,
+  ) {}
+
+  /** Brings the views' shadows up to date, and gives the maps that must be drawn for that. */
+  sync(allViews: readonly ViewState[], passes: readonly ReadyPass[]): ShadowMap[] {
+    const views = allViews.filter(({ context }) => context.lighting.shadows);
+    if (views.length === 0 && this.#byWorld.size === 0) return [];
+    this.#fit(views, passes.flatMap(({ buffers }) => buffers));
+    const layers = depthLayersOf(this.scope);
+    if (this.#byWorld.size === 0) layers.trim();
+    layers.reserve(this.settings.shadowMapSize);
+
+    const outdated = new Set<ShadowMap>();
+    for (const view of views) {
+      const shadows = this.#byWorld.get(view.world);
+      const seen = shadows?.seenBy(view) ?? [];
+      const largestSize = shadows?.casters.extent?.largestSize ?? 0;
+      describeShadows(view.scope, view.lights.list, view.frustum.eye, seen, largestSize);
+      for (const map of seen.flatMap(({ maps }) => maps)) {
+        const target = layers.targetOf(map.layer);
+        if (map.drawnOn === target || outdated.has(map)) continue;
+        map.prepare(target, view.frustum);
+        outdated.add(map);
+      }
+    }
+    return [...outdated];
+  }
+
+  /** Notes that maps have been drawn. */
+  commit(maps: readonly ShadowMap[]): void {
+    for (const map of maps) map.drawnOn = map.settings.target;
+  }
+
+  #fit(views: readonly ViewState[], passBuffers: readonly GpuBuffer[]): void {
+    const shadowed = views.filter(({ world }) => lightsAsking(world.scene.lights).length > 0);
+    const viewsByWorld = Map.groupBy(shadowed, ({ world }) => world);
+    for (const [world, shadows] of this.#byWorld) {
+      if (viewsByWorld.has(world)) continue;
+      shadows.dispose();
+      this.#byWorld.delete(world);
+    }
+    const written = new Set([...this.#written, ...passBuffers]);
+    this.#written = passBuffers;
+    for (const [world, own] of viewsByWorld) {
+      const lights = lightsAsking(world.scene.lights);
+      const sunCount = lights.filter(({ type }) => type === "directional").length;
+      this.#warnOfExcess(sunCount, lights.length - sunCount);
+      const share = CASCADE_LAYERS / shadowed.length / Math.min(sunCount, MOST_DIRECTIONAL);
+      const mostCascades = Math.max(2, Math.min(Math.floor(share), MOST_MAPS_OF_A_LIGHT));
+      this.#shadowsOf(world).sync(lights, own, written, mostCascades);
+    }
+  }
+
+  #shadowsOf(world: World): WorldShadows {
+    if (!this.#byWorld.has(world)) {
+      const store = new MapStore(world, this.pipelines, this.settings.shadowMapSize);
+      this.#byWorld.set(world, new WorldShadows(world, store));
+    }
+    return this.#byWorld.get(world)!;
+  }
+
+  #warnOfExcess(directional: number, local: number): void {
+    if (this.#hasWarned || (directional <= MOST_DIRECTIONAL && local <= MOST_LOCAL)) return;
+    this.#hasWarned = true;
+    const [count, kind, most] = local > MOST_LOCAL
+      ? [local, "spot and point", MOST_LOCAL]
+      : [directional, "directional", MOST_DIRECTIONAL];
+    this.settings.onWarning(
+      `${count} ${kind} lights ask for shadows, and ${most} can have them. Those that look ` +
+        "brightest from the camera keep theirs; turn shadows off on the others to choose yourself.",
+    );
+  }
+}

@@ -1,0 +1,191 @@
+/** What decides the shadow of each appearance, and whether any of that has changed. */
+
+import { boundsCenter, boundsExtent } from "../../scene/bounds.ts";
+import { editClock, type EditLog } from "../../scene/edits.ts";
+import { bufferEdits, GpuBuffer } from "../../scene/gpu_buffer.ts";
+import { bindingsOf, type Material, materialEdits } from "../../scene/material/material.ts";
+import { graphOf } from "../../scene/material/program.ts";
+import { meshEdits } from "../../scene/mesh.ts";
+import { RenderTexture } from "../../scene/render_texture.ts";
+import type { Appearance } from "../../scene/snapshot.ts";
+import { imageEdits, imageOf, type Texture } from "../../scene/texture.ts";
+import { length, type Vec3 } from "../../scene/vector.ts";
+import { onceFor } from "../gpu/once_for.ts";
+import { dependencies, lower } from "../shading/ir.ts";
+import { perAxis, unionOf } from "./boxes.ts";
+
+/** What has no bounds is taken to stay within this many times its mesh's radius, for fitting maps. */
+const GUESSED_INSTANCE_REACH = 256;
+const GUESSED_OFFSET_REACH = 4;
+const BOX_INDICES = 36;
+
+const EDIT_LOGS: readonly Pick<EditLog<object>, "editedAmong">[] = [
+  meshEdits,
+  materialEdits,
+  imageEdits,
+  bufferEdits,
+];
+
+/** What can change a shadow without any edit. */
+export interface Stirrings {
+  readonly time: boolean;
+  readonly camera: boolean;
+  /** The buffers that users' passes may have written. */
+  readonly buffers: ReadonlySet<GpuBuffer>;
+}
+
+/** What a material's vertex offset and its holes depend on. */
+interface Influences {
+  /** The material itself, images and buffers. */
+  readonly resources: readonly object[];
+  readonly time: boolean;
+  readonly camera: boolean;
+  readonly isRendered: boolean;
+}
+
+const influencesOf = onceFor((material: Material): Influences => {
+  const ir = lower(material.program);
+  const roots = [
+    ir.outputs.get("vertexOffset"),
+    material.alphaMode === "opaque" ? undefined : ir.outputs.get("baseColor"),
+  ].filter((root) => root !== undefined);
+  const instructions = dependencies(ir, roots).map((index) => ir.instructions[index]);
+  const uses = (name: string): boolean => instructions.some(({ operation }) => operation === name);
+  const inputs: (Texture | GpuBuffer)[] = [
+    ...instructions.filter(({ operation }) => operation === "sample")
+      .map(({ immediates: [slot] }) => material.textures[slot]),
+    ...uses("wgsl") ? bindingsOf(material).map(({ resource }) => resource) : [],
+  ];
+  return {
+    resources: [
+      ...uses("parameter") ? [material] : [],
+      ...inputs.map((it) => it instanceof GpuBuffer ? it : imageOf(it)),
+    ],
+    time: uses("time"),
+    camera: uses("viewDirection"),
+    isRendered: inputs.some((it) => it instanceof RenderTexture),
+  };
+});
+
+/** An appearance, as far as shadows go. */
+export class Silhouette {
+  /** A box in its object's space around all that it draws. */
+  center: Vec3 = [0, 0, 0];
+  extent: Vec3 = [0, 0, 0];
+  /** Whether that box is a guess. */
+  isUnbounded = false;
+  /** Whether it is as plain as a plane or a box, which cannot shadow itself. */
+  isPlain = false;
+  /** Whether its shadow differs from the last frame's. */
+  hasChanged = false;
+  users = 0;
+  readonly canCast: boolean;
+  readonly canReceive: boolean;
+  readonly influences: readonly Influences[];
+  /** Those whose edits change it. */
+  readonly resources: readonly object[];
+  /** The count of its instances, or the version of its pose. */
+  #state: number | undefined;
+
+  constructor(readonly appearance: Appearance) {
+    const { mesh, materials, instances } = appearance;
+    const programs = materials.map(({ program }) => lower(program));
+    const casting = materials.filter((_, index) => !programs[index].catchesShadow);
+    this.canCast = mesh.topology === "triangles" && casting.length > 0;
+    this.canReceive = programs.some((ir) => ir.isLit || ir.catchesShadow);
+    this.influences = casting.map(influencesOf);
+    this.resources = [
+      mesh,
+      ...instances ? [instances.buffer] : [],
+      ...this.influences.flatMap(({ resources }) => resources),
+    ];
+    this.#state = stateOf(appearance);
+    this.measure();
+  }
+
+  /** Whether it must be asked in every frame if it has stirred. */
+  get isRestless(): boolean {
+    return this.#state !== undefined ||
+      this.influences.some(({ time, camera, isRendered }) => time || camera || isRendered);
+  }
+
+  hasStirred({ time, camera }: Stirrings): boolean {
+    const before = this.#state;
+    this.#state = stateOf(this.appearance);
+    return before !== this.#state ||
+      this.influences.some((it) => it.isRendered || (it.time && time) || (it.camera && camera));
+  }
+
+  measure(): void {
+    const { mesh, materials, instances, deformation } = this.appearance;
+    const drawn = mesh.submeshes.filter(({ count }) => count > 0);
+    const box = (instances ?? deformation)?.bounds ?? unionOf(drawn.map(({ bounds }) => bounds));
+    const extent: Vec3 = box ? boundsExtent(box) : [0, 0, 0];
+    const offset = Math.max(...materials.map(({ program }) => graphOf(program).maxVertexOffset));
+    const isScattered = instances !== undefined && !instances.bounds;
+    const guess = length(extent) * (isScattered ? GUESSED_INSTANCE_REACH : GUESSED_OFFSET_REACH);
+    this.isUnbounded = isScattered || offset === Infinity;
+    this.center = box ? boundsCenter(box) : [0, 0, 0];
+    this.extent = perAxis((axis) => extent[axis] + (this.isUnbounded ? guess : offset));
+    const indices = drawn.reduce((sum, { count }) => sum + count, 0);
+    this.isPlain = !instances && !deformation && offset === 0 &&
+      (indices <= BOX_INDICES || extent.includes(0));
+  }
+}
+
+function stateOf({ instances, deformation }: Appearance): number | undefined {
+  return instances?.count ?? deformation?.version;
+}
+
+/** The silhouettes of one scene. */
+export class Silhouettes {
+  readonly #byAppearance = new Map<Appearance, Silhouette>();
+  readonly #dependants = new Map<object, Set<Silhouette>>();
+  readonly #restless = new Set<Silhouette>();
+  #changed: Silhouette[] = [];
+  #editTime = editClock();
+
+  acquire(appearance: Appearance): Silhouette {
+    const silhouette = this.#byAppearance.get(appearance) ?? this.#create(appearance);
+    silhouette.users++;
+    return silhouette;
+  }
+
+  release(silhouette: Silhouette): void {
+    if (--silhouette.users > 0) return;
+    this.#byAppearance.delete(silhouette.appearance);
+    this.#restless.delete(silhouette);
+    for (const resource of silhouette.resources) {
+      const dependants = this.#dependants.get(resource);
+      dependants?.delete(silhouette);
+      if (dependants?.size === 0) this.#dependants.delete(resource);
+    }
+  }
+
+  /** Sets `hasChanged` of each, and says whether any has. */
+  update(stirrings: Stirrings): boolean {
+    for (const silhouette of this.#changed) silhouette.hasChanged = false;
+    const edited = EDIT_LOGS.flatMap((log) => log.editedAmong(this.#dependants, this.#editTime));
+    this.#editTime = editClock();
+    this.#changed = [
+      ...[...edited, ...stirrings.buffers].flatMap((it) => [...this.#dependants.get(it) ?? []]),
+      ...[...this.#restless].filter((it) => it.hasStirred(stirrings)),
+    ];
+    for (const silhouette of this.#changed) {
+      silhouette.hasChanged = true;
+      silhouette.measure();
+    }
+    return this.#changed.length > 0;
+  }
+
+  #create(appearance: Appearance): Silhouette {
+    const silhouette = new Silhouette(appearance);
+    this.#byAppearance.set(appearance, silhouette);
+    if (silhouette.isRestless) this.#restless.add(silhouette);
+    for (const resource of silhouette.resources) {
+      const dependants = this.#dependants.get(resource) ?? new Set();
+      this.#dependants.set(resource, dependants.add(silhouette));
+    }
+    return silhouette;
+  }
+}

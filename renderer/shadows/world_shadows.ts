@@ -1,0 +1,92 @@
+import type { GpuBuffer } from "../../scene/gpu_buffer.ts";
+import type { LightState, Vec3 } from "../../scene/mod.ts";
+import type { ViewState } from "../frame/view.ts";
+import { MOST_DIRECTIONAL, MOST_LOCAL } from "../shading/shadow_structs.ts";
+import type { World } from "../world/world.ts";
+import { isSameVector } from "./boxes.ts";
+import { Cascades } from "./cascades.ts";
+import { Casters } from "./casters.ts";
+import { assignHolders, mostImportant, reaches } from "./choose_lights.ts";
+import { LocalMaps } from "./local_maps.ts";
+import type { MapStore } from "./map_store.ts";
+import type { LightMaps } from "./view_shadows.ts";
+
+/** The maps of one world. Its views share those of spot and point lights. */
+export class WorldShadows {
+  readonly casters = new Casters();
+  readonly #locals: LocalMaps[] = [];
+  readonly #cascades = new Map<ViewState, Cascades[]>();
+  /** The first camera's, in the last frame. */
+  #eye: Vec3 = [0, 0, 0];
+  #forward: Vec3 = [0, 0, 0];
+  #time = 0;
+
+  constructor(private readonly world: World, private readonly store: MapStore) {}
+
+  /** Fits the maps of the lights that ask, and notes which are out of date. */
+  sync(
+    lights: readonly LightState[],
+    views: readonly ViewState[],
+    written: ReadonlySet<GpuBuffer>,
+    mostCascades: number,
+  ): void {
+    const { casters } = this;
+    this.#followCasters(views, written);
+    const suns = lights.filter(({ type }) => type === "directional");
+    this.#fitLocals(lights.filter(({ type }) => type !== "directional"), views);
+    this.#fitCascades(suns, views, mostCascades);
+    for (const { maps } of this.#all()) {
+      for (const map of maps) {
+        if (map.drawnOn && casters.haveChangedIn(map.frustum)) map.drawnOn = undefined;
+      }
+    }
+  }
+
+  /** The lights whose shadows a view may show. */
+  seenBy(view: ViewState): LightMaps[] {
+    const locals = this.#locals.filter(({ light }) => reaches(light!, view.frustum));
+    return [...this.#cascades.get(view)!, ...locals];
+  }
+
+  dispose(): void {
+    for (const maps of this.#all()) maps.dispose();
+    this.store.dispose();
+  }
+
+  #all(): (LocalMaps | Cascades)[] {
+    return [...this.#locals, ...[...this.#cascades.values()].flat()];
+  }
+
+  #followCasters(views: readonly ViewState[], buffers: ReadonlySet<GpuBuffer>): void {
+    const { scene } = this.world;
+    const { eye, forward } = views[0].frustum;
+    const camera = !isSameVector(eye, this.#eye) || !isSameVector(forward, this.#forward);
+    this.casters.update(scene, { time: scene.time !== this.#time, camera, buffers });
+    this.#eye = eye;
+    this.#forward = forward;
+    this.#time = scene.time;
+  }
+
+  #fitLocals(asking: readonly LightState[], views: readonly ViewState[]): void {
+    const { extent } = this.casters;
+    const cameras = views.map(({ frustum }) => frustum);
+    const lights = extent ? mostImportant(asking, MOST_LOCAL, cameras, this.#locals) : [];
+    assignHolders(lights, this.#locals, () => new LocalMaps(this.store));
+    lights.forEach((light, index) => this.#locals[index].fit(light, extent!));
+  }
+
+  #fitCascades(asking: readonly LightState[], views: readonly ViewState[], most: number): void {
+    for (const [view, holders] of this.#cascades) {
+      if (views.includes(view)) continue;
+      for (const holder of holders) holder.dispose();
+      this.#cascades.delete(view);
+    }
+    for (const view of views) {
+      const holders = this.#cascades.get(view) ?? [];
+      this.#cascades.set(view, holders);
+      const lights = mostImportant(asking, MOST_DIRECTIONAL, [view.frustum], holders);
+      assignHolders(lights, holders, () => new Cascades(this.store));
+      lights.forEach((light, index) => holders[index].fit(light, view.frustum, this.casters, most));
+    }
+  }
+}
