@@ -1,7 +1,7 @@
 import type { Bounds } from "./bounds.ts";
 import { requireFloats, SceneError } from "./error.ts";
 import { GpuBuffer } from "./gpu_buffer.ts";
-import type { NodeOptions } from "./node.ts";
+import type { ObjectOptions } from "./node.ts";
 import type { InstanceSource } from "./snapshot.ts";
 
 /**
@@ -12,7 +12,7 @@ import type { InstanceSource } from "./snapshot.ts";
  * struct Instance { position: vec3f, scale: f32, rotation: vec4f, color: vec4f }
  * ```
  */
-export interface InstancesOptions extends NodeOptions {
+export interface InstancesOptions extends ObjectOptions {
   /** Holds the instances, from its first byte. */
   readonly buffer: GpuBuffer;
   /** How many are drawn; by default as many as the buffer holds. */

@@ -19,6 +19,7 @@ export { type LoadEnvironmentOptions, parseEnvironment } from "./environment/par
 export { SceneError, type SceneErrorCode } from "./error.ts";
 export * from "./gltf/mod.ts";
 export { GpuBuffer, type GpuBufferOptions } from "./gpu_buffer.ts";
+export type { GroundOptions } from "./ground.ts";
 export type { InstancesOptions } from "./instances.ts";
 export type { Light, LightOptions } from "./light.ts";
 export type { LightState } from "./light_state.ts";
@@ -42,6 +43,7 @@ export {
   type MetallicRoughnessGraph,
   type UnlitGraph,
 } from "./material/program.ts";
+export { shadowMaterial, type ShadowMaterialOptions } from "./material/shadow_catcher.ts";
 export * as mat4 from "./maths/mat4.ts";
 export * as quat from "./maths/quat.ts";
 export * as vec3 from "./maths/vec3.ts";
@@ -54,7 +56,7 @@ export {
   type Submesh,
 } from "./mesh.ts";
 export type { Model, ModelLight, ModelNode, ModelPart } from "./model.ts";
-export type { NodeLinks, NodeOptions, SceneNode } from "./node.ts";
+export type { NodeLinks, NodeOptions, ObjectOptions, SceneNode } from "./node.ts";
 export { NodeList } from "./node_list.ts";
 export type { InstancedObject, SceneObject } from "./object.ts";
 export { type LoadTextureOptions, parseTexture } from "./parse_texture.ts";
@@ -63,6 +65,7 @@ export { boxMesh, planeMesh, sphereMesh } from "./primitives.ts";
 export type { Orthographic, Perspective, Projection } from "./projection.ts";
 export { type ClipPlane, RenderTexture, type RenderTextureOptions } from "./render_texture.ts";
 export { Scene } from "./scene.ts";
+export type { ShadowRoles } from "./shadow_roles.ts";
 export type { Snapshot } from "./snapshot.ts";
 export {
   type Sampling,

@@ -1,3 +1,4 @@
+import type { ShadowRoles } from "./shadow_roles.ts";
 import type { Matrix, Placeable, Placement } from "./transform.ts";
 import type { Quaternion, Vec3 } from "./vector.ts";
 
@@ -11,6 +12,9 @@ export interface NodeLinks {
 
 /** A new node: where it stands in its parent's space, its parent and its name. */
 export interface NodeOptions extends Placement, NodeLinks {}
+
+/** A new object or placed model: a new node, and its part in shadows. */
+export interface ObjectOptions extends NodeOptions, Readonly<Partial<ShadowRoles>> {}
 
 /**
  * An object, group, light, camera or placed model. Its transform is in its parent's space, or in

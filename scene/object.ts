@@ -9,7 +9,8 @@ import { checkName } from "./node_handle.ts";
 import type { ObjectPage } from "./object_page.ts";
 import type { ObjectStore } from "./object_store.ts";
 import { rotationArguments, vectorArguments } from "./setter_arguments.ts";
-import { HIDDEN, PAGE_MASK } from "./snapshot.ts";
+import { checkShadowRole, type ShadowRoles } from "./shadow_roles.ts";
+import { CASTS_NO_SHADOW, HIDDEN, PAGE_MASK, RECEIVES_NO_SHADOW } from "./snapshot.ts";
 import {
   affineMatrix,
   basisShape,
@@ -30,7 +31,7 @@ import { type NodeContent, TreeNode } from "./tree_node.ts";
 import type { Quaternion, Vec3 } from "./vector.ts";
 
 /** One thing in a scene. Moving, turning and scaling it allocate nothing. */
-export interface SceneObject extends SceneNode {
+export interface SceneObject extends SceneNode, ShadowRoles {
   /** Its geometry. */
   readonly mesh: Mesh;
   /** The material of each submesh. */
@@ -150,6 +151,26 @@ export class StoredObject implements SceneObject, NodeContent, Linkable {
 
   get worldVisible(): boolean {
     return this.node()?.worldVisible ?? this.visible;
+  }
+
+  get castsShadow(): boolean {
+    return (this.#page.flags[this.row()] & CASTS_NO_SHADOW) === 0;
+  }
+  set castsShadow(casts: boolean) {
+    checkShadowRole("castsShadow", casts);
+    this.#page.setFlag(this.row(), CASTS_NO_SHADOW, !casts);
+  }
+
+  get receivesShadow(): boolean {
+    return (this.#page.flags[this.row()] & RECEIVES_NO_SHADOW) === 0;
+  }
+  set receivesShadow(receives: boolean) {
+    checkShadowRole("receivesShadow", receives);
+    this.#page.setFlag(this.row(), RECEIVES_NO_SHADOW, !receives);
+  }
+
+  get isRemoved(): boolean {
+    return this.#index === REMOVED;
   }
 
   /** Whether it came with a model, and so gives its transform in the world's space. */

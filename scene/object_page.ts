@@ -144,7 +144,8 @@ export class ObjectPage<Store> implements contract.TransformPage {
     }
     this.setPosition(row, x, y, z);
     const volume = xx * (yy * zz - yz * zy) + xy * (yz * zx - yx * zz) + xz * (yx * zy - yy * zx);
-    this.#setFlags(row, (visible ? 0 : HIDDEN) | (volume < 0 ? MIRRORED : 0));
+    const kept = this.flags[row] & ~(HIDDEN | MIRRORED);
+    this.#setFlags(row, kept | (visible ? 0 : HIDDEN) | (volume < 0 ? MIRRORED : 0));
   }
 
   setShape(row: number, { rotation, scale, shear }: Shape): void {

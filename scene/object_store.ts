@@ -5,6 +5,7 @@ import { type Bounds, transformBounds, unionBounds } from "./bounds.ts";
 import { ChangeLog } from "./change_log.ts";
 import { Hierarchy } from "./hierarchy.ts";
 import type { Material } from "./material/material.ts";
+import { isShadowCatcher } from "./material/shadow_catcher.ts";
 import type { Mesh } from "./mesh.ts";
 import type { SceneNode } from "./node.ts";
 import { ObjectPage } from "./object_page.ts";
@@ -80,6 +81,7 @@ export class ObjectStore {
       const page = this.pageOf(slot);
       const row = slot & PAGE_MASK;
       if (!appearance || page.flags[row] & HIDDEN) return;
+      if (appearance.materials.every(isShadowCatcher)) return;
       const transform = page.transform(row);
       for (const box of boxesOf(appearance)) {
         all = unionBounds(all, transformBounds(box, transform));

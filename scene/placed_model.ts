@@ -17,12 +17,13 @@ import { checkName, NodeHandle } from "./node_handle.ts";
 import { type FoldedModel, type SceneObject, StoredObject } from "./object.ts";
 import type { ObjectStore } from "./object_store.ts";
 import { RigidParts } from "./rigid_parts.ts";
+import { checkShadowRole, type ShadowRoles } from "./shadow_roles.ts";
 import { checkMatrix, checkPlacement, IDENTITY } from "./transform.ts";
 import { TREE_NODE } from "./tree_links.ts";
 import { type NodeContent, TreeNode } from "./tree_node.ts";
 
 /** A model in a scene: a node with the model's nodes below it. */
-export interface PlacedModel extends SceneNode, AnimationPlayer {
+export interface PlacedModel extends SceneNode, AnimationPlayer, ShadowRoles {
   /** One node for each of the model's nodes. Move these, or those from `find`, to pose it. */
   readonly nodes: readonly SceneNode[];
   /**
@@ -169,6 +170,26 @@ export class StoredModel extends NodeHandle implements PlacedModel, FoldedModel,
     const pose = this.#ownPose();
     for (const at of weightOffsets(pose.rig, target, node)) pose.values.current[at] = weight;
     pose.invalidate();
+  }
+
+  get castsShadow(): boolean {
+    return this.#present().some((object) => object.castsShadow);
+  }
+  set castsShadow(casts: boolean) {
+    checkShadowRole("castsShadow", casts);
+    for (const object of this.#present()) object.castsShadow = casts;
+  }
+
+  get receivesShadow(): boolean {
+    return this.#present().some((object) => object.receivesShadow);
+  }
+  set receivesShadow(receives: boolean) {
+    checkShadowRole("receivesShadow", receives);
+    for (const object of this.#present()) object.receivesShadow = receives;
+  }
+
+  #present(): StoredObject[] {
+    return this.#objects.filter((object) => !object.isRemoved);
   }
 
   unfold(): void {

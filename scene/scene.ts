@@ -3,13 +3,14 @@ import { type Color, srgb } from "./color.ts";
 import { editClock } from "./edits.ts";
 import { Environment } from "./environment/environment.ts";
 import { requireAtLeast, requireFloats, requireRange, SceneError } from "./error.ts";
+import { createGround, GROUND_LIGHT, type GroundOptions } from "./ground.ts";
 import { INSTANCES_OPTIONS, InstanceSet, type InstancesOptions } from "./instances.ts";
 import { type Light, type LightOptions, LightSet, StoredLight } from "./light.ts";
 import { changeLight } from "./light_state.ts";
 import type { Material } from "./material/material.ts";
 import type { Mesh } from "./mesh.ts";
 import type { Model } from "./model.ts";
-import type { NodeOptions, SceneNode } from "./node.ts";
+import type { NodeOptions, ObjectOptions, SceneNode } from "./node.ts";
 import {
   applyNodeOptions,
   checkLinks,
@@ -20,10 +21,13 @@ import {
 import { type InstancedObject, type SceneObject, StoredInstances, StoredObject } from "./object.ts";
 import { ObjectStore } from "./object_store.ts";
 import { checkModel, type PlacedModel, StoredModel } from "./placed_model.ts";
+import { applyShadowRoles, checkShadowRoles, SHADOW_ROLES } from "./shadow_roles.ts";
 import type { SceneContents, Snapshot } from "./snapshot.ts";
 import { unitQuaternion } from "./transform.ts";
 import { TreeNode } from "./tree_node.ts";
 import type { Quaternion } from "./vector.ts";
+
+const OBJECT_OPTIONS = [...NODE_OPTIONS, ...SHADOW_ROLES];
 
 /**
  * Objects and lights. Add one object for each thing: the renderer batches them by itself, and a
@@ -126,10 +130,16 @@ export class Scene {
   }
 
   /** Adds an object, with one material for all submeshes or one for each. */
-  add(mesh: Mesh, material: Material | readonly Material[], placement?: NodeOptions): SceneObject {
-    const options = placement && this.#checked(placement);
+  add(
+    mesh: Mesh,
+    material: Material | readonly Material[],
+    placement?: ObjectOptions,
+  ): SceneObject {
+    const options = placement && this.#checked(placement, OBJECT_OPTIONS);
     const object = new StoredObject(this.#objects, this.#objects.add(mesh, material));
-    if (options) applyNodeOptions(object, options);
+    if (!options) return object;
+    applyNodeOptions(object, options);
+    applyShadowRoles(object, options);
     return object;
   }
 
@@ -148,10 +158,12 @@ export class Scene {
     options: InstancesOptions,
   ): InstancedObject {
     const instances = new InstanceSet(options);
-    checkNodeOptions(options, this.#hierarchy, [...INSTANCES_OPTIONS, ...NODE_OPTIONS]);
+    checkNodeOptions(options, this.#hierarchy, [...INSTANCES_OPTIONS, ...OBJECT_OPTIONS]);
+    checkShadowRoles(options);
     const slot = this.#objects.add(mesh, material, instances);
     const object = new StoredInstances(this.#objects, slot, instances);
     applyNodeOptions(object, options);
+    applyShadowRoles(object, options);
     return object;
   }
 
@@ -166,12 +178,26 @@ export class Scene {
   }
 
   /** Adds a model's nodes, objects and lights, below one node that has the model's name. */
-  addModel(model: Model, placement: NodeOptions = {}): PlacedModel {
+  addModel(model: Model, placement: ObjectOptions = {}): PlacedModel {
     checkModel(model);
-    const options = this.#checked(placement);
+    const options = this.#checked(placement, OBJECT_OPTIONS);
     const placed = new StoredModel(model, this.#objects, this.#lights);
     applyNodeOptions(placed, options);
+    applyShadowRoles(placed, options);
     return placed;
+  }
+
+  /**
+   * Adds an invisible floor under what the scene holds, which shows the shadows that fall on it. If
+   * no light has shadows, it brings one that casts them and is too faint to light anything.
+   */
+  addGround(options: GroundOptions = {}): SceneObject {
+    const { mesh, material, position } = createGround(options, () => this.bounds());
+    const ground = this.add(mesh, material, { position, name: mesh.name });
+    this.#objects.resolve();
+    const hasShadows = this.#lights.shining.some(({ shadows }) => shadows);
+    if (!hasShadows) this.addLight({ ...GROUND_LIGHT, parent: ground });
+    return ground;
   }
 
   /** The first node with that name. It may visit every one, so keep what it finds. */
@@ -182,7 +208,7 @@ export class Scene {
 
   /**
    * The box around the visible objects, if there are any. It visits every one. Instances count only
-   * if they were given `bounds`.
+   * if they were given `bounds`, and what only catches shadow does not.
    */
   bounds(): Bounds | undefined {
     return this.#objects.bounds();
@@ -217,12 +243,13 @@ export class Scene {
     return contents;
   }
 
-  #checked(options: NodeOptions): NodeOptions {
+  #checked(options: ObjectOptions, known = NODE_OPTIONS): ObjectOptions {
     // An object can serve as a placement. A model's gives one in the world, not in its parent.
     if (options instanceof StoredObject && options.isCarried) {
       return { position: options.position, rotation: options.rotation, scale: options.scale };
     }
-    checkNodeOptions(options, this.#hierarchy);
+    checkNodeOptions(options, this.#hierarchy, known);
+    checkShadowRoles(options);
     return options;
   }
 }

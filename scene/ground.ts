@@ -1,0 +1,52 @@
+/** A floor that only catches shadow. */
+
+import { type Bounds, boundsCenter, boundsExtent } from "./bounds.ts";
+import { requireKnown, SceneError } from "./error.ts";
+import type { LightOptions } from "./light.ts";
+import type { Material } from "./material/material.ts";
+import { shadowMaterial, type ShadowMaterialOptions } from "./material/shadow_catcher.ts";
+import { Mesh } from "./mesh.ts";
+import { length, type Vec3 } from "./vector.ts";
+
+/** The options of a scene's `addGround`. */
+export interface GroundOptions extends ShadowMaterialOptions {
+  /** What it lies under; the scene's visible objects by default. */
+  readonly bounds?: Bounds;
+}
+
+/** In radii of what stands on it: how far it reaches, and how far below it lies. */
+const REACH = 100;
+const GAP = 1e-4;
+
+/** From above, the front and the left, and too faint to change how anything looks. */
+export const GROUND_LIGHT: LightOptions = {
+  type: "directional",
+  direction: [0.35, -1, -0.2],
+  intensity: 1e-9,
+  shadows: true,
+};
+
+export function createGround(
+  options: GroundOptions,
+  sceneBounds: () => Bounds | undefined,
+): { mesh: Mesh; material: Material; position: Vec3 } {
+  requireKnown("a ground", options, ["name", "color", "opacity", "bounds"]);
+  const { bounds = sceneBounds(), name = "ground", ...look } = options;
+  if (!bounds) {
+    throw new SceneError(
+      "invalid-value",
+      "Cannot add a ground to an empty scene: add what stands on it first, or give bounds",
+    );
+  }
+  const radius = length(boundsExtent(bounds)) || 1;
+  const [x, , z] = boundsCenter(bounds);
+  const corners = [-1, 0, -1, -1, 0, 1, 1, 0, -1, 1, 0, 1];
+  const mesh = new Mesh({
+    name,
+    positions: Float32Array.from(corners, (part) => part * REACH * radius),
+    normals: Float32Array.from(corners, (_, at) => Number(at % 3 === 1)),
+    indices: Uint16Array.of(0, 1, 2, 2, 1, 3),
+  });
+  const material = shadowMaterial({ name, ...look });
+  return { mesh, material, position: [x, bounds.min[1] - GAP * radius, z] };
+}
