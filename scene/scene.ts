@@ -1,3 +1,6 @@
+import { Mixer } from "./animation/mixer.ts";
+import { NodeCast, requireNode } from "./animation/node_cast.ts";
+import type { AnimationPlayer } from "./animation/player.ts";
 import type { Bounds } from "./bounds.ts";
 import { type Color, srgb } from "./color.ts";
 import { editClock } from "./edits.ts";
@@ -47,6 +50,7 @@ export class Scene {
   readonly #objects = new ObjectStore();
   readonly #hierarchy = this.#objects.hierarchy;
   readonly #lights = new LightSet();
+  readonly #players = new WeakMap<SceneNode, AnimationPlayer>();
   #environment = 1;
   #environmentMap: Environment | undefined;
   #environmentRotation: Quaternion = [0, 0, 0, 1];
@@ -198,6 +202,23 @@ export class Scene {
     const hasShadows = this.#lights.shining.some(({ shadows }) => shadows);
     if (!hasShadows) this.addLight({ ...GROUND_LIGHT, parent: ground });
     return ground;
+  }
+
+  /** The player of clips for any node and those below it. A placed model is its own. */
+  animate(node: SceneNode): AnimationPlayer {
+    requireNode(node);
+    if (node instanceof StoredModel) return node;
+    if (!this.#players.has(node)) {
+      this.#players.set(node, new Mixer(this.#objects.timeline, new NodeCast(node)));
+    }
+    return this.#players.get(node)!;
+  }
+
+  /** Moves `time` and every playing clip on. An app does this before each frame's update. */
+  advance(seconds: number): void {
+    requireAtLeast("the seconds to advance by", seconds, 0);
+    this.time += seconds;
+    this.#objects.timeline.advance(seconds);
   }
 
   /** The first node with that name. It may visit every one, so keep what it finds. */
