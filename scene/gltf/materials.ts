@@ -1,13 +1,12 @@
-import { standardMaterial, unlitMaterial } from "../material/built_in.ts";
+import { standardMaterial, type TextureMapping, unlitMaterial } from "../material/built_in.ts";
 import type { AlphaMode, Material } from "../material/material.ts";
+import { describeDropped, fitTextures } from "../material/texture_slots.ts";
 import { scale } from "../vector.ts";
 import { asGlass } from "./glass.ts";
+import { convertLayers, layerImages } from "./layers.ts";
 import type { ImageSource, MaterialSource } from "./library.ts";
-import type {
-  EmissiveStrength,
-  PBRSpecularGlossiness,
-  Transmission,
-} from "./library_extensions.ts";
+import type { EmissiveStrength, PBRSpecularGlossiness } from "./library_extensions.ts";
+import { quote } from "./messages.ts";
 import type { Shading } from "./shading.ts";
 import { fromSpecularGlossiness } from "./specular_glossiness.ts";
 import { isPlaceholder, type TextureLibrary } from "./textures.ts";
@@ -28,7 +27,7 @@ export function imagesOf(source: MaterialSource | null): ImageSource[] {
     source.getNormalTexture(),
     source.getOcclusionTexture(),
     source.getEmissiveTexture(),
-    source.getExtension<Transmission>("KHR_materials_transmission")?.getTransmissionTexture(),
+    ...layerImages(source),
   ];
   return images.flatMap((image) => image ?? []);
 }
@@ -56,8 +55,19 @@ export async function convertMaterial(
     options = { ...options, baseColor: [1, 1, 1, 1], ...!unlit && { metallic: 0 } };
   }
   if (unlit) return [unlitMaterial(options)];
-  options = { ...options, ...await details(source, textures) };
+  const layers = await convertLayers(source, textures);
+  options = withFittingTextures(
+    { ...options, ...await details(source, textures), ...layers },
+    textures,
+  );
   return (await asGlass(source, options, textures) ?? [options]).map(standardMaterial);
+}
+
+function withFittingTextures(options: Shading, { job }: TextureLibrary): Shading {
+  const { dropped } = fitTextures((slot) => (options[slot] as TextureMapping | undefined)?.texture);
+  if (dropped.length === 0) return options;
+  job.warn(`material ${quote(options.name ?? "")} ${describeDropped(dropped)}`);
+  return { ...options, ...Object.fromEntries(dropped.map((slot) => [slot, undefined])) };
 }
 
 async function baseColor(source: MaterialSource, from: TextureLibrary): Promise<Shading> {
