@@ -31,6 +31,8 @@ export {
   type GroundOptions,
   type InstancedObject,
   type InstancesOptions,
+  type LayerOptions,
+  type LayerOutputs,
   type Light,
   type LightOptions,
   type LoadEnvironmentOptions,

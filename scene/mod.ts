@@ -30,6 +30,7 @@ export {
   unlitMaterial,
   type UnlitOptions,
 } from "./material/built_in.ts";
+export type { LayerOptions, LayerOutputs } from "./material/layer_inputs.ts";
 export * as graph from "./material/graph.ts";
 export {
   type AlphaMode,

@@ -38,6 +38,8 @@ export interface ModelPart {
   readonly mesh: Mesh;
   /** One for all submeshes, or one for each. */
   readonly material: Material | readonly Material[];
+  /** What it has in place of `material` in some of the model's variants, by their names. */
+  readonly variants?: ReadonlyMap<string, Material | readonly Material[]>;
   /** From the mesh's space to the model's. */
   readonly matrix: Matrix;
   /** The index of the node that carries it. Without one it gets a node of its own when placed. */
@@ -58,6 +60,8 @@ export interface Model {
   readonly cameras: readonly Camera[];
   /** Its clips, which each placement can play. */
   readonly animations?: readonly AnimationClip[];
+  /** The names of its sets of other materials, of which each placement can show one. */
+  readonly variants?: readonly string[];
   /** The box around its parts; undefined when it has none. */
   readonly bounds: Bounds | undefined;
   /** What was wrong with the file or is not rendered, for people to read. */

@@ -1,42 +1,30 @@
-import { materialsFor } from "./appearances.ts";
 import { SceneError } from "./error.ts";
-import type { Model, ModelPart } from "./model.ts";
-import type { SceneObject } from "./object.ts";
+import type { Material } from "./material/material.ts";
+import type { Model } from "./model.ts";
+import { isRemoved, type SceneObject } from "./object.ts";
 
-interface VaryingPart extends Required<Pick<ModelPart, "material" | "variants">> {
-  readonly object: SceneObject;
-}
-
-/** Which of its variants one placement of a model shows. */
-export class ModelVariants {
-  readonly names: readonly string[];
-  readonly #parts: readonly VaryingPart[];
-  #current: string | undefined;
-
-  constructor({ variants = [], parts }: Model, objects: readonly SceneObject[]) {
-    this.names = Object.freeze([...variants]);
-    this.#parts = parts.flatMap(({ material, variants }, index) =>
-      variants ? [{ material, variants, object: objects[index] }] : []
+/**
+ * Gives the objects of one placement the materials of a variant, or without a name their defaults.
+ * `own` gives the copy that the placement's animation has made of a material, or else the material.
+ */
+export function showVariant(
+  { name: modelName, variants = [], parts }: Model,
+  objects: readonly SceneObject[],
+  name: string | undefined,
+  own: (material: Material) => Material,
+): void {
+  if (name !== undefined && !variants.includes(name)) {
+    const known = variants.map((it) => JSON.stringify(it)).join(", ") || "none";
+    throw new SceneError(
+      "invalid-value",
+      `Cannot show variant ${JSON.stringify(name)}: model ${
+        JSON.stringify(modelName)
+      } has ${known}`,
     );
   }
-
-  get current(): string | undefined {
-    return this.#current;
-  }
-
-  show(name: string | undefined, model: string): void {
-    if (name !== undefined && !this.names.includes(name)) {
-      const known = this.names.map((it) => JSON.stringify(it)).join(", ") || "none";
-      throw new SceneError(
-        "invalid-value",
-        `Model "${model}" has no variant ${JSON.stringify(name)}; it has ${known}`,
-      );
-    }
-    const changes = this.#parts.filter(({ object }) => !object.removed).map((part) => {
-      const material = (name === undefined ? undefined : part.variants.get(name)) ?? part.material;
-      return { object: part.object, materials: materialsFor(part.object.mesh, material) };
-    });
-    for (const { object, materials } of changes) object.setMaterial(materials);
-    this.#current = name;
-  }
+  parts.forEach((part, index) => {
+    if (!part.variants || isRemoved(objects[index])) return;
+    const shown = (name === undefined ? undefined : part.variants.get(name)) ?? part.material;
+    objects[index].setMaterial(Array.isArray(shown) ? shown.map(own) : own(shown as Material));
+  });
 }

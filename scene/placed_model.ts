@@ -12,6 +12,7 @@ import { type Light, type LightSet, StoredLight } from "./light.ts";
 import { changeLight } from "./light_state.ts";
 import type { Model } from "./model.ts";
 import { ModelTree } from "./model_tree.ts";
+import { showVariant } from "./model_variants.ts";
 import type { SceneNode } from "./node.ts";
 import { checkName, NodeHandle } from "./node_handle.ts";
 import { type FoldedModel, type SceneObject, StoredObject } from "./object.ts";
@@ -36,6 +37,10 @@ export interface PlacedModel extends SceneNode, AnimationPlayer, ShadowRoles {
   readonly lights: readonly Light[];
   /** One camera for each of the model's cameras, which moves with its node. */
   readonly cameras: readonly Camera[];
+  /** The names of the model's material variants. */
+  readonly variants: readonly string[];
+  /** The variant that this placement shows, or undefined for the model's default materials. */
+  variant: string | undefined;
   /** The model's clips. */
   readonly animations: readonly AnimationClip[];
   /** The weight of a morph target, by its name or index: on the first node with it, or on `node`. */
@@ -57,8 +62,9 @@ export function checkModel(model: Model): void {
     throw new SceneError("invalid-model", `Cannot add model "${model.name}": ${cause}`);
   }
   for (const light of model.lights) changeLight(light);
-  for (const { mesh, material, matrix } of model.parts) {
+  for (const { mesh, material, variants, matrix } of model.parts) {
     materialsFor(mesh, material);
+    for (const other of variants?.values() ?? []) materialsFor(mesh, other);
     checkMatrix(matrix);
   }
   model.nodes?.forEach((node, index) => {
@@ -97,6 +103,8 @@ export class StoredModel extends NodeHandle implements PlacedModel, FoldedModel,
   /** These are made when it is first posed, and first played. */
   #pose: Pose | undefined;
   #mixer: Mixer | undefined;
+  #cast: ModelCast | undefined;
+  #variant: string | undefined;
 
   /** Takes a checked model. */
   constructor(model: Model, store: ObjectStore, lightSet: LightSet) {
@@ -139,6 +147,19 @@ export class StoredModel extends NodeHandle implements PlacedModel, FoldedModel,
     return this.#cameras;
   }
 
+  get variants(): readonly string[] {
+    return this.#model.variants ?? [];
+  }
+
+  get variant(): string | undefined {
+    return this.#variant;
+  }
+  set variant(name: string | undefined) {
+    this[TREE_NODE]().requirePresent();
+    showVariant(this.#model, this.#objects, name, (it) => this.#cast?.copyOf(it) ?? it);
+    this.#variant = name;
+  }
+
   get animations(): readonly AnimationClip[] {
     return this.#model.animations ?? [];
   }
@@ -148,10 +169,8 @@ export class StoredModel extends NodeHandle implements PlacedModel, FoldedModel,
   }
 
   play(clip: AnimationClip | string | number, options?: PlayOptions): Playback {
-    this.#mixer ??= new Mixer(
-      this.#store.timeline,
-      new ModelCast(this, this.#ownPose(), this.#model),
-    );
+    this.#cast ??= new ModelCast(this, this.#ownPose(), this.#model);
+    this.#mixer ??= new Mixer(this.#store.timeline, this.#cast);
     return this.#mixer.play(clip, options);
   }
 

@@ -29,6 +29,7 @@ export const FLAGS = {
   "background": ["COLOR", "A hex colour or a name; or transparent, or environment"],
   "exposure": ["N", "Multiply the light by N (default 1)"],
   "tone-mapping": ["NAME", "neutral (the default), aces or none"],
+  "variant": ["NAME", "Show this material variant of the model"],
   "scene": ["NAME", "A built-in scene: triangles (the default) or cubes"],
   "count": ["N", `How many cubes, up to ${MAX_COUNT} (default ${DEFAULT_COUNT})`],
   "moving": ["", "Move every cube, and not the camera"],
@@ -55,7 +56,8 @@ ${flags.join("\n")}
 Without --gpu, GANTRY_GPU decides, then the stored choice, then auto.
 
 In the window: drag to orbit, right-drag to pan, scroll to zoom, and drop a .glb or .gltf file to
-open it. F frames the model, C steps through its cameras, F1 shows the GPU panel, Escape exits.
+open it. F frames the model, C steps through its cameras and V through its material variants, F1
+shows the GPU panel, Escape exits.
 
 Exit status: 0, 1 for a failure, 2 for a wrong call.`;
 }

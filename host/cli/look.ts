@@ -22,6 +22,8 @@ export interface Look {
   readonly environment?: string;
   /** As typed. */
   readonly background?: string;
+  /** As typed. */
+  readonly variant?: string;
 }
 
 export function parseLook(flags: Flags): Look {
@@ -64,5 +66,6 @@ export function parseLook(flags: Flags): Look {
     toneMapping: choice(flags, "tone-mapping", TONE_MAPPINGS),
     environment: flags.get("environment"),
     background: flags.get("background"),
+    variant: flags.get("variant"),
   };
 }

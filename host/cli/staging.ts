@@ -21,8 +21,8 @@ export function stageModel(model: Model, mayDim = true): Content {
     intensity: (light.intensity ?? 1) * dimming,
   }));
   const scene = new Scene();
-  scene.addModel({ ...model, lights });
-  return { scene, bounds, model, samples: 4, update(): void {} };
+  const placed = scene.addModel({ ...model, lights });
+  return { scene, bounds, model, placed, samples: 4, update(): void {} };
 }
 
 /** Roughly how brightly a light shines on a model as a whole. */

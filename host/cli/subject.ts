@@ -1,5 +1,6 @@
 /** What the command line shows: a built-in scene or a model, from the moment it starts to load. */
 
+import type { Model } from "../../scene/mod.ts";
 import { printable } from "../../select/text.ts";
 import type { Progress } from "../app/types.ts";
 import { logToStderr } from "../log.ts";
@@ -53,7 +54,9 @@ export class Subject {
         onProgress: ({ fraction }) => subject.#advance(fraction),
       });
       for (const warning of model.warnings) logToStderr(`Warning: ${printable(warning)}`);
-      return stageModel(model, !(await surroundingsOf(look)).environmentMap);
+      const content = stageModel(model, !(await surroundingsOf(look)).environmentMap);
+      if (look.variant !== undefined) content.placed!.variant = variantMeant(model, look.variant);
+      return content;
     }, look);
   }
 
@@ -87,4 +90,10 @@ export class Subject {
     this.#logged = fraction;
     logToStderr(`${progress.label}: ${Math.floor(fraction * 100)}%`);
   }
+}
+
+/** A name may be typed in any letter case. One that the model lacks is left for it to refuse. */
+function variantMeant({ variants = [] }: Model, typed: string): string {
+  if (variants.includes(typed)) return typed;
+  return variants.find((name) => name.toLowerCase() === typed.toLowerCase()) ?? typed;
 }

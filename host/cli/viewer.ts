@@ -2,6 +2,7 @@ import { shortcutOf } from "../../platform/window/shortcut.ts";
 import { boundsCenter } from "../../scene/bounds.ts";
 import { type Camera, type Projection, SceneError, type Vec3 } from "../../scene/mod.ts";
 import { add, length, rotationBasis, scale, subtract } from "../../scene/vector.ts";
+import { printable } from "../../select/text.ts";
 import type { App } from "../app/types.ts";
 import { NEAR } from "../framing.ts";
 import { pause } from "../loop/frame_clock.ts";
@@ -40,7 +41,10 @@ export class Viewer {
     this.#loading = undefined;
     app.scene = content.scene;
     this.#arrange(content);
-    app.on("drop", ({ path }) => this.#open(Subject.model(path, this.#look)));
+    app.on(
+      "drop",
+      ({ path }) => this.#open(Subject.model(path, { ...this.#look, variant: undefined })),
+    );
     app.on("mousedown", () => this.#followsContent = false);
     app.on("wheel", () => this.#followsContent = false);
     app.on("keydown", ({ key, code, repeat, modifiers }) => {
@@ -48,6 +52,7 @@ export class Viewer {
       const shortcut = shortcutOf({ key, code });
       if (shortcut === "f") this.#frame();
       if (shortcut === "c") this.#nextCamera();
+      if (shortcut === "v") this.#nextVariant();
     });
     return true;
   }
@@ -134,6 +139,15 @@ export class Viewer {
     if (index === cameras.length) return this.#frame();
     this.#lookThrough(cameras[this.#cameraIndex = index]);
     this.app.notify(`Camera ${index + 1} of ${cameras.length}`);
+  }
+
+  /** After the last of the model's variants come its default materials again. */
+  #nextVariant(): void {
+    const placed = this.#content?.placed;
+    if (!placed?.variants.length) return this.app.notify("This scene has no material variants.");
+    const { variants, variant } = placed;
+    placed.variant = variants[variant === undefined ? 0 : variants.indexOf(variant) + 1];
+    this.app.notify(placed.variant ? `Variant ${printable(placed.variant)}` : "Default materials");
   }
 
   /** The controls then turn around a point straight ahead, as far off as the content is. */

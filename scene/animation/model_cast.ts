@@ -73,6 +73,11 @@ export class ModelCast implements Cast {
     this.pose.show(offsets);
   }
 
+  /** The placement's own copy of a material, if a clip has needed one, or else the material. */
+  copyOf(material: Material): Material {
+    return this.#materials?.get(material)?.material ?? material;
+  }
+
   /** Other placements share the model's materials, and must not change with this one. */
   #ownMaterial(wanted: Material | string): Target {
     const objects = this.placed.objects.filter((object) => !isRemoved(object));

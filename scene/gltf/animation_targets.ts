@@ -6,6 +6,7 @@ import type { Material } from "../material/material.ts";
 import type { ModelLight, ModelNode } from "../model.ts";
 import { extensionOf } from "./extensions.ts";
 import type { Document, GLTF, MaterialSource, Node } from "./library.ts";
+import { MATERIAL_PROPERTIES } from "./material_properties.ts";
 import { quote } from "./messages.ts";
 
 /** The file, and what has been made of it. */
@@ -54,17 +55,6 @@ const CAMERA_PROPERTIES: Properties = {
   "orthographic/zfar": { property: "far", width: 1 },
   "orthographic/xmag": null,
 };
-
-const MATERIAL_PROPERTIES = new Map<string, string>([
-  ["pbrMetallicRoughness/baseColorFactor", "baseColor"],
-  ["pbrMetallicRoughness/metallicFactor", "metallic"],
-  ["pbrMetallicRoughness/roughnessFactor", "roughness"],
-  ["normalTexture/scale", "normalScale"],
-  ["occlusionTexture/strength", "occlusionStrength"],
-  ["emissiveFactor", "emissive"],
-  ["extensions/KHR_materials_emissive_strength/emissiveStrength", "emissiveStrength"],
-  ["alphaCutoff", "alphaCutoff"],
-]);
 
 const POINTER =
   /^\/(nodes|meshes|cameras|materials|extensions\/KHR_lights_punctual\/lights)\/([^/]*)\/(.+)$/s;

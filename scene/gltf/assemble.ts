@@ -31,8 +31,10 @@ import {
 } from "./nodes.ts";
 import { poseSkeleton, type Skeleton } from "./pose.ts";
 import type { TextureLibrary } from "./textures.ts";
+import { VariantLibrary } from "./variants.ts";
 
 type Materials = ReadonlyMap<MaterialSource | null, Material[]>;
+type Look = Pick<ModelPart, "variants"> & { layers: Material[] };
 type Worlds = ReadonlyMap<Node, Affine>;
 
 /** Where each node is: in the model's space, and in its list of nodes. */
@@ -56,8 +58,10 @@ export async function assembleModel(
   const partCount = countParts(drawn);
   if (partCount > LIMITS.parts) tooLarge(`it draws ${partCount} objects`, LIMITS.parts);
 
-  const materials = await convertMaterials(drawn, textures, job);
-  const { parts, bounds } = await placeParts(document, drawn, layout, materials, partCount, job);
+  const variants = new VariantLibrary(document);
+  const materials = await convertMaterials(drawn, variants, textures, job);
+  const looks = (primitive: Primitive): Look => lookOf(primitive, variants, materials);
+  const { parts, bounds } = await placeParts(document, drawn, layout, looks, partCount, job);
   if (parts.length === 0) job.warn("its scene has nothing to draw");
 
   const lights: ModelLight[] = [];
@@ -84,7 +88,17 @@ export async function assembleModel(
     : [];
   await job.advance("meshes", 1);
   const { options: { name }, warnings } = job;
-  return { name, nodes, parts, lights, cameras, animations, bounds, warnings };
+  return {
+    name,
+    nodes,
+    parts,
+    lights,
+    cameras,
+    animations,
+    variants: variants.names,
+    bounds,
+    warnings,
+  };
 }
 
 /** An empty mesh or batch counts as one, since visiting it takes time too. */
@@ -113,11 +127,16 @@ function poser({ worlds, indices }: Layout): (node: Node, primitive: Primitive) 
 
 async function convertMaterials(
   nodes: readonly Node[],
+  variants: VariantLibrary,
   textures: TextureLibrary,
   job: Job,
 ): Promise<Materials> {
   const primitives = meshesOf(nodes).flatMap((mesh) => mesh.listPrimitives());
-  const sources = new Set(primitives.map((primitive) => primitive.getMaterial()));
+  const sources = new Set(
+    primitives.flatMap((
+      primitive,
+    ) => [primitive.getMaterial(), ...variants.materialsOf(primitive).map(([, source]) => source)]),
+  );
   // Every header is read before any image is decoded, so too many texels cost no memory.
   for (const image of [...sources].flatMap(imagesOf)) await textures.read(image);
   const materials = new Map<MaterialSource | null, Material[]>();
@@ -128,11 +147,18 @@ async function convertMaterials(
   return materials;
 }
 
+function lookOf(primitive: Primitive, library: VariantLibrary, materials: Materials): Look {
+  const layers = materials.get(primitive.getMaterial())!;
+  const variants = library.materialsOf(primitive)
+    .map(([name, source]) => [name, materials.get(source)!.at(-1)!] as const);
+  return variants.length > 0 ? { layers, variants: new Map(variants) } : { layers };
+}
+
 async function placeParts(
   document: Document,
   nodes: readonly Node[],
   { worlds, indices }: Layout,
-  materials: Materials,
+  looks: (primitive: Primitive) => Look,
   partCount: number,
   job: Job,
 ): Promise<Pick<Model, "parts" | "bounds">> {
@@ -157,12 +183,12 @@ async function placeParts(
     for (const primitive of source.listPrimitives()) {
       const pose = poseOf(node, primitive), mesh = meshes.get(primitive, pose, name, label);
       if (!mesh) continue;
-      const layers = materials.get(primitive.getMaterial())!;
+      const { layers, ...look } = looks(primitive);
       const world = pose.skeleton?.origin ?? worlds.get(node)!;
       for (let copy = 0; copy < (instances?.count ?? 1); copy++) {
         const matrix = compose(world, instances?.at(copy) ?? IDENTITY);
         for (const material of layers) {
-          parts.push({ name: partName, mesh, material, matrix, node: indices.get(node) });
+          parts.push({ name: partName, mesh, material, ...look, matrix, node: indices.get(node) });
         }
         const box = transformBounds(mesh.submeshes[0].bounds, matrixAffine(matrix));
         if (visible.has(node)) bounds = unionBounds(bounds, box);

@@ -1,5 +1,6 @@
 import type { GLTF } from "./library.ts";
 import { LIMITS } from "./limits.ts";
+import { LAYER_EXTENSIONS } from "./material_properties.ts";
 import { invalid, quote, tooLarge } from "./messages.ts";
 
 /**
@@ -15,11 +16,15 @@ const PBR = "materials.[].pbrMetallicRoughness";
 const GLOSSY = "materials.[].extensions.KHR_materials_pbrSpecularGlossiness";
 const MESHOPT = "bufferViews.[].extensions.EXT_meshopt_compression|KHR_meshopt_compression";
 const LIGHTS = "extensions.KHR_lights_punctual.lights";
+const VARIANTS = "extensions.KHR_materials_variants.variants";
+const MAPPINGS = `${PRIMITIVE}.extensions.KHR_materials_variants.mappings`;
+const LAYERS = Object.entries(LAYER_EXTENSIONS)
+  .map(([name, layer]) => ({ ...layer, path: `materials.[].extensions.${name}` }));
 const TEXTURE_USES = [
   "materials.[].normalTexture|occlusionTexture|emissiveTexture",
   `${PBR}.baseColorTexture|metallicRoughnessTexture`,
   `${GLOSSY}.diffuseTexture|specularGlossinessTexture`,
-  "materials.[].extensions.KHR_materials_transmission.transmissionTexture",
+  ...LAYERS.flatMap(({ path, textures }) => textures.map((name) => `${path}.${name}`)),
 ];
 
 interface Kind {
@@ -73,6 +78,16 @@ const KINDS: Rules<Kind> = {
   [`${PBR}.baseColorFactor`]: numbers(4),
   [`${PBR}.metallicFactor|roughnessFactor`]: NUMBER,
   ...Object.fromEntries(TEXTURE_USES.map((use) => [`${use}.texCoord`, WHOLE])),
+  ...Object.fromEntries(
+    LAYERS.flatMap(({ path, parameters }) =>
+      Object.keys(parameters).map((name) => [
+        `${path}.${name.replace("/", ".")}`,
+        name.includes("Color") ? numbers(3) : NUMBER,
+      ])
+    ),
+  ),
+  [`${VARIANTS}.[]`]: OBJECT,
+  [`${MAPPINGS}!`]: { wanted: "a list", test: Array.isArray },
   "cameras.[].type!": oneOf("perspective", "orthographic"),
   [`${LIGHTS}.[].type!`]: oneOf("directional", "point", "spot"),
 };
@@ -93,6 +108,8 @@ const REFERENCES: Rules<string> = {
   [`${PRIMITIVE}.targets.[].*`]: "accessors",
   [`${PRIMITIVE}.indices`]: "accessors",
   [`${PRIMITIVE}.material`]: "materials",
+  [`${MAPPINGS}.[].material!`]: "materials",
+  [`${MAPPINGS}.[].variants.[]`]: VARIANTS,
   [`${PRIMITIVE}.extensions.KHR_draco_mesh_compression.bufferView!`]: "bufferViews",
   "accessors|images.[].bufferView": "bufferViews",
   "accessors.[].sparse.indices|values.bufferView!": "bufferViews",

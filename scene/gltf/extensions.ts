@@ -1,4 +1,5 @@
 import type { GLTF } from "./library.ts";
+import { LAYER_EXTENSIONS } from "./material_properties.ts";
 import { listSome, quote, unsupported } from "./messages.ts";
 
 export const DRACO = "KHR_draco_mesh_compression";
@@ -13,12 +14,14 @@ const SUPPORTED: ReadonlySet<string> = new Set([
   MESHOPT,
   MESHOPT_KHR,
   ...IMAGE_EXTENSIONS,
+  ...Object.keys(LAYER_EXTENSIONS).filter((name) => name !== "KHR_materials_transmission"),
   "EXT_mesh_gpu_instancing",
   "KHR_animation_pointer",
   "KHR_lights_punctual",
   "KHR_materials_emissive_strength",
   "KHR_materials_pbrSpecularGlossiness",
   "KHR_materials_unlit",
+  "KHR_materials_variants",
   "KHR_mesh_quantization",
   "KHR_node_visibility",
   "KHR_texture_transform",

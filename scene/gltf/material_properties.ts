@@ -74,3 +74,20 @@ export const LAYER_EXTENSIONS: Readonly<Record<string, LayerExtension>> = {
     amount: "diffuseTransmission",
   },
 };
+
+/** For each number and colour of a glTF material, by its JSON pointer, the property that it becomes. */
+export const MATERIAL_PROPERTIES: ReadonlyMap<string, string> = new Map([
+  ["pbrMetallicRoughness/baseColorFactor", "baseColor"],
+  ["pbrMetallicRoughness/metallicFactor", "metallic"],
+  ["pbrMetallicRoughness/roughnessFactor", "roughness"],
+  ["normalTexture/scale", "normalScale"],
+  ["occlusionTexture/strength", "occlusionStrength"],
+  ["emissiveFactor", "emissive"],
+  ["extensions/KHR_materials_emissive_strength/emissiveStrength", "emissiveStrength"],
+  ["alphaCutoff", "alphaCutoff"],
+  ...Object.entries(LAYER_EXTENSIONS).flatMap(([name, { parameters }]) =>
+    Object.entries(parameters).map(([path, parameter]) =>
+      [`extensions/${name}/${path}`, parameter] as const
+    )
+  ),
+]);

@@ -138,8 +138,8 @@ async function iridescence(stage: Stage) {
       stage,
       { ...film, ...options },
       (...way) => filmColor(nanometres, 1.8, 1.5).map((part) => part * mirrors(0.09, 0.09, ...way)),
-      // The specification takes the eye's sensitivities as Gaussians, and white as equal energy.
-      { pairs: [{ eye: UP, light: UP }], tolerance: 10 },
+      // The specification takes the eye's sensitivities as Gaussians.
+      { pairs: [{ eye: UP, light: UP }], tolerance: 6 },
     );
   }
 }

@@ -14,7 +14,8 @@ fn interference(path: f32, shift: vec3f) -> vec3f {
     const SPREAD = vec4f(0.0043278, 0.0093046, 0.0066121, 0.0045282);
     let phase = 2.0 * PI * path;
     let peaks = AREA * cos(MIDDLE * phase + shift.xyzx) * exp(-SPREAD * phase * phase);
-    return XYZ_TO_RGB * vec3f(peaks.x + peaks.w, peaks.yz);
+    // Light of equal energy is pink in sRGB, and here it stands for white.
+    return XYZ_TO_RGB * vec3f(peaks.x + peaks.w, peaks.yz) / (XYZ_TO_RGB * vec3f(1.0));
 }
 
 // What a film reflects when it lies on a base that would reflect `bare` head on.
