@@ -112,8 +112,8 @@ const FAULTS: [string, (json: Json, file: GltfBuilder) => unknown, RegExp, Scene
   ],
   [
     "a required extension that is not supported",
-    (_, file) => file.extension("KHR_materials_sheen", {}, true),
-    /requires KHR_materials_sheen/,
+    (_, file) => file.extension("ACME_velvet", {}, true),
+    /requires ACME_velvet/,
     "unsupported-model",
   ],
   [
@@ -233,11 +233,11 @@ systemTest("refuses damaged Draco data", async () => {
 
 Deno.test("optional extensions are named in one notice", async () => {
   const file = boxFile();
-  for (const name of ["KHR_materials_unlit", "KHR_materials_sheen", "ACME_glitter"]) {
+  for (const name of ["KHR_materials_unlit", "ACME_velvet", "ACME_glitter"]) {
     file.extension(name);
   }
   assert.deepEqual((await parse(file)).warnings, [
-    "test.glb: shown without extensions KHR_materials_sheen, ACME_glitter",
+    "test.glb: shown without extensions ACME_velvet, ACME_glitter",
   ]);
 });
 
