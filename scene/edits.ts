@@ -56,6 +56,12 @@ export class EditLog<Resource extends object, Edit = void> {
     return this.#histories.get(resource)?.recent.at(-1)?.time ?? 0;
   }
 
+  /** The resources that were edited after `time`, or undefined if that is too long ago to say. */
+  edited(time: number): Resource[] | undefined {
+    const candidates = editedSince(time) as Set<Resource> | undefined;
+    return candidates && [...candidates].filter((it) => this.#histories.has(it));
+  }
+
   /** Those keys of a map that were edited after `time`. Its cost follows the edits, not the map. */
   editedAmong(resources: ReadonlyMap<Resource, unknown>, time: number): Resource[] {
     if (time === clock) return [];

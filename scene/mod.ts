@@ -61,6 +61,7 @@ export type { NodeLinks, NodeOptions, ObjectOptions, SceneNode } from "./node.ts
 export { NodeList } from "./node_list.ts";
 export type { InstancedObject, SceneObject } from "./object.ts";
 export { type LoadTextureOptions, parseTexture } from "./parse_texture.ts";
+export type { Hit, RaycastOptions } from "./picking/raycast.ts";
 export type { PlacedModel } from "./placed_model.ts";
 export { boxMesh, planeMesh, sphereMesh } from "./primitives.ts";
 export type { Orthographic, Perspective, Projection } from "./projection.ts";

@@ -2,6 +2,7 @@ import { Mixer } from "./animation/mixer.ts";
 import { NodeCast, requireNode } from "./animation/node_cast.ts";
 import type { AnimationPlayer } from "./animation/player.ts";
 import type { Bounds } from "./bounds.ts";
+import type { Ray } from "./camera.ts";
 import { type Color, srgb } from "./color.ts";
 import { editClock } from "./edits.ts";
 import { Environment } from "./environment/environment.ts";
@@ -23,6 +24,7 @@ import {
 } from "./node_handle.ts";
 import { type InstancedObject, type SceneObject, StoredInstances, StoredObject } from "./object.ts";
 import { ObjectStore } from "./object_store.ts";
+import { type Hit, Raycaster, type RaycastOptions } from "./picking/raycast.ts";
 import { checkModel, type PlacedModel, StoredModel } from "./placed_model.ts";
 import { applyShadowRoles, checkShadowRoles, SHADOW_ROLES } from "./shadow_roles.ts";
 import type { SceneContents, Snapshot } from "./snapshot.ts";
@@ -59,6 +61,7 @@ export class Scene {
   #backgroundAlpha = 1;
   #time = 0;
   #editsSeen = editClock();
+  #raycaster: Raycaster | undefined;
 
   /** Whether the environment shows behind everything, in place of the background; false at first. */
   sky = false;
@@ -233,6 +236,17 @@ export class Scene {
    */
   bounds(): Bounds | undefined {
     return this.#objects.bounds();
+  }
+
+  /**
+   * Where a ray first meets the triangles of a visible object, as the scene is now. It needs no GPU.
+   * The first ray builds an index of the objects, and the first that comes near a mesh builds one of
+   * its triangles.
+   */
+  raycast(ray: Ray, options: RaycastOptions = {}): Hit | undefined {
+    const contents = this.snapshot() as SceneContents;
+    this.#raycaster ??= new Raycaster(this.#objects, contents);
+    return this.#raycaster.cast(contents, ray, options);
   }
 
   /** The scene as a renderer reads it. */
