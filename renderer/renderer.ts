@@ -13,6 +13,8 @@ export interface RendererOptions {
   readonly onWarning?: (message: string) => void;
   /** The most texture samples taken along a slanted surface, from 1 to 16; 16 by default. */
   readonly anisotropy?: number;
+  /** The edge of a shadow map in texels, from 256 up; 2048 by default. */
+  readonly shadowMapSize?: number;
 }
 
 /**
@@ -43,9 +45,16 @@ export class Renderer implements Disposable {
     if (!(Number.isInteger(anisotropy) && anisotropy >= 1 && anisotropy <= 16)) {
       throw new RangeError(`Cannot set the anisotropy to ${anisotropy}: give 1 to 16`);
     }
+    const { shadowMapSize = 2048 } = options;
+    const largest = device.limits.maxTextureDimension2D;
+    if (!(Number.isInteger(shadowMapSize) && shadowMapSize >= 256 && shadowMapSize <= largest)) {
+      throw new RangeError(
+        `Cannot set the shadow map size to ${shadowMapSize}: give 256 to ${largest}`,
+      );
+    }
     this.#scope = new Scope(device);
     this.#resources = new Resources(this.#scope, { onWarning, anisotropy });
-    this.#sync = new FrameSync(this.#resources);
+    this.#sync = new FrameSync(this.#resources, { onWarning, shadowMapSize });
   }
 
   /** Draws a frame and returns true, or skips it and returns false when the target has no size. */

@@ -43,7 +43,7 @@ export class FrameSync {
 
   constructor(
     private readonly resources: Resources,
-    shadows: ShadowSettings = { onWarning: console.warn, shadowMapSize: 2048 },
+    shadows: ShadowSettings,
   ) {
     this.#pipelines = new MaterialPipelines(resources.scope);
     this.#worlds = new Worlds(resources, this.#pipelines);

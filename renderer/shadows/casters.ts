@@ -9,13 +9,13 @@ import {
 } from "../../scene/snapshot.ts";
 import type { Vec3 } from "../../scene/vector.ts";
 import type { Frustum } from "../world/frustum.ts";
-import { perAxis, touches } from "./boxes.ts";
+import { touches } from "./boxes.ts";
 import { CASTS, ObjectBoxes, RECEIVES } from "./object_boxes.ts";
 import { ExtentTracker, type SceneExtent } from "./scene_extent.ts";
 import { type Silhouette, Silhouettes, type Stirrings } from "./silhouettes.ts";
 
-/** With more changed boxes than this in a frame, telling the maps apart is not worth its time. */
-const MOST_CHANGES = 512;
+/** With more changed casters than this in a frame, telling the maps apart is not worth its time. */
+const MOST_CHANGES = 256;
 
 /** Follows a scene's objects, to say where shadows can be and where they have changed. */
 export class Casters {
@@ -41,12 +41,16 @@ export class Casters {
     this.#boxes.reserve(slotCount);
     while (this.#bySlot.length < slotCount) this.#bySlot.push(undefined);
 
+    const changeCount = (moved?.length ?? Infinity) + (reshaped?.length ?? Infinity) +
+      (reassigned?.length ?? Infinity);
+    if (changeCount > MOST_CHANGES) this.#tracker.forgetPlaces();
     if (reshaped && reassigned) {
       for (const slots of [reassigned, reshaped]) for (const slot of slots) this.#read(scene, slot);
-      if (moved) { for (const slot of moved) this.#readIfMoved(scene, slot); }
-      else this.#findMoved(scene);
+      this.#readMoved(scene, moved);
       if (anyStirred) this.#readStirred(scene);
-    } else for (let slot = 0; slot < slotCount; slot++) this.#read(scene, slot);
+    } else {
+      for (let slot = 0; slot < slotCount; slot++) this.#read(scene, slot);
+    }
     this.extent = this.#tracker.measure(slotCount, this.#unbounded.size > 0);
   }
 
@@ -62,41 +66,53 @@ export class Casters {
     }
   }
 
-  #findMoved(scene: SceneContents): void {
-    this.#tracker.forgetPlaces();
-    const { roles } = this.#boxes;
-    for (let slot = 0; slot < scene.slotCount && this.#changes; slot++) {
-      if (roles[slot] & CASTS) this.#readIfMoved(scene, slot);
+  /** `slots` is undefined when any object may have moved. */
+  #readMoved(scene: SceneContents, slots: Uint32Array | undefined): void {
+    const boxes = this.#boxes;
+    const count = slots?.length ?? scene.slotCount;
+    const isOfNote = this.#tracker.knowsPlaces ? CASTS | RECEIVES : CASTS;
+    const noted: number[] = [];
+    for (let i = 0; i < count && noted.length <= MOST_CHANGES; i++) {
+      const slot = slots ? slots[i] : i;
+      if (boxes.roles[slot] & isOfNote && boxes.hasMoved(scene, slot)) noted.push(slot);
     }
-    this.#boxes.readAllPositions(scene);
-  }
-
-  #readIfMoved(scene: SceneContents, slot: number): void {
-    if (this.#boxes.hasMoved(scene, slot)) this.#read(scene, slot);
+    if (noted.length > MOST_CHANGES) this.#changes = undefined;
+    else for (const slot of noted) this.#read(scene, slot);
+    boxes.readPositions(scene, slots);
   }
 
   #read(scene: SceneContents, slot: number): void {
     const boxes = this.#boxes;
     const oldRole = boxes.roles[slot];
-    const before = oldRole && this.#changes ? boxes.boxOf(slot) : undefined;
+    const before = this.#boxIfNeeded(slot);
     const silhouette = this.#silhouetteAt(scene, slot);
-    const { flags, positions } = scene.pages[slot >>> PAGE_BITS];
+    const { flags } = scene.pages[slot >>> PAGE_BITS];
     const role = boxes.roles[slot] = silhouette ? roleOf(silhouette, flags[slot & PAGE_MASK]) : 0;
-    if (role) boxes.read(scene, slot, silhouette!);
-    if (role) this.anchor ??= perAxis((axis) => positions[3 * (slot & PAGE_MASK) + axis]);
-    this.#tracker.noteShape(slot, oldRole);
+    if (role) {
+      boxes.read(scene, slot, silhouette!);
+      this.anchor ??= boxes.positionOf(slot);
+    }
+    const after = this.#boxIfNeeded(slot);
+    this.#tracker.note(slot, oldRole, before, after);
 
     const wasUnbounded = this.#unbounded.size > 0 && this.#unbounded.delete(slot);
     const isUnbounded = (role & CASTS) !== 0 && silhouette!.isUnbounded;
     if (isUnbounded) this.#unbounded.add(slot);
     if (wasUnbounded || isUnbounded) this.#changes = undefined;
-    if (!this.#changes) return this.#tracker.forgetPlaces();
-
-    const after = role ? boxes.boxOf(slot) : undefined;
-    this.#tracker.noteMove(slot, oldRole, before, after);
+    if (!this.#changes) return;
     if (oldRole & CASTS) this.#changes.push(before!);
     if (role & CASTS) this.#changes.push(after!);
-    if (this.#changes.length > MOST_CHANGES) this.#changes = undefined;
+    if (this.#changes.length > 2 * MOST_CHANGES) {
+      this.#changes = undefined;
+      this.#tracker.forgetPlaces();
+    }
+  }
+
+  /** When many objects change, no box is made for each. */
+  #boxIfNeeded(slot: number): Bounds | undefined {
+    const role = this.#boxes.roles[slot];
+    const isNeeded = this.#tracker.knowsPlaces ? role !== 0 : this.#changes && role & CASTS;
+    return isNeeded ? this.#boxes.boxOf(slot) : undefined;
   }
 
   #silhouetteAt({ appearances }: SceneContents, slot: number): Silhouette | undefined {

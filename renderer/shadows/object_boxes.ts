@@ -1,7 +1,7 @@
 import type { Bounds } from "../../scene/bounds.ts";
 import * as contract from "../../scene/snapshot.ts";
-import { enlarged } from "../../scene/typed_arrays.ts";
-import { perAxis } from "./boxes.ts";
+import { enlarged, vectorAt } from "../../scene/typed_arrays.ts";
+import { add, type Vec3 } from "../../scene/vector.ts";
 import type { Silhouette } from "./silhouettes.ts";
 
 // V8 folds a module's own constants into its code, but reads an imported one at every use.
@@ -32,10 +32,16 @@ export class ObjectBoxes {
     this.#corners = enlarged(this.#corners, 6 * capacity);
   }
 
+  positionOf(slot: number): Vec3 {
+    return vectorAt(this.#positions, 3 * slot);
+  }
+
   boxOf(slot: number): Bounds {
-    const corner = (start: number) => (axis: number): number =>
-      this.#positions[3 * slot + axis] + this.#corners[6 * slot + start + axis];
-    return { min: perAxis(corner(0)), max: perAxis(corner(3)) };
+    const position = this.positionOf(slot);
+    return {
+      min: add(position, vectorAt(this.#corners, 6 * slot)),
+      max: add(position, vectorAt(this.#corners, 6 * slot + 3)),
+    };
   }
 
   /** The longest edge of its box. */
@@ -90,7 +96,18 @@ export class ObjectBoxes {
     this.#isFlat[slot] = Number(isPlain && thinnest <= THIN * THIN * widest);
   }
 
-  readAllPositions({ pages, slotCount }: contract.SceneContents): void {
+  /** Of the given slots, or else of all. */
+  readPositions(scene: contract.SceneContents, slots: Uint32Array | undefined): void {
+    if (!slots) return this.#readAllPositions(scene);
+    for (const slot of slots) {
+      const { positions } = scene.pages[slot >>> PAGE_BITS];
+      for (let axis = 0; axis < 3; axis++) {
+        this.#positions[3 * slot + axis] = positions[3 * (slot & PAGE_MASK) + axis];
+      }
+    }
+  }
+
+  #readAllPositions({ pages, slotCount }: contract.SceneContents): void {
     pages.forEach(({ positions }, page) => {
       const first = page * PAGE_SLOTS;
       if (first >= slotCount) return;

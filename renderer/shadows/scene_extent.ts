@@ -64,18 +64,19 @@ export class ExtentTracker {
     this.#casters = new Largest((slot) => boxes.roles[slot] & CASTS ? boxes.sizeOf(slot) : 0);
   }
 
-  /** Notes an object's new role and shape. */
-  noteShape(slot: number, oldRole: number): void {
-    this.#counts[oldRole]--;
-    this.#counts[this.boxes.roles[slot]]++;
-    this.#floors.consider(slot);
-    this.#casters.consider(slot);
+  /** Whether it follows each object's box. Otherwise it will visit them all. */
+  get knowsPlaces(): boolean {
+    return this.#areTotalsKnown;
   }
 
-  /** Notes that an object has left one box for another. */
-  noteMove(slot: number, oldRole: number, before: Bounds | undefined, after?: Bounds): void {
-    if (slot === this.#floor || !this.#areTotalsKnown) return;
+  /** Notes that an object has a new role or box. The boxes are read only if it knows places. */
+  note(slot: number, oldRole: number, before: Bounds | undefined, after: Bounds | undefined): void {
     const role = this.boxes.roles[slot];
+    this.#counts[oldRole]--;
+    this.#counts[role]++;
+    this.#floors.consider(slot);
+    this.#casters.consider(slot);
+    if (slot === this.#floor || !this.#areTotalsKnown) return;
     const total = this.#totals[oldRole];
     if (before && total && hasLeftASide(total, before, role === oldRole ? after : undefined)) {
       this.#areTotalsKnown = false;
