@@ -21,9 +21,12 @@ import { type WindowCanvas, windowCanvas } from "../platform/gpu/window_canvas.t
 import { openWindow, type Window, type WindowOptions } from "../platform/window/mod.ts";
 import type { SelectionReport } from "../select/mod.ts";
 import { resolveGpuPreference, withPreferenceSource } from "./gpu_preference.ts";
+import { polledInput } from "./input/polled.ts";
+import type { Input } from "./input/types.ts";
 
 export { PlatformError } from "../platform/error.ts";
 export { SelectionError, type SelectionReport } from "../select/mod.ts";
+export type * from "./input/types.ts";
 export type { GpuConfig, SurfaceTarget, Window, WindowCanvas, WindowOptions };
 
 /** Which GPU to open. Without `gpu`, `GANTRY_GPU` decides, then the stored choice, then `auto`. */
@@ -44,6 +47,8 @@ export interface OpenDevice extends Disposable {
   readonly selection: SelectionReport;
   /** The window, if one was asked for. Call its `poll()` once a frame. */
   readonly window?: Window;
+  /** The window's input. Each `poll()` brings it up to date. */
+  readonly input?: Input;
   /** The canvas of the window or target. */
   readonly canvas?: WindowCanvas;
   /**
@@ -58,6 +63,8 @@ export interface OpenDevice extends Disposable {
 export interface OpenWindowDevice extends OpenDevice {
   /** The window. Call its `poll()` once a frame. */
   readonly window: Window;
+  /** The window's input. Each `poll()` brings it up to date. */
+  readonly input: Input;
   /** The window's canvas. */
   readonly canvas: WindowCanvas;
 }
@@ -95,6 +102,7 @@ export async function openDevice(options: DeviceOptions = {}): Promise<OpenDevic
       adapter,
       selection,
       window,
+      input: window && polledInput(window),
       canvas: canvas && target &&
         windowCanvas(canvas, target, device.limits.maxTextureDimension2D!),
       safeWait: window && (() => held.waitSafely()),

@@ -1,4 +1,3 @@
-import type { WindowEvent } from "../platform/window/events.ts";
 import { axisAngle, type Camera, type SceneNode, type Vec3 } from "../scene/mod.ts";
 import { applyAffine, IDENTITY, matrixAffine, relativeAffine } from "../scene/transform.ts";
 import {
@@ -13,6 +12,7 @@ import {
   subtract,
 } from "../scene/vector.ts";
 import { NEAR } from "./framing.ts";
+import type { InputEvent, TouchPoint } from "./input/types.ts";
 
 const UP: Vec3 = [0, 1, 0];
 /** Just short of the pole, where turning left and right would lose its meaning. */
@@ -20,10 +20,21 @@ const STEEPEST = Math.PI / 2 - 0.01;
 const ZOOM_PER_NOTCH = 1.15;
 /** How far zooming may go from the framed view, either way. */
 const ZOOM_RANGE = 1e4;
+/** Fingers closer than this many pixels say nothing reliable about a pinch. */
+const LEAST_SPREAD = 4;
+
+/** A view's place in the frame, in pixels. */
+interface Area {
+  readonly x?: number;
+  readonly y?: number;
+  readonly width: number;
+  readonly height: number;
+}
 
 /**
- * Moves a camera around a target with the mouse. A left drag orbits; a right, middle or Shift drag
- * pans; the wheel zooms. Each step starts from where the camera is, so other code may move it too.
+ * Moves a camera around a target. A left drag or one finger orbits; a right, middle or Shift drag
+ * pans; the wheel zooms; two fingers pan and pinch. Each step starts from where the camera is, so
+ * other code may move it too.
  */
 export class OrbitControls {
   #target: Vec3 = [0, 0, 0];
@@ -34,6 +45,7 @@ export class OrbitControls {
   readonly #camera: Camera;
   readonly #framedSpan: number;
   #dragging = false;
+  readonly #fingers = new Map<number, TouchPoint>();
 
   /** Leaves the camera where it is. The target is by default two metres before it. */
   constructor(camera: Camera, target?: Vec3) {
@@ -67,8 +79,17 @@ export class OrbitControls {
   }
 
   /** Applies an event that happened over a view of this size in pixels. True if it was used. */
-  handle(event: WindowEvent, view: { readonly width: number; readonly height: number }): boolean {
+  handle(event: InputEvent, view: Area): boolean {
+    // A finger that acts as the mouse comes as a finger too.
+    if ("buttons" in event && event.touchId !== undefined) return false;
     switch (event.type) {
+      case "touchstart":
+        this.#fingers.set(event.id, event);
+        return true;
+      case "touchmove":
+        return this.#moveFinger(event, view);
+      case "touchend":
+        return this.#fingers.delete(event.id);
       case "mousedown":
         return this.#dragging = event.button !== "back" && event.button !== "forward";
       case "mouseup": {
@@ -95,6 +116,23 @@ export class OrbitControls {
       default:
         return false;
     }
+  }
+
+  #moveFinger(finger: TouchPoint, { x = 0, y = 0, width, height }: Area): boolean {
+    if (!this.#fingers.has(finger.id) || !(height > 0)) return false;
+    const from = gripOf([...this.#fingers.values()]);
+    const to = gripOf([...this.#fingers.set(finger.id, finger).values()]);
+    if (this.#fingers.size === 1) {
+      this.#orbit((to.x - from.x) / height, (to.y - from.y) / height);
+      return true;
+    }
+    // Zooming keeps the view's centre in place, so what the fingers hold goes there and back.
+    const centerX = x + width / 2;
+    const centerY = y + height / 2;
+    this.#pan((centerX - from.x) / height, (centerY - from.y) / height);
+    this.#zoom(Math.max(from.spread, LEAST_SPREAD) / Math.max(to.spread, LEAST_SPREAD));
+    this.#pan((to.x - centerX) / height, (to.y - centerY) / height);
+    return true;
   }
 
   /** How many metres the view shows from bottom to top, at the target. */
@@ -147,4 +185,13 @@ export class OrbitControls {
     this.#distance = length(offset);
     camera.projection = { ...projection, near: Math.min(projection.near, length(offset) * NEAR) };
   }
+}
+
+/** The middle of some fingers, and their mean distance from it. */
+function gripOf(fingers: readonly TouchPoint[]): { x: number; y: number; spread: number } {
+  const mean = (value: (finger: TouchPoint) => number): number =>
+    fingers.reduce((sum, finger) => sum + value(finger), 0) / fingers.length;
+  const x = mean((finger) => finger.x);
+  const y = mean((finger) => finger.y);
+  return { x, y, spread: mean((finger) => Math.hypot(finger.x - x, finger.y - y)) };
 }

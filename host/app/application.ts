@@ -1,3 +1,4 @@
+import { isWindowEvent } from "../../platform/window/input_events.ts";
 import type { WindowSize } from "../../platform/window/mod.ts";
 import { checkPasses } from "../../renderer/frame/options.ts";
 import type { Pass, View } from "../../renderer/mod.ts";
@@ -8,6 +9,7 @@ import { type Bounds, type Camera, type Model, Scene } from "../../scene/mod.ts"
 import { printable } from "../../select/text.ts";
 import { viewerCamera } from "../framing.ts";
 import { Hud } from "../hud/hud.ts";
+import type { Input, InputEvent } from "../input/types.ts";
 import { describeSelection } from "../log.ts";
 import type { LastingGpu } from "../loop/lasting_gpu.ts";
 import { type EventOf, Listeners } from "../loop/listeners.ts";
@@ -16,7 +18,7 @@ import { checkedSize } from "../sources/source.ts";
 import { AppRenderer, type Picture } from "./app_renderer.ts";
 import { causeOfRefusal } from "./refused_shader.ts";
 import { type FrameCost, RunMeter } from "./run_meter.ts";
-import type { App, AppOptions, Progress, RunReport } from "./types.ts";
+import type { App, Progress, RunReport, ViewerOptions } from "./types.ts";
 import { ViewControls } from "./view_controls.ts";
 
 /** Draws a scene in a GPU's frame loop. The scene holds nothing of a device, so it outlives any. */
@@ -38,11 +40,11 @@ export class Application implements App {
   #uploading: Promise<unknown> | undefined;
   #closed = false;
 
-  static async open(gpu: LastingGpu, options: AppOptions): Promise<Application> {
+  static async open(gpu: LastingGpu, options: ViewerOptions): Promise<Application> {
     try {
       const app = new Application(gpu, options);
       describeSelection(gpu.selection).forEach(app.#log);
-      if (options.panel) await app.#hud.togglePanel();
+      if (options.panel && options.allowPanel !== false) await app.#hud.togglePanel();
       return app;
     } catch (error) {
       await gpu.close();
@@ -50,21 +52,27 @@ export class Application implements App {
     }
   }
 
-  private constructor(readonly gpu: LastingGpu, options: AppOptions) {
+  private constructor(readonly gpu: LastingGpu, options: ViewerOptions) {
     const { scene = new Scene(), camera = viewerCamera(), samples = 4 } = options;
-    const { log = gpu.source.runtime.log } = options;
+    const { log = gpu.source.runtime.log, allowPanel = true, storeKey = "F2" } = options;
     this.scene = scene;
     this.camera = camera;
     this.views = [{ camera }];
     this.samples = samples;
     this.controls = new ViewControls(camera);
     this.#log = (text) => text.split("\n").forEach((line) => log(printable(line)));
-    this.#hud = new Hud(gpu, this.#log);
+    this.#hud = new Hud(gpu, this.#log, storeKey);
     this.#renderer = this.#newRenderer();
     this.#lastSize = checkedSize(options.size);
     this.#adapter = gpu.selection.selected;
     gpu.on("device", (event) => this.#moveToNewDevice(event));
-    gpu.events.onAny((event) => this.#handle(event));
+    gpu.on("device", (event) => this.#emit(event));
+    if (allowPanel) gpu.input.panel = (event) => isWindowEvent(event) && this.#hud.handle(event);
+    gpu.input.unclaimed.onAny((event) => this.#handle(event));
+  }
+
+  get input(): Input {
+    return this.gpu.input;
   }
 
   get progress(): Progress | undefined {
@@ -230,13 +238,17 @@ export class Application implements App {
     return { views: this.views, samples: this.samples, overlay, passes: this.#passes };
   }
 
-  /** True if the panel or the controls used the event. */
-  #handle(event: GpuEvent): boolean {
-    const isInput = event.type !== "device";
-    if (isInput && this.#hud.handle(event)) return true;
-    const used = isInput && this.controls.handle(event, this.views, this.#size());
-    this.#events.emit(event, (error) => this.gpu.noteListenerError(error));
+  /** True if the controls used the event. */
+  #handle(event: InputEvent): boolean {
+    // A captured mouse belongs to the program.
+    const isFree = !("buttons" in event && this.input.pointer.captured);
+    const used = isFree && this.controls.handle(event, this.views, this.#size());
+    if (isWindowEvent(event)) this.#emit(event);
     return used;
+  }
+
+  #emit(event: GpuEvent): void {
+    this.#events.emit(event, (error) => this.gpu.noteListenerError(error));
   }
 
   #moveToNewDevice({ message }: DeviceEvent): void {

@@ -2,6 +2,7 @@ import type { Pass, View } from "../../renderer/mod.ts";
 import type { Leak } from "../../rhi/mod.ts";
 import type { Bounds, Camera, Model, Scene, Vec3 } from "../../scene/mod.ts";
 import type { Progress } from "../hud/progress.ts";
+import type { Input } from "../input/types.ts";
 import type { Frame, Gpu, GpuEvent, RunOptions } from "../loop/types.ts";
 import type { GpuOptions } from "../sources/options.ts";
 
@@ -13,6 +14,8 @@ export interface AppOptions extends Omit<GpuOptions, "window"> {
   readonly headless?: boolean;
   /** Whether the GPU panel starts open. F1 shows and hides it. Default false. */
   readonly panel?: boolean;
+  /** With false there is no GPU panel, and F1 is a key like any other. Default true. */
+  readonly allowPanel?: boolean;
   /** What to draw; a new, empty scene by default. */
   readonly scene?: Scene;
   /** The main camera; by default at the origin, looking along -Z through a 30 degree lens. */
@@ -23,9 +26,15 @@ export interface AppOptions extends Omit<GpuOptions, "window"> {
   readonly log?: (line: string) => void;
 }
 
-/** The mouse's hold on the cameras: a drag orbits, a right drag pans, the wheel zooms. */
+/** The options of Gantry's own viewer. */
+export interface ViewerOptions extends AppOptions {
+  /** The key that stores a GPU in the panel. The default is one that no game walks with. */
+  readonly storeKey?: string;
+}
+
+/** A drag orbits, a right drag pans and the wheel zooms. One finger orbits; two pan and pinch. */
 export interface Controls {
-  /** Whether the mouse moves the camera of the view under it; true at first. */
+  /** Whether the mouse or a finger moves the camera of the view under it; true at first. */
   enabled: boolean;
   /** The point that the main camera turns around. */
   target: Vec3;
@@ -58,12 +67,14 @@ export interface App extends AsyncDisposable {
   views: readonly View[];
   /** Samples per pixel. */
   samples: 1 | 4;
+  /** Keys, the pointer, touch and gamepads. */
+  readonly input: Input;
   /** The orbit controls. */
   readonly controls: Controls;
   /** A bar that shows over the picture while it is set. */
   progress: Progress | undefined;
 
-  /** Listens for a new device, or input that the panel did not use. Call the result to stop. */
+  /** Listens for a new device, or window events that nothing claimed. Call the result to stop. */
   on<Type extends GpuEvent["type"]>(
     type: Type,
     listener: (event: GpuEvent & { readonly type: Type }) => void,

@@ -1,20 +1,23 @@
-import type { WindowEvent, WindowSize } from "../../platform/window/mod.ts";
+import type { WindowSize } from "../../platform/window/mod.ts";
 import type { View } from "../../renderer/mod.ts";
 import type { Rectangle } from "../../rhi/mod.ts";
 import type { Bounds, Camera, Model, Vec3 } from "../../scene/mod.ts";
 import { frameCamera, outlineOf, turnToThreeQuarterView } from "../framing.ts";
+import type { InputEvent } from "../input/types.ts";
 import { OrbitControls } from "../orbit.ts";
 import type { Controls } from "./types.ts";
 
 const WHOLE: Rectangle = { x: 0, y: 0, width: 1, height: 1 };
 
-/** Orbit controls for each view's camera. The mouse moves the one that it is over. */
+/** Orbit controls for each view's camera. The mouse or a finger moves the one that it is over. */
 export class ViewControls implements Controls {
   enabled = true;
   readonly #main: Camera;
   readonly #orbits = new WeakMap<Camera, OrbitControls>();
   /** A drag stays with the view in which it began. */
   #grabbed: View | undefined;
+  /** The fingers on it. */
+  readonly #fingers = new Set<number>();
 
   constructor(main: Camera) {
     this.#main = main;
@@ -30,13 +33,17 @@ export class ViewControls implements Controls {
   }
 
   /** True if the event was used. */
-  handle(event: WindowEvent, views: readonly View[], size: WindowSize): boolean {
-    if (!this.enabled || !("buttons" in event)) return false;
+  handle(event: InputEvent, views: readonly View[], size: WindowSize): boolean {
+    // A finger that lifts while the controls are off must not count as down later.
+    if (!("x" in event) || (!this.enabled && event.type !== "touchend")) return false;
     const under = views.findLast((view) => {
       const { x, y, width, height } = pixelsOf(view, size);
       return event.x >= x && event.x < x + width && event.y >= y && event.y < y + height;
     });
-    if (event.type === "mousedown") this.#grabbed = under;
+    const grabs = event.type === "mousedown" || event.type === "touchstart";
+    if (grabs && this.#fingers.size === 0) this.#grabbed = under;
+    if (event.type === "touchstart") this.#fingers.add(event.id);
+    if (event.type === "touchend") this.#fingers.delete(event.id);
     const view = event.type === "wheel" ? under : this.#grabbed;
     return view !== undefined && this.#orbitOf(view.camera).handle(event, pixelsOf(view, size));
   }

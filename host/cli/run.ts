@@ -5,7 +5,7 @@ import { hasDisplay } from "../../platform/window/mod.ts";
 import type { SelectionReport } from "../../select/mod.ts";
 import { openApp, openAppOn } from "../app/mod.ts";
 import { RunMeter } from "../app/run_meter.ts";
-import type { App, AppOptions, RunReport } from "../app/types.ts";
+import type { App, RunReport, ViewerOptions } from "../app/types.ts";
 import { saveGpuPreference } from "../gpu_preference.ts";
 import { logToStderr } from "../log.ts";
 import { onInterrupt, yieldToEventLoop } from "../sources/deno_runtime.ts";
@@ -109,13 +109,14 @@ async function draw(command: Command, start: () => AbortSignal): Promise<Outcome
 }
 
 async function openOutput({ flags, graphics, size, model, present }: Command): Promise<Output> {
-  const options: AppOptions = {
+  const options: ViewerOptions = {
     gpu: flags.get("gpu"),
     allowSoftware: !flags.has("no-software"),
     allowSwitching: !flags.has("no-switching"),
     present,
     vsync: !flags.has("no-vsync"),
     panel: flags.has("panel"),
+    storeKey: "S",
     size,
   };
   if (graphics === "null") {

@@ -38,17 +38,20 @@ const CRAMPED = { width: 260, height: 240 };
 const MARK: Contour = [[0, -6], [7, 6], [-7, 6]];
 const ARROW_UP: Contour = [[0, -3], [4, 2], [-4, 2]];
 const ARROW_DOWN: Contour = [[0, 3], [4, -2], [-4, -2]];
-const KEYS: readonly [caps: readonly (string | Contour)[], meaning: string][] = [
-  [[ARROW_UP, ARROW_DOWN], "Choose"],
-  [["Enter"], "Switch"],
-  [["S"], "Store"],
-  [["F1"], "Hide"],
-];
+
+function keysOf(storeKey: string): [caps: readonly (string | Contour)[], meaning: string][] {
+  return [
+    [[ARROW_UP, ARROW_DOWN], "Choose"],
+    [["Enter"], "Switch"],
+    [[storeKey], "Store"],
+    [["F1"], "Hide"],
+  ];
+}
 
 export function paintCard(
   painter: Painter,
   contents: CardContents,
-  focus: Focus,
+  focus: Focus & { readonly storeKey: string },
   wantedScroll: number,
   window: Rectangle,
 ): CardLayout {
@@ -80,7 +83,7 @@ export function paintCard(
     paintTitle(painter, contents.selection, origin.x, margin + bar / 2, inner);
     painter.rule(margin, viewport.y, width);
     painter.rule(margin, foot, width);
-    paintKeys(painter, origin.x, foot + bar / 2, inner);
+    paintKeys(painter, focus.storeKey, origin.x, foot + bar / 2, inner);
   }
   return { area, viewport, origin, rows, scroll, mostScroll };
 }
@@ -166,9 +169,9 @@ function paintFigures(
 }
 
 /** As many of the keys as fit, spread over the width. */
-function paintKeys(painter: Painter, x: number, y: number, width: number): void {
+function paintKeys(painter: Painter, storeKey: string, x: number, y: number, width: number): void {
   const capStyle = { ...STYLES.detail, size: 11, color: COLORS.text };
-  const hints = KEYS.map(([caps, meaning]) => {
+  const hints = keysOf(storeKey).map(([caps, meaning]) => {
     const layer = painter.layer();
     let pen = 0;
     for (const cap of caps) {

@@ -20,6 +20,8 @@ export class CardControls {
   hovered: number | undefined;
   scroll = 0;
 
+  constructor(readonly storeKey: string) {}
+
   /** `layout` is what the user sees, and `scale` the physical pixels in each of its logical ones. */
   handle(event: WindowEvent, layout: CardLayout, scale: number): Choice | "used" | undefined {
     if (event.type === "keydown") return this.#press(event, layout);
@@ -50,7 +52,7 @@ export class CardControls {
       event.repeat ? "used" : { type, row: rows[at] };
 
     if (event.key === "Enter") return choose("switch");
-    if (shortcutOf(event) === "s") return choose("store");
+    if (shortcutOf(event) === this.storeKey.toLowerCase()) return choose("store");
     if (event.key !== "ArrowUp" && event.key !== "ArrowDown") return;
 
     const step = event.key === "ArrowUp" ? -1 : 1;

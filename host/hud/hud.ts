@@ -14,7 +14,11 @@ export class Hud {
   #panel: Panel | undefined;
   #loading: Promise<Panel | void> | undefined;
 
-  constructor(private readonly gpu: LastingGpu, private readonly log: (text: string) => void) {}
+  constructor(
+    private readonly gpu: LastingGpu,
+    private readonly log: (text: string) => void,
+    private readonly storeKey: string,
+  ) {}
 
   get showsPanel(): boolean {
     return this.#panel?.visible ?? false;
@@ -37,6 +41,7 @@ export class Hud {
       if (!event.repeat) this.togglePanel();
       return true;
     }
+    if (this.gpu.input.isExclusive) return false;
     const action = this.#panel?.handle(event);
     if (action === undefined || action === "used") return action === "used";
     if (action.type === "switch") this.#switchTo(action.index);
@@ -61,14 +66,15 @@ export class Hud {
   /** The font is fetched on first use, and the picture goes on without it. */
   #load(): Promise<Panel | void> {
     return this.#loading ??= import("./mod.ts")
-      .then(({ Panel }) => this.#panel = new Panel())
+      .then(({ Panel }) => this.#panel = new Panel(this.storeKey))
       .catch(({ message }: Error) => this.log(`Warning: Cannot load the panel: ${message}`));
   }
 
   #switchTo(index: number): void {
     this.gpu.switchTo(index).catch((error: Error) => {
       const needsRestart = error instanceof SelectionError && error.code === "needs-restart";
-      this.notify(error.message + (needsRestart ? " Press S to store it." : ""), "error");
+      const offer = needsRestart ? ` Press ${this.storeKey} to store it.` : "";
+      this.notify(error.message + offer, "error");
     });
   }
 

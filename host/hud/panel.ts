@@ -48,13 +48,18 @@ export class Panel {
   progress: Progress | undefined;
 
   readonly #type = new Typesetter();
-  readonly #controls = new CardControls();
+  readonly #controls: CardControls;
   #atlas = new Atlas();
   #messages: readonly (Message & { untilMs?: number })[] = [];
   #history = { cpu: [] as number[], gpu: [] as number[] };
   #contents: CardContents | undefined;
   #refreshedMs = -Infinity;
   #drawn: { inputs: unknown[]; overlay: Overlay; scale: number; card?: CardLayout } | undefined;
+
+  /** `storeKey` names the key that stores an adapter as the choice. */
+  constructor(storeKey = "S") {
+    this.#controls = new CardControls(storeKey);
+  }
 
   /** Shows a message for long enough to read it. */
   say(text: string, kind: "info" | "error" = "info"): void {
@@ -106,7 +111,8 @@ export class Panel {
     } else if (type === "store" || verdict === "usable") {
       return { type, index };
     } else if (verdict === "restart") {
-      this.say(`${name} needs a restart. Press S to store it for the next start.`);
+      const { storeKey } = this.#controls;
+      this.say(`${name} needs a restart. Press ${storeKey} to store it for the next start.`);
     }
     return "used";
   }

@@ -1,8 +1,10 @@
-import type { Window, WindowEvent, WindowSize } from "../../platform/window/mod.ts";
+import { isWindowEvent, type PortEvent } from "../../platform/window/input_events.ts";
+import type { Window, WindowSize } from "../../platform/window/mod.ts";
 import { RhiError } from "../../rhi/errors.ts";
 import type { Device, Leak, Surface } from "../../rhi/mod.ts";
 import { isOutOfMemory } from "../../rhi/out_of_memory.ts";
 import type { SelectionReport } from "../../select/mod.ts";
+import { InputHub } from "../input/hub.ts";
 import type { GpuOptions } from "../sources/options.ts";
 import { checkedSize, type Link, type Screen, type Source } from "../sources/source.ts";
 import { FrameClock, pause } from "./frame_clock.ts";
@@ -21,8 +23,8 @@ type Draw = (frame: Frame) => unknown;
 /** A device that is replaced when it is lost or unwanted, and the frame loop over it. */
 export class LastingGpu implements Gpu {
   readonly events = new Listeners<GpuEvent>();
+  readonly input = new InputHub((error) => this.noteListenerError(error));
   recoveries = 0;
-  readonly #escapeStops: boolean;
   readonly #faults = new SurfaceFaults();
   #link!: Link;
   #surface: Surface | undefined;
@@ -45,7 +47,9 @@ export class LastingGpu implements Gpu {
 
   private constructor(readonly source: Source, { size, escapeStops = true }: GpuOptions) {
     this.#size = checkedSize(size);
-    this.#escapeStops = escapeStops;
+    this.input.unclaimed.on("keydown", ({ key }) => {
+      if (key === "Escape" && escapeStops) this.stop();
+    });
   }
 
   get device(): Device {
@@ -91,7 +95,7 @@ export class LastingGpu implements Gpu {
       using _interrupt = runtime.onInterrupt?.(() => this.stop());
       while (!clock.finished && !over.aborted) {
         await runtime.beforeFrame(over);
-        if (!over.aborted) this.screen?.poll().forEach((event) => this.#receive(event));
+        if (!over.aborted) this.#poll();
         this.#throwListenerErrors();
         if (!over.aborted && await this.#attemptFrame(draw, clock)) {
           clock.count();
@@ -152,7 +156,7 @@ export class LastingGpu implements Gpu {
   }
 
   /** Passes on an event that a screen delivers by itself. True if it was used. */
-  receive(event: WindowEvent): boolean {
+  receive(event: PortEvent): boolean {
     const used = this.#receive(event);
     this.#throwListenerErrors();
     return used;
@@ -174,6 +178,7 @@ export class LastingGpu implements Gpu {
       this.#throwListenerErrors();
       return leaks;
     } finally {
+      this.input.attach(undefined);
       this.source.close();
     }
   }
@@ -182,11 +187,17 @@ export class LastingGpu implements Gpu {
     await this.close();
   }
 
-  #receive(event: WindowEvent): boolean {
-    const isEscape = event.type === "keydown" && event.key === "Escape";
-    if (event.type === "close" || (isEscape && this.#escapeStops)) this.stop();
+  #poll(): void {
+    const { screen } = this;
+    (screen?.input ?? screen)?.poll().forEach((event) => this.#receive(event));
+  }
+
+  #receive(event: PortEvent): boolean {
+    if (event.type === "close") this.stop();
     if (event.type === "restore") this.#run?.clock.hold();
-    return this.#emit(event);
+    const used = this.input.receive(event);
+    if (isWindowEvent(event)) this.#emit(event);
+    return used;
   }
 
   /** False if the frame was skipped. */
@@ -202,6 +213,7 @@ export class LastingGpu implements Gpu {
         return false;
       }
       const { surface } = this;
+      this.input.beginFrame();
       await draw(clock.begin(surface));
       // Presenting brings a loss to light. Off screen only a later frame would, and there is none.
       if (clock.isLast && !link.screen && !surface.closed) await link.device.flush();
@@ -257,6 +269,7 @@ export class LastingGpu implements Gpu {
 
   #adopt(link: Link): void {
     this.#link = link;
+    this.input.attach(link.screen?.input);
     this.#faults.clear();
     link.device.lost.then(() => this.#recover(link));
   }
@@ -291,8 +304,8 @@ export class LastingGpu implements Gpu {
   }
 
   /** A listener that meets a lost device is cut short, and hears of the next device. */
-  #emit(event: GpuEvent): boolean {
-    return this.events.emit(event, (error) => this.noteListenerError(error));
+  #emit(event: GpuEvent): void {
+    this.events.emit(event, (error) => this.noteListenerError(error));
   }
 
   #throwListenerErrors(): void {

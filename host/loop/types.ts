@@ -1,6 +1,7 @@
 import type { Window, WindowEvent } from "../../platform/window/mod.ts";
 import type { Device, Leak, Surface } from "../../rhi/mod.ts";
 import type { SelectionReport } from "../../select/mod.ts";
+import type { Input } from "../input/types.ts";
 
 /** One turn of the frame loop. */
 export interface Frame {
@@ -49,6 +50,8 @@ export interface Gpu extends AsyncDisposable {
   readonly surface: Surface;
   /** The native window, if one was asked for. The frame loop polls it. */
   readonly window: Window | undefined;
+  /** Keys, the pointer, touch and gamepads. It lasts when the window is replaced. */
+  readonly input: Input;
   /** The decision in force, with every adapter's verdict. */
   readonly selection: SelectionReport;
   /** How many times a lost device has been replaced. */

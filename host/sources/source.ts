@@ -1,5 +1,6 @@
 import { PlatformError } from "../../platform/error.ts";
 import type { RecoverOptions } from "../../platform/gpu/types.ts";
+import type { InputPort } from "../../platform/window/input_port.ts";
 import type { Window, WindowSize } from "../../platform/window/mod.ts";
 import type { Device, Surface } from "../../rhi/mod.ts";
 import type { SelectionReport } from "../../select/mod.ts";
@@ -14,7 +15,9 @@ export const BEST_EFFORT = {
 } as const;
 
 /** What frames are shown in: a window or a canvas. */
-export type Screen = Pick<Window, "size" | "scale" | "poll" | "close">;
+export type Screen = Pick<Window, "size" | "scale" | "poll" | "close"> & {
+  readonly input?: InputPort;
+};
 
 /** Says when a screen wants a frame, where presenting one too early would block. */
 export interface Pacer {

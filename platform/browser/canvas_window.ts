@@ -1,13 +1,15 @@
 import { PlatformError } from "../error.ts";
 import type { WindowEvent } from "../window/events.ts";
+import type { PortEvent } from "../window/input_events.ts";
 import type { WindowSize } from "../window/types.ts";
-import { type CanvasElement, page, type ResizeEntry } from "./dom.ts";
-import { listenForInput } from "./input.ts";
+import { CanvasInput } from "./canvas_input.ts";
+import { type CanvasElement, page, type PageCanvas, type ResizeEntry } from "./dom.ts";
 
 /** A canvas in the role of a window. The page lays it out; this measures it and reports its input. */
 export class CanvasWindow {
+  readonly input: CanvasInput;
   readonly #stop = new AbortController();
-  #take: (event: WindowEvent) => boolean = () => false;
+  #take: (event: PortEvent) => boolean = () => false;
   #layout: ResizeEntry;
   #reported = "";
 
@@ -35,7 +37,8 @@ export class CanvasWindow {
     observer.observe(canvas);
     const { signal } = this.#stop;
     const { document } = page;
-    listenForInput(canvas, (event) => this.#take(event), signal);
+    const take = (event: PortEvent): boolean => this.#take(event);
+    this.input = new CanvasInput(canvas as PageCanvas, take, () => this.poll(), signal);
     const reportVisibility = (): void =>
       void this.#take({ type: document.hidden ? "minimize" : "restore" });
     document.addEventListener("visibilitychange", reportVisibility, { signal });
@@ -48,7 +51,7 @@ export class CanvasWindow {
   }
 
   /** Sends it input as it happens. It returns true for one that it used, which the browser then ignores. */
-  listen(take: (event: WindowEvent) => boolean): void {
+  listen(take: (event: PortEvent) => boolean): void {
     this.#take = take;
   }
 

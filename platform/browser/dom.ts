@@ -3,6 +3,7 @@
  * that imports them, so these stand in; a real element or event fits them.
  */
 
+import type { Modifiers } from "../window/events.ts";
 import type { WindowSize } from "../window/types.ts";
 
 /** An `HTMLCanvasElement`. */
@@ -27,6 +28,38 @@ export interface CanvasElement extends EventTarget {
   focus(options?: { preventScroll?: boolean }): void;
 }
 
+/** The rest of what a real canvas has. */
+export interface PageCanvas extends CanvasElement {
+  readonly style: CanvasElement["style"] & { cursor: string; touchAction: string };
+  after(sibling: TextField): void;
+  getBoundingClientRect(): { readonly left: number; readonly top: number };
+  getRootNode(): { readonly pointerLockElement?: unknown };
+  requestPointerLock?(): Promise<void> | undefined;
+}
+
+/** A `<textarea>`. */
+export interface TextField extends EventTarget {
+  value: string;
+  readonly style: { cssText: string };
+  focus(options: { preventScroll: boolean }): void;
+  remove(): void;
+}
+
+/** An input or composition event. */
+export interface DomTextEvent extends Event {
+  readonly data: string | null;
+  readonly inputType?: string;
+  readonly isComposing?: boolean;
+}
+
+interface DomGamepad {
+  readonly index: number;
+  readonly id: string;
+  readonly mapping: string;
+  readonly buttons: readonly { readonly value: number }[];
+  readonly axes: readonly number[];
+}
+
 export interface DomModifiers extends Event {
   readonly shiftKey: boolean;
   readonly ctrlKey: boolean;
@@ -38,6 +71,7 @@ export interface DomKeyEvent extends DomModifiers {
   readonly code: string;
   readonly key: string;
   readonly repeat: boolean;
+  readonly isComposing: boolean;
 }
 
 /** A mouse, pointer or wheel event. */
@@ -48,6 +82,9 @@ export interface DomMouseEvent extends DomModifiers {
   readonly buttons: number;
   readonly detail: number;
   readonly pointerId: number;
+  readonly pointerType: string;
+  readonly movementX: number;
+  readonly movementY: number;
   readonly deltaX: number;
   readonly deltaY: number;
   readonly deltaMode: number;
@@ -64,7 +101,16 @@ interface Page {
     getContext(contextId: "2d"): { putImageData(image: ImageData, x: number, y: number): void };
     convertToBlob(): Promise<Blob>;
   };
-  readonly document: EventTarget & { readonly hidden: boolean };
+  readonly document: EventTarget & {
+    readonly hidden: boolean;
+    readonly activeElement: unknown;
+    createElement(name: "textarea"): TextField;
+    exitPointerLock(): void;
+  };
+  readonly navigator: {
+    readonly clipboard: { readText(): Promise<string>; writeText(text: string): Promise<void> };
+    getGamepads(): readonly (DomGamepad | null)[];
+  };
   readonly devicePixelRatio: number;
   readonly ResizeObserver: new (report: (entries: ResizeEntry[]) => void) => {
     observe(element: CanvasElement): void;
@@ -76,6 +122,19 @@ interface Page {
 
 /** The browser's `window`. */
 export const page = globalThis as unknown as Page;
+
+/** Gives a function that adds listeners to `target`. They last until `signal` aborts. */
+export function listener(
+  target: EventTarget,
+  signal: AbortSignal,
+): <Dom extends Event>(type: string, listen: (event: Dom) => void) => void {
+  return (type, listen) =>
+    target.addEventListener(type, listen as EventListener, { signal, passive: false });
+}
+
+export function modifiersOf(dom: DomModifiers): Modifiers {
+  return { shift: dom.shiftKey, control: dom.ctrlKey, alt: dom.altKey, meta: dom.metaKey };
+}
 
 /** Waits until the browser wants a frame, which a hidden page never does, or until `signal` aborts. */
 export function nextAnimationFrame(signal: AbortSignal): Promise<void> {

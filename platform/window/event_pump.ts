@@ -1,15 +1,20 @@
 /** Drains SDL's one event queue, translating each event and handing it to its window. */
 
-import type { Modifiers, MouseButton, MouseState, WindowEvent } from "./events.ts";
+import type { Modifiers, MouseButton, MouseState } from "./events.ts";
+import type { PortEvent } from "./input_events.ts";
 import { codeName, keyName, modifiersOf } from "./keys.ts";
 import type { Sdl } from "./sdl.ts";
 import * as abi from "./sdl_abi.ts";
 import { SDL_CONSTANTS as C } from "./sdl_abi.ts";
+import type { SdlInput } from "./sdl_input.ts";
+import type { WindowSize } from "./types.ts";
 
 /** A window, as the pump sees it. */
 export interface EventSink {
   /** The events that the window has not yet handed out. */
-  readonly queue: WindowEvent[];
+  readonly queue: PortEvent[];
+  readonly input: SdlInput;
+  readonly size: WindowSize;
   /** Physical pixels per unit of SDL's window coordinates. */
   readonly pixelRatio: number;
   /** Reads the window's size and state again, and queues an event for what changed. */
@@ -39,6 +44,9 @@ const event = abi.SDL_Event.create();
 const windowEvent = abi.SDL_WindowEvent.view(event.bytes);
 const keyEvent = abi.SDL_KeyboardEvent.view(event.bytes);
 const textEvent = abi.SDL_TextInputEvent.view(event.bytes);
+const editingEvent = abi.SDL_TextEditingEvent.view(event.bytes);
+const longEditingEvent = abi.SDL_TextEditingExtEvent.view(event.bytes);
+const fingerEvent = abi.SDL_TouchFingerEvent.view(event.bytes);
 const motionEvent = abi.SDL_MouseMotionEvent.view(event.bytes);
 const buttonEvent = abi.SDL_MouseButtonEvent.view(event.bytes);
 const wheelEvent = abi.SDL_MouseWheelEvent.view(event.bytes);
@@ -80,6 +88,15 @@ export class EventPump {
         return this.#key(sink);
       case C.SDL_TEXTINPUT:
         return sink && this.#text(sink);
+      case C.SDL_TEXTEDITING:
+        return compose(sink, editingEvent.text);
+      case C.SDL_TEXTEDITING_EXT:
+        compose(sink, Deno.UnsafePointerView.getCString(longEditingEvent.text!));
+        return this.#sdl.SDL_free(longEditingEvent.text);
+      case C.SDL_FINGERDOWN:
+      case C.SDL_FINGERMOTION:
+      case C.SDL_FINGERUP:
+        return this.#finger();
       case C.SDL_MOUSEMOTION:
         return sink && this.#motion(sink);
       case C.SDL_MOUSEBUTTONDOWN:
@@ -97,6 +114,14 @@ export class EventPump {
     const what = windowEvent.event;
     if (what === C.SDL_WINDOWEVENT_CLOSE) requestClose(sink);
     if (sink === this.#dragged && ENDS_DRAG.includes(what)) this.#releaseButtons(0);
+    if (ENDS_DRAG.includes(what)) {
+      sink.input.fingers.endAll();
+      sink.input.setCaptured(false);
+    }
+    if (what === C.SDL_WINDOWEVENT_FOCUS_GAINED) sink.queue.push({ type: "focus" });
+    if (what === C.SDL_WINDOWEVENT_FOCUS_LOST) sink.queue.push({ type: "blur" });
+    if (what === C.SDL_WINDOWEVENT_LEAVE) sink.queue.push({ type: "mouseleave" });
+    if (what === C.SDL_WINDOWEVENT_ENTER) sink.input.showCursor();
     // The pointer does not leave during a drag unless something else took it, and maybe the release.
     if (this.#buttons !== 0 && what === C.SDL_WINDOWEVENT_ENTER) {
       this.#releaseButtons(this.#sdl.SDL_GetGlobalMouseState(null, null));
@@ -126,18 +151,43 @@ export class EventPump {
     sink?.queue.push({ type, code, key, repeat: keyEvent.repeat !== 0, modifiers });
   }
 
-  /** Only the text that follows a press says what the layout made of it, such as Shift+1 as "!". */
-  #text({ queue }: EventSink): void {
+  #text({ queue, input }: EventSink): void {
     const press = queue.at(-1);
-    if (press?.type !== "keydown") return;
-    const key = textEvent.text;
-    queue[queue.length - 1] = { ...press, key };
-    this.#typed.set(press.code, key);
+    const { text } = textEvent;
+    // Only the text that follows a press says what the layout made of it, such as Shift+1 as "!".
+    if (press?.type === "keydown") {
+      queue[queue.length - 1] = { ...press, key: text };
+      this.#typed.set(press.code, text);
+      // X11 gives text for shortcuts too. Windows reports AltGr as Control and Alt.
+      const { meta, control, alt } = press.modifiers;
+      if (meta || (control && !alt)) return;
+    }
+    if (input.takesText) queue.push({ type: "text", text });
+  }
+
+  #finger(): void {
+    const { touchId, fingerId, windowID } = fingerEvent;
+    const sink = this.sinks.get(windowID);
+    // A touchpad reports its fingers too, but they are on no window.
+    if (!sink || this.#sdl.SDL_GetTouchDeviceType(touchId) > C.SDL_TOUCH_DEVICE_DIRECT) return;
+    const { fingers } = sink.input;
+    const finger = `${touchId} ${fingerId}`;
+    const x = fingerEvent.x * sink.size.width;
+    const y = fingerEvent.y * sink.size.height;
+    if (event.type === C.SDL_FINGERDOWN) fingers.start(finger, x, y);
+    else fingers.move(finger, x, y);
+    if (event.type === C.SDL_FINGERUP) fingers.end(finger);
+  }
+
+  /** A captured pointer stays where it was, as on a page. */
+  #place(sink: EventSink | undefined, { x, y }: { x: number; y: number }): void {
+    if (sink?.input.captured) return;
+    this.#mouseX = x;
+    this.#mouseY = y;
   }
 
   #motion(sink: EventSink): void {
-    this.#mouseX = motionEvent.x;
-    this.#mouseY = motionEvent.y;
+    this.#place(sink, motionEvent);
     let deltaX = motionEvent.xrel * sink.pixelRatio;
     let deltaY = motionEvent.yrel * sink.pixelRatio;
     // A gaming mouse reports thousands of times a second; a run of moves becomes one.
@@ -158,8 +208,7 @@ export class EventPump {
     if (type === "mouseup" && !(this.#buttons & bit)) return;
     if (type === "mousedown") this.#dragged = sink;
     this.#buttons = type === "mousedown" ? this.#buttons | bit : this.#buttons & ~bit;
-    this.#mouseX = buttonEvent.x;
-    this.#mouseY = buttonEvent.y;
+    this.#place(sink, buttonEvent);
     sink?.queue.push({ type, button, clicks: buttonEvent.clicks, ...this.#mouseState(sink) });
   }
 
@@ -189,6 +238,10 @@ export class EventPump {
       modifiers: this.#modifiers,
     };
   }
+}
+
+function compose(sink: EventSink | undefined, text: string): void {
+  if (sink?.input.takesText) sink.queue.push({ type: "composition", text });
 }
 
 /** SDL before 2.0.22 follows the last window's close event with a quit; the user asked once. */

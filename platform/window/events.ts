@@ -65,6 +65,8 @@ export interface MouseState {
   readonly buttons: number;
   /** The modifier keys that were held. */
   readonly modifiers: Modifiers;
+  /** If a finger on a touch screen is acting as the mouse: that finger's `id`. */
+  readonly touchId?: number;
 }
 
 /** The mouse moved. */

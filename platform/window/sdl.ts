@@ -20,9 +20,13 @@ export interface Video {
 
 /** SDL's defaults suit a full-screen game that owns its process. */
 const HINTS: Readonly<Record<string, string>> = {
+  SDL_GAMECONTROLLER_USE_BUTTON_LABELS: "0",
+  SDL_IME_SHOW_UI: "1",
+  SDL_IME_SUPPORT_EXTENDED_TEXT: "1",
   SDL_NO_SIGNAL_HANDLERS: "1",
   SDL_QUIT_ON_LAST_WINDOW_CLOSE: "0",
   SDL_MOUSE_FOCUS_CLICKTHROUGH: "1",
+  SDL_TOUCH_MOUSE_EVENTS: "0",
   SDL_VIDEO_ALLOW_SCREENSAVER: "1",
   SDL_VIDEO_EXTERNAL_CONTEXT: "1",
   SDL_VIDEO_MINIMIZE_ON_FOCUS_LOSS: "0",

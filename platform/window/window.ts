@@ -1,9 +1,11 @@
 import { PlatformError } from "../error.ts";
 import { EventPump, type EventSink } from "./event_pump.ts";
 import type { WindowEvent } from "./events.ts";
+import { isWindowEvent, type PortEvent } from "./input_events.ts";
 import { connect, type Connection, GRAPHICS_FLAGS, nativeHandleOf } from "./native.ts";
 import { type Sdl, sdlError, startVideo, type Video } from "./sdl.ts";
 import { SDL_CONSTANTS as C } from "./sdl_abi.ts";
+import { SdlInput } from "./sdl_input.ts";
 import type { NativeWindowHandle, Window, WindowOptions, WindowSize } from "./types.ts";
 
 /** SDL's limit on a window's width and height. */
@@ -62,6 +64,11 @@ export function sdlWindowOf(window: object): SdlWindowAccess | undefined {
   return window instanceof SdlWindow ? window.access : undefined;
 }
 
+/** The input side of a window from {@link openWindow}. */
+export function inputOf(window: Window): SdlInput {
+  return (window as SdlWindow).input;
+}
+
 /** What is needed to call SDL about a window. */
 export interface SdlWindowAccess {
   readonly sdl: Sdl;
@@ -110,7 +117,8 @@ function createWindow(desktop: Desktop, options: WindowOptions): SystemWindow {
 }
 
 class SdlWindow implements Window, EventSink {
-  readonly queue: WindowEvent[] = [];
+  readonly queue: PortEvent[] = [];
+  readonly input: SdlInput;
   readonly access: SdlWindowAccess;
   pixelRatio = 1;
   scale = 1;
@@ -133,6 +141,7 @@ class SdlWindow implements Window, EventSink {
     this.#connection = desktop.connection!;
     this.#window = window;
     this.access = { sdl, pointer: () => this.#open("draw in") };
+    this.input = new SdlInput(sdl, this);
     this.#pump = desktop.pump;
     this.#pump.sinks.set(sdl.SDL_GetWindowID(window), this);
     this.setTitle(title);
@@ -152,6 +161,10 @@ class SdlWindow implements Window, EventSink {
     return this.#window !== null;
   }
 
+  get pointer(): Deno.PointerValue {
+    return this.#window;
+  }
+
   get size(): WindowSize {
     return this.minimized ? NO_SIZE : this.#size;
   }
@@ -162,6 +175,11 @@ class SdlWindow implements Window, EventSink {
   }
 
   poll(): readonly WindowEvent[] {
+    const events = this.pollAll();
+    return (this.input.sift?.(events) ?? events).filter(isWindowEvent);
+  }
+
+  pollAll(): readonly PortEvent[] {
     this.#open("poll");
     const { pixelRatio } = this;
     const { width, height } = this.#size;
@@ -170,7 +188,7 @@ class SdlWindow implements Window, EventSink {
     // Wayland names a window's output only after its first frame; until then SDL assumes the
     // densest. If the first news corrects that guess, ask for the same pixels again.
     if (!this.#hadEvents && this.pixelRatio < pixelRatio) this.setSize(width, height);
-    this.#hadEvents = true;
+    this.#hadEvents ||= this.queue.some(isWindowEvent);
     return this.queue.splice(0);
   }
 
@@ -204,6 +222,7 @@ class SdlWindow implements Window, EventSink {
   close(): void {
     if (this.#window === null) return;
     this.access.onClose?.();
+    this.input.release();
     this.#pump.sinks.delete(this.#sdl.SDL_GetWindowID(this.#window));
     const { system, displayHandle } = this.#nativeHandle;
     if (system === "cocoa") this.#sdl.SDL_Metal_DestroyView(displayHandle);
@@ -243,6 +262,7 @@ class SdlWindow implements Window, EventSink {
   /** Hides the system's window and gives it up, which leaves this one closed. */
   #handOver(): SystemWindow {
     const pointer = this.#open("reopen");
+    this.input.release();
     this.#sdl.SDL_SetWindowFullscreen(pointer, 0);
     this.#sdl.SDL_HideWindow(pointer);
     // What happened to the window so far is no news to its next holder.
