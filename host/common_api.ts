@@ -94,3 +94,4 @@ export { SelectionError, type SelectionErrorCode, type SelectionReport } from ".
 export type { App, AppOptions, Controls, Progress, RunReport } from "./app/types.ts";
 export type { Side } from "./framing.ts";
 export type { DeviceEvent, Frame, Gpu, GpuEvent, GpuOptions, RunOptions } from "./gpu.ts";
+export type * from "./input/types.ts";

@@ -9,8 +9,8 @@ const DEBIAN_TEST_PACKAGES = [
   // Displays, and the tools that drive and photograph them.
   ...["xvfb", "openbox", "weston", "xdotool", "wmctrl", "x11-apps", "x11-utils"],
   "libdecor-0-plugin-1-cairo",
-  // C fixtures: stand-in drivers, struct layouts, drag and drop.
-  ...["gcc", "libc6-dev", "libvulkan-dev", "libsdl2-dev", "libx11-dev"],
+  // C fixtures: stand-in drivers, struct layouts, drag and drop, the cursor.
+  ...["gcc", "libc6-dev", "libvulkan-dev", "libsdl2-dev", "libx11-dev", "libxfixes-dev"],
   // Vulkan validation, and Mesa's OpenGL for the survey.
   ...[
     "vulkan-validationlayers",

@@ -1,6 +1,7 @@
 /** Notes what an app's input shows, in a window or on a page, so that one scenario tests both. */
 
-import type { App, InputEvent } from "../../host/common_api.ts";
+import type { App } from "../../host/common_api.ts";
+import type { InputEvent } from "../../host/input/types.ts";
 
 const TYPES = [
   ...["keydown", "keyup", "mousedown", "mouseup", "mouseleave", "focus", "blur", "capture"],
