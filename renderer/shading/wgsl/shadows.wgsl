@@ -17,7 +17,6 @@ const ROUNDING = 1e-6;
 // In texels.
 const MOST_ROUNDING = 8.0;
 const MOST_SAG = 256.0;
-const MOST_SPREAD = 64.0;
 // How far the filter reaches from a pixel's centre, in pixels.
 const PIXEL_SPREAD = 0.6;
 // A caster within this many pixels of a point does not shadow it. The filter reaches that far, under
@@ -78,7 +77,7 @@ fn receiver_in(map: ShadowMap, is_cascade: bool, towards_light: vec3f, point: Po
     let across = (dx.xy - ray * dx.z) / texel;
     let down = (dy.xy - ray * dy.z) / texel;
     let pixel = sqrt(across * across + down * down);
-    receiver.spread = clamp(PIXEL_SPREAD * pixel, vec2f(1.0), vec2f(MOST_SPREAD));
+    receiver.spread = clamp(PIXEL_SPREAD * pixel, vec2f(1.0), vec2f(map.half_edge / 4.0));
     return receiver;
 }
 
@@ -103,7 +102,7 @@ fn shadow_tap(map: ShadowMap, receiver: Receiver, place: vec2f) -> f32 {
 fn shadow_in_map(index: u32, is_cascade: bool, towards_light: vec3f, point: Point) -> f32 {
     let map = shadow_maps[index];
     let receiver = receiver_in(map, is_cascade, towards_light, point);
-    if !all(abs(receiver.at) < vec2f(map.half_edge)) {
+    if !all(abs(receiver.at) < map.half_edge + receiver.spread) {
         return 0.0;
     }
     return 0.25 * (shadow_tap(map, receiver, vec2f(1.0, 1.0 / 3.0))
