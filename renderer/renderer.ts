@@ -75,6 +75,7 @@ export class Renderer implements Disposable {
       const shape = { width, height, format, samples };
       const state = this.#sync.begin(scene, frame, { view, shape, viewports });
       planFrame(state);
+      this.#resources.textures.flush();
       device.submit((encoder) => state.commands.record(encoder, timestamps));
       this.#sync.commit(state);
     } finally {

@@ -2,6 +2,8 @@
 export type Feature =
   | "timestamp-query"
   | "texture-compression-bc"
+  | "texture-compression-etc2"
+  | "texture-compression-astc"
   | "indirect-first-instance"
   | "float32-filterable"
   | "depth32float-stencil8"
@@ -44,6 +46,8 @@ export type DeviceLimits = Readonly<Record<LimitName, number>>;
 export const FEATURES: readonly Feature[] = [
   "timestamp-query",
   "texture-compression-bc",
+  "texture-compression-etc2",
+  "texture-compression-astc",
   "indirect-first-instance",
   "float32-filterable",
   "depth32float-stencil8",

@@ -104,12 +104,17 @@ export interface TextureCopy {
   readonly toRegion?: Omit<TextureRegion, "width" | "height">;
 }
 
-/** A copy of unpadded rows from a buffer to a colour texture. */
+/** A copy of rows from a buffer to a colour texture. */
 export interface BufferToTextureCopy {
   /** Needs "copy-src". */
   readonly from: BufferHandle;
   /** A multiple of the texel or block size. The default is 0. */
   readonly fromOffset?: number;
+  /**
+   * From the start of one row to the next, as a multiple of 256. By default rows are unpadded, which
+   * takes a copy for each row unless their length is such a multiple.
+   */
+  readonly bytesPerRow?: number;
   /** Needs "copy-dst". */
   readonly to: TextureHandle;
   /** What to fill. */

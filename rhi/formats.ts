@@ -1,6 +1,9 @@
 import type { Feature } from "./capabilities.ts";
 
-/** How a texture stores its texels. The `bc` formats need "texture-compression-bc". */
+/**
+ * How a texture stores its texels. The `bc` formats need "texture-compression-bc", and the `etc2`
+ * and `astc` formats the features of their names.
+ */
 export type TextureFormat =
   | "r8unorm"
   | "r8uint"
@@ -45,7 +48,13 @@ export type TextureFormat =
   | "bc6h-rgb-ufloat"
   | "bc6h-rgb-float"
   | "bc7-rgba-unorm"
-  | "bc7-rgba-unorm-srgb";
+  | "bc7-rgba-unorm-srgb"
+  | "etc2-rgb8unorm"
+  | "etc2-rgb8unorm-srgb"
+  | "etc2-rgba8unorm"
+  | "etc2-rgba8unorm-srgb"
+  | "astc-4x4-unorm"
+  | "astc-4x4-unorm-srgb";
 
 /** What a shader gets when it reads a texture. */
 export type SampleType = "float" | "unfilterable-float" | "depth" | "uint" | "sint";
@@ -98,8 +107,11 @@ function depth(blockBytes: number, rest?: Partial<FormatInfo>): FormatInfo {
   return color("depth", blockBytes, 0, 1, { multisample: true, ...rest });
 }
 
-function compressed(blockBytes: number): FormatInfo {
-  return color("float", blockBytes, 0, 1, { blockEdge: 4, feature: "texture-compression-bc" });
+function compressed(blockBytes: number, family: "bc" | "etc2" | "astc" = "bc"): FormatInfo {
+  return color("float", blockBytes, 0, 1, {
+    blockEdge: 4,
+    feature: `texture-compression-${family}`,
+  });
 }
 
 const STORAGE = { storage: true };
@@ -150,6 +162,12 @@ export const FORMATS: Readonly<Record<TextureFormat, FormatInfo>> = {
   "bc6h-rgb-float": compressed(16),
   "bc7-rgba-unorm": compressed(16),
   "bc7-rgba-unorm-srgb": compressed(16),
+  "etc2-rgb8unorm": compressed(8, "etc2"),
+  "etc2-rgb8unorm-srgb": compressed(8, "etc2"),
+  "etc2-rgba8unorm": compressed(16, "etc2"),
+  "etc2-rgba8unorm-srgb": compressed(16, "etc2"),
+  "astc-4x4-unorm": compressed(16, "astc"),
+  "astc-4x4-unorm-srgb": compressed(16, "astc"),
 };
 
 /** The bytes in one attribute, or undefined for a string that is no {@linkcode VertexFormat}. */

@@ -1,5 +1,5 @@
 import { requireKnown, SceneError } from "./error.ts";
-import { type Sampling, Texture } from "./texture.ts";
+import { type Sampling, type Texture, textureOf } from "./texture.ts";
 
 /** How to sample an image file's texture, and how to stop its load. */
 export interface LoadTextureOptions extends Partial<Sampling> {
@@ -45,5 +45,5 @@ export async function parseTexture(
     throw new SceneError("invalid-value", "Cannot load a texture: give its file as a Uint8Array");
   }
   const { importImage } = await import("./gltf/import_image.ts");
-  return new Texture({ name, ...settings, ...await importImage(bytes, name, signal) });
+  return textureOf(await importImage(bytes, name, signal), { name, ...settings });
 }

@@ -1,6 +1,8 @@
 import { requireChoice, requireKnown, SceneError } from "./error.ts";
 import { isOptions } from "./options.ts";
 import {
+  type DecodedImage,
+  findCompressedImage,
   findImage,
   overwriteRectangle,
   replacePixels,
@@ -61,6 +63,19 @@ export function imageOf(texture: Texture): TextureImage {
   return images.get(texture)!;
 }
 
+/** The key of the option that stands in for a compressed file's `pixels`. */
+const FILE: unique symbol = Symbol("file");
+
+/** A texture of a file's image, which stays compressed if it is. */
+export function textureOf(
+  image: DecodedImage,
+  settings: Omit<TextureOptions, "width" | "height" | "pixels">,
+): Texture {
+  const { width, height, compressed } = image;
+  const contents = compressed ? { [FILE]: image } : { pixels: image.pixels };
+  return new Texture({ ...settings, width, height, ...contents } as TextureOptions);
+}
+
 /** Own and enumerable, so that `new Texture({ ...texture })` finds them. */
 const IMAGE_MEMBERS: PropertyDescriptorMap = Object.fromEntries(
   (["width", "height", "pixels"] as const).map((member) => [member, {
@@ -85,7 +100,7 @@ export class Texture {
   declare readonly width: number;
   /** In pixels. */
   declare readonly height: number;
-  /** RGBA bytes, top row first. */
+  /** RGBA bytes, top row first. Those of a KTX2 file are decoded when they are first read. */
   declare readonly pixels: Uint8Array;
   /** How the bytes encode their values. */
   readonly colorSpace: "srgb" | "linear";
@@ -95,7 +110,8 @@ export class Texture {
   /** Checks the data, and throws a {@link SceneError} that names what is wrong. */
   constructor(options: TextureOptions) {
     const { name = "texture", width, height, pixels, colorSpace = "srgb" } = options;
-    const fault = sizeFault(width, height, pixels);
+    const file = (options as { [FILE]?: DecodedImage })[FILE];
+    const fault = !file && sizeFault(width, height, pixels);
     if (fault) throw new SceneError("invalid-texture", `Cannot create texture "${name}": ${fault}`);
     const { wrapU = "repeat", wrapV = "repeat" } = options;
     const { magFilter = "linear", minFilter = "linear", mipFilter = "linear" } = options;
@@ -109,7 +125,10 @@ export class Texture {
     }
     requireChoice(`the mip filter ${of}`, mipFilter, ["linear", "nearest", "none"]);
     this.name = name;
-    images.set(this, findImage({ width, height, pixels, colorSpace }));
+    const image = file
+      ? findCompressedImage(file, colorSpace)
+      : findImage({ width, height, pixels, colorSpace });
+    images.set(this, image);
     Object.defineProperties(this, IMAGE_MEMBERS);
     this.colorSpace = colorSpace;
     this.sampling = { wrapU, wrapV, magFilter, minFilter, mipFilter };

@@ -21,9 +21,29 @@ export interface Pixels {
   readonly pixels: Uint8Array;
 }
 
+/** How a GPU may be given a compressed image, in blocks of 4x4 texels. */
+export type BlockCodec = "bc7" | "astc" | "etc2" | "etc2Alpha";
+
+/** An image that can become any of the GPUs' compressed formats. */
+export interface CompressedImage {
+  readonly levelCount: number;
+  readonly hasAlpha: boolean;
+  /** Whether ETC2 holds it without loss. Otherwise ASTC does. */
+  readonly isEtc1s: boolean;
+  /** The blocks of each mip level. */
+  transcode(codec: BlockCodec): Uint8Array[];
+}
+
+/** A file's image. If it is compressed, reading `pixels` decodes it, so avoid that. */
+export interface DecodedImage extends Pixels {
+  readonly compressed?: CompressedImage;
+}
+
 /** What a renderer uploads. Its members are always current; only a whole edit changes its size. */
-export interface TextureImage extends Pixels {
+export interface TextureImage extends DecodedImage {
   readonly colorSpace: "srgb" | "linear";
+  /** Any edit ends it. */
+  compressed?: CompressedImage;
 }
 
 /** A rectangle may lie outside an image that a later edit made smaller. */
@@ -44,6 +64,31 @@ export function findImage(wanted: TextureImage): TextureImage {
   markShared(wanted.pixels);
   register(wanted);
   return wanted;
+}
+
+const imagesByFile = new WeakMap<DecodedImage, TextureImage[]>();
+
+/** The image of a compressed file in a colour space. It is found by its array once it has one. */
+export function findCompressedImage(
+  file: DecodedImage,
+  colorSpace: TextureImage["colorSpace"],
+): TextureImage {
+  const siblings = imagesByFile.get(file) ?? [];
+  const known = siblings.find((image) => image.colorSpace === colorSpace);
+  if (known) return known;
+  const { width, height, compressed } = file;
+  const image: TextureImage = {
+    width,
+    height,
+    colorSpace,
+    compressed,
+    get pixels(): Uint8Array {
+      register(Object.defineProperty(image, "pixels", { value: file.pixels, writable: true }));
+      return image.pixels;
+    },
+  };
+  imagesByFile.set(file, [...siblings, image]);
+  return image;
 }
 
 export function replacePixels(image: TextureImage, next: Pixels): void {
@@ -72,7 +117,7 @@ export function overwriteRectangle(
     }
     assign(image, { ...image, pixels });
   }
-  imageEdits.record(image, { x, y, width, height });
+  record(image, { x, y, width, height });
 }
 
 function assign(image: TextureImage, { width, height, pixels }: Pixels): void {
@@ -86,5 +131,10 @@ function register(image: TextureImage): void {
 }
 
 function recordWhole(image: TextureImage): void {
-  imageEdits.record(image, { x: 0, y: 0, width: image.width, height: image.height });
+  record(image, { x: 0, y: 0, width: image.width, height: image.height });
+}
+
+function record(image: TextureImage, edit: TextureRectangle): void {
+  if (image.compressed) image.compressed = undefined;
+  imageEdits.record(image, edit);
 }

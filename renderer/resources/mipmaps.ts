@@ -6,15 +6,21 @@ import { sharedSampler } from "../gpu/samplers.ts";
 import type { Scope } from "../gpu/scope.ts";
 import type { EncoderStep } from "../gpu/steps.ts";
 import code from "./mipmaps.wgsl" with { type: "text" };
+import codeByAlpha from "./mipmaps_by_alpha.wgsl" with { type: "text" };
 
 const label = "mipmap";
 
-const pipelineFor = renderPipeline(label, fullScreen + code, ({ colorFormat }) => (
-  { colors: [{ format: colorFormat! }] }
-));
+const [plainPipeline, pipelineByAlpha] = [code, codeByAlpha].map((code) =>
+  renderPipeline(label, fullScreen + code, ({ colorFormat }) => (
+    { colors: [{ format: colorFormat! }] }
+  ))
+);
 
-/** A step that fills every level of a texture from its first. It is good for as long as `scope`. */
-export function planMipmaps(scope: Scope, handle: TextureHandle): EncoderStep {
+/**
+ * A step that fills every level of a texture from its first. It is good for as long as `scope`.
+ * With `byAlpha`, a colour counts for as much as it shows.
+ */
+export function planMipmaps(scope: Scope, handle: TextureHandle, byAlpha = false): EncoderStep {
   const { format, mipLevels } = scope.device.describeTexture(handle);
   if (mipLevels === 1) return () => {};
   const bilinear = sharedSampler(scope, { label, minFilter: "linear", magFilter: "linear" });
@@ -26,7 +32,7 @@ export function planMipmaps(scope: Scope, handle: TextureHandle): EncoderStep {
     new BindGroup(scope, label, ["fragment"], () => [texture(view), sampler(bilinear)])
   );
   const target = { colorFormat: format, depthFormat: undefined, samples: 1 } as const;
-  const pipeline = pipelineFor(scope, [sources[0]], target);
+  const pipeline = (byAlpha ? pipelineByAlpha : plainPipeline)(scope, [sources[0]], target);
   const groups = sources.map(({ handle }) => handle);
   return (encoder) => {
     groups.forEach((group, level) => {

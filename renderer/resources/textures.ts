@@ -7,12 +7,16 @@ import type {
 } from "../../rhi/mod.ts";
 import { RenderTexture } from "../../scene/render_texture.ts";
 import { imageEdits, imageOf, type Texture, type TextureImage } from "../../scene/texture.ts";
+import type { BlockCodec } from "../../scene/texture_image.ts";
 import { sharedSampler } from "../gpu/samplers.ts";
 import type { Scope } from "../gpu/scope.ts";
 import type { EncoderStep } from "../gpu/steps.ts";
+import { BLOCK_EDGE, blockFormatFor } from "./block_formats.ts";
+import { halve } from "./halve.ts";
 import { planMipmaps } from "./mipmaps.ts";
 import { Residents } from "./residents.ts";
 import { shrink, texelsOf } from "./shrink.ts";
+import { type LevelData, writeEach, writeInBulk } from "./texel_writes.ts";
 
 const ADDRESS_MODES = {
   repeat: "repeat",
@@ -22,6 +26,11 @@ const ADDRESS_MODES = {
 
 /** Keeps sampling on the first level. At 0, a sampler would never use its `minFilter`. */
 const FIRST_LEVEL_ONLY = 0.25;
+
+/** Up to this many texels, the CPU makes mipmaps sooner than their passes could be recorded. */
+const MOST_HALVED_ON_CPU = 128 * 128;
+/** Fewer new images than this are not worth a staging buffer, or mipmaps from the CPU. */
+const LEAST_BULK = 16;
 
 export interface TextureSettings {
   readonly anisotropy: number;
@@ -35,7 +44,11 @@ export interface ImageCopy {
   readonly width: number;
   readonly height: number;
   readonly format: TextureFormat;
-  readonly hasMipmaps: boolean;
+  /** What it is compressed with, if anything. */
+  readonly codec: BlockCodec | undefined;
+  /** How many levels come from the CPU. */
+  readonly writtenLevels: number;
+  readonly drawsMipmaps: boolean;
   /** Fills the other levels from the first. It is kept, so that an edit creates nothing. */
   readonly drawMipmaps: EncoderStep;
 }
@@ -45,6 +58,8 @@ interface Needs {
   readonly name: string;
   readonly isRendered: boolean;
   mipmaps: boolean;
+  /** Whether a material takes its alpha as opacity, so hidden texels must not tint the mipmaps. */
+  byAlpha: boolean;
   warned?: boolean;
 }
 
@@ -52,6 +67,10 @@ interface Needs {
 export class Textures {
   readonly images: Residents<TextureImage, ImageCopy, Rectangle>;
   readonly #needs = new WeakMap<TextureImage, Needs>();
+  readonly #unwritten = new Map<ImageCopy, TextureImage>();
+  readonly #unmipped = new Set<ImageCopy>();
+  /** How often, since the last flush, an image with no copy was acquired. */
+  #arrivals = 0;
 
   constructor(private readonly scope: Scope, private readonly settings: TextureSettings) {
     this.images = new Residents(scope, {
@@ -61,15 +80,25 @@ export class Textures {
     });
   }
 
-  acquire(texture: Texture): void {
+  acquire(texture: Texture, alphaIsOpacity = false): void {
     const image = imageOf(texture);
     const needs = this.#needs.get(image) ??
-      { name: texture.name, isRendered: texture instanceof RenderTexture, mipmaps: false };
+      {
+        name: texture.name,
+        isRendered: texture instanceof RenderTexture,
+        mipmaps: false,
+        byAlpha: false,
+      };
     this.#needs.set(image, needs);
     if (texture.sampling.mipFilter !== "none" && !needs.mipmaps) {
       needs.mipmaps = true;
       this.images.evict(image);
     }
+    if (alphaIsOpacity && !needs.byAlpha && !needs.isRendered) {
+      needs.byAlpha = true;
+      if (needs.mipmaps) this.images.evict(image);
+    }
+    if (!this.images.peek(image)) this.#arrivals++;
     this.images.acquire(image);
   }
 
@@ -100,42 +129,90 @@ export class Textures {
     });
   }
 
+  /** Sends the texels of new copies, and draws the mipmaps of new and edited ones, all together. */
+  flush(): void {
+    this.#arrivals = 0;
+    if (this.#unwritten.size + this.#unmipped.size === 0) return;
+    const { device } = this.scope;
+    const isLive = ({ handle }: ImageCopy): boolean => this.scope.has(handle);
+    const unwritten = [...this.#unwritten].filter(([copy]) => isLive(copy));
+    const write = unwritten.length < LEAST_BULK ? writeEach : writeInBulk;
+    write(device, unwritten.values().flatMap(([copy, image]) => this.#levelsOf(image, copy)));
+    this.#unwritten.clear();
+    const unmipped = [...this.#unmipped].filter(isLive);
+    if (unmipped.length > 0) {
+      device.submit((encoder) => unmipped.forEach((copy) => copy.drawMipmaps(encoder)));
+    }
+    this.#unmipped.clear();
+  }
+
   #upload(image: TextureImage, scope: Scope): ImageCopy {
     const needs = this.#needs.get(image)!;
-    const { name, isRendered, mipmaps } = needs;
+    const { name, isRendered, mipmaps, byAlpha } = needs;
     const whole = texelsOf(image, this.#maxEdge);
     const { width, height } = whole;
-    if (this.#isOversized(image)) this.#warnOfShrinking(image, needs, whole);
-    const mipLevels = mipmaps ? 32 - Math.clz32(width | height) : 1;
-    const format = image.colorSpace === "srgb" ? "rgba8unorm-srgb" : "rgba8unorm";
-    const hasMipmaps = mipLevels > 1;
+    const isOversized = this.#isOversized(image);
+    if (isOversized) this.#warnOfShrinking(image, needs, whole);
+    const blocks = blockFormatFor(scope.device, image, mipmaps);
+    const format = blocks?.format ??
+      (image.colorSpace === "srgb" ? "rgba8unorm-srgb" : "rgba8unorm");
+    const allLevels = blocks ? image.compressed!.levelCount : 32 - Math.clz32(width | height);
+    const mipLevels = mipmaps ? allLevels : 1;
+    const isSmall = !isRendered && !isOversized && width * height <= MOST_HALVED_ON_CPU;
+    const halvesOnCpu = isSmall && this.#arrivals >= LEAST_BULK;
+    const drawsMipmaps = mipLevels > 1 && !blocks && !halvesOnCpu;
     const handle = scope.createTexture({
       label: name,
       width,
       height,
       mipLevels,
       format,
-      usage: hasMipmaps ? ["sampled", "copy-dst", "attachment"] : ["sampled", "copy-dst"],
+      usage: drawsMipmaps ? ["sampled", "copy-dst", "attachment"] : ["sampled", "copy-dst"],
     });
-    const view = scope.createView(handle);
-    const drawMipmaps = planMipmaps(scope, handle);
-    if (!isRendered) {
-      scope.device.writeTexture(handle, this.#bytesOf(image, whole));
-      if (hasMipmaps) scope.device.submit(drawMipmaps);
+    const copy: ImageCopy = {
+      handle,
+      view: scope.createView(handle),
+      width,
+      height,
+      format,
+      codec: blocks?.codec,
+      writtenLevels: drawsMipmaps ? 1 : mipLevels,
+      drawsMipmaps,
+      drawMipmaps: drawsMipmaps ? planMipmaps(scope, handle, byAlpha) : () => {},
+    };
+    if (isRendered) return copy;
+    this.#unwritten.set(copy, image);
+    if (drawsMipmaps) this.#unmipped.add(copy);
+    return copy;
+  }
+
+  /** The levels that the CPU supplies. */
+  #levelsOf(image: TextureImage, copy: ImageCopy): LevelData[] {
+    const { handle: to, width, height, codec, writtenLevels } = copy;
+    if (codec) {
+      return image.compressed!.transcode(codec).slice(0, writtenLevels).map((bytes, mip) => (
+        { to, mip, bytes, rows: Math.ceil(Math.max(1, height >> mip) / BLOCK_EDGE) }
+      ));
     }
-    return { handle, view, width, height, format, hasMipmaps, drawMipmaps };
+    const { byAlpha } = this.#needs.get(image)!;
+    const levels = [{ width, height, pixels: this.#bytesOf(image, { x: 0, y: 0, width, height }) }];
+    while (levels.length < writtenLevels) {
+      levels.push(halve(levels.at(-1)!, image.colorSpace, byAlpha));
+    }
+    return levels.map(({ pixels, height }, mip) => ({ to, mip, bytes: pixels, rows: height }));
   }
 
   #update(image: TextureImage, copy: ImageCopy, edits: readonly Rectangle[] | undefined): boolean {
     const { device } = this.scope;
     const whole = texelsOf(image, this.#maxEdge);
-    if (whole.width !== copy.width || whole.height !== copy.height) return false;
+    if (whole.width !== copy.width || whole.height !== copy.height || copy.codec) return false;
     const edited = edits?.reduce((sum, edit) => sum + edit.width * edit.height, 0) ?? Infinity;
     const areas = edited >= image.width * image.height
       ? [whole]
       : edits!.map((edit) => texelsOf(image, this.#maxEdge, edit));
     for (const area of areas) device.writeTexture(copy.handle, this.#bytesOf(image, area), area);
-    if (copy.hasMipmaps) device.submit(copy.drawMipmaps);
+    if (copy.writtenLevels > 1) writeEach(device, this.#levelsOf(image, copy).slice(1));
+    if (copy.drawsMipmaps) this.#unmipped.add(copy);
     return true;
   }
 

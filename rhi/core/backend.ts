@@ -111,7 +111,7 @@ export interface BackendEncoder {
   copyBuffer(from: Buffer, fromOffset: number, to: Buffer, toOffset: number, size: number): void;
   clearBuffer(buffer: Buffer, offset: number, size: number): void;
   copyTexture(from: Region, to: Region): void;
-  copyBufferToTexture(from: Buffer, offset: number, to: Region): void;
+  copyBufferToTexture(from: Buffer, offset: number, to: Region, bytesPerRow: number): void;
   copyTextureToBuffer(from: Region, to: Buffer, offset: number): void;
   submit(): void;
 }

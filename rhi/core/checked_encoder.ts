@@ -14,7 +14,7 @@ import type { BufferHandle, TextureHandle } from "../handles.ts";
 import type { BackendEncoder } from "./backend.ts";
 import { refuseEnded } from "./binder.ts";
 import { checkRange, checkWords, getBuffer } from "./buffers.ts";
-import { type Action, checkInteger, checkSynchronous, refuse } from "./check.ts";
+import { type Action, checkAligned, checkInteger, checkSynchronous, refuse } from "./check.ts";
 import { CheckedComputePass } from "./compute_pass.ts";
 import { DrawState } from "./draws.ts";
 import type { Registry } from "./registry.ts";
@@ -126,19 +126,25 @@ export class CheckedEncoder implements Encoder {
     this.#backend.copyTexture(source, target);
   }
 
-  copyBufferToTexture({ from, fromOffset = 0, to, region }: BufferToTextureCopy): void {
+  copyBufferToTexture(copy: BufferToTextureCopy): void {
+    const { from, fromOffset = 0, to, region } = copy;
     const action = "copy a buffer to a texture";
     this.#checkOpen(action);
     const buffer = getBuffer(this.#registry, action, from, "copy-src");
     const target = checkColorRegion(action, this.#getTexture(action, to, "copy-dst"), region);
+    const { bytesPerRow = target.rowBytes } = copy;
+    if (copy.bytesPerRow !== undefined) {
+      checkInteger(action, "bytesPerRow", bytesPerRow, target.rowBytes, 2 ** 31);
+      checkAligned(action, "bytesPerRow", bytesPerRow, 256);
+    }
     checkRange(
       action,
       buffer,
       fromOffset,
-      target.rowBytes * target.rows,
+      bytesPerRow * (target.rows - 1) + target.rowBytes,
       target.texture.info.traits.blockBytes,
     );
-    this.#backend.copyBufferToTexture(buffer, fromOffset, target);
+    this.#backend.copyBufferToTexture(buffer, fromOffset, target, bytesPerRow);
   }
 
   copyTextureToBuffer({ from, region, to, toOffset = 0 }: TextureToBufferCopy): void {

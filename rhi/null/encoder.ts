@@ -160,7 +160,7 @@ export class NullEncoder implements BackendEncoder {
     this.#copies.push(() => writeRegion(to, readRegion(from)));
   }
 
-  copyBufferToTexture(from: Buffer, fromOffset: number, to: Region): void {
+  copyBufferToTexture(from: Buffer, fromOffset: number, to: Region, bytesPerRow: number): void {
     const region = plainRegion(to);
     this.#commands.push({
       op: "copyBufferToTexture",
@@ -169,7 +169,7 @@ export class NullEncoder implements BackendEncoder {
       to: to.texture.handle,
       region,
     });
-    this.#copies.push(() => writeRegion(to, bytesOf(from).subarray(fromOffset)));
+    this.#copies.push(() => writeRegion(to, bytesOf(from).subarray(fromOffset), bytesPerRow));
   }
 
   copyTextureToBuffer(from: Region, to: Buffer, toOffset: number): void {

@@ -29,9 +29,9 @@ export function readRegion(region: Region): Uint8Array {
   return data;
 }
 
-export function writeRegion(region: Region, data: Uint8Array): void {
+export function writeRegion(region: Region, data: Uint8Array, pitch = region.rowBytes): void {
   rowsOf(region).forEach((row, index) =>
-    row.set(data.subarray(index * row.length, (index + 1) * row.length))
+    row.set(data.subarray(index * pitch, index * pitch + row.length))
   );
 }
 

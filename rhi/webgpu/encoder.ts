@@ -92,7 +92,11 @@ export class WebGpuEncoder implements BackendEncoder {
     ]);
   }
 
-  copyBufferToTexture(from: Buffer, offset: number, to: Region): void {
+  copyBufferToTexture(from: Buffer, offset: number, to: Region, bytesPerRow: number): void {
+    if (bytesPerRow % ROW_ALIGNMENT === 0) {
+      const bytes = { buffer: native(from), offset, bytesPerRow };
+      return this.encoder.copyBufferToTexture(bytes, texelOrigin(to), [to.width, to.height, 1]);
+    }
     for (const [bytes, texels, size] of unpaddedCopies(from, offset, to)) {
       this.encoder.copyBufferToTexture(bytes, texels, size);
     }

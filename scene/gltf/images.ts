@@ -1,5 +1,5 @@
 import { SceneError } from "../error.ts";
-import type { Pixels } from "../texture_image.ts";
+import type { DecodedImage } from "../texture_image.ts";
 import { leadingText, recognise } from "./container.ts";
 import type { EncodedImage } from "./encoded_image.ts";
 import { LIMITS } from "./limits.ts";
@@ -70,7 +70,7 @@ export function probeImage(bytes: Uint8Array): EncodedImage {
   return { bytes, format, ...header };
 }
 
-export async function decodeImage(image: EncodedImage): Promise<Pixels> {
+export async function decodeImage(image: EncodedImage): Promise<DecodedImage> {
   if (image.format === "KTX2") return (await import("./decoders/basis.ts")).decodeKtx2(image);
   return (await import("./decoders/bitmap.ts")).decodeBitmap(image);
 }

@@ -1,5 +1,5 @@
 import { SceneError } from "../error.ts";
-import type { Pixels } from "../texture_image.ts";
+import type { DecodedImage } from "../texture_image.ts";
 import { decodeImage, probeImage } from "./images.ts";
 import { causeOf, printable } from "./messages.ts";
 
@@ -8,7 +8,7 @@ export async function importImage(
   bytes: Uint8Array,
   name: string,
   signal?: AbortSignal,
-): Promise<Pixels> {
+): Promise<DecodedImage> {
   try {
     signal?.throwIfAborted();
     const image = await decodeImage(probeImage(bytes));

@@ -1,7 +1,7 @@
 import type { TextureMapping } from "../material/built_in.ts";
 import { MAX_UV_SETS } from "../mesh.ts";
-import { type Sampling, Texture, type TextureWrap } from "../texture.ts";
-import type { Pixels } from "../texture_image.ts";
+import { type Sampling, Texture, textureOf, type TextureWrap } from "../texture.ts";
+import type { DecodedImage } from "../texture_image.ts";
 import type { EncodedImage } from "./encoded_image.ts";
 import { decodeImage, probeImage } from "./images.ts";
 import type { Job } from "./job.ts";
@@ -42,7 +42,7 @@ function magentaPlaceholder(): Texture {
 export class TextureLibrary {
   readonly #definitions: ReadonlyMap<ImageSource, number>;
   readonly #files = new Map<string | number, EncodedImage | Error>();
-  readonly #images = new Map<string | number, Pixels | Error>();
+  readonly #images = new Map<string | number, DecodedImage | Error>();
   readonly #textures = new Map<string, Texture>();
   readonly #placeholder = magentaPlaceholder();
 
@@ -101,7 +101,7 @@ export class TextureLibrary {
     } as const;
     const variant = JSON.stringify([key, settings]);
     const texture = this.#textures.get(variant) ??
-      new Texture({ name: label.replace(/^image "(.*)"$/s, "$1"), ...image, ...settings });
+      textureOf(image, { name: label.replace(/^image "(.*)"$/s, "$1"), ...settings });
     this.#textures.set(variant, texture);
     return { texture, ...this.#coordinates(info, label) };
   }

@@ -15,7 +15,7 @@ for (const path of Deno.args) {
 }`;
 
 systemTest(
-  "a bundle needs only its two WebAssembly files, and says when it lacks them",
+  "a bundle needs only its decoders' files, and says when it lacks them",
   async () => {
     using folder = temporaryFolder();
     const at = (name: string) => join(folder.path, name);
@@ -40,7 +40,7 @@ systemTest(
     assert.match(draco, /Draco decoder cannot start.*draco_decoder_gltf.wasm must be readable/);
     assert.match(
       basis,
-      /magenta: the Basis decoder cannot start.*basis_encoder.wasm must be readable/,
+      /magenta: the Basis decoder cannot start.*basis_transcoder.wasm must be readable/,
     );
     assert.equal(meshopt, "loaded");
 

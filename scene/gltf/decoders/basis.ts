@@ -1,65 +1,105 @@
-// The package is named for encoding, but it wraps the whole of Basis Universal.
-import * as wrappers from "npm:ktx2-encoder@0.6.0";
-import type { Pixels } from "../../texture_image.ts";
+import type { BlockCodec, CompressedImage, DecodedImage } from "../../texture_image.ts";
 import type { EncodedImage } from "../encoded_image.ts";
-import { startDecoder } from "./wasm.ts";
+import { type Basis, type Ktx2File, loadBasis } from "./basis_module.ts";
 
-/** The transcoding half of the module, which the package's types leave out. */
-interface Basis {
-  readonly transcoder_texture_format: { readonly cTFRGBA32: { readonly value: number } };
-  readonly KTX2File: new (bytes: Uint8Array) => {
-    isValid(): boolean;
-    startTranscoding(): number;
-    transcodeImage(
-      into: Uint8Array,
-      level: number,
-      layer: number,
-      face: number,
-      format: number,
-      alphaOnly: number,
-      firstChannel: number,
-      secondChannel: number,
-    ): number;
-    close(): void;
-    delete(): void;
+const FORMATS = {
+  rgba: "cTFRGBA32",
+  bc7: "cTFBC7_RGBA",
+  astc: "cTFASTC_4x4_RGBA",
+  etc2: "cTFETC1_RGB",
+  etc2Alpha: "cTFETC2_RGBA",
+} as const;
+
+const DEFAULT_CHANNEL = -1;
+const BLOCK_EDGE = 4;
+
+/** What the latest GPU asked for, and so what the next image is likely to be wanted in. */
+let likelyCodec: BlockCodec = "bc7";
+
+/** An ETC1S or UASTC texture. If a GPU can take its blocks, its pixels are made only on request. */
+export async function decodeKtx2({ bytes, width, height }: EncodedImage): Promise<DecodedImage> {
+  const basis = await loadBasis();
+  if (width % BLOCK_EDGE !== 0 || height % BLOCK_EDGE !== 0) {
+    return { width, height, pixels: transcode(basis, bytes, "rgba", 1)[0] };
+  }
+  // A copy, since a view would keep the whole of a model's file.
+  const compressed = new Ktx2Image(basis, new Uint8Array(bytes));
+  return {
+    width,
+    height,
+    compressed,
+    get pixels(): Uint8Array {
+      return compressed.pixels;
+    },
   };
 }
 
-type Wrapper = new () => { init(options: { wasmUrl: string }): Promise<Basis> };
+class Ktx2Image implements CompressedImage {
+  readonly levelCount: number;
+  readonly hasAlpha: boolean;
+  readonly isEtc1s: boolean;
+  #pixels: Uint8Array | undefined;
+  /** Transcoding during the load finds any damage then, and spares the first frame the work. */
+  #prepared: { codec: BlockCodec; levels: Uint8Array[] } | undefined;
 
-const DEFAULT_CHANNEL = -1;
+  constructor(private readonly basis: Basis, private readonly bytes: Uint8Array) {
+    using file = open(basis, bytes);
+    this.levelCount = file.getLevels();
+    this.hasAlpha = Boolean(file.getHasAlpha());
+    this.isEtc1s = Boolean(file.isETC1S());
+    this.#prepared = { codec: likelyCodec, levels: this.transcode(likelyCodec) };
+  }
 
-/** Its memory only grows, so it is kept no longer than the collector sees fit. */
-let running: WeakRef<Promise<Basis>> | undefined;
+  get pixels(): Uint8Array {
+    this.#prepared = undefined;
+    return this.#pixels ??= transcode(this.basis, this.bytes, "rgba", 1)[0];
+  }
 
-function loadBasis(): Promise<Basis> {
-  // The package exports one or the other, by the platform that it is resolved for.
-  const { NodeBasisEncoder, BrowserBasisEncoder } = wrappers as unknown as Record<string, Wrapper>;
-  const basis = running?.deref() ??
-    startDecoder(
-      "Basis",
-      (wasmUrl) => new (NodeBasisEncoder ?? BrowserBasisEncoder)().init({ wasmUrl }),
-    );
-  running = new WeakRef(basis);
-  return basis;
+  transcode(codec: BlockCodec): Uint8Array[] {
+    const prepared = this.#prepared;
+    this.#prepared = undefined;
+    likelyCodec = codec;
+    if (prepared?.codec === codec) return prepared.levels;
+    return transcode(this.basis, this.bytes, codec, this.levelCount);
+  }
 }
 
-/** Transcodes the largest level of an ETC1S or UASTC texture. */
-export async function decodeKtx2({ bytes, width, height }: EncodedImage): Promise<Pixels> {
-  const basis = await loadBasis();
+function open(basis: Basis, bytes: Uint8Array): Ktx2File & Disposable {
   const file = new basis.KTX2File(bytes);
-  try {
-    if (!file.isValid() || !file.startTranscoding()) {
-      throw new Error("its KTX2 data is damaged, or is not Basis Universal (ETC1S or UASTC)");
-    }
-    const pixels = new Uint8Array(width * height * 4);
-    const format = basis.transcoder_texture_format.cTFRGBA32.value;
-    if (file.transcodeImage(pixels, 0, 0, 0, format, 0, DEFAULT_CHANNEL, DEFAULT_CHANNEL)) {
-      return { width, height, pixels };
-    }
-    throw new Error("its KTX2 data is damaged");
-  } finally {
+  const close = (): void => {
     file.close();
     file.delete();
-  }
+  };
+  if (file.isValid()) return Object.assign(file, { [Symbol.dispose]: close });
+  close();
+  throw new Error("its KTX2 data is damaged, or is not Basis Universal (ETC1S or UASTC)");
+}
+
+function transcode(
+  basis: Basis,
+  bytes: Uint8Array,
+  target: keyof typeof FORMATS,
+  levelCount: number,
+): Uint8Array[] {
+  using file = open(basis, bytes);
+  const damaged = (): never => {
+    throw new Error("its KTX2 data is damaged");
+  };
+  const mostLevels = 32 - Math.clz32(file.getWidth() | file.getHeight());
+  if (levelCount > mostLevels || !file.startTranscoding()) damaged();
+  const format = basis.transcoder_texture_format[FORMATS[target]].value;
+  return Array.from({ length: levelCount }, (_, level) => {
+    const into = new Uint8Array(file.getImageTranscodedSizeInBytes(level, 0, 0, format));
+    const done = file.transcodeImage(
+      into,
+      level,
+      0,
+      0,
+      format,
+      0,
+      DEFAULT_CHANNEL,
+      DEFAULT_CHANNEL,
+    );
+    return done ? into : damaged();
+  });
 }

@@ -1,5 +1,5 @@
 /**
- * How the Draco and Basis decoders find their WebAssembly. Each looks beside its own JavaScript:
+ * How the Draco and Basis decoders find their WebAssembly. Each looks
  * in its npm package, whether that is in Deno's cache, in `node_modules` or in a compiled binary,
  * or else beside the bundle that it has become part of. So whoever bundles Gantry copies
  * {@link WASM_FILES} into the bundle's folder, and no other form of shipping needs anything.
@@ -8,15 +8,18 @@
  */
 import { causeOf, unsupported } from "../messages.ts";
 
-/** Each decoder's file: its npm package, and the folder and name that it has there. */
+const BASIS_FOLDER = "examples/jsm/libs/basis";
+
+/** The decoders' files: each one's npm package, and its folder and name there. */
 export const WASM_FILES = {
   Draco: { package: "draco3dgltf", folder: ".", name: "draco_decoder_gltf.wasm" },
-  Basis: { package: "ktx2-encoder", folder: "dist/basis", name: "basis_encoder.wasm" },
+  Basis: { package: "three", folder: BASIS_FOLDER, name: "basis_transcoder.wasm" },
+  BasisScript: { package: "three", folder: BASIS_FOLDER, name: "basis_transcoder.js" },
 } as const;
 
 /** Starts a decoder. `start` is given the address that its file has beside a bundle. */
 export async function startDecoder<T>(
-  decoder: keyof typeof WASM_FILES,
+  decoder: "Draco" | "Basis",
   start: (besideBundle: string) => Promise<T>,
 ): Promise<T> {
   const { name, package: source } = WASM_FILES[decoder];
@@ -25,9 +28,10 @@ export async function startDecoder<T>(
   } catch (error) {
     // Emscripten wraps the cause in advice for its own developers.
     const cause = causeOf(error).replace(/^Aborted\((.*)\)\. Build with.*/s, "$1");
+    const files = decoder === "Basis" ? `${WASM_FILES.BasisScript.name} and ${name}` : name;
     unsupported(
       `the ${decoder} decoder cannot start (${cause})`,
-      `${name} must be readable in the npm package ${source} or, for a bundle, beside it`,
+      `${files} must be readable in the npm package ${source} or, for a bundle, beside it`,
     );
   }
 }

@@ -1,0 +1,32 @@
+// Draws one mip level from the level above, where alpha is opacity: a colour counts for as much as
+// it shows. halve.ts does the same on the CPU.
+
+@group(0) @binding(0) var larger: texture_2d<f32>;
+@group(0) @binding(1) var bilinear: sampler;
+
+// A texel's colour times its alpha, or nothing outside the image.
+fn showing(at: vec2i) -> vec4f {
+    let inside = clamp(at, vec2i(0), vec2i(textureDimensions(larger)) - 1);
+    let texel = textureLoad(larger, inside, 0);
+    return select(vec4f(0.0), vec4f(texel.rgb * texel.a, texel.a), all(at == inside));
+}
+
+@fragment
+fn fragment_main(in: FullScreen) -> @location(0) vec4f {
+    let plain = textureSampleLevel(larger, bilinear, in.uv, 0.0);
+    let place = in.uv * vec2f(textureDimensions(larger)) - 0.5;
+    let corner = vec2i(floor(place));
+    let share = fract(place);
+    var sum = mix(
+        mix(showing(corner), showing(corner + vec2i(1, 0)), share.x),
+        mix(showing(corner + vec2i(0, 1)), showing(corner + vec2i(1, 1)), share.x),
+        share.y,
+    );
+    // A hidden texel takes the colour of what shows around it, which filtering will mix it with.
+    if sum.a == 0.0 {
+        for (var i = 0; i < 36; i++) {
+            sum += showing(corner + vec2i(i % 6, i / 6) - 2);
+        }
+    }
+    return vec4f(select(plain.rgb, sum.rgb / sum.a, sum.a > 0.0), plain.a);
+}
