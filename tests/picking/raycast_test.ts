@@ -91,6 +91,37 @@ Deno.test("rays pass through lines, points, GPU instances and a mesh that was em
   }
 });
 
+Deno.test("a ray that only touches a mesh's box still hits its border", () => {
+  const scene = new Scene();
+  scene.add(planeMesh(2), material);
+  for (const [x, y] of [[1, 1], [-1, 0], [0, -1]]) assert.ok(scene.raycast(ahead(x, y)));
+});
+
+Deno.test("a ray finds one object of many wherever a change has put it", () => {
+  const scene = new Scene();
+  const tile = planeMesh(0.5);
+  const objects = Array.from({ length: 400 }, (_, x) => {
+    return scene.add(tile, material, { position: [x, 0, 0] });
+  });
+  const lift = (mesh: Mesh, y: number) =>
+    mesh.update({ positions: mesh.positions.map((it, at) => at % 3 === 1 ? it + y : it) });
+  const [first, second] = [planeMesh(0.5), planeMesh(0.5)];
+  const changes: [index: number, y: number, change: (object: Hit["object"]) => void][] = [
+    [20, 9, (object) => object.setPosition(20, 9, 0)],
+    [60, 9, (object) => object.setScale(1, 40, 1)],
+    [100, 9, (object) => object.setMesh(planeMesh(0.5, 20), material)],
+    [140, 0, (object) => object.setMesh(first, material)],
+    [140, 9, () => lift(first, 9)],
+    [180, 0, (object) => object.setMesh(second, material)],
+    [180, 9, () => lift(second, 9)],
+  ];
+  for (const [index, y, change] of changes) {
+    assert.equal(scene.raycast(ahead(index, 9)), undefined);
+    change(objects[index]);
+    assert.ok(scene.raycast(ahead(index, y))?.object === objects[index], `${change}`);
+  }
+});
+
 Deno.test("a ray follows a mesh through more edits than are remembered", () => {
   const scene = new Scene();
   const mesh = planeMesh();
@@ -124,7 +155,7 @@ Deno.test("a hit on a model names its part, wherever the model and its nodes are
 Deno.test("a ray meets each placement of a skinned and morphed mesh in its own pose", async () => {
   const file = new GltfBuilder();
   const quad = file.quad({
-    targets: [{ POSITION: file.accessor(Array(4).fill([0, 0, 1]).flat(), 3) }],
+    targets: [{ POSITION: file.accessor(Array(4).fill([0, 2, 1]).flat(), 3) }],
   });
   Object.assign(quad.attributes!, {
     JOINTS_0: file.accessor(new Uint16Array(16), 4),
@@ -138,13 +169,16 @@ Deno.test("a ray meets each placement of a skinned and morphed mesh in its own p
   const distances = () =>
     [ahead(), ahead(4), ahead(0, 10)].map((ray) => scene.raycast(ray)?.distance);
   assert.deepEqual(distances(), [5, undefined, 5]);
-  posed.setMorphWeight(0, 0.5);
-  assert.deepEqual(distances(), [4.5, undefined, 5]);
+  posed.setMorphWeight(0, 0.25);
+  assert.deepEqual(distances(), [4.75, undefined, 5]);
+  posed.setMorphWeight(0, 2);
+  assert.equal(scene.raycast(ahead(0, 4))?.distance, 3);
+  posed.setMorphWeight(0, 0.25);
   posed.find("Joint")!.setPosition(4, 0, 0);
-  assert.deepEqual(distances(), [undefined, 4.5, 5]);
+  assert.deepEqual(distances(), [undefined, 4.75, 5]);
   // A mirrored joint keeps its faces turned outwards.
   posed.find("Joint")!.setScale(-1, 1, 1);
-  assert.deepEqual(distances(), [undefined, 4.5, 5]);
+  assert.deepEqual(distances(), [undefined, 4.75, 5]);
 });
 
 Deno.test("a wrong ray or option is refused by name", () => {
