@@ -3,6 +3,7 @@
 /** Levels of 255. Engines round the background differently, and their BRDFs differ a little. */
 const NOT_BACKGROUND = 3, OTHER_COLOR = 40, BRIGHTER = 8;
 const MOST_COVERAGE_ERROR = 0.03, MOST_OTHER_COLOR = 0.03, LEAST_LIT = 0.2;
+const MOST_OTHER_SHADE = 0.1;
 
 /** Says what is wrong with a picture, given another of the same scene, if anything is. */
 export type Comparison = (pixels: Uint8Array, reference: Uint8Array) => string | undefined;
@@ -30,6 +31,13 @@ export function colorFault(pixels: Uint8Array, reference: Uint8Array): string | 
   const ofObjects = unlikeness(pixels, reference);
   if (ofObjects <= MOST_OTHER_COLOR) return undefined;
   return `${percent(ofObjects)} of the objects' pixels are unlike the reference's`;
+}
+
+/** Catches missing shadows. Engines filter their edges differently, so more may differ than in colour. */
+export function shadowFault(pixels: Uint8Array, reference: Uint8Array): string | undefined {
+  const ofObjects = unlikeness(pixels, reference);
+  if (ofObjects <= MOST_OTHER_SHADE) return undefined;
+  return `${percent(ofObjects)} of the objects' pixels are shaded unlike the reference's`;
 }
 
 /** Catches point lights that light nothing in view. */

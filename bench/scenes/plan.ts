@@ -1,6 +1,12 @@
 /** Who competes, and in what. */
 import type { Switch, Technique } from "./job.ts";
-import { colorFault, type Comparison, lightingFault, outlineFault } from "./picture.ts";
+import {
+  colorFault,
+  type Comparison,
+  lightingFault,
+  outlineFault,
+  shadowFault,
+} from "./picture.ts";
 import type { StageName } from "./stages/mod.ts";
 
 /** A program, and the mode that it runs in. */
@@ -95,6 +101,20 @@ export const CASES = {
   "cubes": { ...AGAINST_TUNED, stage: "stillCubes" },
   "cubes-moving": { ...AGAINST_TUNED, stage: "movingCubes" },
   "cubes-bulk": { ...AGAINST_TUNED, stage: "cubesMovingInBulk" },
+  "cubes-shadows": {
+    ...REAL,
+    ...CUBES,
+    stage: "shadowedCubes",
+    length: 2,
+    comparisons: [outlineFault, shadowFault],
+  },
+  "city-shadows": {
+    ...REAL,
+    stage: "shadowedCity",
+    count: 50_000,
+    technique: "batched",
+    comparisons: [colorFault],
+  },
   // These stay where they last bobbed to, so only the outline is that of the still cubes.
   "scattered": { ...ALONE, stage: "scatteredCubes", comparisons: [outlineFault] },
   "churn": { ...ALONE, stage: "churningCubes" },

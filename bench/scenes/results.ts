@@ -51,7 +51,7 @@ export function figure(value: number | undefined): string {
 
 function row(name: string, contender: string, cells: string[], picture: string): string {
   const figures = cells.map((cell) => cell.padStart(9)).join("");
-  return `${name.padEnd(13)}${contender.padEnd(17)}${figures}  ${picture}`;
+  return `${name.padEnd(15)}${contender.padEnd(17)}${figures}  ${picture}`;
 }
 
 export const RESULT_HEADING = row(

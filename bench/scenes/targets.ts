@@ -79,6 +79,12 @@ export function judge(results: readonly Result[]): Verdict[] {
     ...(["cubes", "cubes-moving", "large-still", "large-moving"] as const).map((name) =>
       atMost(`${name}: wall time / the floor's`, wallToFloor(name), 1.5)
     ),
+    ...([["cubes-shadows", "cubes-moving"], ["city-shadows", "city"]] as const).flatMap((
+      [name, without],
+    ) => [
+      atMost(`${name}: wall time / without shadows`, wall(name) / wall(without), 2.5),
+      below(`${name}: wall time / the best tuned peer's`, toPeers(wall, name), 1),
+    ]),
     below("scattered: CPU time", cpu("scattered"), 1, "ms"),
     below("churn: CPU time", cpu("churn"), 1, "ms"),
     atMost("out-of-view: wall time / all in view", wall("out-of-view") / wall("large-still"), 0.25),

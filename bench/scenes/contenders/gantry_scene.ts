@@ -54,7 +54,7 @@ export class GantryScene {
       this.#bulk = { list: new NodeList(this.#objects), positions };
     }
     scene.environment = 0;
-    scene.addLight({ type: "directional", ...SUN });
+    scene.addLight({ type: "directional", ...SUN, shadows: stage.shadows !== undefined });
     for (const light of stage.pointLights ?? []) scene.addLight({ type: "point", ...light });
   }
 

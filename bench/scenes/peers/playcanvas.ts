@@ -1,14 +1,33 @@
 /** PlayCanvas. When tuned, it has one layer, and clustered lighting is off. */
 import * as pc from "playcanvas";
 import { compete } from "../contenders/harness.ts";
-import { BACKGROUND, type Lens, SUN } from "../stages/stage.ts";
+import { BACKGROUND, type Lens, SHADOW_MAP_SIZE, type Stage, SUN } from "../stages/stage.ts";
 import { onCanvas } from "./canvas.ts";
 import { TECHNIQUES } from "./playcanvas_techniques.ts";
 
-function addSun(app: pc.AppBase): void {
+/** One map, fitted by hand. Where nothing moves it is drawn once, which no cascades could beat. */
+function shadowSettings({ shadows, allMove }: Stage): object {
+  if (!shadows) return {};
+  const { center, radius } = shadows;
+  const halfExtents = new pc.Vec3(1, 1, 1).normalize().mulScalar(radius);
+  return {
+    castShadows: true,
+    shadowResolution: SHADOW_MAP_SIZE,
+    shadowBounds: new pc.BoundingBox(new pc.Vec3(...center), halfExtents),
+    shadowBias: 0.02,
+    normalOffsetBias: 2 * radius / SHADOW_MAP_SIZE,
+    shadowUpdateMode: allMove ? pc.SHADOWUPDATE_REALTIME : pc.SHADOWUPDATE_THISFRAME,
+  };
+}
+
+function addSun(app: pc.AppBase, stage: Stage): void {
   const sun = new pc.Entity();
   // Its unit of intensity is π lux, and a light shines down its entity's Y axis.
-  sun.addComponent("light", { type: "directional", intensity: SUN.intensity / Math.PI });
+  sun.addComponent("light", {
+    type: "directional",
+    intensity: SUN.intensity / Math.PI,
+    ...shadowSettings(stage),
+  });
   sun.setRotation(new pc.Quat().setFromDirections(pc.Vec3.DOWN, new pc.Vec3(...SUN.direction)));
   app.root.addChild(sun);
 }
@@ -51,7 +70,10 @@ await compete(async (job) => {
     const tuned = job.technique !== "plain";
     if (tuned) app.scene.clusteredLightingEnabled = false;
     const update = add(app, stage);
-    addSun(app);
+    addSun(app, stage);
+    for (const render of stage.shadows ? app.root.findComponents("render") : []) {
+      Object.assign(render, { castShadows: true, receiveShadows: true });
+    }
     const settings = tuned ? { layers: [pc.LAYERID_WORLD], frustumCulling: culls } : {};
     const camera = addCamera(app, stage.lens, settings);
     app.start();

@@ -10,6 +10,7 @@ import {
   scatteredCubes,
   stillCubes,
 } from "./cubes.ts";
+import { shadowedCity, shadowedCubes } from "./shadowed.ts";
 import type { Stage } from "./stage.ts";
 
 export const STAGES = {
@@ -27,6 +28,8 @@ export const STAGES = {
   churningCubes,
   litCubes,
   cubesOutOfView,
+  shadowedCubes,
+  shadowedCity,
 } satisfies Record<string, (count: number) => Stage>;
 
 export type StageName = keyof typeof STAGES;

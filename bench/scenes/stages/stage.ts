@@ -12,6 +12,9 @@ export { bobHeights, phaseOf, SUN } from "../../../host/scenes/cubes_layout.ts";
 /** Gantry's default background, `#0d1724`, in sRGB. */
 export const BACKGROUND = [13 / 255, 23 / 255, 36 / 255] as const;
 
+/** The edge of every contender's shadow maps, which is Gantry's default. */
+export const SHADOW_MAP_SIZE = 2048;
+
 export interface Shape {
   readonly positions: Float32Array<ArrayBuffer>;
   readonly normals: Float32Array<ArrayBuffer>;
@@ -77,6 +80,8 @@ export interface Stage {
   readonly boxSizes?: readonly Vec3[];
   /** Beside the `SUN`, which every stage has. */
   readonly pointLights?: readonly PointLight[];
+  /** Given when the sun casts shadows: the sphere that a peer fits its one map to. */
+  readonly shadows?: { readonly center: Vec3; readonly radius: number };
   readonly lens: Lens;
   pose(seconds: number): Pose;
   /** Whether every object goes to its {@link heightAt} the time, in every frame. */
