@@ -16,6 +16,10 @@ export type {
 } from "../renderer/mod.ts";
 export { RhiError, type RhiErrorCode } from "../rhi/errors.ts";
 export {
+  AnimationClip,
+  type AnimationClipOptions,
+  type AnimationPlayer,
+  type AnimationTrack,
   axisAngle,
   type Bounds,
   boxMesh,
@@ -59,6 +63,8 @@ export {
   type PlacedModel,
   type Placement,
   planeMesh,
+  type Playback,
+  type PlayOptions,
   type ProjectedPoint,
   type Projection,
   quat,
@@ -79,6 +85,7 @@ export {
   srgb,
   standardMaterial,
   type StandardOptions,
+  type StopOptions,
   Texture,
   type TextureOptions,
   type TextureRectangle,

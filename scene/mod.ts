@@ -4,6 +4,13 @@
  *
  * @module
  */
+export {
+  AnimationClip,
+  type AnimationClipOptions,
+  type AnimationTrack,
+  type Interpolation,
+} from "./animation/clip.ts";
+export type { AnimationPlayer, Playback, PlayOptions, StopOptions } from "./animation/player.ts";
 export type { Bounds } from "./bounds.ts";
 export {
   Camera,

@@ -178,10 +178,6 @@ export class StoredObject implements SceneObject, NodeContent, Linkable {
     return this.node()?.isCarried ?? false;
   }
 
-  get isReleased(): boolean {
-    return this.#index === REMOVED;
-  }
-
   setPosition(x: number, y: number, z: number): void {
     if (this.#link !== undefined) {
       return this[TREE_NODE]().setPosition(vectorArguments("a position", x, y, z));
@@ -302,7 +298,7 @@ export class StoredObject implements SceneObject, NodeContent, Linkable {
 
 /** Whether a node of any kind has been taken out of its scene. */
 export function isRemoved(node: SceneNode): boolean {
-  if (node instanceof StoredObject) return node.isReleased;
+  if (node instanceof StoredObject) return node.isRemoved;
   return (node as SceneNode & Linkable)[TREE_NODE]().removed;
 }
 

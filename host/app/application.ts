@@ -106,7 +106,7 @@ export class Application implements App {
       async (frame) => {
         const { device } = gpu;
         const started = performance.now();
-        this.scene.time += frame.delta;
+        this.scene.advance(frame.delta);
         const updating = update?.(frame);
         if (updating instanceof Promise) await updating;
         const updateMs = performance.now() - started;

@@ -82,8 +82,8 @@ export interface App extends AsyncDisposable {
   /** Adds your own GPU work to every frame. Call the result to remove it. */
   addPass(pass: Pass): () => void;
   /**
-   * In each frame, advances the scene's time, calls `update` and draws. It ends with `stop`, the close
-   * button, Escape or Ctrl-C.
+   * In each frame, advances the scene's time and clips, calls `update` and draws. It ends with `stop`,
+   * the close button, Escape or Ctrl-C.
    */
   run(update?: (frame: Frame) => unknown, options?: RunOptions): Promise<RunReport>;
   /** Ends the current run after its current frame. */

@@ -89,7 +89,9 @@ function checkCombination({ flags, model, scene, graphics, views, frames }: Comm
     if (other) wrongCall(`Cannot use --${other} with ${given}: drop one of them.`);
   };
   if (model !== undefined) exclude("a model", ["scene", "count", "moving", "list-gpus"]);
-  else if (flags.has("variant")) wrongCall("--variant needs a model.");
+  for (const flag of ["variant", "animation", "time"] as const) {
+    if (flags.has(flag) && model === undefined) wrongCall(`--${flag} needs a model.`);
+  }
   if (graphics !== "gpu") exclude(`--graphics ${graphics}`, EXCLUDED[graphics]);
   if (flags.has("list-gpus")) exclude("--list-gpus", EXCLUDED.list);
   else if (flags.has("from")) wrongCall("--from needs --list-gpus.");

@@ -6,4 +6,6 @@ export type Content = Pick<Demo, "scene" | "samples" | "update"> & Partial<Demo>
   /** The model that it shows, if it came from a file. */
   readonly model?: Model;
   readonly placed?: PlacedModel;
+  /** While the model plays a clip, all that it passes through. */
+  reach?: Model;
 };

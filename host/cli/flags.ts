@@ -30,6 +30,8 @@ export const FLAGS = {
   "exposure": ["N", "Multiply the light by N (default 1)"],
   "tone-mapping": ["NAME", "neutral (the default), aces or none"],
   "variant": ["NAME", "Show this material variant of the model"],
+  "animation": ["NAME", "Play this clip, by name or index, or none (a window plays the first)"],
+  "time": ["SECONDS", "Start the clip at this time"],
   "scene": ["NAME", "A built-in scene: triangles (the default) or cubes"],
   "count": ["N", `How many cubes, up to ${MAX_COUNT} (default ${DEFAULT_COUNT})`],
   "moving": ["", "Move every cube, and not the camera"],
@@ -56,7 +58,7 @@ ${flags.join("\n")}
 Without --gpu, GANTRY_GPU decides, then the stored choice, then auto.
 
 In the window: drag to orbit, right-drag to pan, scroll to zoom, and drop a .glb or .gltf file to
-open it. F frames the model, C steps through its cameras and V through its material variants, F1
+open it. F frames the model; A, C and V step through its clips, cameras and material variants; F1
 shows the GPU panel, Escape exits.
 
 Exit status: 0, 1 for a failure, 2 for a wrong call.`;

@@ -9,6 +9,7 @@ import { choice, type Flags, numbers } from "./flag_values.ts";
 const DEGREE = Math.PI / 180;
 /** Coordinates and exposures must stay finite on the GPU. */
 const LARGEST = 1e30;
+const NO_FIRST_CLIP = ["animation", "frames", "headless", "self-test"] as const;
 
 /** Angles are in radians. What is undefined is left to the scene or the viewer. */
 export interface Look {
@@ -24,6 +25,12 @@ export interface Look {
   readonly background?: string;
   /** As typed. */
   readonly variant?: string;
+  /** As typed. */
+  readonly animation?: string;
+  /** The second of the clip that the first frame shows. */
+  readonly time?: number;
+  /** Whether a window plays a model's first clip, since none is named and no frames are counted. */
+  readonly playsFirstClip?: boolean;
 }
 
 export function parseLook(flags: Flags): Look {
@@ -53,6 +60,8 @@ export function parseLook(flags: Flags): Look {
     "a factor of at least 0, such as 1.5",
     ([it]) => it >= 0 && it < LARGEST,
   );
+  const seconds = "seconds of at least 0, such as 1.5";
+  const time = numbers(flags, "time", 1, seconds, ([it]) => it >= 0 && it < LARGEST);
   if (eye && orbit) wrongCall("Cannot use --orbit with --eye: drop one of them.");
   if (eye && target && eye.every((value, axis) => value === target[axis])) {
     wrongCall("Cannot look from --eye at a --target in the same place: move one of them.");
@@ -67,5 +76,8 @@ export function parseLook(flags: Flags): Look {
     environment: flags.get("environment"),
     background: flags.get("background"),
     variant: flags.get("variant"),
+    animation: flags.get("animation"),
+    time: time?.[0],
+    playsFirstClip: !NO_FIRST_CLIP.some((flag) => flags.has(flag)),
   };
 }

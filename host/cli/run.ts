@@ -58,6 +58,7 @@ async function tick(command: Command, start: () => AbortSignal): Promise<RunRepo
   const signal = start();
   for (let index = 0; index < (command.frames ?? 1) && !signal.aborted; index++) {
     const started = performance.now();
+    if (index > 0) content.scene.advance(STEP);
     content.update(index * STEP);
     content.scene.snapshot();
     const endedMs = performance.now();

@@ -1,7 +1,13 @@
 /** Lights a model for viewing. */
 
 import { boundsCenter, boundsExtent } from "../../scene/bounds.ts";
-import { type Bounds, type LightOptions, type Model, Scene } from "../../scene/mod.ts";
+import {
+  AnimationClip,
+  type Bounds,
+  type LightOptions,
+  type Model,
+  Scene,
+} from "../../scene/mod.ts";
 import { length, subtract } from "../../scene/vector.ts";
 import type { Content } from "./content.ts";
 
@@ -20,9 +26,19 @@ export function stageModel(model: Model, mayDim = true): Content {
     ...light,
     intensity: (light.intensity ?? 1) * dimming,
   }));
+  const animations = model.animations?.map((clip) => dimmed(clip, dimming));
   const scene = new Scene();
-  const placed = scene.addModel({ ...model, lights });
+  const placed = scene.addModel({ ...model, lights, animations });
   return { scene, bounds, model, placed, samples: 4, update(): void {} };
+}
+
+function dimmed(clip: AnimationClip, dimming: number): AnimationClip {
+  if (dimming === 1) return clip;
+  const tracks = clip.tracks.map((track) => {
+    if (track.property !== "intensity") return track;
+    return { ...track, values: Array.from(track.values, (value) => value * dimming) };
+  });
+  return new AnimationClip({ ...clip, tracks });
 }
 
 /** Roughly how brightly a light shines on a model as a whole. */

@@ -56,6 +56,9 @@ export class Subject {
       for (const warning of model.warnings) logToStderr(`Warning: ${printable(warning)}`);
       const content = stageModel(model, !(await surroundingsOf(look)).environmentMap);
       if (look.variant !== undefined) content.placed!.variant = variantMeant(model, look.variant);
+      if ((look.animation ?? look.time) !== undefined) {
+        (await import("./playing.ts")).playNamed(content, look);
+      }
       return content;
     }, look);
   }

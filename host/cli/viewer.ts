@@ -8,6 +8,7 @@ import { NEAR } from "../framing.ts";
 import { pause } from "../loop/frame_clock.ts";
 import type { Content } from "./content.ts";
 import type { Look } from "./look.ts";
+import { play } from "./playing.ts";
 import { Subject } from "./subject.ts";
 import { tileViews } from "./tiling.ts";
 
@@ -20,7 +21,7 @@ export class Viewer {
   #loading: Subject | undefined;
   /** Which of the content's cameras is in use; -1 for none. */
   #cameraIndex = -1;
-  /** A built-in scene steers the camera until the user does. */
+  /** A built-in scene, or a model's own camera, steers the camera until the user does. */
   #followsContent = true;
   /** That of the first subject, which dropped files take on. */
   #look: Look = {};
@@ -40,17 +41,16 @@ export class Viewer {
     const content = await subject.loaded;
     this.#loading = undefined;
     app.scene = content.scene;
+    this.#playFirstClip(content, subject.look);
     this.#arrange(content);
-    app.on(
-      "drop",
-      ({ path }) => this.#open(Subject.model(path, { ...this.#look, variant: undefined })),
-    );
+    app.on("drop", ({ path }) => this.#open(Subject.model(path, lookOfDropped(this.#look))));
     app.on("mousedown", () => this.#followsContent = false);
     app.on("wheel", () => this.#followsContent = false);
     app.on("keydown", ({ key, code, repeat, modifiers }) => {
       if (repeat || modifiers.control || modifiers.alt || modifiers.meta) return;
       const shortcut = shortcutOf({ key, code });
       if (shortcut === "f") this.#frame();
+      if (shortcut === "a") this.#nextClip();
       if (shortcut === "c") this.#nextCamera();
       if (shortcut === "v") this.#nextVariant();
     });
@@ -61,7 +61,10 @@ export class Viewer {
     const content = this.#content;
     this.app.progress = this.#loading?.progress;
     content?.update(seconds);
-    if (content?.camera && this.#followsContent) this.#copyCamera(content.camera);
+    const camera = this.#cameraIndex < 0
+      ? content?.camera
+      : content?.placed?.cameras[this.#cameraIndex];
+    if (camera && this.#followsContent) this.#copyCamera(camera);
   }
 
   /** Gives up a load that is under way. */
@@ -87,6 +90,7 @@ export class Viewer {
     try {
       const content = await subject.loaded;
       if (this.#loading !== subject) return;
+      this.#playFirstClip(content, subject.look);
       await this.app.replaceScene(content.scene);
       this.#arrange(content);
       this.app.notify(`Opened ${subject.name}`);
@@ -128,17 +132,34 @@ export class Viewer {
     this.#cameraIndex = -1;
     app.camera.projection = this.#withLens(this.#ownProjection);
     app.views = tileViews(app.camera, this.viewCount);
-    app.fit(this.#content?.model ?? this.#content?.bounds);
+    app.fit(this.#content?.reach ?? this.#content?.model ?? this.#content?.bounds);
   }
 
   /** After the last of the model's cameras comes the framed view again. */
   #nextCamera(): void {
-    const cameras = this.#content?.model?.cameras ?? [];
+    const cameras = this.#content?.placed?.cameras ?? [];
     const index = this.#cameraIndex + 1;
     if (cameras.length === 0) return this.app.notify("This scene has no cameras of its own.");
     if (index === cameras.length) return this.#frame();
     this.#lookThrough(cameras[this.#cameraIndex = index]);
+    this.#followsContent = true;
     this.app.notify(`Camera ${index + 1} of ${cameras.length}`);
+  }
+
+  #playFirstClip(content: Content, { playsFirstClip, time }: Look): void {
+    const clip = content.placed?.animations[0];
+    if (clip && playsFirstClip && this.app.gpu.window) play(content, clip, time);
+  }
+
+  /** After the last of the model's clips comes its default pose again. */
+  #nextClip(): void {
+    const content = this.#content;
+    if (!content?.placed?.animations.length) return this.app.notify("This scene has no clips.");
+    const { animations, playbacks } = content.placed;
+    const index = animations.indexOf(playbacks[0]?.clip) + 1;
+    const clip = animations.at(index);
+    play(content, clip);
+    this.app.notify(clip ? `Clip ${printable(clip.name) || index}` : "Default pose");
   }
 
   /** After the last of the model's variants come its default materials again. */
@@ -152,14 +173,14 @@ export class Viewer {
 
   /** The controls then turn around a point straight ahead, as far off as the content is. */
   #lookThrough(camera: Camera): void {
-    const { position, rotation } = camera;
+    const { worldPosition: position, worldRotation: rotation } = camera;
     const bounds = this.#content?.bounds;
     this.#copyCamera(camera);
     const distance = (bounds && length(subtract(boundsCenter(bounds), position))) || 1;
     this.app.controls.target = add(position, scale(rotationBasis(rotation)[2], -distance));
   }
 
-  #copyCamera({ position, rotation, projection }: Camera): void {
+  #copyCamera({ worldPosition: position, worldRotation: rotation, projection }: Camera): void {
     Object.assign(this.app.camera, { position, rotation, projection: this.#withLens(projection) });
   }
 
@@ -167,4 +188,10 @@ export class Viewer {
     const { fovY } = this.#look;
     return fovY && projection.type === "perspective" ? { ...projection, fovY } : projection;
   }
+}
+
+/** A dropped file takes on the flags, except those that name a part of the first model. */
+function lookOfDropped(look: Look): Look {
+  const playsFirstClip = look.animation?.toLowerCase() !== "none";
+  return { ...look, variant: undefined, animation: undefined, time: undefined, playsFirstClip };
 }

@@ -1,3 +1,4 @@
+import { mappingRows } from "../material/mapping.ts";
 import { bindingsOf, Material, materialEdits } from "../material/material.ts";
 import { type Changes, refuseProperty, type Target } from "./targets.ts";
 
@@ -92,14 +93,4 @@ export class MaterialTarget implements Target {
     Object.assign(this.material, { alphaCutoff });
     materialEdits.record(this.material);
   }
-}
-
-function mappingRows(
-  offset: readonly number[],
-  rotation: number,
-  [x, y]: readonly number[],
-): [u: number[], v: number[]] {
-  const cos = Math.cos(rotation);
-  const sin = Math.sin(rotation);
-  return [[cos * x, sin * y, offset[0]], [-sin * x, cos * y, offset[1]]];
 }

@@ -175,7 +175,10 @@ export class StoredPlayback<Binding extends Layer> implements Playback {
 
   /** One that had ended can then end again. */
   #seek(seconds: number): void {
-    this.#place(seconds);
+    const { duration } = this.clip;
+    // Seeking to the very end shows it, even in a loop, and though a file's times are 32-bit floats.
+    if (Math.fround(seconds) === Math.fround(duration)) this.#time = duration;
+    else this.#place(seconds);
     this.#ended = false;
     if (this.#outcome === undefined || this.isLeaving) return;
     this.#outcome = undefined;

@@ -85,9 +85,8 @@ export class Destinations {
     const fault = (cause: string): string => `is for ${quote(pointer)}, which ${cause}`;
     if (!list) return fault("Gantry cannot animate");
     if (!/^\d+$/.test(number) || !valueAt(this.from.json, `${list}/${number}`)) {
-      return list === "nodes"
-        ? `is for node ${quote(number).replaceAll('"', "")}, which is missing`
-        : fault("is missing");
+      if (list !== "nodes") return fault("is missing");
+      return /^-?\d+$/.test(number) ? `is for node ${number}, which is missing` : "names no node";
     }
     return this.#within(list, Number(number), path) ?? fault("Gantry cannot animate");
   }

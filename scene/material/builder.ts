@@ -1,7 +1,7 @@
 import { SceneError } from "../error.ts";
 import { Texture } from "../texture.ts";
 import * as graph from "./graph.ts";
-import type { TextureMapping } from "./mapping.ts";
+import { mappingRows, type TextureMapping } from "./mapping.ts";
 import { Material, materialWarnings, type SurfaceOptions } from "./material.ts";
 import type { GraphNode } from "./node.ts";
 import { MaterialProgram, type MetallicRoughnessGraph, type UnlitGraph } from "./program.ts";
@@ -51,11 +51,8 @@ export class MaterialBuilder {
     this.#structure += ` ${slot}=${name}${uvSet}`;
     let at = graph.uv(uvSet);
     if (offset || rotation || scale) {
-      const [x, y] = scale ?? [1, 1];
-      const cos = Math.cos(rotation ?? 0);
-      const sin = Math.sin(rotation ?? 0);
-      this.#transforms[`${slot}U`] = [cos * x, sin * y, offset?.[0] ?? 0];
-      this.#transforms[`${slot}V`] = [-sin * x, cos * y, offset?.[1] ?? 0];
+      const rows = mappingRows(offset ?? [0, 0], rotation ?? 0, scale ?? [1, 1]);
+      [this.#transforms[`${slot}U`], this.#transforms[`${slot}V`]] = rows;
       this.#structure += "*";
       const point = graph.combine(3, at, 1);
       const u = graph.dot(point, graph.parameter(`${slot}U`, [1, 0, 0]));

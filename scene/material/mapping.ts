@@ -13,3 +13,14 @@ export interface TextureMapping {
   /** Multiplies the UVs first. */
   readonly scale?: readonly [number, number];
 }
+
+/** The two parameters that hold a texture's transform: the rows that give U and V. */
+export function mappingRows(
+  offset: readonly number[],
+  rotation: number,
+  [x, y]: readonly number[],
+): [u: number[], v: number[]] {
+  const cos = Math.cos(rotation);
+  const sin = Math.sin(rotation);
+  return [[cos * x, sin * y, offset[0]], [-sin * x, cos * y, offset[1]]];
+}
