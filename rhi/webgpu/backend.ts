@@ -110,19 +110,24 @@ export class WebGpuBackend implements Backend {
       padded.set(data);
       data = padded;
     }
-    const write = (): void => this.queue.writeBuffer(native(buffer), offset, data);
-    this.#memory.upload(() => `write to ${buffer}`, data.length, write);
+    const write = (first: number, words: number): void => {
+      const part = words * 4 === data.length ? data : data.subarray(first * 4, (first + words) * 4);
+      this.queue.writeBuffer(native(buffer), offset + first * 4, part);
+    };
+    this.#memory.upload(() => `write to ${buffer}`, data.length / 4, 4, write);
   }
 
   writeTexture(region: Region, data: Uint8Array): void {
     const { texture, width, height, rowBytes, rows } = region;
-    const write = (): void =>
-      this.queue.writeTexture(texelOrigin(region), data, rowBytes, [width, height, 1]);
-    this.#memory.upload(
-      () => `write to ${texture}`,
-      alignUp(rowBytes, ROW_ALIGNMENT) * rows,
-      write,
-    );
+    // A row of a compressed format is several texels high.
+    const rowHeight = Math.ceil(height / rows);
+    const write = (first: number, count: number): void => {
+      const top = first * rowHeight;
+      const origin = texelOrigin({ ...region, y: region.y + top });
+      const size = [width, Math.min(count * rowHeight, height - top), 1];
+      this.queue.writeTexture(origin, data.subarray(first * rowBytes), rowBytes, size);
+    };
+    this.#memory.upload(() => `write to ${texture}`, rows, alignUp(rowBytes, ROW_ALIGNMENT), write);
   }
 
   async readBuffer(buffer: Resource<"buffer">, offset: number, size: number): Promise<Uint8Array> {

@@ -35,7 +35,7 @@ export class BufferPool {
     if (index < 0) return undefined;
     const { buffer } = this.#spares[index];
     const clear = (): void => this.#queue.writeBuffer(buffer, 0, ZEROS.subarray(0, bytes));
-    this.#memory.upload("create a buffer", bytes, clear);
+    this.#memory.upload("create a buffer", 1, bytes, clear);
     this.#spares.splice(index, 1);
     return buffer;
   }

@@ -8,6 +8,9 @@ const TRIAL_BYTES = 4 * 2 ** 20;
 /** No allocation takes less. */
 const SMALLEST_BYTES = 256;
 
+/** Writes `count` of an upload's rows, starting with row `first`. */
+type WriteRows = (first: number, count: number) => void;
+
 /**
  * Keeps a full GPU from costing the device. wgpu refuses a buffer or a texture that does not fit,
  * but gives the device up if it cannot stage an upload. So the room for an upload is tried first.
@@ -37,8 +40,26 @@ export class Memory {
     return attempt();
   }
 
-  /** Runs an upload of so many bytes, or throws "out-of-memory" and writes nothing. */
-  upload(action: Action, bytes: number, write: () => void): void {
+  /**
+   * Uploads `rows` of `rowBytes` each, or throws "out-of-memory". If there is no room to stage them
+   * all, they go a few at a time: a GPU that is nearly full still has gaps in its blocks.
+   */
+  upload(action: Action, rows: number, rowBytes: number, write: WriteRows): void {
+    const bytes = rows * rowBytes;
+    const rowsPerPiece = Math.max(1, Math.floor(TRIAL_BYTES / rowBytes));
+    try {
+      return this.#stage(action, bytes, () => write(0, rows));
+    } catch (error) {
+      if (!isOutOfMemory(error) || this.#monitor.lost || rows <= rowsPerPiece) throw error;
+      if (!this.#hasRoom(TRIAL_BYTES)) throw error;
+    }
+    for (let first = 0; first < rows; first += rowsPerPiece) {
+      const count = Math.min(rowsPerPiece, rows - first);
+      this.#stage(action, count * rowBytes, () => write(first, count));
+    }
+  }
+
+  #stage(action: Action, bytes: number, write: () => void): void {
     const needed = Math.max(bytes, SMALLEST_BYTES);
     if (this.#monitor.immediate && needed > this.#vouchedBytes) {
       this.#tryRoom(action, needed);
@@ -49,6 +70,15 @@ export class Memory {
     this.#vouchedBytes -= needed;
     // This may submit. Inside the guard, the loss that it met would hide the write's own error.
     this.#queue.noteUpload(bytes);
+  }
+
+  #hasRoom(bytes: number): boolean {
+    try {
+      this.#tryRoom("try the room", bytes);
+      return true;
+    } catch {
+      return false;
+    }
   }
 
   #tryRoom(action: Action, bytes: number): void {
