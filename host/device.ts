@@ -16,9 +16,10 @@
 
 import { HeldDevice } from "../platform/gpu/held_device.ts";
 import { GpuPicker } from "../platform/gpu/picker.ts";
+import { openRawWindow } from "../platform/gpu/raw_window.ts";
 import type { GpuConfig, SurfaceTarget } from "../platform/gpu/types.ts";
 import { type WindowCanvas, windowCanvas } from "../platform/gpu/window_canvas.ts";
-import { openWindow, type Window, type WindowOptions } from "../platform/window/mod.ts";
+import type { Window, WindowOptions } from "../platform/window/mod.ts";
 import type { SelectionReport } from "../select/mod.ts";
 import { resolveGpuPreference, withPreferenceSource } from "./gpu_preference.ts";
 import { polledInput } from "./input/polled.ts";
@@ -37,7 +38,10 @@ export interface DeviceOptions extends GpuConfig {
   readonly target?: SurfaceTarget;
 }
 
-/** An open device. Disposal destroys it and closes the window that was opened for it. */
+/**
+ * An open device. Disposal ends its use, resolves its `lost`, and closes the window that was opened
+ * for it. Leave `device.destroy()` to that: a window's device is kept for the next `openDevice`.
+ */
 export interface OpenDevice extends Disposable {
   /** The device, with the features and limits that were asked for. */
   readonly device: GPUDevice;
@@ -85,31 +89,28 @@ export function openDevice(
  */
 export function openDevice(options?: DeviceOptions): Promise<OpenDevice>;
 export async function openDevice(options: DeviceOptions = {}): Promise<OpenDevice> {
+  const { window, target, ...rest } = options;
   const preference = resolveGpuPreference(options.gpu);
-  let window: Window | undefined;
-  const open = (): Window =>
-    window = openWindow({ title: "Gantry", width: 1600, height: 900, ...Object(options.window) });
+  const config = { ...rest, gpu: preference.gpu };
   try {
-    const picker = new GpuPicker<SurfaceTarget>(
-      { ...options, gpu: preference.gpu },
-      options.target ?? (options.window ? open : undefined),
-    );
-    const picked = await picker.open();
-    const { device, adapter, selection, canvas, window: target } = picked;
-    const held = new HeldDevice(picked);
-    return {
-      device,
-      adapter,
-      selection,
-      window,
-      input: window && polledInput(window),
-      canvas: canvas && target &&
-        windowCanvas(canvas, target, device.limits.maxTextureDimension2D!),
-      safeWait: window && (() => held.waitSafely()),
-      [Symbol.dispose]: () => held.close(window),
-    };
+    if (target || !window) return await openOn(target, config);
+    const defaults = { title: "Gantry", width: 1600, height: 900 };
+    const opened = await openRawWindow(config, { ...defaults, ...Object(window) });
+    return { ...opened, input: polledInput(opened.window) };
   } catch (error) {
-    window?.close();
     throw withPreferenceSource(error, preference);
   }
+}
+
+async function openOn(target: SurfaceTarget | undefined, config: GpuConfig): Promise<OpenDevice> {
+  const picked = await new GpuPicker(config, target).open();
+  const { device, adapter, selection, canvas } = picked;
+  const held = new HeldDevice(picked);
+  return {
+    device,
+    adapter,
+    selection,
+    canvas: canvas && target && windowCanvas(canvas, target, device.limits.maxTextureDimension2D!),
+    [Symbol.dispose]: () => held.destroy(),
+  };
 }

@@ -3,6 +3,7 @@
 import { collectGarbage } from "../../platform/collect_garbage.ts";
 import { freeOldDevices, HeldDevice } from "../../platform/gpu/held_device.ts";
 import { GpuPicker, replaceWindow } from "../../platform/gpu/picker.ts";
+import { Spares } from "../../platform/gpu/spares.ts";
 import type { GpuConfig, PickedGpu, RecoverOptions } from "../../platform/gpu/types.ts";
 import { openWindow, type Window, type WindowSize } from "../../platform/window/mod.ts";
 import { reopenWindow } from "../../platform/window/window.ts";
@@ -15,21 +16,13 @@ import { OffscreenSurface } from "./offscreen_surface.ts";
 import type { GpuOptions } from "./options.ts";
 import { BEST_EFFORT, checkedSize, type Link, type Pacer, type Source } from "./source.ts";
 
-/** Each spare holds a block of GPU memory and a swapchain. */
-const MOST_SPARES = 4;
-
-/**
- * Deno never frees a device that has had a window. So a closed source keeps both, hidden and empty,
- * for the next one with the same config. The oldest comes first.
- */
-const spares: PickedSource[] = [];
-
 /** The machine's GPUs as a source of devices. Nothing is opened yet. */
 export function pickedSource(options: GpuOptions): Source {
   return PickedSource.for(options);
 }
 
 class PickedSource implements Source {
+  static readonly #spares = new Spares<PickedSource>((spare) => spare.#discard());
   readonly runtime = DENO_RUNTIME;
   selection!: SelectionReport;
   /** The config as text. Undefined once the adapter is no longer the one that the config chose. */
@@ -46,8 +39,7 @@ class PickedSource implements Source {
     const preference = resolveGpuPreference(options.gpu);
     const config = configOf(options, preference.gpu);
     const key = options.window ? JSON.stringify(config) : undefined;
-    const index = spares.findLastIndex((spare) => spare.#key === key);
-    const source = index < 0 ? new PickedSource(config, key) : spares.splice(index, 1)[0];
+    const source = PickedSource.#spares.take(key) ?? new PickedSource(config, key);
     source.#options = options;
     source.#preference = preference;
     return source;
@@ -75,6 +67,7 @@ class PickedSource implements Source {
   async recover(options: RecoverOptions): Promise<Link> {
     const old = this.#held!;
     await freeOldDevices();
+    await old.freeCard();
     const picked = await this.#picker.recover(options);
     old.detach(this.#hold(picked));
     if (picked.change) this.#key = undefined;
@@ -98,8 +91,7 @@ class PickedSource implements Source {
     const hidden = window && this.#held!.vacate(window, this.#windowSize());
     if (!hidden) return this.#discard();
     this.#window = hidden;
-    spares.push(this);
-    if (spares.length > MOST_SPARES) spares.shift()!.#discard();
+    PickedSource.#spares.keep(this.#key!, this);
   }
 
   /** Leaves a device that still works for another adapter's. */

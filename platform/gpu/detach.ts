@@ -34,6 +34,17 @@ export function resetSurface(surface: Deno.UnsafeWindowSurface, device: GPUDevic
 }
 
 /**
+ * Only on DX12: drops the swapchain of a lost device, as wgpu does when it has failed to resize one.
+ * `helper` is any working DX12 device. On Vulkan this would give one device's objects to another.
+ */
+export function dropLostSwapchain(surface: Deno.UnsafeWindowSurface, helper: GPUDevice): void {
+  withContext(surface, helper, (context) => {
+    if (hasFrameAcquired(surface)) configure(context, helper);
+    configure(context, helper);
+  });
+}
+
+/**
  * Closes a window as far as its holder can tell, and leaves its surface with no device and a swapchain
  * of `size`. Gives the hidden window, to close or to use again; undefined if it was closed.
  */

@@ -1,7 +1,9 @@
 import { collectGarbage } from "../collect_garbage.ts";
 import type { Window, WindowSize } from "../window/types.ts";
-import { detach, vacateWindow } from "./detach.ts";
+import { detach, dropLostSwapchain, vacateWindow } from "./detach.ts";
+import { currentInstance, requestAdapter } from "./pin.ts";
 import { SafeWait } from "./safe_wait.ts";
+import { rulesOf } from "./surface_rules.ts";
 import type { PickedGpu } from "./types.ts";
 
 /**
@@ -49,6 +51,20 @@ export class HeldDevice {
   /** Makes its surface let go of it: by itself while it works, or else with a successor's help. */
   detach(helper: HeldDevice = this): void {
     if (this.#surface && helper.#device) detach(this.#surface, helper.#device);
+  }
+
+  /** After a loss, drops its swapchains if they would keep its card from being opened again. */
+  async freeCard(): Promise<void> {
+    if (!this.#surface || !rulesOf(this.#surface).lostSwapchainsBlockCard) return;
+    // Every Windows has a software adapter.
+    const pin = { instance: currentInstance()!, steering: {} };
+    const adapter = await requestAdapter(pin, "dx12", { forceFallbackAdapter: true });
+    const helper = await adapter?.requestDevice().catch(() => undefined);
+    if (!helper) return;
+    for (const surface of [this.#surface, this.#safeWait.surface]) {
+      if (surface) dropLostSwapchain(surface, helper);
+    }
+    helper.destroy();
   }
 
   /** Takes its window off the screen. Gives the hidden window, if the two can be used again. */

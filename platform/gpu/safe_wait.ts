@@ -14,6 +14,11 @@ export class SafeWait {
   #window: Window | undefined;
   #surface: Deno.UnsafeWindowSurface | undefined;
 
+  /** The hidden window's surface, once there has been a wait. */
+  get surface(): Deno.UnsafeWindowSurface | undefined {
+    return this.#surface;
+  }
+
   /** Blocks until the GPU is idle or lost. False unless it is sure that the GPU is idle. */
   wait(device: GPUDevice): boolean {
     this.#window ??= openWindow({ title: "", width: 1, height: 1, hidden: true });

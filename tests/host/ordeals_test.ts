@@ -63,9 +63,11 @@ systemTest("what does not fit is refused with its size, and what was there stays
   assert.ok(meshes.bytesNeeded >= 32 * 9 * 200_000 * 4);
 });
 
-systemTest("a buffer that fits, with no room to stage its data, costs no device", async () => {
+systemTest("data with no room to be staged goes in pieces, or is refused at no cost", async () => {
   using machine = await pretendMachine({ ...DISCRETE, memoryCapMb: 200 });
-  const { refused, read, live } = await undergo(machine, undefined, "upload with no room");
+  const seen = await undergo(machine, undefined, "upload with no room");
+  const { wordsAt, inPieces, refused, read, live } = seen;
+  assert.deepEqual(inPieces, [...wordsAt, ...wordsAt]);
   assert.deepEqual([refused.code, refused.bytesNeeded], ["out-of-memory", 100 * MB]);
   assert.deepEqual({ read, live }, { read: [1, 2, 3, 4], live: 1 });
 });
@@ -123,14 +125,28 @@ systemTest("a program's own error is what its user sees", async () => {
 systemTest("opening and closing in turn holds no more and more", async () => {
   await using display = await startDisplay(SCREEN);
   using machine = await pretendMachine(DISCRETE);
-  for (const where of [display, undefined]) {
-    const [, second, , , last] = await undergo(machine, where, "open and close");
+  for (const [where, kind] of [[display, "app"], [undefined, "app"], [display, "raw"]] as const) {
+    const [, second, , , last] = await undergo(machine, where, "open and close", kind);
     assert.deepEqual(last, second);
     assert.equal(last.devices, 1);
   }
-  // A raw device is destroyed, not used again, and Deno keeps its empty shell.
-  const [, second, , , last] = await undergo(machine, display, "open and close", "raw");
-  assert.deepEqual([last.megabytes, last.descriptors], [second.megabytes, second.descriptors]);
+});
+
+systemTest("a raw device that is used again keeps nothing of its last holder", async () => {
+  await using display = await startDisplay({ ...SCREEN, windowManager: true });
+  using machine = await pretendMachine(DISCRETE);
+  for (const [firstEnds, devices] of [["disposed", 1], ["destroyed", 2]] as const) {
+    machine.clearLog();
+    await using child = start(machine, display, "reopen raw", firstEnds);
+    const { wrongSize, ...seen } = JSON.parse(await child.waitForLine(/^\{/));
+    assert.deepEqual(seen, { reason: "destroyed", heard: ["second handler"] });
+    assert.match(wrongSize, /of 0x900/);
+    await display.waitForScreenshot(
+      ({ width, data }) => width === 80 && data.subarray(-4).join() === "0,255,0,255",
+      await display.waitForWindow("second"),
+    );
+    assert.equal(machine.log({ role: "app", event: "device" }).length, devices);
+  }
 });
 
 systemTest("a window that is used again is as good as new", async () => {

@@ -110,6 +110,22 @@ systemTest("an app on DX12 is resized many times on one device", async () => {
   assert.ok(system.count("app rebuild") >= 8);
 });
 
+systemTest("a DX12 card is opened again after a loss, though its window had frames", async () => {
+  await using display = await startDisplay();
+  using machine = await pretendMachine(DISCRETE);
+  using system = pc(GEFORCE, WARP);
+  const drivers = { VK_DRIVER_FILES: machine.env.VK_DRIVER_FILES };
+  const { env, denoFlags } = system.options({ ...display.env, ...drivers });
+  await using puppet = new Puppet({ window: true }, env, denoFlags);
+  // A readback gives the device a second swapchain, for the safe wait.
+  await puppet.picture();
+  machine.lose(DISCRETE);
+  assert.equal((await puppet.settled(1)).adapter, GEFORCE.name);
+  machine.faultSurface(DISCRETE, "acquire", "device-lost");
+  assert.equal((await puppet.settled(2)).adapter, GEFORCE.name);
+  await puppet.finish();
+});
+
 systemTest("a canvas on DX12 is resized while its program holds the last view", async () => {
   await using display = await startDisplay();
   using system = pc(GEFORCE);

@@ -416,10 +416,11 @@ static VkResult CreateSwapchainKHR(VkDevice device, const VkSwapchainCreateInfoK
 
 static VkResult AcquireNextImageKHR(VkDevice handle, VkSwapchainKHR swapchain, uint64_t timeout,
                                     VkSemaphore semaphore, VkFence fence, uint32_t *index) {
-  const Object *device = find(handle);
+  Object *device = find(handle);
   if (device->lost) return VK_ERROR_DEVICE_LOST;
   if (device->surface_lost) return VK_ERROR_SURFACE_LOST_KHR;
   VkResult fault = passing_fault(device->gpu, "acquire") ?: take_trigger(device->gpu, "acquire");
+  if (fault == VK_ERROR_DEVICE_LOST) lose(device);
   if (fault) return note(device->gpu, "acquire-fault"), fault;
   return real_AcquireNextImageKHR(handle, swapchain, timeout, semaphore, fence, index);
 }

@@ -80,7 +80,12 @@ interface LogEntry {
 
 /** By `VkPhysicalDeviceType`. */
 const TYPES = ["unknown", "integrated", "discrete", "virtual", "cpu"] as const;
-const SURFACE_FAULTS = { outdated: -1000001004, lost: -1000000000, timeout: 2 } as const;
+const SURFACE_FAULTS = {
+  outdated: -1000001004,
+  lost: -1000000000,
+  timeout: 2,
+  "device-lost": -4,
+} as const;
 
 export const DISCRETE: Gpu = gpu("discrete", "GeForce RTX 4090", 0x10de, 0x2684, "discrete");
 export const RADEON: Gpu = gpu("radeon", "Radeon RX 6800 XT", 0x1002, 0x73bf, "discrete");

@@ -3,6 +3,12 @@
 import { type Call, log, setting, wrap } from "./process.ts";
 import type { Card } from "./setting.ts";
 
+/** Windows fills these in. */
+export const hooks = {
+  isWithheld: (_card: Card): boolean => false,
+  onDevice(_card: Card, _adapter: GPUAdapter, _device: GPUDevice): void {},
+};
+
 const API = setting.os === "darwin" ? "metal" : "dx12";
 const FXC_MESSAGE = "Internal error in ShaderStages(FRAGMENT) shader: FXC D3DCompile error: " +
   "shader(9,5): warning X3570: gradient instruction used in a loop\n" +
@@ -10,7 +16,7 @@ const FXC_MESSAGE = "Internal error in ShaderStages(FRAGMENT) shader: FXC D3DCom
 
 /** wgpu sorts by class, and keeps the system's order within one. */
 function cardFor(options: GPURequestAdapterOptions): Card | undefined {
-  const cards = setting.cards.filter(({ noD3d12 }) => !noD3d12);
+  const cards = setting.cards.filter((card) => !card.noD3d12 && !hooks.isWithheld(card));
   if (options.forceFallbackAdapter) return cards.find((card) => card.class === "cpu");
   if (!options.powerPreference) return cards[0];
   const order = options.powerPreference === "low-power"
@@ -39,9 +45,11 @@ wrap(GPU.prototype, "requestAdapter", (request) => async (options = {}) => {
     isFallbackAdapter: card.class === "cpu",
   };
   Object.defineProperty(adapter, "info", { value: info });
-  if (card.refusesShaders) {
-    wrap(adapter, "requestDevice", (open) => (needs) => open(needs).then(refuseShaders));
-  }
+  wrap(adapter, "requestDevice", (open) => async (needs) => {
+    const device = await open(needs);
+    hooks.onDevice(card, adapter, device);
+    return card.refusesShaders ? refuseShaders(device) : device;
+  });
   return adapter;
 });
 

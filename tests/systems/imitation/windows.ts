@@ -1,5 +1,6 @@
 /** What DX12 does that Vulkan does not, and a DXGI that lists the cards. */
 
+import { hooks } from "./adapters.ts";
 import { addressOf, type Call, log, NATIVE, nativeFunction, setting, wrap } from "./process.ts";
 import type { Card } from "./setting.ts";
 import { onRebuild } from "./window_system.ts";
@@ -15,6 +16,7 @@ const parts = new WeakMap<object, { token: object; swapchain: Swapchain }>();
 class Swapchain {
   isAcquired = false;
   isBroken = false;
+  owner: Direct3dDevice | undefined;
   #watched: WeakRef<object>[] = [];
 
   watch<Part extends object>(part: Part): Part {
@@ -60,6 +62,49 @@ wrap(Deno.UnsafeWindowSurface.prototype, "present", (present, surface) => {
   return present;
 });
 onRebuild.push((surface) => swapchainOf(surface).rebuild());
+
+/** Once one is removed, its card gives no other for as long as anything refers to it. */
+interface Direct3dDevice {
+  readonly card: Card;
+  /** Lives as long as the WebGPU device or its adapter. */
+  readonly reference: WeakRef<object>;
+  isRemoved: boolean;
+  swapchains: number;
+}
+
+const direct3dDevices: Direct3dDevice[] = [];
+const direct3dOf = new WeakMap<object, { token: object; direct3d: Direct3dDevice }>();
+
+function watchForRemoval(direct3d: Direct3dDevice, lost: Promise<GPUDeviceLostInfo>): void {
+  lost.then(({ reason }) => direct3d.isRemoved = reason !== "destroyed");
+}
+
+hooks.onDevice = (card, adapter, device) => {
+  const { token, reference } = unused.pop()!;
+  const direct3d = { card, reference, isRemoved: false, swapchains: 0 };
+  direct3dDevices.push(direct3d);
+  for (const holder of [adapter, device]) direct3dOf.set(holder, { token, direct3d });
+  watchForRemoval(direct3d, device.lost);
+};
+hooks.isWithheld = (card) =>
+  direct3dDevices.some((each) =>
+    each.card === card && each.isRemoved && (each.swapchains > 0 || each.reference.deref())
+  );
+wrap(GPUCanvasContext.prototype, "configure", (configure, context) => (configuration) => {
+  const swapchain = swapchainOf((context as GPUCanvasContext).canvas);
+  const { direct3d } = direct3dOf.get(configuration.device)!;
+  const { owner, isAcquired } = swapchain;
+  if (!owner) {
+    swapchain.owner = direct3d;
+    direct3d.swapchains++;
+  } else if (owner.isRemoved && !direct3d.isRemoved && !isAcquired) {
+    // `ResizeBuffers` fails, and wgpu lets go of the swapchain.
+    swapchain.owner = undefined;
+    owner.swapchains--;
+    return;
+  }
+  configure(configuration);
+});
 
 const E_FAIL = 0x8000_4005 | 0;
 const RELEASE = 2;
