@@ -21,7 +21,9 @@ async function importGraph(root: string, files: readonly string[]): Promise<Impo
   const base = pathToFileURL(join(root, "/")).href;
   const entry = join(folder.path, "all.ts");
   await Deno.writeTextFile(entry, files.map((file) => `import "${base}${file}";\n`).join(""));
-  const args = ["info", "--json", "--no-npm", "--no-lock", `--config=${ROOT}deno.json`, entry];
+  const args = ["info", "--json", "--no-npm", "--no-lock", `--config=${ROOT}deno.json`];
+  // Deno would take a Windows path's drive for the scheme of a URL.
+  args.push(pathToFileURL(entry).href);
   const modules: ModuleInfo[] = JSON.parse(await runTool(Deno.execPath(), { args })).modules;
   return Object.fromEntries(files.map((file) => {
     const { dependencies = [] } = modules.find(({ specifier }) => specifier === base + file)!;

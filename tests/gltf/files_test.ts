@@ -18,7 +18,8 @@ function write(folder: string, name: string, bytes: Uint8Array): string {
 systemTest("a buffer is found however exporters spell its URI", async () => {
   const spellings = [
     ["data%20%E2%9D%A4.bin", "data ❤.bin"],
-    ["data ❤ #1?.bin", "data ❤ #1?.bin"],
+    // Windows allows no question mark in a name.
+    new Array(2).fill(Deno.build.os === "windows" ? "data ❤ #1.bin" : "data ❤ #1?.bin"),
     ["100%.bin", "100%.bin"],
     ["a%20b.bin", "a%20b.bin"],
     [".\\parts\\box.bin", "parts/box.bin"],

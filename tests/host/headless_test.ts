@@ -4,6 +4,7 @@ import config from "../../deno.json" with { type: "json" };
 import { assert } from "../support/assert.ts";
 import { boxFile, boxGlb, GltfBuilder } from "../support/gltf.ts";
 import { assertImagesMatch, compareImages, pixelAt, readPng } from "../support/image.ts";
+import { needLinux } from "../support/left_out.ts";
 import { systemTest } from "../support/needs.ts";
 import { ROOT, run, runDeno, temporaryFolder, waitFor } from "../support/process.ts";
 import { DISCRETE, pretendMachine, SOFTWARE } from "../support/stand_in/mod.ts";
@@ -43,6 +44,7 @@ systemTest("the triangles are drawn off screen, and the log names the fallback",
 });
 
 systemTest("with no display a run says so, and writes its frame where it was typed", async () => {
+  needLinux("a session without a display");
   using typedIn = temporaryFolder();
   await Deno.writeFile(join(typedIn.path, "my box.GLB"), boxGlb());
   const env = { INIT_CWD: typedIn.path };
@@ -75,6 +77,7 @@ systemTest("a stored choice is used until it is forgotten", async () => {
 });
 
 systemTest("--graphics none and null load no window system and no driver", async () => {
+  needLinux("the dynamic linker's log");
   const native = /libSDL|libvulkan|libEGL|libGL|_dri\.so/;
   const libraries = async (...args: string[]): Promise<string> => {
     // The dynamic linker names each library that the process ever loads.
@@ -130,6 +133,7 @@ systemTest("four views each frame the model from a direction of their own", asyn
 systemTest(
   "a model under its own daylight is not burnt out, and its text is harmless",
   async () => {
+    needLinux("control characters in a file's name");
     using folder = temporaryFolder();
     const file = boxFile([0.2, 0.2, 0.2, 1]), name = "KHR_lights_punctual";
     file.json.extensions = file.extension(name, {

@@ -6,6 +6,7 @@ import { replaceFile } from "../../platform/replace_file.ts";
 import { PERMISSION_FLAGS } from "../../tools/deno.ts";
 import { assert } from "../support/assert.ts";
 import { readPng } from "../support/image.ts";
+import { needLinux } from "../support/left_out.ts";
 import { systemTest } from "../support/needs.ts";
 import { ROOT, run, temporaryFolder } from "../support/process.ts";
 import { assertFails, gantry } from "./harness.ts";
@@ -49,6 +50,7 @@ systemTest("a write that fails keeps the old file and leaves no other", async ()
 });
 
 systemTest("a replaced file keeps its mode and its links", () => {
+  needLinux("links and modes");
   using folder = temporaryFolder();
   const [file, link] = ["file", "link"].map((name) => join(folder.path, name));
   replaceFile(file, "first");

@@ -105,14 +105,18 @@ test("a bundle finds SDL2.dll beside it, and says where to put one", async (desk
   assert.ok(centreIs(await readPng(desktop.path("out.png")), 1));
 });
 
-standInTest("the list has every card, under both Vulkan and DX12", async (desktop) => {
+standInTest("the list has every card under Vulkan, and DXGI's card under DX12", async (desktop) => {
   using machine = await pretendMachine(INTEGRATED, DISCRETE, RADEON);
   const { stdout } = await desktop.gantry(["--list-gpus", "--json"], { drivers: machine.env });
   const { adapters }: SelectionReport = JSON.parse(stdout);
-  for (const api of ["vulkan", "dx12"]) {
-    const vendors = adapters.filter((entry) => entry.api === api).map(({ vendorId }) => vendorId);
-    assert.deepEqual(vendors.sort((a, b) => a - b), [0x1002, 0x10de, 0x8086], api);
-  }
+  const under = (api: string) => adapters.filter((entry) => entry.api === api);
+  const vendors = under("vulkan").map(({ vendorId }) => vendorId);
+  assert.deepEqual(vendors.sort((a, b) => a - b), [0x1002, 0x10de, 0x8086]);
+  // Wine's DXGI knows only one card. Only DXGI tells a driver's version in four parts.
+  const [card] = under("dx12");
+  assert.deepEqual([card.vendorId, card.class], [DISCRETE.vendorId, "discrete"]);
+  assert.match(card.driver!, /^\d+(\.\d+){3}$/);
+  assert.ok(card.memoryBytes! > 0);
 });
 
 standInTest("a hybrid laptop draws on the GPU that the mode asks for", async (desktop) => {
