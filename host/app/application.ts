@@ -5,7 +5,13 @@ import type { Pass, View } from "../../renderer/mod.ts";
 import type { Leak } from "../../rhi/mod.ts";
 import { isOutOfMemory } from "../../rhi/out_of_memory.ts";
 import { ShaderRefusedError } from "../../rhi/shader_refused.ts";
-import { type Bounds, type Camera, type Model, Scene } from "../../scene/mod.ts";
+import {
+  type Bounds,
+  type Camera,
+  type Model,
+  type RaycastOptions,
+  Scene,
+} from "../../scene/mod.ts";
 import { printable } from "../../select/text.ts";
 import { viewerCamera } from "../framing.ts";
 import { Hud } from "../hud/hud.ts";
@@ -16,6 +22,7 @@ import { type EventOf, Listeners } from "../loop/listeners.ts";
 import type { DeviceEvent, Frame, GpuEvent, RunOptions } from "../loop/types.ts";
 import { checkedSize } from "../sources/source.ts";
 import { AppRenderer, type Picture } from "./app_renderer.ts";
+import { type PickHit, pickIn, type Place } from "./pick.ts";
 import { causeOfRefusal } from "./refused_shader.ts";
 import { type FrameCost, RunMeter } from "./run_meter.ts";
 import type { App, Progress, RunReport, ViewerOptions } from "./types.ts";
@@ -134,6 +141,18 @@ export class Application implements App {
 
   fit(subject: Bounds | Model | undefined = this.scene.bounds()): void {
     if (subject) this.controls.fit(subject, this.views, this.#size());
+  }
+
+  pick(
+    x: number | Place,
+    y?: number | RaycastOptions,
+    options?: RaycastOptions,
+  ): PickHit | undefined {
+    const pickAt = (place: Place, options: RaycastOptions = {}): PickHit | undefined =>
+      pickIn(this.scene, this.views, this.#size(), place, options);
+    if (typeof x === "object") return pickAt(x, y as RaycastOptions | undefined);
+    const scale = this.gpu.screen?.scale ?? 1;
+    return pickAt({ x: x * scale, y: (y as number) * scale }, options);
   }
 
   async replaceScene(scene: Scene): Promise<void> {

@@ -1,12 +1,14 @@
+import type { MouseState } from "../../platform/window/events.ts";
 import type { Pass, View } from "../../renderer/mod.ts";
 import type { Leak } from "../../rhi/mod.ts";
-import type { Bounds, Camera, Model, Scene, Vec3 } from "../../scene/mod.ts";
+import type { Bounds, Camera, Model, RaycastOptions, Scene, Vec3 } from "../../scene/mod.ts";
 import type { Progress } from "../hud/progress.ts";
-import type { Input } from "../input/types.ts";
+import type { Input, Pointer } from "../input/types.ts";
 import type { Frame, Gpu, GpuEvent, RunOptions } from "../loop/types.ts";
 import type { GpuOptions } from "../sources/options.ts";
+import type { PickHit } from "./pick.ts";
 
-export type { Progress };
+export type { PickHit, Progress };
 
 /** How to open an {@link App}. */
 export interface AppOptions extends Omit<GpuOptions, "window"> {
@@ -93,6 +95,10 @@ export interface App extends AsyncDisposable {
    * framed more closely, by its vertices, as it stands when it is added and not moved.
    */
   fit(subject?: Bounds | Model): void;
+  /** What shows at a place, in logical pixels from the frame's top left. It waits for no GPU. */
+  pick(x: number, y: number, options?: RaycastOptions): PickHit | undefined;
+  /** What shows under a mouse event or the pointer, which hold physical pixels. */
+  pick(pointer: MouseState | Pointer, options?: RaycastOptions): PickHit | undefined;
   /**
    * Uploads another scene and draws it from then on. If it does not fit, this rejects with an
    * "out-of-memory" `RhiError` that says how much it needs, and the old one stays.
