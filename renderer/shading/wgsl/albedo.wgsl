@@ -57,7 +57,14 @@ fn albedo_of(fresnel: Fresnel, lobe: LobeAlbedo) -> vec3f {
 
 // A rough surface's lobe leans from the mirrored direction towards its normal.
 fn lobe_direction(normal: vec3f, towards_eye: vec3f, alpha: f32) -> vec3f {
-    return normalize(mix(reflect(-towards_eye, normal), normal, alpha * alpha));
+    return normalize(mix(reflect(-towards_eye, normal), normal, saturate(1.4 * alpha * alpha)));
+}
+
+// The environment is blurred for lobes that are seen head on. At a slant a lobe is as tall, but
+// narrower by the cosine, so a smaller round one stands in for it.
+fn lobe_radiance(normal: vec3f, towards_eye: vec3f, alpha: f32) -> vec3f {
+    let smaller = alpha * mix(mix(0.2, 1.0, alpha), 1.0, abs(dot(normal, towards_eye)));
+    return environment_radiance(lobe_direction(normal, towards_eye, smaller), sqrt(smaller));
 }
 
 fn brightest(color: vec3f) -> f32 {

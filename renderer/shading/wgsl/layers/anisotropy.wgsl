@@ -22,7 +22,15 @@ fn prepare_anisotropy(shading: ptr<function, Shading>, point: Point, surface: Su
     let alpha = (*shading).alpha;
     let alphas = vec2f(mix(alpha, 1.0, strength * strength), alpha);
     anisotropy = Anisotropy(mat3x3f(cross(across, normal), across, normal), alphas);
-    (*shading).alpha = sqrt(0.5 * dot(alphas, alphas));
+    (*shading).alpha = sqrt(dot(alphas * alphas, vec2f(0.47, 0.53)));
+}
+
+// Stretching the surface and the eye's ray together until the lobe is round leaves the masking as it
+// was. That lobe's albedo is within 5% of this one's.
+fn gloss_albedo(shading: Shading) -> LobeAlbedo {
+    let sideways = (shading.towards_eye * anisotropy.axes).xy * anisotropy.alphas / shading.alpha;
+    let stretched = lobe_albedo(normalize(vec3f(sideways, shading.n_dot_v)).z, shading.alpha);
+    return LobeAlbedo(stretched.once, lobe_albedo(shading.n_dot_v, shading.alpha).weight);
 }
 
 fn gloss_lobe(shading: Shading, towards_light: vec3f, halfway: vec3f) -> f32 {

@@ -32,6 +32,5 @@ fn clearcoat_direct(shading: Shading, towards_light: vec3f) -> vec3f {
 
 fn clearcoat_ambient(shading: Shading) -> vec3f {
     let alpha = clearcoat.roughness * clearcoat.roughness;
-    let direction = lobe_direction(clearcoat.normal, shading.towards_eye, alpha);
-    return clearcoat.albedo * environment_radiance(direction, clearcoat.roughness);
+    return clearcoat.albedo * lobe_radiance(clearcoat.normal, shading.towards_eye, alpha);
 }

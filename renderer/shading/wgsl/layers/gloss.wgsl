@@ -8,7 +8,7 @@ struct Gloss {
 var<private> gloss: Gloss;
 
 fn prepare_gloss(shading: ptr<function, Shading>, point: Point, surface: Surface) {
-    let lobe = lobe_albedo((*shading).n_dot_v, (*shading).alpha);
+    let lobe = gloss_albedo(*shading);
     let dielectric = with_bounces((*shading).dielectric, lobe);
     let metal = with_bounces((*shading).metal, lobe);
     let metallic = saturate(surface.metallic);

@@ -1,10 +1,13 @@
 // The shape of the gloss when it is equally rough in every direction.
 
+fn gloss_albedo(shading: Shading) -> LobeAlbedo {
+    return lobe_albedo(shading.n_dot_v, shading.alpha);
+}
+
 fn gloss_lobe(shading: Shading, towards_light: vec3f, halfway: vec3f) -> f32 {
     return ggx_lobe(shading.alpha, shading.normal, shading.n_dot_v, towards_light, halfway);
 }
 
 fn gloss_radiance(shading: Shading) -> vec3f {
-    let direction = lobe_direction(shading.normal, shading.towards_eye, shading.alpha);
-    return environment_radiance(direction, shading.roughness);
+    return lobe_radiance(shading.normal, shading.towards_eye, shading.alpha);
 }
