@@ -18,12 +18,12 @@ const MODEL: SourceKind = { code: "invalid-model", wanted: "a .glb or .gltf file
  * ```
  */
 export async function loadModel(source: string | URL, options: LoadOptions = {}): Promise<Model> {
-  const { signal, onProgress } = options;
+  const { signal, onProgress, approximate } = options;
   onProgress?.({ stage: "reading", fraction: 0 });
   const { bytes, name, folder } = await readSource(source, MODEL, signal);
   const readFile = async (relative: string): Promise<Uint8Array> =>
     await readOrdinaryFile(await findFile(folder, relative), signal);
-  return await parseModel(bytes, { name, readFile, signal, onProgress });
+  return await parseModel(bytes, { name, readFile, signal, onProgress, approximate });
 }
 
 /** Models made on Windows or macOS may spell a name in another case or Unicode form. */

@@ -96,7 +96,7 @@ async function makeSheet(folder: string, output: string, size: number): Promise<
     const column = index % columns;
     console.log(printable(`row ${row + 1}, column ${column + 1}: ${relative(folder, path)}`));
     try {
-      const model = await loadModel(path);
+      const model = await loadModel(path, { approximate: true });
       for (const warning of model.warnings) console.warn(`  ${warning}`);
       paste(await drawTile(device, size, label(model.name, size, false), model), row, column);
     } catch (error) {

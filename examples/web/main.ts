@@ -53,6 +53,7 @@ async function openModel(app: App, file: File | undefined): Promise<void> {
   const { signal } = loading = new AbortController(), { name } = file;
   try {
     const model = await parseModel(await file.bytes(), {
+      approximate: true,
       name,
       signal,
       onProgress: ({ fraction }) =>

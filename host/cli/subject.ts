@@ -50,6 +50,7 @@ export class Subject {
         await Promise.all([window, import("../hud/mod.ts")]);
       }
       const model = await loadModel(path, {
+        approximate: true,
         signal: subject.#cancel.signal,
         onProgress: ({ fraction }) => subject.#advance(fraction),
       });

@@ -10,7 +10,12 @@ export const MAX_EDGE = 16384;
 
 /** The device gets these at the adapter's best. Their defaults would refuse large models. */
 export const BEST_EFFORT = {
-  optionalFeatures: ["timestamp-query"],
+  optionalFeatures: [
+    "timestamp-query",
+    "texture-compression-bc",
+    "texture-compression-etc2",
+    "texture-compression-astc",
+  ],
   optionalLimits: ["maxTextureDimension2D", "maxBufferSize", "maxStorageBufferBindingSize"],
 } as const;
 

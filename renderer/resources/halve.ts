@@ -85,9 +85,11 @@ function borrowColor(
   let green = 0;
   let blue = 0;
   let total = 0;
-  for (let y = Math.max(0, top - 2); y < Math.min(height, top + 4); y++) {
-    for (let x = Math.max(0, left - 2); x < Math.min(width, left + 4); x++) {
-      const at = (y * width + x) * 4;
+  for (let y = top - 2; y < top + 4; y++) {
+    // The image is taken to repeat.
+    const row = (y + 2 * height) % height * width;
+    for (let x = left - 2; x < left + 4; x++) {
+      const at = (row + (x + 2 * width) % width) * 4;
       const alpha = pixels[at + 3];
       if (alpha === 0) continue;
       red += alpha * values[pixels[at]];

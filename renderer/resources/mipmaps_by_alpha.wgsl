@@ -4,11 +4,11 @@
 @group(0) @binding(0) var larger: texture_2d<f32>;
 @group(0) @binding(1) var bilinear: sampler;
 
-// A texel's colour times its alpha, or nothing outside the image.
+// A texel's colour times its alpha. The image is taken to repeat.
 fn showing(at: vec2i) -> vec4f {
-    let inside = clamp(at, vec2i(0), vec2i(textureDimensions(larger)) - 1);
-    let texel = textureLoad(larger, inside, 0);
-    return select(vec4f(0.0), vec4f(texel.rgb * texel.a, texel.a), all(at == inside));
+    let size = textureDimensions(larger);
+    let texel = textureLoad(larger, vec2u(at + 2 * vec2i(size)) % size, 0);
+    return vec4f(texel.rgb * texel.a, texel.a);
 }
 
 @fragment

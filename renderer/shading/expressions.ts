@@ -30,6 +30,8 @@ export interface Supplied {
   readonly tangents: boolean;
   /** The record offsets of the floats in `carried0`, `carried1` and so on. */
   readonly carried: readonly number[];
+  /** The samples whose alpha cuts the surface out. */
+  readonly cutOuts?: readonly Instruction[];
 }
 
 const SURFACE_FIELDS = Object.keys(SURFACE_OUTPUTS) as SurfaceOutput[];
@@ -91,7 +93,8 @@ function expression(instruction: Instruction, ir: MaterialIr, supplied?: Supplie
     case "sample": {
       const source = `texture${immediate}, sampler${immediate}`;
       if (!supplied) return `textureSampleLevel(${source}, ${values[0]}, 0.0)`;
-      return `textureSample(${source}, tamed(${values[0]}, point.pixel))`;
+      const sample = supplied.cutOuts?.includes(instruction) ? "sample_cut_out" : "textureSample";
+      return `${sample}(${source}, tamed(${values[0]}, point.pixel))`;
     }
     case "normalMap": {
       const [texel, strength, uv] = values;

@@ -3,6 +3,7 @@
 import { ATLAS_WGSL } from "../environment/atlas.ts";
 import { displaceHook, evaluateHook } from "./expressions.ts";
 import { layerHooks } from "./layers.ts";
+import { opacitySamples } from "./opacity.ts";
 import { SHADOWS_WGSL } from "./shadow_structs.ts";
 import { LIGHTS_WGSL, OBJECT, VIEW, WIDE } from "./structs.ts";
 import { block, recordValue } from "./text.ts";
@@ -12,7 +13,9 @@ import { varyingHooks } from "./varyings.ts";
 import { vertexHooks } from "./vertex_input.ts";
 import depthOnly from "./wgsl/depth_only.wgsl" with { type: "text" };
 import directLight from "./wgsl/direct_light.wgsl" with { type: "text" };
+import fineCutOut from "./wgsl/fine_cut_out.wgsl" with { type: "text" };
 import glowing from "./wgsl/glowing.wgsl" with { type: "text" };
+import lifted from "./wgsl/lifted.wgsl" with { type: "text" };
 import lightList from "./wgsl/light_list.wgsl" with { type: "text" };
 import lit from "./wgsl/lit.wgsl" with { type: "text" };
 import microfacet from "./wgsl/microfacet.wgsl" with { type: "text" };
@@ -25,6 +28,7 @@ import shadowCatcher from "./wgsl/shadow_catcher.wgsl" with { type: "text" };
 import shadows from "./wgsl/shadows.wgsl" with { type: "text" };
 import stages from "./wgsl/stages.wgsl" with { type: "text" };
 import surface from "./wgsl/surface.wgsl" with { type: "text" };
+import thinPrimitive from "./wgsl/thin_primitive.wgsl" with { type: "text" };
 import toneMapping from "./wgsl/tone_mapping.wgsl" with { type: "text" };
 import unlit from "./wgsl/unlit.wgsl" with { type: "text" };
 import wide from "./wgsl/wide.wgsl" with { type: "text" };
@@ -44,6 +48,7 @@ export const MATERIAL_BINDINGS = {
 export function materialShader(variant: ShaderVariant): string {
   const { ir } = variant;
   const varyings = varyingHooks(variant);
+  const cutOuts = variant.alphaMode === "mask" ? opacitySamples(ir) : [];
   return [
     // First, so that its directives are allowed, and an error in it has its author's line number.
     ...ir.sources.map(renamed),
@@ -58,7 +63,8 @@ export function materialShader(variant: ShaderVariant): string {
     assembleHook(variant),
     displaceHook(ir),
     varyings.code,
-    evaluateHook(ir, varyings.supplied),
+    evaluateHook(ir, { ...varyings.supplied, cutOuts }),
+    cutOuts.length > 0 ? fineCutOut : "",
     cutOutHook(variant),
     shadeHook(variant),
     shadowHooks(variant),
@@ -84,8 +90,8 @@ function textureBindings(count: number): string {
 }
 
 function assembleHook({ isWide, topology }: ShaderVariant): string {
-  if (!isWide) return plainPrimitive;
-  return WIDE.wgsl + wide + (topology === "lines" ? wideLine : widePoint);
+  if (!isWide) return topology === "triangles" ? plainPrimitive : lifted + thinPrimitive;
+  return WIDE.wgsl + lifted + wide + (topology === "lines" ? wideLine : widePoint);
 }
 
 function cutOutHook({ alphaMode, ir }: ShaderVariant): string {

@@ -13,6 +13,7 @@ import { KeyedMap } from "../gpu/keyed_map.ts";
 import type { Scope } from "../gpu/scope.ts";
 import type { Resources } from "../resources/resources.ts";
 import { lower, type MaterialIr } from "../shading/ir.ts";
+import { mayBeSolid, opacitySamples } from "../shading/opacity.ts";
 import type { Records } from "./records.ts";
 
 const STAGES = ["vertex", "fragment"] as const;
@@ -30,6 +31,8 @@ export interface MaterialClass {
   readonly group: BindGroup;
   /** Group 3, if its own WGSL binds anything. */
   readonly userGroup: BindGroup | undefined;
+  /** Those of its materials that are blended, but may have parts that nothing shows through. */
+  readonly partlySolid: Set<Material>;
   users: number;
 }
 
@@ -83,6 +86,7 @@ export class Materials {
       if (--resident.users > 0) continue;
       this.#residents.delete(material);
       this.#unwritten.delete(material);
+      resident.materialClass.partlySolid.delete(material);
       this.records.heap.free("materials", resident.record);
       if (--resident.materialClass.users === 0) this.#dropClass(resident.materialClass);
     }
@@ -102,6 +106,7 @@ export class Materials {
     let run: number[] = [];
     placed.forEach(({ material, record }, index) => {
       const values = recordOf(material);
+      if (material.alphaMode === "blend") this.#noteSolidity(material, values);
       const end = record + values.length / 4;
       run.push(...values);
       if (placed[index + 1]?.record === end) return;
@@ -120,6 +125,12 @@ export class Materials {
         it,
       ) => [texture(textures.copyOf(it).view), sampler(textures.sampler(it))]),
     ];
+  }
+
+  #noteSolidity(material: Material, record: Float32Array): void {
+    const { ir, partlySolid } = this.#residents.get(material)!.materialClass;
+    if (mayBeSolid(ir, record)) partlySolid.add(material);
+    else partlySolid.delete(material);
   }
 
   #place(material: Material): ResidentMaterial {
@@ -144,7 +155,10 @@ export class Materials {
       if (resource instanceof GpuBuffer) buffers.push(resource);
       else textures.push(resource);
     }
-    for (const it of textures) resources.textures.acquire(it);
+    const samples = example.alphaMode === "opaque" ? [] : opacitySamples(lower(example.program));
+    textures.forEach((it, slot) => {
+      resources.textures.acquire(it, samples.some(({ immediates }) => immediates[0] === slot));
+    });
     for (const it of buffers) resources.buffers.acquire(it);
     const userBindings = (): Binding[] => this.#userBindings(supplied);
     return {
@@ -157,6 +171,7 @@ export class Materials {
       userGroup: supplied.length > 0
         ? new BindGroup(scope, example.name, STAGES, userBindings)
         : undefined,
+      partlySolid: new Set(),
       users: 0,
     };
   }

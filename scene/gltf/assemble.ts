@@ -186,7 +186,7 @@ async function placeParts(
       const { layers, ...look } = looks(primitive);
       const world = pose.skeleton?.origin ?? worlds.get(node)!;
       for (let copy = 0; copy < (instances?.count ?? 1); copy++) {
-        const matrix = compose(world, instances?.at(copy) ?? IDENTITY);
+        const matrix = meshes.matrixOf(mesh, compose(world, instances?.at(copy) ?? IDENTITY));
         for (const material of layers) {
           parts.push({ name: partName, mesh, material, ...look, matrix, node: indices.get(node) });
         }

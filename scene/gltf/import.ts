@@ -8,6 +8,7 @@ import { checkRequiredExtensions, omissionNotice } from "./extensions.ts";
 import { Job } from "./job.ts";
 import { loadFailure } from "./messages.ts";
 import type { ParseOptions } from "./options.ts";
+import { repairAccessors, repairJson } from "./repair.ts";
 import { readBuffers } from "./resources.ts";
 import { TextureLibrary } from "./textures.ts";
 
@@ -17,8 +18,10 @@ export async function importModel(bytes: Uint8Array, options: ParseOptions): Pro
   try {
     await job.advance("reading", 0);
     const container = openContainer(bytes), { json } = container;
-    checkRequiredExtensions(json);
+    repairJson(json, job);
+    checkRequiredExtensions(json, job);
     checkStructure(json);
+    repairAccessors(json, job);
     checkSizes(json, job);
     const notice = omissionNotice(json);
     if (notice) job.warn(notice);

@@ -1,13 +1,18 @@
 import { deform, type Deformer, deformers, type MorphTarget } from "../animation/deformer.ts";
 import { mirroredJoints, windTriangles } from "../animation/winding.ts";
 import { MAX_UV_SETS, Mesh } from "../mesh.ts";
+import { type Affine, compose, IDENTITY, type Matrix, matrixAffine } from "../transform.ts";
 import { findNonFinite } from "./accessors.ts";
 import { MODES } from "./indices.ts";
 import type { Job } from "./job.ts";
 import type { Primitive } from "./library.ts";
 import { invalid } from "./messages.ts";
 import { readInfluences, readTargets, type Skeleton } from "./pose.ts";
+import { countUnusable, fillNormals, fromByteRange, recentred } from "./repair_vertices.ts";
 import { Vertices } from "./vertices.ts";
+
+/** Exporters leave a few tangents at zero, where UVs are pinched. This share of them is accepted. */
+const UNUSABLE_TANGENTS = 0.05;
 
 /** How one node deforms a primitive. */
 export interface Pose {
@@ -23,6 +28,7 @@ export class MeshLibrary {
   readonly #weightings = new Map<readonly number[], number>();
   readonly #geometries = new Map<Primitive, number>();
   readonly #targets = new Map<number, readonly MorphTarget[]>();
+  readonly #origins = new Map<Mesh, Affine>();
 
   constructor(readonly job: Job) {}
 
@@ -45,6 +51,12 @@ export class MeshLibrary {
       this.#meshes.set(key, this.#build(new Vertices(primitive, label), pose, name));
     }
     return this.#meshes.get(key);
+  }
+
+  /** The matrix that puts a mesh where `placed` puts the vertices as the file has them. */
+  matrixOf(mesh: Mesh, placed: Matrix): Matrix {
+    const origin = this.#origins.get(mesh);
+    return origin ? compose(matrixAffine(placed), origin) : placed;
   }
 
   #key(primitive: Primitive, { weights, skeleton }: Pose): string {
@@ -82,10 +94,12 @@ export class MeshLibrary {
       const vertex = vertices.storedNumber(Math.floor(bad / 3));
       invalid(`the position of vertex ${vertex} of ${label} is ${positions[bad]}`);
     }
-    const normals = this.#directions(vertices, "NORMAL", 3);
-    const tangents = normals && this.#directions(vertices, "TANGENT", 4);
+    const normals = this.#normals(vertices, positions);
+    const tangents = normals && this.#tangents(vertices);
+    // Joints move vertices about the origin that the file gave them.
+    const moved = skeleton ? undefined : recentred(positions);
     const deformer: Deformer = {
-      rest: { positions, normals, tangents },
+      rest: { positions: moved?.positions ?? positions, normals, tangents },
       indices,
       targets: this.#targetsOf(vertices),
       skinning: skeleton &&
@@ -99,12 +113,13 @@ export class MeshLibrary {
     );
     const uvs = sets.slice(0, sets.findLastIndex(Boolean) + 1)
       .map((set) => set ?? new Float32Array(vertices.count * 2));
-    const colors = this.#numbers(vertices, "COLOR_0", [3, 4]);
+    const colors = this.#colors(vertices);
     const { topology } = MODES[primitive.getMode()];
     const mirrored = skeleton && topology === "triangles" ? mirroredJoints(skeleton.palette) : [];
     const wound = windTriangles(deformer, mirrored);
     const mesh = new Mesh({ name, ...surface, colors, uvs, indices: wound, topology });
     if (skeleton || deformer.targets.length > 0) deformers.set(mesh, deformer);
+    if (moved) this.#origins.set(mesh, { ...IDENTITY, position: moved.origin });
     return mesh;
   }
 
@@ -114,14 +129,43 @@ export class MeshLibrary {
     return this.#targets.get(key)!;
   }
 
-  /** Normals or tangents, unless they are unusable: the renderer can derive both. */
-  #directions(vertices: Vertices, semantic: string, width: number): Float32Array | undefined {
-    const values = vertices.read(semantic, [width]);
-    if (!values) return undefined;
-    const points = values.some((value, at) => value !== 0 && at % width < 3);
-    if (points && findNonFinite(values) < 0) return values;
-    this.job.warn(`${semantic} of ${vertices.label} is not finite or is all zero, and is ignored`);
-    return undefined;
+  /** Normals, with any gaps filled. Without any, the renderer shades each face flat. */
+  #normals(vertices: Vertices, positions: Float32Array): Float32Array | undefined {
+    const { indices, label, primitive } = vertices;
+    const given = vertices.read("NORMAL", [3]);
+    const unusable = given ? countUnusable(given, 3) : 0;
+    if (unusable === 0) return given;
+    if (unusable === vertices.count || MODES[primitive.getMode()].topology !== "triangles") {
+      this.job.warn(`NORMAL of ${label} is not finite or is all zero, and is ignored`);
+      return undefined;
+    }
+    const { normals, count } = fillNormals(given!, positions, indices);
+    const fault = `is zero or not finite at ${count} vertices, which take their faces' normals`;
+    if (count > 0) this.job.warn(`NORMAL of ${label} ${fault}`);
+    return normals;
+  }
+
+  /** Tangents, unless so many are unusable that those which the renderer derives are better. */
+  #tangents(vertices: Vertices): Float32Array | undefined {
+    const given = vertices.read("TANGENT", [4]);
+    if (!given) return undefined;
+    const isSound = findNonFinite(given) < 0 &&
+      countUnusable(given, 4) <= vertices.count * UNUSABLE_TANGENTS;
+    if (!isSound) {
+      this.job.warn(`TANGENT of ${vertices.label} is not finite or is zero, and is ignored`);
+      return undefined;
+    }
+    const lacksSign = (value: number, at: number): boolean => at % 4 === 3 && value === 0;
+    if (!given.some(lacksSign)) return given;
+    this.job.warn(`TANGENT of ${vertices.label} has a w of 0, taken as 1`);
+    return given.map((value, at) => lacksSign(value, at) ? 1 : value);
+  }
+
+  #colors(vertices: Vertices): Float32Array | undefined {
+    const given = this.#numbers(vertices, "COLOR_0", [3, 4]);
+    const scaled = given && fromByteRange(given, given.length / vertices.count);
+    if (scaled) this.job.warn(`COLOR_0 of ${vertices.label} runs to 255, which is taken as 1`);
+    return scaled ?? given;
   }
 
   #numbers(vertices: Vertices, semantic: string, widths: number[]): Float32Array | undefined {

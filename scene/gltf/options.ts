@@ -9,12 +9,17 @@ export interface LoadProgress {
   readonly stage: LoadStage;
 }
 
-/** How to watch and stop a load. */
+/** How to watch and stop a load, and what it may leave out. */
 export interface LoadOptions {
   /** Called between pieces of work, and last with a fraction of 1. */
   readonly onProgress?: (progress: LoadProgress) => void;
   /** Stops the load, which then rejects with the signal's reason. */
   readonly signal?: AbortSignal;
+  /**
+   * Loads a file even if it requires an unsupported extension that changes only its look, such as a
+   * kind of material or light. That gives a warning. False by default.
+   */
+  readonly approximate?: boolean;
 }
 
 /** Where a model's bytes came from. */

@@ -3,6 +3,7 @@ import { MAX_UV_SETS } from "../mesh.ts";
 import { type Sampling, Texture, textureOf, type TextureWrap } from "../texture.ts";
 import type { DecodedImage } from "../texture_image.ts";
 import type { EncodedImage } from "./encoded_image.ts";
+import { withoutExif } from "./exif.ts";
 import { decodeImage, probeImage } from "./images.ts";
 import type { Job } from "./job.ts";
 import type { Document, GLTF, ImageSource, TextureInfo } from "./library.ts";
@@ -86,7 +87,7 @@ export class TextureLibrary {
       const file = await this.read(source);
       this.#images.set(
         key,
-        file instanceof Error ? file : await this.#attempt(() => decodeImage(file)),
+        file instanceof Error ? file : await this.#attempt(() => decodeImage(withoutExif(file))),
       );
     }
     const image = this.#images.get(key)!;

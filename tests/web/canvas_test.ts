@@ -87,6 +87,12 @@ systemTest("an app on a canvas", async ({ step }) => {
     });
   }
 
+  await pageStep("keeps the colour of a texel with a low alpha", "triangles", async (page) => {
+    const texels = [[200, 100, 50, 0, 13, 77, 251, 1], [91, 92, 93, 7, 1, 2, 3, 255]];
+    const decoded = await page.evaluate((file) => stage.decode(file), [...png(2, texels)]);
+    assert.deepEqual(decoded, texels.flat());
+  });
+
   await pageStep(
     "follows its size in physical pixels, also to nothing",
     "triangles",

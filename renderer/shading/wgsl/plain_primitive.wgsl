@@ -1,4 +1,4 @@
-// A triangle, or a line or point of one pixel: the GPU assembles it from its vertices.
+// A triangle: the GPU assembles it from its vertices.
 
 fn assemble(in: VertexInput, placement: Placement) -> Corner {
     return locate(read_vertex(in), placement);

@@ -12,7 +12,8 @@ fn quad_corner(invocation: u32) -> vec2f {
 }
 
 fn locate_index(nth: u32, in: VertexInput, placement: Placement) -> Corner {
-    return locate(read_vertex(in, indices[wide.first_index + nth]), placement);
+    let vertex = read_vertex(in, indices[wide.first_index + nth]);
+    return lifted(locate(vertex, placement), wide.pixels);
 }
 
 // Moves a point on the screen by `steps` times half the width.

@@ -1,5 +1,6 @@
 import type { Pixels } from "../../texture_image.ts";
 import type { EncodedImage } from "../encoded_image.ts";
+import { readWithWebGl } from "./webgl.ts";
 
 /** Deno has no 2D canvas. Its bitmaps give their samples through this undocumented method. */
 const SAMPLES: unique symbol = Symbol.for("Deno_bitmapData");
@@ -16,11 +17,14 @@ export async function decodeBitmap({ bytes, format, deep }: EncodedImage): Promi
   // glTF requires that colour profiles be ignored.
   const bitmap: ImageBitmap & { [SAMPLES]?(): Uint8Array } = await createImageBitmap(blob, {
     colorSpaceConversion: "none",
+    // Deno takes "none" to mean that it should divide by alpha.
+    premultiplyAlpha: SAMPLES in ImageBitmap.prototype ? "default" : "none",
   }).catch((cause) => Promise.reject(new Error(`its ${format} data is damaged`, { cause })));
   const { width, height } = bitmap;
   try {
     const samples = bitmap[SAMPLES]?.();
-    const pixels = samples ? toRgba(samples, width * height, deep ? 2 : 1) : readCanvas(bitmap);
+    if (samples) return { width, height, pixels: toRgba(samples, width * height, deep ? 2 : 1) };
+    const pixels = (format === "JPEG" ? undefined : readWithWebGl(bitmap)) ?? readCanvas(bitmap);
     return { width, height, pixels };
   } finally {
     bitmap.close();

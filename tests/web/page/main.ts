@@ -1,6 +1,7 @@
 /** A page that tests steer through `stage`. */
 
 import { type App, type CanvasElement, type GpuEvent, openApp } from "../../../host/web.ts";
+import { parseTexture } from "../../../scene/mod.ts";
 import { makeScene, type SceneName } from "./scenes.ts";
 
 declare const document: {
@@ -39,6 +40,10 @@ export class Stage {
     for (const type of ["resize", "keydown", "mousedown", "mouseup", "wheel"] as const) {
       this.app.on(type, (event) => this.events.push(event));
     }
+  }
+
+  async decode(file: number[]) {
+    return [...(await parseTexture(Uint8Array.from(file))).pixels];
   }
 
   async draw(frames = 2) {

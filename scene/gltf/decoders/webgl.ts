@@ -1,0 +1,50 @@
+/** Reads a bitmap in a browser. A 2D canvas multiplies by alpha, and so loses the faint colours. */
+
+/** The part of WebGL 2 that is used here; Deno's types lack it. */
+interface WebGl extends Readonly<Record<Constant, number>> {
+  isContextLost(): boolean;
+  getError(): number;
+  createTexture(): object;
+  bindTexture(target: number, texture: object): void;
+  deleteTexture(texture: object): void;
+  createFramebuffer(): object;
+  bindFramebuffer(target: number, framebuffer: object): void;
+  deleteFramebuffer(framebuffer: object): void;
+  texImage2D(...settingsAndSource: (number | ImageBitmap)[]): void;
+  framebufferTexture2D(...settingsAndTexture: (number | object)[]): void;
+  readPixels(...settingsAndOutput: (number | Uint8Array)[]): void;
+}
+
+type Constant = "TEXTURE_2D" | "FRAMEBUFFER" | "COLOR_ATTACHMENT0" | "RGBA" | "UNSIGNED_BYTE";
+
+/** A page may have only a few contexts, so images share one for as long as the collector lets it be. */
+let shared: WeakRef<WebGl> | undefined;
+
+function context(): WebGl | undefined {
+  const known = shared?.deref();
+  if (known && !known.isContextLost()) return known;
+  const made = new OffscreenCanvas(1, 1).getContext("webgl2") as unknown as WebGl | null;
+  shared = made ? new WeakRef(made) : undefined;
+  return made ?? undefined;
+}
+
+/** The texels of a bitmap that is not premultiplied, unless WebGL is off or the image is too large. */
+export function readWithWebGl(bitmap: ImageBitmap): Uint8Array | undefined {
+  const gl = context();
+  if (!gl) return undefined;
+  const { width, height } = bitmap;
+  const pixels = new Uint8Array(width * height * 4);
+  const texture = gl.createTexture();
+  const framebuffer = gl.createFramebuffer();
+  gl.bindTexture(gl.TEXTURE_2D, texture);
+  gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, bitmap);
+  gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
+  gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
+  gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+  gl.deleteFramebuffer(framebuffer);
+  gl.deleteTexture(texture);
+  if (gl.getError() === 0) return pixels;
+  // More errors may be waiting, and must not be blamed on the next image.
+  shared = undefined;
+  return undefined;
+}
