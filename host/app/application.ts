@@ -13,7 +13,7 @@ import {
   Scene,
 } from "../../scene/mod.ts";
 import { printable } from "../../select/text.ts";
-import { viewerCamera } from "../framing.ts";
+import { type Side, viewerCamera } from "../framing.ts";
 import { Hud } from "../hud/hud.ts";
 import type { Input, InputEvent } from "../input/types.ts";
 import { describeSelection } from "../log.ts";
@@ -139,8 +139,8 @@ export class Application implements App {
     this.gpu.stop();
   }
 
-  fit(subject: Bounds | Model | undefined = this.scene.bounds()): void {
-    if (subject) this.controls.fit(subject, this.views, this.#size());
+  fit(subject: Bounds | Model | undefined = this.scene.bounds(), side?: Side): void {
+    if (subject) this.controls.fit(subject, this.views, this.#size(), side);
   }
 
   pick(

@@ -2,6 +2,7 @@ import type { MouseState } from "../../platform/window/events.ts";
 import type { Pass, View } from "../../renderer/mod.ts";
 import type { Leak } from "../../rhi/mod.ts";
 import type { Bounds, Camera, Model, RaycastOptions, Scene, Vec3 } from "../../scene/mod.ts";
+import type { Side } from "../framing.ts";
 import type { Progress } from "../hud/progress.ts";
 import type { Input, Pointer } from "../input/types.ts";
 import type { Frame, Gpu, GpuEvent, RunOptions } from "../loop/types.ts";
@@ -92,9 +93,10 @@ export interface App extends AsyncDisposable {
   stop(): void;
   /**
    * Moves each view's camera until it is filled by a box, by default the whole scene's. A model is
-   * framed more closely, by its vertices, as it stands when it is added and not moved.
+   * framed more closely, by its vertices, as it stands when it is added and not moved. The main
+   * camera looks from `side`, or by default from the front right and above.
    */
-  fit(subject?: Bounds | Model): void;
+  fit(subject?: Bounds | Model, side?: Side): void;
   /** What shows at a place, in logical pixels from the frame's top left. It waits for no GPU. */
   pick(x: number, y: number, options?: RaycastOptions): PickHit | undefined;
   /** What shows under a mouse event or the pointer, which hold physical pixels. */

@@ -2,7 +2,13 @@ import type { WindowSize } from "../../platform/window/mod.ts";
 import type { View } from "../../renderer/mod.ts";
 import type { Rectangle } from "../../rhi/mod.ts";
 import type { Bounds, Camera, Model, Vec3 } from "../../scene/mod.ts";
-import { frameCamera, outlineOf, turnToThreeQuarterView } from "../framing.ts";
+import {
+  frameCamera,
+  outlineOf,
+  type Side,
+  turnToSide,
+  turnToThreeQuarterView,
+} from "../framing.ts";
 import type { InputEvent } from "../input/types.ts";
 import { OrbitControls } from "../orbit.ts";
 import type { Controls } from "./types.ts";
@@ -48,12 +54,13 @@ export class ViewControls implements Controls {
     return view !== undefined && this.#orbitOf(view.camera).handle(event, pixelsOf(view, size));
   }
 
-  /** The main camera takes a three-quarter view; the others keep their directions. */
-  fit(subject: Bounds | Model, views: readonly View[], size: WindowSize): void {
+  /** The main camera looks from `side`, or takes a three-quarter view. The others keep their directions. */
+  fit(subject: Bounds | Model, views: readonly View[], size: WindowSize, side?: Side): void {
     const outline = outlineOf(subject);
     const main = this.#main;
     if (!outline) return;
-    turnToThreeQuarterView(main, outline);
+    if (side) turnToSide(main, side);
+    else turnToThreeQuarterView(main, outline);
     for (
       const view of views.some(({ camera }) => camera === main)
         ? views

@@ -132,7 +132,7 @@ export class Viewer {
     this.#cameraIndex = -1;
     app.camera.projection = this.#withLens(this.#ownProjection);
     app.views = tileViews(app.camera, this.viewCount);
-    app.fit(this.#content?.reach ?? this.#content?.model ?? this.#content?.bounds);
+    app.fit(this.#content?.reach ?? this.#content?.model ?? this.#content?.bounds, this.#look.side);
   }
 
   /** After the last of the model's cameras comes the framed view again. */

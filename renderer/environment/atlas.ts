@@ -3,34 +3,30 @@
  * directions. Unlike a cube's mips, tiles can have any number of roughnesses, each at its own size.
  */
 
-import { struct } from "../gpu/struct.ts";
+import { struct, type Words } from "../gpu/struct.ts";
 import lookup from "./atlas.wgsl" with { type: "text" };
 
-/** The roughness of the first blurred tile. The rest rise in equal ratios to 1. */
-const LEAST_BLUR = 0.1;
-const BLURRED_TILES = 11;
-const BLUR_RATIO = LEAST_BLUR ** (-1 / (BLURRED_TILES - 1));
+/** Neighbouring tiles differ in roughness by at most this factor. */
+const BLUR_RATIO = 1.26;
 /** Texels across a tile, times the GGX alpha of its blur. */
-const TEXELS_TIMES_ALPHA = 3;
-const BLURRED_EDGES = { least: 49, most: 257 };
-const MOST_MIRROR_EDGE = 1025;
-
-/** A mirror's tile comes first, then the blurred ones, then that of the irradiance. */
-const TILE_COUNT = BLURRED_TILES + 2;
+const TEXELS_TIMES_ALPHA = 2.6;
+const LEAST_EDGE = 33;
+const MIRROR_EDGES = { least: 257, most: 1025 };
+/** A mirror's, up to eleven blurred ones, and that of the irradiance. */
+const MOST_TILES = 13;
 
 export const ATLAS = struct("EnvironmentAtlas", {
   /** In texture coordinates: the middle of each tile, and half its width and height. */
-  tiles: `array<vec4f, ${TILE_COUNT}>`,
+  tiles: `array<vec4f, ${MOST_TILES}>`,
+  /** The roughness of tile 1. The next ones rise in equal ratios to 1, which `roughest` has. */
+  least_blur: "f32",
+  roughest: "u32",
   /** The radiance of a texel of 1. Images are scaled to suit half floats. */
   unit: "f32",
 });
 
 /** Declares `environment_radiance` and `environment_irradiance`. It needs `lighting` in scope. */
-export const ATLAS_WGSL: string = `${ATLAS.wgsl}
-const ENVIRONMENT_LEAST_BLUR = ${LEAST_BLUR};
-const ENVIRONMENT_BLUR_RATIO = ${BLUR_RATIO};
-const ENVIRONMENT_ROUGHEST_TILE = ${BLURRED_TILES}u;
-${lookup}`;
+export const ATLAS_WGSL: string = ATLAS.wgsl + lookup;
 
 export interface Tile {
   readonly kind: "mirror" | "glossy" | "matte";
@@ -49,29 +45,32 @@ export interface AtlasLayout {
 
 /** For an image so many pixels wide, whose smallest patch of light spans `finest` radians. */
 export function layOutAtlas(imageWidth: number, finest: number): AtlasLayout {
-  const mirrorEdge = Math.min(Math.max(imageWidth | 1, BLURRED_EDGES.most), MOST_MIRROR_EDGE);
+  const mirrorEdge = Math.min(Math.max(imageWidth | 1, MIRROR_EDGES.least), MIRROR_EDGES.most);
   const tiles: Tile[] = [{ kind: "mirror", x: 0, y: 0, edge: mirrorEdge, alpha: 0 }];
   let y = 0;
   const stack = (kind: Tile["kind"], alpha: number): void => {
-    const { least, most } = BLURRED_EDGES;
-    const edge = Math.min(Math.max((TEXELS_TIMES_ALPHA / alpha) | 1, least), most);
+    const edge = Math.max((TEXELS_TIMES_ALPHA / alpha) | 1, LEAST_EDGE);
     tiles.push({ kind, x: mirrorEdge, y, edge, alpha });
     y += edge;
   };
-  for (let index = 0; index < BLURRED_TILES; index++) {
-    // A lobe narrower than the patches would show them.
-    stack("glossy", Math.max((LEAST_BLUR * BLUR_RATIO ** index) ** 2, 0.8 * finest));
-  }
+  // A lobe narrower than this would show the patches.
+  const leastAlpha = 0.8 * finest;
+  const steps = Math.ceil(Math.log(leastAlpha) / Math.log(BLUR_RATIO ** -2));
+  for (let step = 0; step <= steps; step++) stack("glossy", leastAlpha ** (1 - step / steps));
   stack("matte", 1);
   return { width: mirrorEdge + tiles[1].edge, height: Math.max(mirrorEdge, y), tiles };
 }
 
-/** The `tiles` of an {@link ATLAS}. A tile's edges are the centres of its outermost texels. */
-export function describeAtlas({ width, height, tiles }: AtlasLayout): Float32Array {
-  return new Float32Array(tiles.flatMap(({ x, y, edge }) => [
-    (x + edge / 2) / width,
-    (y + edge / 2) / height,
-    (edge - 1) / 2 / width,
-    (edge - 1) / 2 / height,
-  ]));
+/** Fills in an {@link ATLAS}. A tile's edges are the centres of its outermost texels. */
+export function describeAtlas(words: Words, layout: AtlasLayout, scale: number): void {
+  const { width, height, tiles } = layout;
+  const { at } = ATLAS;
+  tiles.forEach(({ x, y, edge }, index) => {
+    const middle = [(x + edge / 2) / width, (y + edge / 2) / height];
+    const half = (edge - 1) / 2;
+    words.floats.set([...middle, half / width, half / height], at.tiles + 4 * index);
+  });
+  words.floats[at.least_blur] = Math.sqrt(tiles[1].alpha);
+  words.integers[at.roughest] = tiles.length - 2;
+  words.floats[at.unit] = 1 / scale;
 }

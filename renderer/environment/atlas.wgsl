@@ -26,14 +26,17 @@ fn environment_tile(index: u32, place: vec2f) -> vec3f {
 
 // The mean radiance in the GGX lobe of a surface that is seen head-on from `direction`.
 fn environment_radiance(direction: vec3f, roughness: f32) -> vec3f {
-    let blur = saturate(roughness) / ENVIRONMENT_LEAST_BLUR;
-    let level = select(blur * blur, 1.0 + log2(max(blur, 1.0)) / log2(ENVIRONMENT_BLUR_RATIO), blur > 1.0);
-    let sharper = min(u32(level), ENVIRONMENT_ROUGHEST_TILE - 1u);
+    let least = environment_atlas.least_blur;
+    let roughest = environment_atlas.roughest;
+    let blurred = 1.0 + f32(roughest - 1u) * (1.0 - log2(clamp(roughness, least, 1.0)) / log2(least));
+    // The light that a narrow lobe carries across an edge is in proportion to its alpha.
+    let level = select(roughness * roughness / (least * least), blurred, roughness > least);
+    let sharper = min(u32(level), roughest - 1u);
     let place = environment_place(direction);
     return mix(environment_tile(sharper, place), environment_tile(sharper + 1u, place), level - f32(sharper));
 }
 
 // Divided by pi, so that it is what a white matte surface shows.
 fn environment_irradiance(normal: vec3f) -> vec3f {
-    return environment_tile(ENVIRONMENT_ROUGHEST_TILE + 1u, environment_place(normal));
+    return environment_tile(environment_atlas.roughest + 1u, environment_place(normal));
 }

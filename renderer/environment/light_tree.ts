@@ -4,7 +4,7 @@
  */
 
 import type { Environment } from "../../scene/mod.ts";
-import { struct, Words } from "../gpu/struct.ts";
+import { alignUp, struct } from "../gpu/struct.ts";
 
 /** Patches lie in depth-first order, so a patch's first part follows it. */
 export const PATCH = struct("Patch", {
@@ -18,10 +18,13 @@ export const PATCH = struct("Patch", {
   /** Radiance times solid angle. */
   light: "vec3f",
   /** The first patch that is not a part of this one. */
-  next: "u32",
+  next: "f32",
 });
 
-/** In radians. A patch this small is not divided. */
+/** Patches are kept in whole rows of this many. */
+export const ROW_PATCHES = 512;
+
+/** In radians. A patch this small is not divided, nor is one of two by two pixels. */
 const FINEST = 0.0125;
 /** The pixels of a narrower image are divided, so that the smallest patches are still small. */
 const LEAST_COLUMNS = 256;
@@ -38,7 +41,7 @@ export class LightTree {
   /** The cosine and sine at the middle of each column and row. */
   readonly #around: Float64Array;
   readonly #down: Float64Array;
-  #words = Words.of(2 ** 15 * STRIDE);
+  #floats = new Float32Array(32 * ROW_PATCHES * STRIDE);
   #count = 0;
 
   /** `scale` multiplies the pixels. */
@@ -47,15 +50,15 @@ export class LightTree {
     this.#scale = scale;
     const columns = this.#columns = width * Math.ceil(LEAST_COLUMNS / width);
     const rows = this.#rows = height * Math.ceil(LEAST_COLUMNS / 2 / height);
-    this.finest = Math.max(FINEST, 2 * Math.PI / columns, Math.PI / rows);
+    this.finest = Math.max(FINEST, 4 * Math.PI / columns, 2 * Math.PI / rows);
     this.#around = cosinesAndSines(columns, -Math.PI, 2 * Math.PI);
     this.#down = cosinesAndSines(rows, 0, Math.PI);
     this.#add(0, columns, 0, rows);
     this.#turnSumsIntoMeans();
   }
 
-  get patches(): Uint32Array {
-    return this.#words.integers.subarray(0, this.#count * STRIDE);
+  get patches(): Float32Array {
+    return this.#floats.subarray(0, alignUp(this.#count, ROW_PATCHES) * STRIDE);
   }
 
   /** Adds a patch and its parts, and gives its first word. Its centres are still sums. */
@@ -74,23 +77,23 @@ export class LightTree {
       this.#addPart(start, column, right, top, row);
       this.#addPart(start, left, column, row, bottom);
       this.#addPart(start, column, right, row, bottom);
-      this.#words.floats[start + at.size] = size;
+      this.#floats[start + at.size] = size;
     }
-    this.#words.integers[start + at.next] = this.#count;
+    this.#floats[start + at.next] = this.#count;
     return start;
   }
 
   #addPart(whole: number, left: number, right: number, top: number, bottom: number): void {
     if (left === right || top === bottom) return;
     const part = this.#add(left, right, top, bottom);
-    const { floats } = this.#words;
+    const floats = this.#floats;
     // Every word before `next` is a sum, except the size, which is set afterwards.
     for (let word = 0; word < at.next; word++) floats[whole + word] += floats[part + word];
   }
 
   #gather(start: number, left: number, right: number, top: number, bottom: number): void {
     const { width, height, pixels } = this.#environment;
-    const { floats } = this.#words;
+    const floats = this.#floats;
     const cellAngle = 2 * Math.PI * Math.PI / (this.#columns * this.#rows);
     for (let row = top; row < bottom; row++) {
       const y = this.#down[2 * row];
@@ -114,7 +117,7 @@ export class LightTree {
   }
 
   #turnSumsIntoMeans(): void {
-    const { floats } = this.#words;
+    const floats = this.#floats;
     for (let start = 0; start < this.#count * STRIDE; start += STRIDE) {
       const light = start + at.light;
       const brightness = floats[light] + floats[light + 1] + floats[light + 2] || 1;
@@ -127,10 +130,10 @@ export class LightTree {
 
   #allocate(): number {
     const start = this.#count++ * STRIDE;
-    const { integers } = this.#words;
-    if (start === integers.length) {
-      this.#words = Words.of(2 * start);
-      this.#words.integers.set(integers);
+    const floats = this.#floats;
+    if (start === floats.length) {
+      this.#floats = new Float32Array(2 * start);
+      this.#floats.set(floats);
     }
     return start;
   }

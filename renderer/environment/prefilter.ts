@@ -1,14 +1,14 @@
 /** Blurs an environment on the GPU, once for each roughness. */
 
 import type { Environment } from "../../scene/mod.ts";
-import { BindGroup, type Binding, readable, sampler, texture, uniform } from "../gpu/bind_group.ts";
+import { BindGroup, type Binding, sampler, texture, uniform } from "../gpu/bind_group.ts";
 import { computePipeline } from "../gpu/pipelines.ts";
 import { sharedSampler } from "../gpu/samplers.ts";
 import type { Scope } from "../gpu/scope.ts";
 import { constants, struct } from "../gpu/struct.ts";
 import { UniformBuffer } from "../gpu/uniform_buffer.ts";
 import { ATLAS, describeAtlas, layOutAtlas, type Tile } from "./atlas.ts";
-import { LightTree, PATCH } from "./light_tree.ts";
+import { LightTree, PATCH, ROW_PATCHES } from "./light_tree.ts";
 import { halfFloatScale, uploadPanorama } from "./panorama.ts";
 import panoramaCode from "./panorama.wgsl" with { type: "text" };
 import code from "./prefilter.wgsl" with { type: "text" };
@@ -21,7 +21,8 @@ const TILE = struct("Tile", { origin: "vec2u", edge: "u32", kind: "u32", alpha: 
 
 const pipelineFor = computePipeline(
   label,
-  constants({ MIRROR: KINDS.mirror, MATTE: KINDS.matte }) + TILE.wgsl + PATCH.wgsl + panoramaCode +
+  constants({ MIRROR: KINDS.mirror, MATTE: KINDS.matte, ROW_PATCHES }) + TILE.wgsl + PATCH.wgsl +
+    panoramaCode +
     code,
 );
 
@@ -53,15 +54,26 @@ export function prefilter(scope: Scope, environment: Environment): Prefiltered {
   const panorama = [texture(uploadPanorama(scope, environment, scale)), filtering];
   scope.attempt((scratch) => {
     const output = texture(view, { kind: "storage-texture", format: FORMAT });
-    const buffer = scratch.createBuffer({ label, usage: ["storage"], data: tree.patches });
-    fillTiles(scratch, layout.tiles, output, [readable({ buffer }), ...panorama]);
+    fillTiles(scratch, layout.tiles, output, [uploadPatches(scratch, tree), ...panorama]);
     scratch.dispose();
   });
   const places = new UniformBuffer(scope, label, [ATLAS]);
-  places.parts[0].floats.set(describeAtlas(layout), ATLAS.at.tiles);
-  places.parts[0].floats[ATLAS.at.unit] = 1 / scale;
+  describeAtlas(places.parts[0], layout, scale);
   places.upload();
   return { panorama, atlas: [filtering, texture(view), uniform(places.parts[0].range)] };
+}
+
+/** As a texture, which a CPU's driver reads several times as fast as a buffer. */
+function uploadPatches(scope: Scope, { patches }: LightTree): Binding {
+  const handle = scope.createTexture({
+    label,
+    width: ROW_PATCHES * PATCH.words / 4,
+    height: patches.length / PATCH.words / ROW_PATCHES,
+    format: "rgba32float",
+    usage: ["sampled", "copy-dst"],
+  });
+  scope.device.writeTexture(handle, patches);
+  return texture(scope.createView(handle), { sampleType: "unfilterable-float" });
 }
 
 function fillTiles(

@@ -2,12 +2,20 @@
 
 @group(0) @binding(0) var atlas: texture_storage_2d<rgba16float, write>;
 @group(0) @binding(1) var<uniform> tile: Tile;
-@group(0) @binding(2) var<storage, read> patches: array<Patch>;
+@group(0) @binding(2) var patches: texture_2d<f32>;
 @group(0) @binding(3) var panorama: texture_2d<f32>;
 @group(0) @binding(4) var panorama_sampler: sampler;
 
 // A patch counts as one point when its size is below this part of its distance from the lobe's axis.
-const POINT_LIKE = 0.6;
+const POINT_LIKE = 0.7;
+
+fn patch_at(index: u32) -> Patch {
+    let first = vec2u(3u * (index % ROW_PATCHES), index / ROW_PATCHES);
+    let a = textureLoad(patches, first, 0);
+    let b = textureLoad(patches, first + vec2u(1u, 0u), 0);
+    let c = textureLoad(patches, first + vec2u(2u, 0u), 0);
+    return Patch(a.xyz, a.w, b.xyz, b.w, c.xyz, c.w);
+}
 
 fn tile_direction(texel: vec2u) -> vec3f {
     let place = vec2f(texel) / f32(tile.edge - 1u) * 2.0 - 1.0;
@@ -30,14 +38,14 @@ fn lobe(axis: vec3f, light: vec3f) -> f32 {
 
 // Sums all of the environment: in small patches near the axis, and in larger ones further out.
 fn blurred(axis: vec3f) -> vec3f {
-    let count = patches[0].next;
+    let count = u32(patch_at(0u).next);
     let width2 = 4.0 * tile.alpha * tile.alpha;
     // A wide lobe reaches the horizon, where it ends abruptly.
     let largest = max(0.3, 0.02 / tile.alpha);
     var sum = vec4f(0.0);
     var index = 0u;
     while index < count {
-        let here = patches[index];
+        let here = patch_at(index);
         let offset = here.centre - axis;
         let allowed = min(POINT_LIKE * sqrt(dot(offset, offset) + width2), largest);
         let is_behind = dot(here.centre, axis) < -here.size;
@@ -45,7 +53,7 @@ fn blurred(axis: vec3f) -> vec3f {
             index++;
         } else {
             sum += vec4f(here.light * lobe(axis, here.light_centre), here.solid_angle * lobe(axis, here.centre));
-            index = here.next;
+            index = u32(here.next);
         }
     }
     return sum.rgb / sum.a;
