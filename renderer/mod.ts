@@ -5,4 +5,5 @@
  */
 export type { FrameOptions, Overlay, OverlayQuad, View } from "./frame/options.ts";
 export type * from "./frame/user_pass.ts";
+export type { Optimisations } from "./optimisations.ts";
 export { Renderer, type RendererOptions } from "./renderer.ts";

@@ -5,10 +5,11 @@ import { planFrame } from "./frame/frame.ts";
 import { checkPasses, type FrameOptions, viewportOf } from "./frame/options.ts";
 import { FrameSync } from "./frame/sync.ts";
 import { Scope } from "./gpu/scope.ts";
+import type { Optimisations } from "./optimisations.ts";
 import { Resources } from "./resources/resources.ts";
 
 /** The options of a {@link Renderer}. */
-export interface RendererOptions {
+export interface RendererOptions extends Optimisations {
   /** Hears of what was drawn differently than asked; `console.warn` by default. */
   readonly onWarning?: (message: string) => void;
   /** The most texture samples taken along a slanted surface, from 1 to 16; 16 by default. */
@@ -53,7 +54,7 @@ export class Renderer implements Disposable {
       );
     }
     this.#scope = new Scope(device);
-    this.#resources = new Resources(this.#scope, { onWarning, anisotropy });
+    this.#resources = new Resources(this.#scope, { ...options, onWarning, anisotropy });
     this.#sync = new FrameSync(this.#resources, { onWarning, shadowMapSize });
   }
 
@@ -85,6 +86,14 @@ export class Renderer implements Disposable {
     return true;
   }
 
+  /**
+   * Resolves once the levels of detail that earlier frames asked for are built. No frame waits for
+   * them, so await this between frames if a sequence of frames must repeat exactly.
+   */
+  settled(): Promise<void> {
+    return this.#resources.levels.idle();
+  }
+
   /** Frees the GPU's copy of a mesh or a texture. It returns by itself when a frame needs it. */
   evict(resource: Mesh | Texture): void {
     const { textures, meshes, wideMeshes } = this.#resources;
@@ -99,6 +108,7 @@ export class Renderer implements Disposable {
   /** Releases everything that it made on the device. */
   close(): void {
     if (this.#scope.disposed) return;
+    this.#resources.levels.stop();
     this.#sync.dispose();
     this.#scope.dispose();
   }

@@ -52,6 +52,8 @@ export interface InstanceSource {
 export interface Appearance {
   readonly mesh: Mesh;
   readonly materials: readonly Material[];
+  /** How many objects have it, if it is one that they can share. */
+  readonly users?: number;
   readonly instances?: InstanceSource;
   /** Once a skinned or morphed mesh has left its default pose: its positions, indices and bounds. */
   readonly deformation?: Deformation;

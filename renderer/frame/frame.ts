@@ -4,7 +4,8 @@ import { backdrop, emptyBackdrop } from "../passes/backdrop.ts";
 import { blended } from "../passes/blended.ts";
 import { cluster } from "../passes/cluster.ts";
 import { cull } from "../passes/cull.ts";
-import { opaque } from "../passes/opaque.ts";
+import { depthPyramid } from "../passes/occlusion.ts";
+import { culledOnGpu, opaque } from "../passes/opaque.ts";
 import { overlay } from "../passes/overlay.ts";
 import { publish } from "../passes/publish.ts";
 import { sky } from "../passes/sky.ts";
@@ -32,10 +33,15 @@ export function planFrame(frame: Frame): void {
 }
 
 function planView(frame: Frame, view: ViewState): void {
-  cull(frame, view);
+  cull(frame, view, view.isOccluded ? "SEEN_BEFORE" : undefined);
   cluster(frame, view);
   backdrop(frame, view);
   opaque(frame, view);
+  if (view.isOccluded) {
+    depthPyramid(frame, view);
+    cull(frame, view, "NEWLY_SEEN");
+    culledOnGpu(frame, view);
+  }
   sky(frame, view);
   blended(frame, view);
 }

@@ -7,8 +7,8 @@ import type { SceneContents } from "../../scene/snapshot.ts";
 import type { LightingFeatures } from "../shading/variant.ts";
 import { lightsAsking } from "../shadows/choose_lights.ts";
 import { isEmpty } from "../world/batch.ts";
+import type { DrawList } from "../world/draw_list.ts";
 import { type DrawContext, layersOf, pipelineKey, resolve } from "../world/draws.ts";
-import type { World } from "../world/world.ts";
 
 /** What a view has once needed it keeps, so that switching something off compiles nothing. */
 export function lightingFor(scene: SceneContents, had?: LightingFeatures): LightingFeatures {
@@ -16,13 +16,14 @@ export function lightingFor(scene: SceneContents, had?: LightingFeatures): Light
   return { environment: scene.environment > 0 || (had?.environment ?? false), shadows };
 }
 
-/** Whether a world can be drawn in a context without compiling. If not, compiles one pipeline. */
-export function isReadyFor(world: World, context: DrawContext): boolean {
+/** Whether a list can be drawn in a context without compiling. If not, compiles one pipeline. */
+export function isReadyFor(list: DrawList, context: DrawContext): boolean {
+  const { world } = list;
   for (const batch of world.batches.byId) {
     if (!batch || isEmpty(batch)) continue;
     for (const faces of layersOf(batch)) {
       if (context.pipelines.has(pipelineKey(world, batch, context, faces))) continue;
-      resolve(world, batch, context, faces);
+      resolve(list, batch, context, faces);
       return false;
     }
   }

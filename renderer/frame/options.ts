@@ -46,6 +46,8 @@ export interface FrameOptions {
   readonly overlay?: Overlay;
   /** Whether objects out of view are skipped, which changes no pixel; true by default. */
   readonly culling?: boolean;
+  /** Whether meshes are drawn with all their triangles, however small they look; false by default. */
+  readonly fullDetail?: boolean;
   /** Receives the start of the frame's GPU work at index 0, and its end at 1. */
   readonly timestamps?: TimestampsHandle;
   /** Your own passes. Those at one point of the frame run in this order. */

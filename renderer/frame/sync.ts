@@ -65,12 +65,14 @@ export class FrameSync {
     this.#worlds.sync(scene, overlay?.atlas);
     if (overlay) this.#holdAtlas(overlay.atlas);
     const { view, shape } = destination;
-    const targets = outputTargets(this.#pool, options.target, view, shape, postCount);
+    const worlds = this.#worlds.current;
+    for (const { pool } of worlds) pool.usesLevels = !options.fullDetail;
+    const readsDepth = worlds[0].isOccluded;
+    const targets = outputTargets(this.#pool, options.target, view, shape, postCount, readsDepth);
     const userPasses = shown.length > 0 ? this.#userSetups.sync(passes, targets) : [];
     resources.sync();
     this.#pipelines.sweep(() => this.#worlds.graphsInUse());
 
-    const worlds = this.#worlds.current;
     environmentsOf(resources.scope).keepOnly(worlds.map(({ scene }) => scene.environmentMap));
     const textures = [...this.#worlds.shown].flatMap(([texture, world]) =>
       this.#syncTexture(texture, world, culling, mayLag)
@@ -121,12 +123,8 @@ export class FrameSync {
     if (!texture.live && this.#drawn.has(copy)) return [];
     const { camera, background, clip, samples } = texture;
     const { width, height, format } = copy;
-    const { target, picture } = textureTarget(this.#pool, texture, {
-      width,
-      height,
-      format,
-      samples,
-    });
+    const shape = { width, height, format, samples };
+    const { target, picture } = textureTarget(this.#pool, texture, shape, world.isOccluded);
     const view = this.#worlds.viewOf(world, texture);
     const viewport = { x: 0, y: 0, width, height };
     view.sync({ camera, background, clip, viewport, target, isFirst: true, culling, mayLag });

@@ -52,16 +52,17 @@ export function outputTargets<Output>(
   view: TextureViewHandle,
   shape: OutputShape,
   postCount: number,
+  readsDepth: boolean,
 ): OutputTargets {
   const hasPost = postCount > 0;
   const picture = (label: string): TextureDescriptor => colorTexture(label, shape, ["sampled"]);
   const { first, second, ...attachments } = pool.lease(output, {
-    ...sceneAttachments(shape, hasPost),
+    ...sceneAttachments(shape, hasPost || readsDepth),
     first: hasPost ? picture("picture") : undefined,
     second: postCount > 1 ? picture("second picture") : undefined,
   });
   const pictures = [first?.view, second?.view];
-  const scene = sceneTarget(shape, attachments, pictures[0] ?? view, hasPost);
+  const scene = sceneTarget(shape, attachments, pictures[0] ?? view, hasPost || readsDepth);
   const format = { colorFormat: shape.format, depthFormat: undefined, samples: 1 } as const;
   const post = Array.from({ length: postCount }, (_, index): PostStage => {
     const color = index === postCount - 1 ? view : pictures[(index + 1) % 2];
@@ -76,12 +77,13 @@ export function textureTarget<Output>(
   pool: TargetPool<Output>,
   output: Output,
   shape: OutputShape,
+  readsDepth: boolean,
 ): { target: Target; picture: Scratch } {
   const { picture, ...attachments } = pool.lease(output, {
-    ...sceneAttachments(shape, false),
+    ...sceneAttachments(shape, readsDepth),
     picture: colorTexture("render texture", shape, ["copy-src"]),
   });
-  return { target: sceneTarget(shape, attachments, picture!.view, false), picture: picture! };
+  return { target: sceneTarget(shape, attachments, picture!.view, readsDepth), picture: picture! };
 }
 
 function colorTexture(

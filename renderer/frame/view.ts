@@ -65,6 +65,12 @@ export class ViewState implements DrawnView {
     ]);
   }
 
+  /** Whether what is hidden is skipped in this frame. That takes depth which can be read. */
+  get isOccluded(): boolean {
+    const { culling, target } = this.settings;
+    return this.world.isOccluded && culling && target.keepsDepth === true;
+  }
+
   sync(settings: ViewSettings): void {
     const { frustum } = this;
     const { camera, viewport, clip } = this.settings = settings;
@@ -95,7 +101,7 @@ export class ViewState implements DrawnView {
     const wanted = this.#contextFor(target.format, lightingFor(this.world.scene, last?.lighting));
     const asBefore = last ? this.#contextFor(target.format, last.lighting) : wanted;
     const canWait = mayLag && asBefore !== wanted;
-    this.context = canWait && !isReadyFor(this.world, wanted) ? asBefore : wanted;
+    this.context = canWait && !isReadyFor(this.list, wanted) ? asBefore : wanted;
   }
 
   #contextFor(format: TargetFormat, lighting: LightingFeatures): DrawContext {

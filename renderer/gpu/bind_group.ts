@@ -65,6 +65,15 @@ export class BindGroup {
     return this.#layout!;
   }
 
+  /** A group with this one's bindings, and those that `add` puts among them. */
+  extended(add: (bindings: (Binding | undefined)[]) => void): BindGroup {
+    return new BindGroup(this.scope, this.label, this.stages, () => {
+      const bindings = [...this.bindings()];
+      add(bindings);
+      return bindings;
+    });
+  }
+
   release(): void {
     this.scope.release(this.#handle);
   }

@@ -1,22 +1,22 @@
 /** Fills a draw list's indirect draws with the entries that its view can see. */
 
+import type { DrawnView } from "../frame/drawn_view.ts";
 import type { Frame } from "../frame/state.ts";
-import type { ViewState } from "../frame/view.ts";
 import { BindGroup, readable, writable } from "../gpu/bind_group.ts";
 import { onceFor } from "../gpu/once_for.ts";
 import { computePipeline } from "../gpu/pipelines.ts";
-import { constants } from "../gpu/struct.ts";
-import { OBJECT, VIEW, VISIBLE } from "../shading/structs.ts";
-import f64 from "../shading/wgsl/f64.wgsl" with { type: "text" };
-import { BATCH } from "../world/batch_table.ts";
-import { ENTRY, VACANT } from "../world/batches.ts";
-import { BLOCK, BLOCK_SIZE, DRAW, type DrawList } from "../world/draw_list.ts";
+import { VISIBLE } from "../shading/structs.ts";
+import { BLOCK, DRAW, type DrawList } from "../world/draw_list.ts";
 import cullCode from "./cull.wgsl" with { type: "text" };
+import { ALL_DUE, BOXES_WGSL, dispatchEach, occludingPipeline } from "./culling_code.ts";
+import { type Phase, phaseGroup } from "./occlusion.ts";
+import { listPieces } from "./pool.ts";
 
-const CODE = [VIEW, OBJECT, ENTRY, BATCH, BLOCK, VISIBLE, DRAW].map(({ wgsl }) => wgsl).join("") +
-  constants({ BLOCK_SIZE, VACANT }) + f64 + cullCode;
+const CODE = BOXES_WGSL + BLOCK.wgsl + VISIBLE.wgsl + DRAW.wgsl + cullCode;
 
-const STAGES = ["mark", "count", "emit"].map((entry) => computePipeline("cull", CODE, entry));
+const mark = occludingPipeline("cull", CODE, "mark");
+const count = computePipeline("cull", CODE + ALL_DUE, "count");
+const emit = computePipeline("cull", CODE + ALL_DUE, "emit");
 
 const groupOf = onceFor((list: DrawList) =>
   new BindGroup(list.scope, "cull", ["compute"], () => [
@@ -28,19 +28,26 @@ const groupOf = onceFor((list: DrawList) =>
   ])
 );
 
-export function cull({ scope, commands }: Frame, view: Pick<ViewState, "list" | "group">): void {
+/** With a phase, it culls by occlusion too, and blended entries wait for the second one. */
+export function cull(frame: Frame, view: DrawnView, phase?: Exclude<Phase, "ALL_SEEN">): void {
   const { list } = view;
-  if (!list.world.isCulledOnGpu) return;
-  const groups = [view.group, groupOf(list)];
-  const [mark, count, emit] = STAGES.map((pipelineFor) => pipelineFor(scope, groups));
-  const handles = groups.map(({ handle }) => handle);
-  commands.compute((pass) => {
-    pass.setPipeline(mark);
-    handles.forEach((handle, index) => pass.setBindGroup(index, handle));
-    pass.dispatch(list.blockCount);
-    pass.setPipeline(count);
-    pass.dispatch(1);
-    pass.setPipeline(emit);
-    pass.dispatch(list.blockCount);
-  });
+  const occlusion = phase ? [phaseGroup(view, phase)] : [];
+  if (list.world.hasMeshBatches) cullMeshBatches(frame, view, occlusion);
+  if (list.world.hasPooledBatches) listPieces(frame, view, list.opaquePieces, occlusion);
+  if (list.sorted.hasPooled && phase !== "SEEN_BEFORE") {
+    listPieces(frame, view, list.blendedPieces, phase ? [phaseGroup(view, "ALL_SEEN")] : []);
+  }
+}
+
+function cullMeshBatches(
+  { scope, commands }: Frame,
+  { list, group }: DrawnView,
+  occlusion: readonly BindGroup[],
+): void {
+  const groups = [group, groupOf(list)];
+  commands.compute(dispatchEach(scope, [
+    [mark, [...groups, ...occlusion], list.blockCount],
+    [count, groups, 1],
+    [emit, groups, list.blockCount],
+  ]));
 }

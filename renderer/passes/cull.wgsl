@@ -1,15 +1,6 @@
-// Frustum culling in three steps: mark the visible entries, count them, and emit them for drawing.
+// Culls in three steps: mark the visible entries, count them, and emit them for drawing.
 // Counting, in place of an atomic append, keeps their order, so coplanar objects never flicker.
 
-struct Batches {
-    entry_count: u32,
-    list: array<Batch>,
-}
-
-@group(0) @binding(0) var<uniform> view: View;
-@group(0) @binding(1) var<storage, read> objects: array<Object>;
-@group(1) @binding(0) var<storage, read> entries: array<Entry>;
-@group(1) @binding(1) var<storage, read> batches: Batches;
 @group(1) @binding(2) var<storage, read_write> blocks: array<Block>;
 @group(1) @binding(3) var<storage, read_write> visible_entries: array<Visible>;
 @group(1) @binding(4) var<storage, read_write> draws: array<Draw>;
@@ -17,34 +8,17 @@ struct Batches {
 var<workgroup> marks: array<atomic<u32>, 8>;
 var<workgroup> totals: array<u32, BLOCK_SIZE>;
 
-fn relative_position(object: Object) -> vec3f {
-    let position = Bits64(vec3u(object.x_low, object.y_low, object.z_low), object.high);
-    return subtract_f64(position, Bits64(view.eye_low, view.eye_high));
-}
-
 fn is_visible(index: u32) -> bool {
-    if index >= batches.entry_count {
+    if !is_candidate(index, false) {
         return false;
     }
     let entry = entries[index];
     let batch = batches.list[entry.batch];
-    // A batch that moved leaves its old entries behind.
-    if entry.object == VACANT || index < batch.start || index >= batch.end {
+    let box = place_box(objects[entry.object], batch.center, batch.extent);
+    if !is_in_frustum(box) {
         return false;
     }
-    if (entry.material & view.skipped_marks) != 0u {
-        return false;
-    }
-    let object = objects[entry.object];
-    let basis = mat3x3f(object.x_axis, object.y_axis, object.z_axis);
-    let center = relative_position(object) + basis * batch.center;
-    var inside = true;
-    for (var side = 0u; side < 6u; side++) {
-        let plane = view.planes[side];
-        let reach = dot(abs(plane.xyz * basis), batch.extent);
-        inside &= dot(plane.xyz, center) + plane.w + reach >= 0.0;
-    }
-    return inside;
+    return is_due(index, box);
 }
 
 @compute @workgroup_size(BLOCK_SIZE)

@@ -11,14 +11,18 @@ const bundlesOf = onceFor((list: DrawList) =>
   onceFor((context: DrawContext) => new Bundles(list, context))
 );
 
-export function opaque({ commands }: Frame, { list, context, settings }: DrawnView): void {
-  const { target, viewport } = settings;
-  if (list.world.isCulledOnGpu) {
-    const bundles = bundlesOf(list)(context).current();
-    commands.draw(target, viewport, (pass) => {
-      for (const bundle of bundles) pass.drawBundle(bundle);
-    });
-  }
+export function opaque(frame: Frame, view: DrawnView): void {
+  const { list, context, settings: { target, viewport } } = view;
+  culledOnGpu(frame, view);
   const runs = list.sorted.opaque;
-  if (runs.length > 0) commands.draw(target, viewport, planRuns(list, runs, context));
+  if (runs.length > 0) frame.commands.draw(target, viewport, planRuns(list, runs, context));
+}
+
+/** Draws what the latest culling pass let through. */
+export function culledOnGpu({ commands }: Frame, { list, context, settings }: DrawnView): void {
+  if (!list.world.isCulledOnGpu) return;
+  const bundles = bundlesOf(list)(context).current();
+  commands.draw(settings.target, settings.viewport, (pass) => {
+    for (const bundle of bundles) pass.drawBundle(bundle);
+  });
 }

@@ -17,13 +17,15 @@ const eraserFor = renderPipeline("erase shadow map", fullScreen, (format) => ({
 }));
 
 export function shadows(frame: Frame): void {
-  // All culling comes first, so that it takes one compute pass.
-  for (const map of frame.shadowMaps) cull(frame, map);
+  // Culling comes first and takes one compute pass, except where maps take turns with a pool's indices.
+  const takesTurns = ({ list }: ShadowMap): boolean => !list.world.pool.isEmpty;
+  for (const map of frame.shadowMaps) if (!takesTurns(map)) cull(frame, map);
   for (const [target, maps] of Map.groupBy(frame.shadowMaps, ({ settings }) => settings.target)) {
     // A clear covers the whole layer, where the other faces of a cube may still be good.
     const isWhole = maps[0].tile.width === target.width || maps.length === CUBE_FACES;
-    if (isWhole) frame.commands.clear(target, { depth: FAR });
     for (const map of maps) {
+      if (takesTurns(map)) cull(frame, map);
+      if (isWhole && map === maps[0]) frame.commands.clear(target, { depth: FAR });
       if (!isWhole) erase(frame, map);
       opaque(frame, map);
       blended(frame, map);

@@ -74,27 +74,32 @@ function update(
   if (mesh.vertexCount > vertexCapacity || mesh.indices.length > indexCapacity) return false;
   if (indexFormat === "uint16" && mesh.indices instanceof Uint32Array) return false;
 
-  const staleSpans = (arrays: readonly string[], count: number): Span[] => {
-    const spans = edits?.filter(({ array }) => arrays.includes(array)) ??
-      [{ start: 0, end: count }];
-    // A later edit may have shortened the mesh.
-    return mergeSpans(spans.map(({ start, end }) => ({ start, end: Math.min(end, count) })));
-  };
   for (const stream of layout.streams) {
     const arrays = stream.attributes.map(({ array }) => array);
-    for (const { start, end } of staleSpans(arrays, mesh.vertexCount)) {
+    for (const { start, end } of staleSpans(edits, arrays, mesh.vertexCount)) {
       const offset = 4 * (stream.before * vertexCapacity + start * stream.stride);
       device.writeBuffer(buffers.vertices, offset, streamData(mesh, stream, start, end));
     }
   }
   // Writes are in whole words.
   const perWord = indexFormat === "uint16" ? 2 : 1;
-  for (const span of staleSpans(["indices"], mesh.indices.length)) {
+  for (const span of staleSpans(edits, ["indices"], mesh.indices.length)) {
     const start = span.start - span.start % perWord;
     const data = indexData(mesh, indexFormat, start, alignUp(span.end, perWord));
     device.writeBuffer(buffers.indices, 4 * start / perWord, data);
   }
   return true;
+}
+
+/** What edits changed in some arrays of `count` items. Undefined edits changed everything. */
+export function staleSpans(
+  edits: readonly MeshEdit[] | undefined,
+  arrays: readonly string[],
+  count: number,
+): Span[] {
+  const spans = edits?.filter(({ array }) => arrays.includes(array)) ?? [{ start: 0, end: count }];
+  // A later edit may have shortened the mesh.
+  return mergeSpans(spans.map(({ start, end }) => ({ start, end: Math.min(end, count) })));
 }
 
 /** The indices from `start` up to `end`, with zeros past the last. */

@@ -1,4 +1,6 @@
+import { LevelBuilder } from "../detail/level_builder.ts";
 import type { Scope } from "../gpu/scope.ts";
+import type { Optimisations } from "../optimisations.ts";
 import { type Buffers, createBuffers } from "./buffers.ts";
 import { createMeshes, type Meshes } from "./meshes.ts";
 import { Textures, type TextureSettings } from "./textures.ts";
@@ -10,13 +12,15 @@ export class Resources {
   readonly wideMeshes: Meshes;
   readonly textures: Textures;
   readonly buffers: Buffers;
+  readonly levels: LevelBuilder;
   readonly #kinds: readonly Pick<Meshes, "dropUnused" | "applyEdits">[];
 
-  constructor(readonly scope: Scope, readonly settings: TextureSettings) {
+  constructor(readonly scope: Scope, readonly settings: TextureSettings & Optimisations) {
     this.meshes = createMeshes(scope, "input");
     this.wideMeshes = createMeshes(scope, "storage");
     this.textures = new Textures(scope, settings);
     this.buffers = createBuffers(scope);
+    this.levels = new LevelBuilder(settings.onWarning);
     this.#kinds = [this.meshes, this.wideMeshes, this.textures.images, this.buffers];
   }
 

@@ -28,7 +28,13 @@ export const VIEW = struct("View", {
 });
 
 /** An entry's `material` is a record's index, with its object's marks in the bits above. */
-export const MARKS = { castsNoShadow: 1 << 28, receivesNoShadow: 1 << 29 } as const;
+export const MARKS = {
+  castsNoShadow: 1 << 28,
+  receivesNoShadow: 1 << 29,
+  /** Only pooled entries have these two. */
+  mirrored: 1 << 30,
+  backLayer: 2 ** 31,
+} as const;
 export const RECORD_MASK = MARKS.castsNoShadow - 1;
 
 /** The position is three f64s. Their words fill the gaps, so that a record is one cache line. */

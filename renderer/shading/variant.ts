@@ -15,6 +15,8 @@ export interface ShaderVariant {
   readonly topology: MeshTopology;
   /** Whether lines or points are drawn as quads. */
   readonly isWide: boolean;
+  /** Whether its vertices come from the pool. */
+  readonly isPooled: boolean;
   /** The bytes from one GPU instance to the next, or 0 for an ordinary object. */
   readonly instanceStride: number;
   readonly mirrored: boolean;
@@ -38,6 +40,7 @@ export function variantParts(variant: ShaderVariant): unknown[] {
   return [
     variant.topology,
     variant.isWide,
+    variant.isPooled,
     variant.instanceStride,
     variant.mirrored,
     variant.alphaMode,

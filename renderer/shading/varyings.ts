@@ -24,7 +24,7 @@ export function varyingHooks(variant: ShaderVariant): { code: string; supplied: 
   const has = (wanted: string): boolean => members.some(({ name }) => name === wanted);
   const isFlat = has("position") && !has("normal");
   const faceNormal = variant.topology === "triangles"
-    ? "flat_normal(in.position) * side"
+    ? "flat_normal(in.position) * point.side"
     : "-view.forward";
   const facet = variant.topology === "triangles"
     ? "facet_at(point)"
@@ -68,6 +68,7 @@ function pointMembers(variant: ShaderVariant): Varying[] {
   const needsNormal = ir.isLit || ir.catchesShadow || uses("surfaceNormal") || uses("normalMap");
   const needsPosition = needsNormal || uses("worldPosition") || uses("viewDirection");
   const isColored = has("color") || variant.instanceStride > 0;
+  const hasBackPieces = variant.isPooled && variant.doubleSided && variant.alphaMode === "blend";
   const candidates: [needed: boolean, varying: Varying][] = [
     [needsPosition, { name: "position", type: "vec3f" }],
     [uses("localPosition"), { name: "local_position", type: "vec3f" }],
@@ -81,6 +82,7 @@ function pointMembers(variant: ShaderVariant): Varying[] {
       { name: `uv${set}`, type: "vec2f" },
     ]),
     [readsShadows(variant), { name: "receives_shadow", type: "u32", flat: true }],
+    [hasBackPieces, { name: "side", type: "f32", flat: true }],
     [true, { name: "material", type: "u32", flat: true }],
   ];
   return candidates.filter(([needed]) => needed).map(([, varying]) => varying);

@@ -1,8 +1,14 @@
-/** How vertices enter a material's shader: the `VertexInput` struct and the `read_vertex` hook. */
+/** How vertices enter a material's shader: the `VertexInput` struct, `fetch` and `read_vertex`. */
 
 import type { VertexBufferLayout } from "../../rhi/mod.ts";
 import { instanceInput } from "../gpu/struct.ts";
-import { type Attribute, ATTRIBUTE_COUNT, bufferLayout } from "../resources/vertex_layout.ts";
+import {
+  type Attribute,
+  ATTRIBUTE_COUNT,
+  bufferLayout,
+  type VertexLayout,
+} from "../resources/vertex_layout.ts";
+import { POOLED_DRAW_LAYOUT, POOLED_INPUT } from "./pooled_input.ts";
 import { MARKS, RECORD_MASK, VISIBLE } from "./structs.ts";
 import { block, wgslType } from "./text.ts";
 import type { ShaderVariant } from "./variant.ts";
@@ -13,6 +19,7 @@ const VISIBLE_INPUT = instanceInput(VISIBLE, ATTRIBUTE_COUNT);
 export const VISIBLE_SLOT = 0;
 
 export function vertexBuffers(variant: ShaderVariant): VertexBufferLayout[] {
+  if (variant.isPooled) return [POOLED_DRAW_LAYOUT];
   // All GPU instances are the one visible entry, which a stride of 0 repeats.
   const stride = variant.instanceStride > 0 ? 0 : VISIBLE.bytes;
   const streams = variant.isWide ? [] : variant.layout.streams;
@@ -20,39 +27,61 @@ export function vertexBuffers(variant: ShaderVariant): VertexBufferLayout[] {
 }
 
 export function vertexHooks(variant: ShaderVariant): string {
-  const { isWide, instanceStride, layout } = variant;
-  const attributes = layout.attributes.map(({ location, name, width }) =>
-    `@location(${location}) ${name}: ${wgslType(width)},`
-  );
-  const input = block("struct VertexInput", [
-    ...isWide ? ["@builtin(vertex_index) vertex_index: u32,"] : attributes,
-    instanceStride > 0 && "@builtin(instance_index) instance_index: u32,",
-    ...VISIBLE_INPUT.members,
-  ]);
-  const fromInput = layout.attributes.map((attribute) => store(attribute, `in.${attribute.name}`));
-  return input + block(`fn read_vertex(in: VertexInput${isWide ? ", index: u32" : ""}) -> Point`, [
+  const { isWide, isPooled, mirrored } = variant;
+  const signOf = (mark: number): string => `select(1.0, -1.0, (in.material & ${mark}u) != 0u)`;
+  const head = `fn read_vertex(in: VertexInput${isWide ? ", index: u32" : ""}) -> Point`;
+  return (isPooled ? POOLED_INPUT : bufferInput(variant)) + block(head, [
     "var point: Point;",
     "point.color = vec4f(1.0);",
+    `point.side = ${isPooled ? signOf(MARKS.backLayer) : "1.0"};`,
+    `point.handedness = ${isPooled ? signOf(MARKS.mirrored) : mirrored ? "-1.0" : "1.0"};`,
     `point.material = in.material & ${RECORD_MASK}u;`,
     variant.lighting.shadows &&
     `point.receives_shadow = u32((in.material & ${MARKS.receivesNoShadow}u) == 0u);`,
-    ...isWide ? fromStorage(variant) : fromInput,
+    ...attributeReads(variant),
     "return point;",
   ]);
 }
 
-function fromStorage({ layout }: ShaderVariant): string[] {
-  const reads = layout.streams.flatMap(({ attributes, before, stride }) =>
+function bufferInput({ isWide, instanceStride, layout }: ShaderVariant): string {
+  const attributes = layout.attributes.map(({ location, name, width }) =>
+    `@location(${location}) ${name}: ${wgslType(width)},`
+  );
+  return block("struct VertexInput", [
+    ...isWide ? ["@builtin(vertex_index) vertex_index: u32,"] : attributes,
+    instanceStride > 0 && "@builtin(instance_index) instance_index: u32,",
+    ...VISIBLE_INPUT.members,
+  ]) + "alias StageInput = VertexInput;\n" +
+    block("fn fetch(in: StageInput) -> VertexInput", ["return in;"]);
+}
+
+function attributeReads({ isWide, isPooled, layout }: ShaderVariant): string[] {
+  if (isPooled) {
+    return [
+      "let capacity = in.vertex_capacity;",
+      "let index = in.vertex;",
+      ...fromStorage(layout, (word) => `pooled_float(in.first_word + ${word})`),
+    ];
+  }
+  if (!isWide) return layout.attributes.map((it) => store(it, `in.${it.name}`));
+  return [
+    `let capacity = arrayLength(&vertices) / ${layout.floats}u;`,
+    ...fromStorage(layout, (word) => `vertices[${word}]`),
+  ];
+}
+
+/** Reads vertex `index` from streams that each have room for `capacity`. */
+function fromStorage({ streams }: VertexLayout, read: (word: string) => string): string[] {
+  return streams.flatMap(({ attributes, before, stride }) =>
     attributes.map((attribute) => {
       const first = `${before}u * capacity + ${stride}u * index`;
       const parts = Array.from(
         { length: attribute.width },
-        (_, part) => `vertices[${first} + ${attribute.offset + part}u]`,
+        (_, part) => read(`${first} + ${attribute.offset + part}u`),
       );
       return store(attribute, `${wgslType(attribute.width)}(${parts.join(", ")})`);
     })
   );
-  return [`let capacity = arrayLength(&vertices) / ${layout.floats}u;`, ...reads];
 }
 
 function store({ name, width }: Attribute, value: string): string {

@@ -5,10 +5,12 @@ import type { AlphaMode, Mesh, Vec3 } from "../../scene/mod.ts";
 import type { InstanceSource } from "../../scene/snapshot.ts";
 import { add } from "../../scene/vector.ts";
 import type { MaterialClass } from "./materials.ts";
+import { MeshKind } from "./pool/mesh_kind.ts";
 
 /** What entries must share to be one draw. An entry is one submesh of one object. */
-export interface BatchKey {
-  readonly mesh: Mesh;
+export interface BatchKey<Geometry = Mesh | MeshKind> {
+  /** Pooled entries have meshes of their own, and share only their kind. */
+  readonly mesh: Geometry;
   readonly submesh: number;
   readonly materialClass: MaterialClass;
   readonly mirrored: boolean;
@@ -16,7 +18,7 @@ export interface BatchKey {
 }
 
 /** A range of entries. An entry's index within it never changes, even when the range moves. */
-export interface Batch extends BatchKey {
+interface EntryRange {
   readonly id: number;
   users: number;
   start: number;
@@ -26,10 +28,18 @@ export interface Batch extends BatchKey {
   readonly vacant: number[];
 }
 
+export type MeshBatch = BatchKey<Mesh> & EntryRange;
+export type PooledBatch = BatchKey<MeshKind> & EntryRange;
+export type Batch = MeshBatch | PooledBatch;
+
 /** Larger than any view, and yet small enough to scale in an f32. */
 const UNBOUNDED = 1e18;
 /** The invocations of a vertex shader that draw a wide line or a large point. */
 const QUAD_CORNERS = 6;
+
+export function isPooled(batch: Batch): batch is PooledBatch {
+  return batch.mesh instanceof MeshKind;
+}
 
 export function isEmpty({ used, vacant }: Batch): boolean {
   return used === vacant.length;
@@ -55,7 +65,7 @@ export function needsSorting(batch: BatchKey): boolean {
 }
 
 /** The indices to draw, or for a wide batch the vertices. */
-export function drawRange(batch: BatchKey): { first: number; count: number } {
+export function drawRange(batch: MeshBatch): { first: number; count: number } {
   const { start, count } = batch.mesh.submeshes[batch.submesh];
   if (!isWide(batch)) return { first: start, count };
   const primitives = batch.mesh.topology === "lines" ? count / 2 : count;
@@ -63,7 +73,7 @@ export function drawRange(batch: BatchKey): { first: number; count: number } {
 }
 
 /** A box in an object's own space around all that an entry can draw. */
-export function cullingBox(batch: BatchKey): { center: Vec3; extent: Vec3 } {
+export function cullingBox(batch: MeshBatch): { center: Vec3; extent: Vec3 } {
   const { mesh, submesh, instances, materialClass } = batch;
   const bounds = instances?.bounds ?? mesh.submeshes[submesh].bounds;
   const isUnknown = isWide(batch) || (instances !== undefined && !instances.bounds);

@@ -5,7 +5,7 @@ import type { MeshBuffers, Meshes } from "../resources/meshes.ts";
 import type { Resources } from "../resources/resources.ts";
 import { MATERIAL_BINDINGS } from "../shading/shader.ts";
 import { WIDE } from "../shading/structs.ts";
-import { type Batch, isWide, pixelSize } from "./batch.ts";
+import { type Batch, isPooled, isWide, type MeshBatch, pixelSize } from "./batch.ts";
 import type { Materials } from "./materials.ts";
 
 /** Group 1 of a batch that needs more in it than its material. */
@@ -25,24 +25,24 @@ export class BatchResources {
     private readonly materials: Materials,
   ) {}
 
-  acquire(batch: Batch): void {
+  acquire(batch: MeshBatch): void {
     this.#meshesFor(batch).acquire(batch.mesh);
     if (batch.instances) this.resources.buffers.acquire(batch.instances.buffer);
   }
 
-  release(batch: Batch): void {
+  release(batch: MeshBatch): void {
     this.#meshesFor(batch).release(batch.mesh);
     if (batch.instances) this.resources.buffers.release(batch.instances.buffer);
     this.#ownGroups.get(batch)?.scope.dispose();
     this.#ownGroups.delete(batch);
   }
 
-  buffersOf(batch: Batch): MeshBuffers {
+  buffersOf(batch: MeshBatch): MeshBuffers {
     return this.#meshesFor(batch).copyOf(batch.mesh);
   }
 
   groupOf(batch: Batch): BindGroup {
-    if (!batch.instances && !isWide(batch)) return batch.materialClass.group;
+    if (isPooled(batch) || (!batch.instances && !isWide(batch))) return batch.materialClass.group;
     if (!this.#ownGroups.has(batch)) {
       this.#ownGroups.set(batch, this.scope.attempt((scope) => this.#createGroup(batch, scope)));
     }
@@ -50,16 +50,16 @@ export class BatchResources {
   }
 
   /** Follows an edit to the batch's mesh. */
-  refresh(batch: Batch): void {
+  refresh(batch: MeshBatch): void {
     const settings = this.#ownGroups.get(batch)?.wideSettings;
     if (settings) writeWideSettings(settings, batch);
   }
 
-  #meshesFor(batch: Batch): Meshes {
+  #meshesFor(batch: MeshBatch): Meshes {
     return isWide(batch) ? this.resources.wideMeshes : this.resources.meshes;
   }
 
-  #createGroup(batch: Batch, scope: Scope): OwnGroup {
+  #createGroup(batch: MeshBatch, scope: Scope): OwnGroup {
     const label = batch.mesh.name;
     const wideSettings = isWide(batch) ? new UniformBuffer(scope, label, [WIDE]) : undefined;
     if (wideSettings) writeWideSettings(wideSettings, batch);
@@ -84,7 +84,7 @@ export class BatchResources {
   }
 }
 
-function writeWideSettings(settings: UniformBuffer, batch: Batch): void {
+function writeWideSettings(settings: UniformBuffer, batch: MeshBatch): void {
   const { integers, floats } = settings.parts[0];
   integers[WIDE.at.first_index] = batch.mesh.submeshes[batch.submesh].start;
   floats[WIDE.at.pixels] = pixelSize(batch);

@@ -1,7 +1,8 @@
 import { GrowingBuffer } from "../gpu/growing_buffer.ts";
+import { forEachSpan } from "../gpu/row_table.ts";
 import type { Scope } from "../gpu/scope.ts";
 import { struct, Words } from "../gpu/struct.ts";
-import { type Batch, cullingBox, drawRange, needsSorting } from "./batch.ts";
+import { type Batch, cullingBox, drawRange, isPooled, needsSorting } from "./batch.ts";
 import { type Batches, ENTRY } from "./batches.ts";
 
 /** The entries from `start` to `end` are one draw, and its visible ones begin at `start` too. */
@@ -12,12 +13,12 @@ export const BATCH = struct("Batch", {
   end: "u32",
   index_count: "u32",
   first_index: "u32",
+  /** Of a pooled batch, whose entries have their own boxes and indices; otherwise 0. */
+  vertex_bits: "u32",
 });
 
 /** `entry_count` comes before the rows, which are aligned to this. */
-const HEADER_BYTES = 16;
-/** Rows this near to each other go in one write. */
-const NEAR_ROWS = 64;
+export const HEADER_BYTES = 16;
 
 /** The GPU's copy of the batches and their entries, which culling reads. */
 export class BatchTable {
@@ -40,19 +41,10 @@ export class BatchTable {
     const lostRows = this.rows.reserve(HEADER_BYTES + byId.length * BATCH.bytes) || !ids;
     const lostEntries = this.entries.reserve(entryCount * ENTRY.bytes) || !ids;
     if (lostRows) this.#writeRows(0, byId.length);
-    else if (ids.size > 0) this.#writeSome(Uint32Array.from(ids).sort());
+    else forEachSpan(ids, (first, end) => this.#writeRows(first, end));
     if (lostRows || entryCount !== this.#entryCount) this.rows.write(Uint32Array.of(entryCount));
     this.#entryCount = entryCount;
     return lostEntries ? undefined : changed;
-  }
-
-  #writeSome(ids: Uint32Array): void {
-    let first = ids[0];
-    ids.forEach((id, index) => {
-      if (ids[index + 1] - id <= NEAR_ROWS) return;
-      this.#writeRows(first, id + 1);
-      first = ids[index + 1];
-    });
   }
 
   #writeRows(first: number, end: number): void {
@@ -68,12 +60,13 @@ export class BatchTable {
 
 function encodeRow(batch: Batch, { floats, integers }: Words, row: number): void {
   const { at } = BATCH;
+  integers[row + at.start] = batch.start;
+  integers[row + at.end] = batch.start + batch.capacity;
+  if (isPooled(batch)) return void (integers[row + at.vertex_bits] = batch.mesh.vertexBits);
   const { center, extent } = cullingBox(batch);
   const { first, count } = drawRange(batch);
   floats.set(center, row + at.center);
   floats.set(extent, row + at.extent);
-  integers[row + at.start] = batch.start;
-  integers[row + at.end] = batch.start + batch.capacity;
   integers[row + at.index_count] = count;
   integers[row + at.first_index] = first;
 }

@@ -1,10 +1,22 @@
-import type { Mesh } from "../../scene/mod.ts";
 import { struct } from "../gpu/struct.ts";
 import { type Batch, type BatchKey, isEmpty } from "./batch.ts";
 import type { MaterialClass } from "./materials.ts";
 
-/** One submesh of one object: its slot, its material's record, and its batch's id. */
-export const ENTRY = struct("Entry", { object: "u32", material: "u32", batch: "u32" });
+/** One submesh of one object: its slot, its material's record, its batch's id and its pooled shape. */
+export const ENTRY = struct("Entry", {
+  object: "u32",
+  material: "u32",
+  batch: "u32",
+  shape: "u32",
+});
+
+/** How many entries one workgroup culls. */
+export const BLOCK_SIZE = 256;
+
+/** One more than the entries fill, because the last batch's end needs a rank too. */
+export function blocksFor(entries: number): number {
+  return Math.floor(entries / BLOCK_SIZE) + 1;
+}
 
 /** The slot of an entry that is not in use. */
 export const VACANT = 0xffffffff;
@@ -29,7 +41,7 @@ export class Batches {
   usedCount = 0;
   /** Indexed by id, with gaps. */
   readonly byId: (Batch | undefined)[] = [];
-  readonly byMesh = new Map<Mesh, Map<MaterialClass, Batch[]>>();
+  readonly byMesh = new Map<BatchKey["mesh"], Map<MaterialClass, Batch[]>>();
   readonly #freeIds: number[] = [];
   /** Undefined when all entries count as changed. */
   #changed: Set<number> | undefined;
@@ -37,6 +49,10 @@ export class Batches {
   #liveCount = 0;
 
   constructor(private readonly listener: BatchListener) {}
+
+  get count(): number {
+    return this.byId.length - this.#freeIds.length;
+  }
 
   /** Whether so few of the entries are in use that they should be laid out afresh. */
   get isSparse(): boolean {
@@ -51,7 +67,8 @@ export class Batches {
     );
     if (!batch) {
       const id = this.#freeIds.pop() ?? this.byId.length;
-      batch = this.byId[id] = { ...key, id, users: 0, start: 0, capacity: 0, used: 0, vacant: [] };
+      const range = { id, users: 0, start: 0, capacity: 0, used: 0, vacant: [] };
+      batch = this.byId[id] = { ...key, ...range } as BatchKey as Batch;
       siblings.push(batch);
       this.byMesh.set(key.mesh, byClass.set(key.materialClass, siblings));
       this.listener.created(batch);
@@ -75,7 +92,7 @@ export class Batches {
   }
 
   /** Adds an entry, and returns its index in the batch. */
-  insert(batch: Batch, slot: number, material: number): number {
+  insert(batch: Batch, slot: number, material: number, shape: number): number {
     if (isEmpty(batch)) this.listener.changed(batch);
     this.#liveCount++;
     let index = batch.vacant.pop();
@@ -84,12 +101,12 @@ export class Batches {
       index = batch.used++;
       this.usedCount++;
     }
-    this.#write(batch.start + index, slot, material);
+    this.#write(batch.start + index, slot, material, shape);
     return index;
   }
 
   remove(batch: Batch, index: number): void {
-    this.#write(batch.start + index, VACANT, 0);
+    this.#write(batch.start + index, VACANT, 0, 0);
     batch.vacant.push(index);
     this.#liveCount--;
     if (isEmpty(batch)) this.listener.changed(batch);
@@ -122,9 +139,10 @@ export class Batches {
     if (this.#changed && this.#changed.add(entry).size > most) this.#changed = undefined;
   }
 
-  #write(entry: number, slot: number, material: number): void {
+  #write(entry: number, slot: number, material: number, shape: number): void {
     this.entries[entry * ENTRY.words + ENTRY.at.object] = slot;
     this.entries[entry * ENTRY.words + ENTRY.at.material] = material;
+    this.entries[entry * ENTRY.words + ENTRY.at.shape] = shape;
     this.#mark(entry);
   }
 

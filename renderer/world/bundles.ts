@@ -1,7 +1,7 @@
 import type { BundleHandle } from "../../rhi/mod.ts";
 import { VISIBLE } from "../shading/structs.ts";
 import { VISIBLE_SLOT } from "../shading/vertex_input.ts";
-import { inDrawingOrder, needsSorting } from "./batch.ts";
+import { inDrawingOrder, isPooled, needsSorting } from "./batch.ts";
 import { DRAW, type DrawList } from "./draw_list.ts";
 import { bind, type DrawContext, handlesOf, isDrawnIn, layersOf, resolve } from "./draws.ts";
 import { CHUNK_SIZE } from "./world.ts";
@@ -37,12 +37,13 @@ export class Bundles {
   }
 
   #record(chunk: number): BundleHandle | undefined {
-    const { list: { scope, world, visible, draws }, context } = this;
+    const { list, context } = this;
+    const { scope, world, visible, draws } = list;
     const members = world.batches.byId.slice(chunk * CHUNK_SIZE, (chunk + 1) * CHUNK_SIZE);
     const batches = inDrawingOrder(members, "opaque", "mask")
       .filter((it) => !needsSorting(it) && isDrawnIn(it, context));
     if (batches.length === 0) return undefined;
-    const bound = batches.map((batch) => resolve(world, batch, context, layersOf(batch)[0]));
+    const bound = batches.map((batch) => resolve(list, batch, context, layersOf(batch)[0]));
     const { colorFormat, depthFormat: depth, samples } = context.format;
     const descriptor = {
       label: "batches",
@@ -51,14 +52,19 @@ export class Bundles {
       samples,
     };
     const bundle = scope.device.createBundle(descriptor, (recorder) => {
-      batches.forEach(({ id, start }, index) => {
+      batches.forEach((batch, index) => {
+        const { id, start } = batch;
         bind(recorder, bound[index], bound[index - 1]);
+        if (isPooled(batch)) return list.opaquePieces.draw(recorder, id);
         // An offset, because a first instance in an indirect draw is an optional feature.
         recorder.setVertexBuffer(VISIBLE_SLOT, visible.handle, start * VISIBLE.bytes);
         if (bound[index].buffers) recorder.drawIndexedIndirect(draws.handle, id * DRAW.bytes);
         else recorder.drawIndirect(draws.handle, id * DRAW.bytes);
       });
     });
-    return scope.own(bundle, [visible.handle, draws.handle, ...bound.flatMap(handlesOf)]);
+    const buffers = batches.flatMap((batch) =>
+      isPooled(batch) ? [list.opaquePieces.indices, list.opaquePieces.draws] : [visible, draws]
+    );
+    return scope.own(bundle, [...buffers.map(({ handle }) => handle), ...bound.flatMap(handlesOf)]);
   }
 }

@@ -2,7 +2,9 @@ import { GrowingBuffer } from "../gpu/growing_buffer.ts";
 import type { Scope } from "../gpu/scope.ts";
 import { struct } from "../gpu/struct.ts";
 import { VISIBLE } from "../shading/structs.ts";
+import { BLOCK_SIZE, blocksFor } from "./batches.ts";
 import type { Frustum } from "./frustum.ts";
+import { PieceList } from "./pool/piece_list.ts";
 import { SortedList } from "./sorted_list.ts";
 import type { World } from "./world.ts";
 
@@ -14,9 +16,6 @@ export const DRAW = struct("Draw", {
   base_vertex: "u32",
   first_instance: "u32",
 });
-
-/** How many entries one workgroup culls. */
-export const BLOCK_SIZE = 256;
 
 export const BLOCK = struct("Block", {
   visible_before: "u32",
@@ -32,6 +31,8 @@ export class DrawList {
   readonly visible: GrowingBuffer;
   /** Indexed by batch id. */
   readonly draws: GrowingBuffer;
+  #opaquePieces: PieceList | undefined;
+  #blendedPieces: PieceList | undefined;
   /** The world's version and the frustum for which `sorted` holds. */
   #sortedVersion = 0;
   readonly #sortedFor: number[] = [];
@@ -43,18 +44,48 @@ export class DrawList {
     this.draws = new GrowingBuffer(scope, "indirect draws", ["storage", "indirect"]);
   }
 
-  /** One more than the entries fill, because the last batch's end needs a rank too. */
   get blockCount(): number {
-    return Math.floor(this.world.batches.entryCount / BLOCK_SIZE) + 1;
+    return blocksFor(this.world.batches.entryCount);
+  }
+
+  /** The pooled entries that need no sorting. */
+  get opaquePieces(): PieceList {
+    const { pool, table } = this.world;
+    return this.#opaquePieces ??= new PieceList(this.scope, pool, table, pool.builtIndices.opaque);
+  }
+
+  get blendedPieces(): PieceList {
+    const { scope, sorted, world: { pool } } = this;
+    return this.#blendedPieces ??= new PieceList(
+      scope,
+      pool,
+      sorted.pooled,
+      pool.builtIndices.blended,
+    );
   }
 
   sync(frustum: Frustum): void {
     const { world } = this;
-    if (world.isCulledOnGpu) {
-      this.blocks.reserve(this.blockCount * BLOCK.bytes);
-      this.visible.reserve(world.batches.entryCount * VISIBLE.bytes);
-      this.draws.reserve(world.batches.byId.length * DRAW.bytes);
+    const { batches, pool } = world;
+    if (world.hasPooledBatches) {
+      this.opaquePieces.reserve({
+        entries: batches.entryCount,
+        rows: batches.byId.length,
+        pieces: pool.entries,
+        triangles: pool.triangles,
+      });
     }
+    if (world.hasMeshBatches) {
+      this.blocks.reserve(this.blockCount * BLOCK.bytes);
+      this.visible.reserve(batches.entryCount * VISIBLE.bytes);
+      this.draws.reserve(batches.byId.length * DRAW.bytes);
+    }
+    this.#sort(frustum);
+    if (this.sorted.hasPooled) this.blendedPieces.reserve(this.sorted.pooled.counts);
+  }
+
+  #sort(frustum: Frustum): void {
+    const { world } = this;
     if (!this.#noteMovement(frustum) && this.#sortedVersion === world.version) return;
     // If the update fails, the next frame tries again.
     this.#sortedVersion = 0;

@@ -14,7 +14,15 @@ import type { Faces, MaterialPipelines, PipelineKey } from "../shading/pipelines
 import { VISIBLE } from "../shading/structs.ts";
 import type { LightingFeatures } from "../shading/variant.ts";
 import { VISIBLE_SLOT } from "../shading/vertex_input.ts";
-import { alphaModeOf, type Batch, drawRange, isWide } from "./batch.ts";
+import {
+  alphaModeOf,
+  type Batch,
+  drawRange,
+  isPooled,
+  isWide,
+  type MeshBatch,
+  needsSorting,
+} from "./batch.ts";
 import type { DrawList } from "./draw_list.ts";
 import type { Run } from "./sorted_list.ts";
 import type { World } from "./world.ts";
@@ -45,16 +53,17 @@ export function isDrawnIn({ mesh, materialClass }: Batch, context: DrawContext):
 export interface BoundBatch {
   readonly pipeline: RenderPipelineHandle;
   readonly groups: readonly BindGroupHandle[];
-  /** Undefined for a wide batch, whose group has the mesh. */
+  /** Undefined for a wide or a pooled batch, whose shader reads the mesh itself. */
   readonly buffers: MeshBuffers | undefined;
 }
 
 /** The sides to draw in turn. A blended, double-sided object shows its back through its front. */
 export function layersOf(batch: Batch): readonly Faces[] {
-  const { mesh, submesh, materialClass } = batch;
-  if (!materialClass.example.doubleSided) return ["front"];
-  if (alphaModeOf(batch) !== "blend" || mesh.topology !== "triangles") return ["both"];
-  const { min, max } = mesh.submeshes[submesh].bounds;
+  if (!batch.materialClass.example.doubleSided) return ["front"];
+  if (alphaModeOf(batch) !== "blend" || batch.mesh.topology !== "triangles") return ["both"];
+  // Its back is a piece of its own, whose triangles are turned over.
+  if (isPooled(batch)) return ["front"];
+  const { min, max } = batch.mesh.submeshes[batch.submesh].bounds;
   const isFlat = min.some((least, axis) => least >= max[axis]);
   return isFlat ? ["both"] : ["back", "front"];
 }
@@ -69,9 +78,10 @@ export function pipelineKey(
   const { ir, example } = batch.materialClass;
   const variant = {
     ir,
-    layout: world.batchResources.buffersOf(batch).layout,
+    layout: (isPooled(batch) ? batch.mesh : world.batchResources.buffersOf(batch)).layout,
     topology: batch.mesh.topology,
     isWide: isWide(batch),
+    isPooled: isPooled(batch),
     instanceStride: batch.instances?.stride ?? 0,
     mirrored: batch.mirrored,
     alphaMode: example.alphaMode,
@@ -84,13 +94,14 @@ export function pipelineKey(
 
 /** Uploads and compiles whatever the batch still lacks. */
 export function resolve(
-  world: World,
+  list: DrawList,
   batch: Batch,
   context: DrawContext,
   faces: Faces,
 ): BoundBatch {
   const { ir, example, userGroup } = batch.materialClass;
-  const groups = [context.viewGroup, world.batchResources.groupOf(batch)];
+  const { world } = list;
+  const groups = [viewGroupOf(list, batch, context), world.batchResources.groupOf(batch)];
   const readsLights = ir.isLit || (ir.catchesShadow && context.lighting.shadows);
   if (readsLights && context.lightGroup) groups.push(context.lightGroup);
   // A pipeline's groups can have no gap, so an unlit material repeats one.
@@ -101,8 +112,13 @@ export function resolve(
   return {
     pipeline: context.pipelines.obtain(key, example.program.name, layouts),
     groups: groups.map(({ handle }) => handle),
-    buffers: key.variant.isWide ? undefined : world.batchResources.buffersOf(batch),
+    buffers: isPooled(batch) || isWide(batch) ? undefined : world.batchResources.buffersOf(batch),
   };
+}
+
+function viewGroupOf(list: DrawList, batch: Batch, { viewGroup }: DrawContext): BindGroup {
+  if (!isPooled(batch)) return viewGroup;
+  return (needsSorting(batch) ? list.blendedPieces : list.opaquePieces).groupFor(viewGroup);
 }
 
 export function handlesOf({ pipeline, groups, buffers }: BoundBatch): AnyHandle[] {
@@ -131,7 +147,7 @@ export function planRuns(list: DrawList, runs: readonly Run[], context: DrawCont
     // A shadow map draws both sides at once.
     const sides = layersOf(batch).slice(0, isDepthOnly(context) ? 1 : undefined);
     const layers = isDrawnIn(batch, context)
-      ? sides.map((faces) => resolve(list.world, batch, context, faces))
+      ? sides.map((faces) => resolve(list, batch, context, faces))
       : [];
     layersByBatch.set(batch, layers);
   }
@@ -139,7 +155,7 @@ export function planRuns(list: DrawList, runs: readonly Run[], context: DrawCont
   return (pass) => {
     let bound: BoundBatch | undefined;
     let boundOffset: number | undefined;
-    const draw = (batch: Batch, layer: BoundBatch, entry: number, entries: number): void => {
+    const draw = (batch: MeshBatch, layer: BoundBatch, entry: number, entries: number): void => {
       const { first, count } = drawRange(batch);
       // GPU instances count from 0, and all read the entry that the buffer is bound at.
       const offset = batch.instances ? entry * VISIBLE.bytes : 0;
@@ -154,6 +170,13 @@ export function planRuns(list: DrawList, runs: readonly Run[], context: DrawCont
     };
     for (const { batch, first, count } of runs) {
       const layers = layersByBatch.get(batch)!;
+      if (isPooled(batch)) {
+        if (layers.length === 0) continue;
+        bind(pass, layers[0], bound);
+        [bound, boundOffset] = [layers[0], undefined];
+        list.blendedPieces.draw(pass, first);
+        continue;
+      }
       const together = layers.length > 1 || batch.instances ? 1 : count;
       for (let entry = first; entry < first + count; entry += together) {
         for (const layer of layers) draw(batch, layer, entry, together);

@@ -10,22 +10,16 @@ import {
 } from "../../scene/snapshot.ts";
 import { enlarged } from "../../scene/typed_arrays.ts";
 import { MARKS } from "../shading/structs.ts";
-import type { Batch } from "./batch.ts";
 import { type Batches, VACANT } from "./batches.ts";
 import type { Materials } from "./materials.ts";
-
-/** Where objects of one appearance belong: a batch and a material record for each submesh. */
-interface Membership {
-  readonly appearance: Appearance;
-  readonly mirrored: boolean;
-  readonly parts: readonly { readonly batch: Batch; readonly material: number }[];
-  users: number;
-}
+import { type Membership, Memberships, type Part } from "./memberships.ts";
+import type { Pool } from "./pool/pool.ts";
+import type { Routes, Totals } from "./pool/routes.ts";
 
 /** Keeps each object in the batches that its appearance calls for. */
 export class Members {
-  readonly #plain = new Map<Appearance, Membership>();
-  readonly #mirrored = new Map<Appearance, Membership>();
+  readonly totals: Totals = { triangles: 0, entries: 0, blendedEntries: 0 };
+  readonly #memberships: Memberships;
   readonly #abandoned: Membership[] = [];
   readonly #bySlot: (Membership | undefined)[] = [];
   /** Each slot's index in its first submesh's batch; VACANT while it is hidden. */
@@ -35,7 +29,14 @@ export class Members {
   /** The indices for the other submeshes, which most objects do not have. */
   readonly #otherIndices = new Map<number, number[]>();
 
-  constructor(private readonly batches: Batches, private readonly materials: Materials) {}
+  constructor(
+    private readonly batches: Batches,
+    materials: Materials,
+    private readonly pool: Pool,
+    private readonly routes: Routes,
+  ) {
+    this.#memberships = new Memberships(batches, materials, pool, routes);
+  }
 
   /** Follows the scene for the given slots, or else for all. */
   update(scene: SceneContents, slots: Uint32Array | undefined): void {
@@ -53,15 +54,41 @@ export class Members {
       this.#leave(slot);
       if (appearance) this.#join(slot, appearance, flags);
     }
-    // Only now, so that a batch which passes from one object to another is not made again.
-    for (const it of this.#abandoned.splice(0)) if (it.users === 0) this.#discard(it);
+    this.#discardAbandoned();
+    this.#reroute(scene);
     if (this.batches.isSparse) this.#rejoinAll(scene);
     this.batches.tidy();
   }
 
   /** Lets go of every batch and material. */
   dispose(): void {
-    for (const it of [...this.#plain.values(), ...this.#mirrored.values()]) this.#discard(it);
+    this.#memberships.dispose();
+  }
+
+  /** After all have joined, so that a batch which passes from one object to another is not made again. */
+  #discardAbandoned(): void {
+    for (const it of this.#abandoned.splice(0)) if (it.users === 0) this.#memberships.discard(it);
+  }
+
+  /** Moves objects into or out of the pool, if the world has changed so much that some should. */
+  #reroute(scene: SceneContents): void {
+    const { routes } = this;
+    routes.review(this.totals, this.batches.count);
+    if (routes.haveChanged) this.#memberships.reconsider();
+    routes.haveChanged = false;
+    if (!this.#memberships.hasRetired) return;
+    this.#bySlot.forEach((membership, slot) => {
+      if (membership?.state !== "retired") return;
+      this.#leave(slot);
+      this.#join(slot, scene.appearances[slot]!, this.#flags[slot]);
+    });
+    this.#discardAbandoned();
+  }
+
+  /** Reviews first, so that few of a large scene's objects are placed twice. */
+  #create(appearance: Appearance, mirrored: boolean): Membership {
+    this.routes.review(this.totals, this.batches.count);
+    return this.#memberships.create(appearance, mirrored);
   }
 
   #rejoinAll(scene: SceneContents): void {
@@ -79,7 +106,8 @@ export class Members {
 
   #join(slot: number, appearance: Appearance, flags: number): void {
     const mirrored = (flags & MIRRORED) !== 0;
-    const membership = this.#known(mirrored).get(appearance) ?? this.#create(appearance, mirrored);
+    const membership = this.#memberships.find(appearance, mirrored) ??
+      this.#create(appearance, mirrored);
     membership.users++;
     this.#bySlot[slot] = membership;
     this.#firstIndex[slot] = VACANT;
@@ -87,15 +115,24 @@ export class Members {
     if (flags & HIDDEN) return;
     const { parts } = membership;
     const marks = marksOf(flags);
-    this.#firstIndex[slot] = this.batches.insert(parts[0].batch, slot, parts[0].material | marks);
+    this.#count(membership, 1);
+    this.#firstIndex[slot] = this.#insert(membership, parts[0], slot, marks);
     if (parts.length > 1) this.#joinOthers(slot, membership, marks);
   }
 
-  #joinOthers(slot: number, { parts }: Membership, marks: number): void {
-    const others = parts.slice(1).map((it) =>
-      this.batches.insert(it.batch, slot, it.material | marks)
-    );
+  #joinOthers(slot: number, membership: Membership, marks: number): void {
+    const others = membership.parts.slice(1).map((it) => this.#insert(membership, it, slot, marks));
     this.#otherIndices.set(slot, others);
+  }
+
+  #insert(
+    { pooled }: Membership,
+    { batch, material, shape }: Part,
+    slot: number,
+    marks: number,
+  ): number {
+    if (pooled) this.pool.countEntry(shape, 1);
+    return this.batches.insert(batch, slot, material | marks, shape);
   }
 
   #leave(slot: number): void {
@@ -104,7 +141,9 @@ export class Members {
     this.#bySlot[slot] = undefined;
     if (--membership.users === 0) this.#abandoned.push(membership);
     if (this.#firstIndex[slot] === VACANT) return;
-    const { parts } = membership;
+    const { parts, pooled } = membership;
+    this.#count(membership, -1);
+    if (pooled) { for (const { shape } of parts) this.pool.countEntry(shape, -1); }
     this.batches.remove(parts[0].batch, this.#firstIndex[slot]);
     if (parts.length === 1) return;
     const others = this.#otherIndices.get(slot)!;
@@ -112,25 +151,11 @@ export class Members {
     this.#otherIndices.delete(slot);
   }
 
-  #known(mirrored: boolean): Map<Appearance, Membership> {
-    return mirrored ? this.#mirrored : this.#plain;
-  }
-
-  #create(appearance: Appearance, mirrored: boolean): Membership {
-    const { mesh, materials, instances } = appearance;
-    const parts = this.materials.acquire(materials).map(({ record, materialClass }, submesh) => ({
-      batch: this.batches.acquire({ mesh, submesh, materialClass, mirrored, instances }),
-      material: record,
-    }));
-    const membership = { appearance, mirrored, parts, users: 0 };
-    this.#known(mirrored).set(appearance, membership);
-    return membership;
-  }
-
-  #discard({ appearance, mirrored, parts }: Membership): void {
-    if (!this.#known(mirrored).delete(appearance)) return;
-    for (const { batch } of parts) this.batches.release(batch);
-    this.materials.release(appearance.materials);
+  #count({ triangles, parts, blendedParts }: Membership, change: 1 | -1): void {
+    const { totals } = this;
+    totals.triangles += change * triangles;
+    totals.entries += change * parts.length;
+    totals.blendedEntries += change * blendedParts;
   }
 }
 

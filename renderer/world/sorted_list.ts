@@ -3,16 +3,21 @@ import { GrowingBuffer } from "../gpu/growing_buffer.ts";
 import type { Scope } from "../gpu/scope.ts";
 import { Words } from "../gpu/struct.ts";
 import { VISIBLE } from "../shading/structs.ts";
-import { type Batch, cullingBox } from "./batch.ts";
+import { type Batch, cullingBox, isPooled } from "./batch.ts";
 import { ENTRY, VACANT } from "./batches.ts";
 import type { Frustum } from "./frustum.ts";
+import { SortedCandidates } from "./pool/sorted_candidates.ts";
+import { SHAPE } from "./pool/structs.ts";
+import { sortFarToNear } from "./radix_sort.ts";
 import type { World } from "./world.ts";
 
 const NOTHING: Uint32Array = new Uint32Array(0);
+const NO_BOX: ReturnType<typeof cullingBox> = { center: [0, 0, 0], extent: [0, 0, 0] };
 
 /** Neighbouring visible entries of one batch. */
 export interface Run {
   readonly batch: Batch;
+  /** Among the visible entries, or for a pooled batch its row among the sorted candidates. */
   readonly first: number;
   count: number;
 }
@@ -21,12 +26,16 @@ export interface Run {
 export class SortedList {
   opaque: Run[] = [];
   blended: Run[] = [];
+  /** The entries in view, but for the pooled ones. */
   readonly visible: GrowingBuffer;
+  readonly pooled: SortedCandidates;
   /** Of the entries in view: their place among all entries, and their depth. */
   #entries = new Uint32Array(0);
-  #depths = new Float64Array(0);
+  #depths = new Float32Array(0);
   #order = new Uint32Array(0);
+  #spareOrder = new Uint32Array(0);
   #count = 0;
+  #visibleCount = 0;
   #filling = Words.of(0);
   /** Takes turns with `#filling`, so that what was uploaded can be compared with. */
   #spare = Words.of(0);
@@ -34,29 +43,36 @@ export class SortedList {
 
   constructor(scope: Scope, private readonly world: World) {
     this.visible = new GrowingBuffer(scope, "sorted objects", ["vertex"]);
+    this.pooled = new SortedCandidates(scope, world.pool);
+  }
+
+  get hasPooled(): boolean {
+    return this.pooled.counts.entries > 0;
   }
 
   update(frustum: Frustum): void {
     const { listedOpaque, listedBlended } = this.world;
     this.opaque = [];
     this.blended = [];
+    this.pooled.clear();
     if (listedOpaque.length + listedBlended.length === 0) return;
     this.#reserve([...listedOpaque, ...listedBlended].reduce((sum, { used }) => sum + used, 0));
-    this.#count = 0;
+    this.#count = this.#visibleCount = 0;
     for (const batch of listedOpaque) this.#collect(batch, frustum);
     const firstBlended = this.#count;
     for (const batch of listedBlended) this.#collect(batch, frustum);
-    const depths = this.#depths;
-    this.#order.subarray(firstBlended, this.#count).sort((a, b) => depths[b] - depths[a] || a - b);
+    sortFarToNear(this.#order.subarray(firstBlended, this.#count), this.#depths, this.#spareOrder);
     this.opaque = this.#emit(0, firstBlended, frustum);
     this.blended = this.#emit(firstBlended, this.#count, frustum);
     this.#upload();
+    this.pooled.upload();
   }
 
   #reserve(count: number): void {
     if (count <= this.#order.length) return;
     this.#entries = new Uint32Array(2 * count);
-    this.#depths = new Float64Array(2 * count);
+    this.#depths = new Float32Array(2 * count);
+    this.#spareOrder = new Uint32Array(2 * count);
     this.#order = new Uint32Array(2 * count);
     this.#filling = Words.of(2 * count * VISIBLE.words);
     this.#spare = Words.of(2 * count * VISIBLE.words);
@@ -66,11 +82,23 @@ export class SortedList {
   #collect(batch: Batch, frustum: Frustum): void {
     const { batches: { entries }, scene: { pages } } = this.world;
     const { eye, forward } = frustum;
-    const { center: [cx, cy, cz], extent: [ex, ey, ez] } = cullingBox(batch);
+    const shapes = isPooled(batch) ? this.world.pool.shapes.words.floats : undefined;
+    const { center, extent } = isPooled(batch) ? NO_BOX : cullingBox(batch);
+    let [cx, cy, cz] = center;
+    let [ex, ey, ez] = extent;
     for (let entry = batch.start; entry < batch.start + batch.used; entry++) {
       const slot = entries[entry * ENTRY.words + ENTRY.at.object];
       if (slot === VACANT) continue;
       if (entries[entry * ENTRY.words + ENTRY.at.material] & frustum.skippedMarks) continue;
+      if (shapes) {
+        const row = entries[entry * ENTRY.words + ENTRY.at.shape] * SHAPE.words;
+        cx = shapes[row + SHAPE.at.center];
+        cy = shapes[row + SHAPE.at.center + 1];
+        cz = shapes[row + SHAPE.at.center + 2];
+        ex = shapes[row + SHAPE.at.extent];
+        ey = shapes[row + SHAPE.at.extent + 1];
+        ez = shapes[row + SHAPE.at.extent + 2];
+      }
       const { positions, bases } = pages[slot >>> PAGE_BITS];
       const p = (slot & PAGE_MASK) * POSITION_LENGTH;
       const b = (slot & PAGE_MASK) * BASIS_LENGTH;
@@ -92,7 +120,17 @@ export class SortedList {
     let run: Run | undefined;
     for (let index = start; index < end; index++) {
       const from = this.#entries[this.#order[index]] * ENTRY.words;
-      const to = index * VISIBLE.words;
+      const batch = byId[entries[from + ENTRY.at.batch]]!;
+      if (run?.batch !== batch) {
+        const first = isPooled(batch) ? this.pooled.beginRow(batch) : this.#visibleCount;
+        runs.push(run = { batch, first, count: 0 });
+      }
+      run.count++;
+      if (isPooled(batch)) {
+        this.pooled.add(entries, from);
+        continue;
+      }
+      const to = this.#visibleCount++ * VISIBLE.words;
       const slot = entries[from + ENTRY.at.object];
       const { positions } = pages[slot >>> PAGE_BITS];
       for (let axis = 0; axis < 3; axis++) {
@@ -101,15 +139,12 @@ export class SortedList {
       }
       integers[to + VISIBLE.at.object] = slot;
       integers[to + VISIBLE.at.material] = entries[from + ENTRY.at.material];
-      const batch = byId[entries[from + ENTRY.at.batch]]!;
-      if (run?.batch !== batch) runs.push(run = { batch, first: index, count: 0 });
-      run.count++;
     }
     return runs;
   }
 
   #upload(): void {
-    const words = this.#filling.integers.subarray(0, this.#count * VISIBLE.words);
+    const words = this.#filling.integers.subarray(0, this.#visibleCount * VISIBLE.words);
     if (words.every((word, at) => word === this.#uploaded[at])) return;
     this.#uploaded = NOTHING;
     this.visible.reserve(words.byteLength);

@@ -1,15 +1,18 @@
 import { editClock } from "../../scene/edits.ts";
-import { meshEdits } from "../../scene/mesh.ts";
+import { type Mesh, meshEdits } from "../../scene/mesh.ts";
 import { RenderTexture } from "../../scene/render_texture.ts";
 import type { SceneContents } from "../../scene/snapshot.ts";
 import type { Scope } from "../gpu/scope.ts";
+import type { Optimisations } from "../optimisations.ts";
 import type { Resources } from "../resources/resources.ts";
-import { type Batch, inDrawingOrder, isEmpty, needsSorting } from "./batch.ts";
+import { type Batch, inDrawingOrder, isEmpty, isPooled, needsSorting } from "./batch.ts";
 import { BatchResources } from "./batch_resources.ts";
 import { BatchTable } from "./batch_table.ts";
 import { Batches } from "./batches.ts";
 import { Materials } from "./materials.ts";
 import { Members } from "./members.ts";
+import { Pool } from "./pool/pool.ts";
+import { isOcclusionWorthwhile, Routes } from "./pool/routes.ts";
 import { Records } from "./records.ts";
 
 /** Batches are recorded in chunks of this many ids, so that one change records few again. */
@@ -37,12 +40,15 @@ export class World {
   readonly batches: Batches;
   readonly batchResources: BatchResources;
   readonly table: BatchTable;
+  readonly pool: Pool;
   /** Goes up whenever the objects or the batches change. */
   version = 0;
   /** For each chunk of batches, the version in which one of them last came, went or moved. */
   readonly chunkVersions: number[] = [];
   /** Once a world has outgrown the limit, it stays large. */
   isSmall = true;
+  /** Whether its cameras should skip what is hidden. */
+  isOccluded = false;
   /** What the CPU culls: everything in a small world, and otherwise what needs sorting. */
   listedOpaque: Batch[] = [];
   listedBlended: Batch[] = [];
@@ -58,7 +64,10 @@ export class World {
   /** The batches that the lists above are drawn from, so that most changes visit no others. */
   readonly #special = new Set<Batch>();
   #specialChanged = false;
-  #unsortedCount = 0;
+  /** How many of the batches that need no sorting are pooled, and how many are not. */
+  readonly #unsorted = { pooled: 0, direct: 0 };
+  readonly #routes: Routes;
+  readonly #allowed: Optimisations;
   readonly #changedIds = new Set<number>();
   #revision = 0;
   #editTime = editClock();
@@ -70,44 +79,63 @@ export class World {
     this.batchResources = new BatchResources(this.scope, resources, this.#materials);
     this.batches = new Batches({
       created: (batch) => {
-        this.batchResources.acquire(batch);
-        if (!needsSorting(batch)) this.#unsortedCount++;
+        if (!isPooled(batch)) this.batchResources.acquire(batch);
+        this.#countBatch(batch, 1);
         if (isSpecial(batch)) this.#special.add(batch);
       },
       changed: (batch) => this.#noteChange(batch),
       dropped: (batch) => {
         this.#noteChange(batch);
-        if (!needsSorting(batch)) this.#unsortedCount--;
+        this.#countBatch(batch, -1);
         this.#special.delete(batch);
-        this.batchResources.release(batch);
+        if (!isPooled(batch)) this.batchResources.release(batch);
       },
     });
     this.table = new BatchTable(this.scope, this.batches);
-    this.#members = new Members(this.batches, this.#materials);
+    this.pool = new Pool(this.scope, resources.levels);
+    this.#allowed = resources.settings;
+    this.#routes = new Routes(this.#allowed);
+    this.#members = new Members(this.batches, this.#materials, this.pool, this.#routes);
     this.lastTime = scene.time;
   }
 
   /** Whether any batch is left for the GPU to cull. */
   get isCulledOnGpu(): boolean {
-    return !this.isSmall && this.#unsortedCount > 0;
+    return this.hasMeshBatches || this.hasPooledBatches;
+  }
+
+  /** Whether the GPU culls any batch that has a mesh of its own. */
+  get hasMeshBatches(): boolean {
+    return !this.isSmall && this.#unsorted.direct > 0;
+  }
+
+  /** Whether any pooled batch needs no sorting. */
+  get hasPooledBatches(): boolean {
+    return this.#unsorted.pooled > 0;
   }
 
   /** Follows the scene, and notes in `outdated` what the upload pass has to send. */
   sync(scene: SceneContents): void {
     this.scene = scene;
     this.outdated = undefined;
-    if (scene.revision === this.#revision && editClock() === this.#editTime) return;
+    const isCurrent = scene.revision === this.#revision && editClock() === this.#editTime;
+    if (isCurrent && !this.pool.hasNewLevels) return;
     const isFresh = this.#revision === 0;
     const changes = scene.changesSince(this.#revision);
     // Until the frame is submitted the copy is no revision at all: a failure costs a full upload.
     this.#revision = 0;
     this.version++;
     this.records.reserveObjects(scene.slotCount);
+    if (this.pool.followEdits()) this.#routes.haveChanged = true;
     this.#members.update(scene, changes.reassigned);
+    this.pool.upload();
     this.#materials.upload();
     this.#followMeshEdits();
 
+    this.isOccluded = this.#allowed.occlusion ??
+      isOcclusionWorthwhile(this.#members.totals, this.isOccluded);
     const wasSmall = this.isSmall;
+    this.isSmall &&= this.pool.isEmpty && !this.isOccluded;
     this.isSmall &&= Math.max(scene.slotCount, this.batches.usedCount) <= SMALL_WORLD;
     const smallListChanged = wasSmall && (!this.isSmall || this.#changedIds.size > 0);
     if (this.#specialChanged || smallListChanged || isFresh) this.#relist();
@@ -129,6 +157,10 @@ export class World {
     this.records.dispose();
   }
 
+  #countBatch(batch: Batch, change: 1 | -1): void {
+    if (!needsSorting(batch)) this.#unsorted[isPooled(batch) ? "pooled" : "direct"] += change;
+  }
+
   #noteChange(batch: Batch): void {
     this.#changedIds.add(batch.id);
     this.chunkVersions[Math.floor(batch.id / CHUNK_SIZE)] = this.version;
@@ -138,10 +170,10 @@ export class World {
   /** A draw's counts and bounds are in its row of the table, so no bundle is recorded again. */
   #followMeshEdits(): void {
     const { byMesh } = this.batches;
-    for (const mesh of meshEdits.editedAmong(byMesh, this.#editTime)) {
+    for (const mesh of meshEdits.editedAmong(byMesh as Map<Mesh, unknown>, this.#editTime)) {
       for (const batch of [...byMesh.get(mesh)!.values()].flat()) {
         this.#changedIds.add(batch.id);
-        this.batchResources.refresh(batch);
+        if (!isPooled(batch)) this.batchResources.refresh(batch);
       }
     }
     this.#editTime = editClock();

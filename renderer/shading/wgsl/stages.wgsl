@@ -1,5 +1,6 @@
 // The fixed stages of every material. shader.ts supplies these hooks, from a file or from the graph:
 //
+//   fetch      an invocation's object and vertex       the vertex buffers, or pooled.wgsl
 //   place      where the object or instance stands     placed_object.wgsl, placed_instances.wgsl
 //   assemble   a corner of a primitive                 plain_primitive.wgsl, wide_*.wgsl
 //   displace   a position after the vertex offset      the graph
@@ -38,6 +39,8 @@ struct Point {
     // Of the front face. `side` is -1 when the back is seen.
     normal: vec3f,
     side: f32,
+    // -1 in an object that is mirrored.
+    handedness: f32,
     tangent: vec4f,
     color: vec4f,
     uv0: vec2f,
@@ -68,17 +71,17 @@ fn locate(vertex: Point, placement: Placement) -> Corner {
     var point = vertex;
     point.position = placement.basis * vertex.local_position + placement.origin;
     point.normal = transform_normal(placement.basis, vertex.local_normal)
-        * (placement.normal_scale * HANDEDNESS);
-    point.tangent = vec4f(placement.basis * vertex.tangent.xyz, vertex.tangent.w * HANDEDNESS);
+        * (placement.normal_scale * vertex.handedness);
+    point.tangent = vec4f(placement.basis * vertex.tangent.xyz, vertex.tangent.w * vertex.handedness);
     point.color = vertex.color * placement.color;
-    point.side = 1.0;
     point.scale = scale_along(placement.basis, vertex.local_normal);
     point.position = displace(point, placement.basis);
     return Corner(view.relative_to_clip * vec4f(point.position, 1.0), point);
 }
 
 @vertex
-fn vertex_main(in: VertexInput) -> Varyings {
+fn vertex_main(given: StageInput) -> Varyings {
+    let in = fetch(given);
     return pack(assemble(in, place(in)));
 }
 

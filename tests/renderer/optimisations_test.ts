@@ -1,0 +1,208 @@
+// Pooling and occlusion culling must change no pixel, and levels of detail only what they may.
+import { type FrameOptions, Renderer, type RendererOptions } from "../../renderer/mod.ts";
+import type { Device } from "../../rhi/mod.ts";
+import {
+  axisAngle,
+  boxMesh,
+  Camera,
+  Mesh,
+  planeMesh,
+  type Scene,
+  standardMaterial,
+  Texture,
+  unlitMaterial,
+} from "../../scene/mod.ts";
+import { assert } from "../support/assert.ts";
+import { DrawCounter } from "./draw_counter.ts";
+import { ballData, RandomScene, seeded } from "./random_scenes.ts";
+import { darkScene, flatCamera, pixelTest, type Stage } from "./stage.ts";
+
+const PLAIN = { pooling: false, occlusion: false, levelsOfDetail: false };
+const EDGE = 100;
+
+/** A renderer with some optimisations, whose `draw` gives the pixels and counts the triangles. */
+function drawer({ device, target }: Stage, options: RendererOptions, limits = {}) {
+  const counter = new DrawCounter(withLimits(device, limits));
+  const renderer = new Renderer(counter.device, { ...PLAIN, ...options });
+  const render = (scene: Scene, camera: Camera, more: Partial<FrameOptions> = {}) =>
+    renderer.render(scene.snapshot(), { target, views: [{ camera }], samples: 1, ...more });
+  return {
+    renderer,
+    async draw(scene: Scene, camera: Camera, more: Partial<FrameOptions> = {}) {
+      render(scene, camera, more);
+      const [pixels, { triangles }] = await Promise.all([
+        device.readTexture(target),
+        counter.take(),
+      ]);
+      return { pixels, triangles };
+    },
+    [Symbol.dispose]: () => renderer.close(),
+  };
+}
+
+function withLimits(device: Device, limits: object): Device {
+  return new Proxy(device, {
+    get(_, key) {
+      if (key === "limits") return { ...device.limits, ...limits };
+      const value = Reflect.get(device, key);
+      return typeof value === "function" ? value.bind(device) : value;
+    },
+  });
+}
+
+/** How many pixels differ by more than `tolerance` in any channel. */
+function differing(a: Uint8Array, b: Uint8Array, tolerance = 0) {
+  let count = 0;
+  for (let at = 0; at < a.length; at += 4) {
+    count += Number([0, 1, 2].some((part) => Math.abs(a[at + part] - b[at + part]) > tolerance));
+  }
+  return count;
+}
+
+pixelTest("pooling and occlusion change no pixel, through edits and cuts", async (stage) => {
+  using plain = drawer(stage, {});
+  using occluding = drawer(stage, { occlusion: true });
+  using pooling = drawer(stage, { pooling: true });
+  using both = drawer(stage, { pooling: true, occlusion: true });
+  const inset = { x: 0.13, y: 0.3, width: 0.6, height: 0.55 };
+  let saved = 0;
+  for (let seed = 1; seed <= 4; seed++) {
+    const world = new RandomScene(seeded(seed), seed === 1 ? 70 : 300, seed % 2 ? 0 : 1e9);
+    const { scene, camera } = world;
+    const views = [{ camera, area: seed === 3 ? inset : undefined }];
+    const options = { views, samples: seed === 4 ? 4 : 1 } as const;
+    for (let frame = 0; frame < 7; frame++) {
+      const [expected, hidden, pooled, all] = await Promise.all(
+        [plain, occluding, pooling, both].map((it) => it.draw(scene, camera, options)),
+      );
+      const where = `seed ${seed}, frame ${frame}`;
+      assert.equal(differing(hidden.pixels, expected.pixels), 0, `occlusion, ${where}`);
+      assert.equal(differing(all.pixels, pooled.pixels), 0, `pooled occlusion, ${where}`);
+      // A triangle that is turned over begins at another corner, which can round a colour the other way.
+      assert.equal(differing(pooled.pixels, expected.pixels, 1), 0, `pooling, ${where}`);
+      saved += pooled.triangles - all.triangles;
+      for (let edit = 0; edit < 10; edit++) world.edit();
+      if (frame % 3 === 2) world.cut();
+    }
+  }
+  assert.ok(saved > 0, "something was hidden, or the comparison shows nothing");
+}, EDGE);
+
+pixelTest(
+  "what a wall hides is not drawn, and is back in the frame that shows it",
+  async (stage) => {
+    for (const pooling of [false, true]) {
+      using frames = drawer(stage, { occlusion: true, pooling });
+      const scene = darkScene();
+      const wall = scene.add(planeMesh(4, 4), unlitMaterial());
+      const [box, material] = [boxMesh(0.1), unlitMaterial({ baseColor: [1, 0, 0] })];
+      for (let i = 0; i < 100; i++) scene.add(box, material, { position: [i / 100 - 0.5, 0, -1] });
+      const camera = new Camera({ position: [0, 0, 2] });
+      const drawn = async (options = {}) => (await frames.draw(scene, camera, options)).triangles;
+      assert.equal(await drawn(), 1202, "nothing is known in the first frame");
+      await drawn();
+      assert.equal(await drawn(), 2, "a wall that faces the camera does not hide itself");
+      assert.equal(await drawn({ culling: false }), 1202);
+      wall.visible = false;
+      assert.equal(await drawn(), 1200);
+    }
+  },
+  EDGE,
+);
+
+pixelTest(
+  "triangles and meshes that the pool has no room for are drawn all the same",
+  async (stage) => {
+    // Indices for 10,922 triangles, and a pool of about 30 of these meshes.
+    const limits = { maxStorageBufferBindingSize: 2 ** 17 };
+    using plain = drawer(stage, {});
+    using pooling = drawer(stage, { pooling: true }, limits);
+    const scene = darkScene();
+    scene.addLight({ type: "directional", direction: [0, 0, -1] });
+    const meshes = Array.from({ length: 40 }, (_, i) => new Mesh(ballData(9, 0.3, i)));
+    const materials = [standardMaterial(), standardMaterial({ doubleSided: true })];
+    for (let i = 0; i < 225; i++) {
+      const position = [2 * (i % 15) - 14, 2 * Math.floor(i / 15) - 14, 0] as const;
+      scene.add(meshes[i % 40], materials[i % 2], { position });
+    }
+    const expected = await plain.draw(scene, flatCamera(30));
+    const pooled = await pooling.draw(scene, flatCamera(30));
+    assert.equal(pooled.triangles, 225 * 162);
+    assert.equal(differing(pooled.pixels, expected.pixels), 0);
+  },
+  EDGE,
+);
+
+pixelTest("a mesh of more than 65,536 vertices is drawn from the pool", async (stage) => {
+  using pooling = drawer(stage, { pooling: true });
+  // With 2 ** 20 vertices or more, indices can tell only 256 pieces apart.
+  for (const vertexCount of [70_000, 2 ** 20 + 3]) {
+    const positions = new Float32Array(3 * vertexCount);
+    positions.set([0, 0, 0, 2, 0, 0, 0, 2, 0], 3 * (vertexCount - 3));
+    const indices = Uint32Array.of(vertexCount - 3, vertexCount - 2, vertexCount - 1);
+    const [mesh, material] = [new Mesh({ positions, indices }), unlitMaterial()];
+    const small = new Mesh({ positions: positions.slice(-9) });
+    const [scene, twin] = [darkScene(), darkScene()];
+    for (let i = 0; i < 400; i++) {
+      const position = [2.5 * (i % 20) - 25, 2.5 * Math.floor(i / 20) - 25, 0] as const;
+      scene.add(mesh, material, { position });
+      twin.add(small, material, { position });
+    }
+    const expected = await stage.draw(twin, flatCamera(50.1));
+    assert.equal(differing((await pooling.draw(scene, flatCamera(50.1))).pixels, expected.data), 0);
+  }
+}, EDGE);
+
+/** Whether each pixel is, within a tolerance, between the least and the most of those around it in `near`. */
+function isWithinAPixel(pixels: Uint8Array, near: Uint8Array, tolerance: number) {
+  const inner = (at: number) => at >= 1 && at < EDGE - 1;
+  return pixels.every((value, at) => {
+    if (!inner((at >> 2) % EDGE) || !inner(Math.floor((at >> 2) / EDGE))) return true;
+    const around = [-1, 0, 1].flatMap((y) => [-1, 0, 1].map((x) => near[at + 4 * (y * EDGE + x)]));
+    return value >= Math.min(...around) - tolerance && value <= Math.max(...around) + tolerance;
+  });
+}
+
+pixelTest("levels of detail move no outline or seam by more than a pixel", async (stage) => {
+  using plain = drawer(stage, {});
+  using coarse = drawer(stage, { levelsOfDetail: true });
+  const mesh = new Mesh(ballData(64, 0.15));
+  // Its two halves meet at the seam, so a seam that was torn or bridged would show.
+  const pixels = Uint8Array.from(
+    { length: 4 * 64 },
+    (_, at) => (at < 128) === (at % 4 === 0) || at % 4 === 3 ? 255 : 0,
+  );
+  const halves = new Texture({ width: 64, height: 1, pixels, magFilter: "nearest", minFilter: "nearest", mipFilter: "none" });
+  const scene = darkScene();
+  const ball = scene.add(mesh, unlitMaterial({ baseColorTexture: halves }));
+  const camera = new Camera();
+  assert.equal((await coarse.draw(scene, flatCamera(50))).triangles, 8192, "no frame waits");
+  await coarse.renderer.settled();
+
+  const random = seeded(5);
+  const counts: number[] = [];
+  for (const distance of [1.5, 3, 6, 12, 24, 48]) {
+    for (const size of [0.01, 1, 30]) {
+      ball.setScale(size, size * (0.5 + random() / 2), -size);
+      ball.setRotation(...axisAngle([random(), 1, random()], 6 * random()));
+      camera.projection = size === 1
+        ? { type: "orthographic", height: distance, near: -9, far: 99 }
+        : { type: "perspective", fovY: 1, near: size / 100 };
+      camera.position = [0.2 * size * distance, 0, size * distance];
+      const expected = await plain.draw(scene, camera, { samples: 4 });
+      const actual = await coarse.draw(scene, camera, { samples: 4 });
+      // One sample of four is up to 137 levels of sRGB, and may be all that a thin tip covers.
+      assert.ok(isWithinAPixel(actual.pixels, expected.pixels, 137), `at ${distance} x ${size} m`);
+      assert.ok(isWithinAPixel(expected.pixels, actual.pixels, 137), `at ${distance} x ${size} m`);
+      if (size === 30) counts.push(actual.triangles);
+    }
+  }
+  assert.deepEqual(counts, counts.toSorted((a, b) => b - a));
+  assert.equal(counts[0], 8192, "a mesh that reaches the camera has all its triangles");
+  assert.ok(counts.at(-1)! <= 8192 / 16, `a ball 4 pixels wide has ${counts.at(-1)} triangles`);
+
+  mesh.update({ positions: mesh.positions });
+  await coarse.draw(scene, camera);
+  await coarse.renderer.settled();
+  assert.equal((await coarse.draw(scene, camera)).triangles, 8192, "an edit ends its levels");
+}, EDGE);
