@@ -15,12 +15,15 @@ interface Patch {
 }
 
 function patchMesh(name: string, patches: Patch[]): Mesh {
-  const positions: number[] = [], normals: number[] = [], uvs: number[] = [];
+  const positions: number[] = [];
+  const normals: number[] = [];
+  const uvs: number[] = [];
   const indices: number[] = [];
   for (const { columns, rows, at } of patches) {
     for (let row = 0; row <= rows; row++) {
       for (let column = 0; column <= columns; column++) {
-        const here = uvs.length / 2, below = here + columns + 1;
+        const here = uvs.length / 2;
+        const below = here + columns + 1;
         if (row < rows && column < columns) {
           indices.push(here, below, here + 1, here + 1, below, below + 1);
         }
@@ -78,7 +81,8 @@ export function sphereMesh(radius = 0.5, segments = 48): Mesh {
     columns: Math.floor(segments),
     rows: Math.ceil(segments / 2),
     at(u: number, v: number): Vertex {
-      const ring = Math.sin(v * Math.PI), angle = u * 2 * Math.PI;
+      const ring = Math.sin(v * Math.PI);
+      const angle = u * 2 * Math.PI;
       const normal: Vec3 = [
         -ring * Math.sin(angle),
         Math.cos(v * Math.PI),

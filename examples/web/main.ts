@@ -32,7 +32,8 @@ function showSelection({ gpu: { selection } }: App): void {
 
 /** Metal and paint, from polished to rough, on a slab. */
 function spheres(): Scene {
-  const scene = new Scene(), sphere = sphereMesh(0.42);
+  const scene = new Scene();
+  const sphere = sphereMesh(0.42);
   for (const [metallic, color] of ["#2f7fd6", "#f5c95c"].entries()) {
     for (let step = 0; step < 4; step++) {
       const finish = { baseColor: srgb(color), metallic, roughness: 0.1 + step * 0.22 };
@@ -50,7 +51,8 @@ let loading = new AbortController();
 async function openModel(app: App, file: File | undefined): Promise<void> {
   if (!file) return;
   loading.abort();
-  const { signal } = loading = new AbortController(), { name } = file;
+  const { signal } = loading = new AbortController();
+  const { name } = file;
   try {
     const model = await parseModel(await file.bytes(), {
       approximate: true,
@@ -70,7 +72,8 @@ async function openModel(app: App, file: File | undefined): Promise<void> {
 }
 
 try {
-  const canvas = document.getElementById("view"), chooser = document.getElementById("file");
+  const canvas = document.getElementById("view");
+  const chooser = document.getElementById("file");
   const gpu = new URLSearchParams(location.search).get("gpu") ?? "auto";
   const app = await openApp({ canvas, gpu, scene: spheres() });
   app.fit();

@@ -68,7 +68,8 @@ export async function assembleModel(
   const cameras: Camera[] = [];
   const cameraIndices = new Map<Node, number>();
   for (const node of shown) {
-    const light = node.getExtension<LightSource>("KHR_lights_punctual"), camera = node.getCamera();
+    const light = node.getExtension<LightSource>("KHR_lights_punctual");
+    const camera = node.getCamera();
     const world = worlds.get(node)!;
     try {
       if (light) lights.push({ ...convertLight(light, world), node: indices.get(node) });
@@ -163,10 +164,12 @@ async function placeParts(
   job: Job,
 ): Promise<Pick<Model, "parts" | "bounds">> {
   const meshNumbers = new Map(document.getRoot().listMeshes().map((mesh, index) => [mesh, index]));
-  const meshes = new MeshLibrary(job), poseOf = poser({ worlds, indices });
+  const meshes = new MeshLibrary(job);
+  const poseOf = poser({ worlds, indices });
   const visible = new Set(shownNodes(document));
   const parts: ModelPart[] = [];
-  let bounds: Bounds | undefined, placed = 0;
+  let bounds: Bounds | undefined;
+  let placed = 0;
   await job.advance("meshes", 0);
   // Too much geometry is refused before any is built.
   for (const node of nodes) {
@@ -176,12 +179,14 @@ async function placeParts(
     if (job.overdue) await job.advance("meshes", 0);
   }
   for (const node of nodes) {
-    const source = node.getMesh()!, instances = instancesOf(node);
+    const source = node.getMesh()!;
+    const instances = instancesOf(node);
     const name = String(source.getName() || `mesh ${meshNumbers.get(source)}`);
     const label = source.getName() ? `mesh ${quote(name)}` : name;
     const partName = String(node.getName() || name);
     for (const primitive of source.listPrimitives()) {
-      const pose = poseOf(node, primitive), mesh = meshes.get(primitive, pose, name, label);
+      const pose = poseOf(node, primitive);
+      const mesh = meshes.get(primitive, pose, name, label);
       if (!mesh) continue;
       const { layers, ...look } = looks(primitive);
       const world = pose.skeleton?.origin ?? worlds.get(node)!;

@@ -66,7 +66,8 @@ export function checkSizes(json: GLTF.IGLTF, job: Job): void {
     count: number,
     size: number,
   ): void => {
-    const view = at.bufferView!, stride = bufferViews[view].byteStride || size;
+    const view = at.bufferView!;
+    const stride = bufferViews[view].byteStride || size;
     if (stride < size) invalid(`${what} has ${size}-byte elements only ${stride} bytes apart`);
     const end = count > 0 ? (at.byteOffset ?? 0) + (count - 1) * stride + size : 0;
     if (end <= viewLengths[view]) return;
@@ -84,7 +85,8 @@ export function checkSizes(json: GLTF.IGLTF, job: Job): void {
   const longest = accessors.map(vouchedFor).reduce((a, b) => Math.max(a, b), FREE_ELEMENTS);
   const checkAccessor = (accessor: GLTF.IAccessor, index: number): void => {
     const { count, sparse, type, componentType } = accessor;
-    const what = `accessor ${index}`, size = COMPONENTS[type] * COMPONENT_BYTES[componentType];
+    const what = `accessor ${index}`;
+    const size = COMPONENTS[type] * COMPONENT_BYTES[componentType];
     if (accessor.bufferView !== undefined) checkRun(what, accessor, count, size);
     else if (count > longest && !decoded.has(index)) {
       invalid(`${what} has a count of ${count} and no data`);

@@ -17,7 +17,8 @@ export async function importModel(bytes: Uint8Array, options: ParseOptions): Pro
   const job = new Job(options);
   try {
     await job.advance("reading", 0);
-    const container = openContainer(bytes), { json } = container;
+    const container = openContainer(bytes);
+    const { json } = container;
     repairJson(json, job);
     checkRequiredExtensions(json, job);
     checkStructure(json);

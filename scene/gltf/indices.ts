@@ -25,7 +25,8 @@ export const MODES: readonly Mode[] = [
     length: stripLength,
     source: (i) => {
       // Every other triangle swaps two corners, to keep the winding.
-      const triangle = Math.floor(i / 3), corner = i % 3;
+      const triangle = Math.floor(i / 3);
+      const corner = i % 3;
       return triangle + (triangle % 2 === 1 && corner > 0 ? 3 - corner : corner);
     },
   },
@@ -67,7 +68,8 @@ export function compact(indices: Indices): { indices: Indices; vertices: Uint32A
   }
   const renumbered = allocate(indices.length, count);
   for (let i = 0; i < indices.length; i++) {
-    let low = 0, high = count - 1;
+    let low = 0;
+    let high = count - 1;
     while (low < high) {
       const middle = (low + high) >>> 1;
       if (sorted[middle] < indices[i]) low = middle + 1;

@@ -21,7 +21,8 @@ import { causeOf, invalid, quote } from "./messages.ts";
 
 /** Nodes and all below them, each before its children, with no recursion to overflow. */
 function descend(roots: readonly Node[], enter: (node: Node) => boolean = () => true): Node[] {
-  const found: Node[] = [], pending = roots.toReversed();
+  const found: Node[] = [];
+  const pending = roots.toReversed();
   for (let node; (node = pending.pop());) {
     if (!enter(node)) continue;
     found.push(node);
@@ -179,10 +180,12 @@ export function countInstances(node: Node): number | undefined {
 }
 
 export function instancesOf(node: Node): Instances | undefined {
-  const batch = batchOf(node), count = countInstances(node);
+  const batch = batchOf(node);
+  const count = countInstances(node);
   if (!batch || count === undefined) return undefined;
   const reader = <T extends readonly number[]>(semantic: string, absent: T): (i: number) => T => {
-    const accessor = batch.getAttribute(semantic), width = absent.length;
+    const accessor = batch.getAttribute(semantic);
+    const width = absent.length;
     if (!accessor) return () => absent;
     const values = readFloats(accessor);
     if (values.length !== count * width || findNonFinite(values) >= 0) {

@@ -11,7 +11,8 @@ export async function readUri(uri: string, { options: { readFile } }: Job): Prom
     throw new Error("nothing is fetched from the network");
   }
   if (!readFile) throw new Error("it is a separate file, and no readFile option was given");
-  const path = relativePath(percentDecode(uri)), literal = relativePath(uri);
+  const path = relativePath(percentDecode(uri));
+  const literal = relativePath(uri);
   try {
     return await readFile(path);
   } catch (error) {

@@ -13,7 +13,8 @@ export async function fromSpecularGlossiness(
   source: PBRSpecularGlossiness,
   textures: TextureLibrary,
 ): Promise<Shading> {
-  const diffuse = source.getDiffuseFactor(), glossiness = source.getGlossinessFactor();
+  const diffuse = source.getDiffuseFactor();
+  const glossiness = source.getGlossinessFactor();
   const specular = [...source.getSpecularFactor(), glossiness];
   const diffuseMap = await textures
     .mapping(source.getDiffuseTexture(), source.getDiffuseTextureInfo(), "base colour");
@@ -36,11 +37,14 @@ export async function fromSpecularGlossiness(
 /** Writes the base colour, and returns the metalness, that reflect as much as the given colours. */
 function solve(diffuse: Channels, specular: Channels, base: Channels): number {
   const peak = Math.max(specular[0], specular[1], specular[2]);
-  const kept = (1 - peak) / (1 - DIELECTRIC), shine = brightness(specular);
+  const kept = (1 - peak) / (1 - DIELECTRIC);
+  const shine = brightness(specular);
   // The root of DIELECTRIC m² + b m + c, from equating both models' diffuse and specular terms.
-  const b = brightness(diffuse) * kept + shine - 2 * DIELECTRIC, c = DIELECTRIC - shine;
+  const b = brightness(diffuse) * kept + shine - 2 * DIELECTRIC;
+  const c = DIELECTRIC - shine;
   const root = c >= 0 ? 0 : (Math.sqrt(b * b - 4 * DIELECTRIC * c) - b) / (2 * DIELECTRIC);
-  const metallic = Math.min(1, root), weight = metallic * metallic;
+  const metallic = Math.min(1, root);
+  const weight = metallic * metallic;
   for (let i = 0; i < 3; i++) {
     const matte = diffuse[i] * kept / Math.max(1 - metallic, 1e-6);
     const metal = (specular[i] - DIELECTRIC * (1 - metallic)) / Math.max(metallic, 1e-6);
@@ -60,7 +64,9 @@ async function solveTexels(layers: Layer[], textures: TextureLibrary): Promise<S
     ["srgb", "linear"],
     textures,
     (texels, results, at) => {
-      const diffuse = texels[0], specular = texels[1], finish = results[1];
+      const diffuse = texels[0];
+      const specular = texels[1];
+      const finish = results[1];
       finish[at + 1] = (1 - specular[3]) * 255;
       finish[at + 2] = solve(diffuse, specular, base) * 255;
       writeColor(base, diffuse[3], results[0], at);

@@ -46,7 +46,8 @@ export async function bakeTextures(
 ): Promise<TextureMapping[]> {
   const guide = layers.flatMap(({ map }) => map ?? [])
     .reduce((a, b) => b.texture.pixels.length > a.texture.pixels.length ? b : a);
-  const { name, width, height, sampling } = guide.texture, { job } = textures;
+  const { name, width, height, sampling } = guide.texture;
+  const { job } = textures;
   job.reserve("texture", colorSpaces.length * width * height * 4);
   const results = colorSpaces.map(() => new Uint8ClampedArray(width * height * 4));
   const texels = layers.map(({ factor }) => Float64Array.from(factor));

@@ -39,14 +39,16 @@ export class Vertices {
   ): Float32Array | undefined {
     const accessor = owner.getAttribute(semantic);
     if (!accessor) return undefined;
-    const width = accessor.getElementSize(), count = accessor.getCount();
+    const width = accessor.getElementSize();
+    const count = accessor.getCount();
     if (!widths.includes(width)) {
       invalid(`${semantic} of ${this.label} has ${width} components, not ${widths.join(" or ")}`);
     }
     if (count < this.#storedCount) {
       invalid(`${this.label} has ${this.#storedCount} vertices, but ${semantic} for only ${count}`);
     }
-    const all = readFloats(accessor), kept = this.#kept;
+    const all = readFloats(accessor);
+    const kept = this.#kept;
     if (!kept) return count === this.count ? all : all.subarray(0, this.count * width);
     const values = new Float32Array(kept.length * width);
     for (let vertex = 0, to = 0; vertex < kept.length; vertex++) {
