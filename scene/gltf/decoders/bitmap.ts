@@ -5,6 +5,8 @@ import { readWithWebGl } from "./webgl.ts";
 /** Deno has no 2D canvas. Its bitmaps give their samples through this undocumented method. */
 const SAMPLES: unique symbol = Symbol.for("Deno_bitmapData");
 
+type Bitmap = ImageBitmap & { [SAMPLES]?(): Uint8Array };
+
 /** The part of a browser's 2D context that is used here; Deno's types lack it. */
 interface Context2d {
   drawImage(image: ImageBitmap, x: number, y: number): void;
@@ -15,20 +17,27 @@ interface Context2d {
 export async function decodeBitmap({ bytes, format, deep }: EncodedImage): Promise<Pixels> {
   const blob = new Blob([bytes as Uint8Array<ArrayBuffer>]);
   // glTF requires that colour profiles be ignored.
-  const bitmap: ImageBitmap & { [SAMPLES]?(): Uint8Array } = await createImageBitmap(blob, {
+  const bitmap: Bitmap = await createImageBitmap(blob, {
     colorSpaceConversion: "none",
     // Deno takes "none" to mean that it should divide by alpha.
     premultiplyAlpha: SAMPLES in ImageBitmap.prototype ? "default" : "none",
   }).catch((cause) => Promise.reject(new Error(`its ${format} data is damaged`, { cause })));
   const { width, height } = bitmap;
   try {
-    const samples = bitmap[SAMPLES]?.();
-    if (samples) return { width, height, pixels: toRgba(samples, width * height, deep ? 2 : 1) };
+    if (bitmap[SAMPLES]) return readBitmap(bitmap, deep ?? false);
     const pixels = (format === "JPEG" ? undefined : readWithWebGl(bitmap)) ?? readCanvas(bitmap);
     return { width, height, pixels };
   } finally {
     bitmap.close();
   }
+}
+
+/** The pixels of one of Deno's bitmaps. `deep` says that it has 16 bits to a sample. */
+export function readBitmap(bitmap: Bitmap, deep: boolean): Pixels {
+  const { width, height } = bitmap;
+  const samples = bitmap[SAMPLES]?.();
+  if (!samples) throw unreadable();
+  return { width, height, pixels: toRgba(samples, width * height, deep ? 2 : 1) };
 }
 
 /** Widens grey, grey with alpha or RGB, and keeps the high byte of little-endian 16-bit samples. */
