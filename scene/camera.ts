@@ -1,5 +1,11 @@
 import { type Bounds, boundsCenter, boundsExtent } from "./bounds.ts";
-import { requireAtLeast, requireChoice, requireFloats, requireNumbers } from "./error.ts";
+import {
+  requireAtLeast,
+  requireChoice,
+  requireFloats,
+  requireNumbers,
+  requireRange,
+} from "./error.ts";
 import type { NodeLinks, SceneNode } from "./node.ts";
 import { checkName } from "./node_handle.ts";
 import { checkProjection, halfHeightOf, type Projection, projectionMatrix } from "./projection.ts";
@@ -49,6 +55,10 @@ export interface CameraOptions extends NodeLinks {
   readonly exposure?: number;
   /** `"neutral"` by default. */
   readonly toneMapping?: ToneMapping;
+  /** False by default. */
+  readonly ambientOcclusion?: boolean;
+  /** 0 by default. */
+  readonly bloom?: number;
 }
 
 /** The size of a view, in the same pixels as the positions that go with it. */
@@ -87,6 +97,10 @@ export class Camera implements SceneNode {
   #projection: Projection = { type: "perspective", fovY: Math.PI / 3, near: 0.01 };
   #exposure = 1;
   #toneMapping: ToneMapping = "neutral";
+  #bloom = 0;
+
+  /** Whether the things that it sees shade each other from the environment's light. */
+  ambientOcclusion: boolean;
 
   /** Makes a camera; a `Camera` as the options makes a copy, with the same parent. */
   constructor(options: CameraOptions = {}) {
@@ -97,6 +111,8 @@ export class Camera implements SceneNode {
     if (options.projection) this.projection = options.projection;
     this.exposure = options.exposure ?? 1;
     this.toneMapping = options.toneMapping ?? "neutral";
+    this.ambientOcclusion = options.ambientOcclusion ?? false;
+    this.bloom = options.bloom ?? 0;
     this.name = options.name ?? "";
     this.parent = options.parent;
     try {
@@ -175,6 +191,15 @@ export class Camera implements SceneNode {
   set toneMapping(toneMapping: ToneMapping) {
     requireChoice("the tone mapping", toneMapping, TONE_MAPPINGS);
     this.#toneMapping = toneMapping;
+  }
+
+  /** The share of the light that its lens spreads into a glow, from 0 to 1. Try 0.05. */
+  get bloom(): number {
+    return this.#bloom;
+  }
+  set bloom(share: number) {
+    requireRange("the bloom", share, 0, 1);
+    this.#bloom = share;
   }
 
   /** Turns it to face a point of the world. Looking straight up or down, it has +X on its right. */

@@ -23,6 +23,7 @@ export function tileViews(main: Camera, count: number): View[] {
       projection: main.projection,
       exposure: main.exposure,
       toneMapping: main.toneMapping,
+      ambientOcclusion: main.ambientOcclusion,
     }),
     area: { x, y, width, height },
   }));

@@ -107,6 +107,10 @@ export class Viewer {
   #arrange(content: Content): void {
     this.#content = content;
     this.app.samples = content.samples;
+    // On a CPU it would slow down a window that someone is watching.
+    const { window, selection } = this.app.gpu;
+    this.app.camera.ambientOcclusion = content.model !== undefined &&
+      !(window && selection.software);
     this.#frame();
     const { eye, target, side } = this.#look;
     this.#followsContent = !(eye ?? target ?? side);

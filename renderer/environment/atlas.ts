@@ -8,9 +8,9 @@ import lookup from "./atlas.wgsl" with { type: "text" };
 
 /** Neighbouring tiles differ in roughness by at most this factor. */
 const BLUR_RATIO = 1.26;
-/** Texels across a tile, times the GGX alpha of its blur. */
-const TEXELS_TIMES_ALPHA = 2.6;
-const LEAST_EDGE = 33;
+/** Texels across a tile, times the GGX alpha of its blur. A sun shows the lobe's very shape. */
+const TEXELS_TIMES_ALPHA = { soft: 2.6, sunny: 7 };
+const BLURRED_EDGES = { least: 33, most: 257 };
 const MIRROR_EDGES = { least: 257, most: 1025 };
 /** A mirror's, up to eleven blurred ones, and that of the irradiance. */
 const MOST_TILES = 13;
@@ -44,12 +44,13 @@ export interface AtlasLayout {
 }
 
 /** For an image so many pixels wide, whose smallest patch of light spans `finest` radians. */
-export function layOutAtlas(imageWidth: number, finest: number): AtlasLayout {
+export function layOutAtlas(imageWidth: number, finest: number, isSunny: boolean): AtlasLayout {
   const mirrorEdge = Math.min(Math.max(imageWidth | 1, MIRROR_EDGES.least), MIRROR_EDGES.most);
   const tiles: Tile[] = [{ kind: "mirror", x: 0, y: 0, edge: mirrorEdge, alpha: 0 }];
   let y = 0;
   const stack = (kind: Tile["kind"], alpha: number): void => {
-    const edge = Math.max((TEXELS_TIMES_ALPHA / alpha) | 1, LEAST_EDGE);
+    const wanted = TEXELS_TIMES_ALPHA[isSunny ? "sunny" : "soft"] / alpha;
+    const edge = Math.min(Math.max(wanted | 1, BLURRED_EDGES.least), BLURRED_EDGES.most);
     tiles.push({ kind, x: mirrorEdge, y, edge, alpha });
     y += edge;
   };

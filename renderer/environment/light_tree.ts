@@ -61,6 +61,11 @@ export class LightTree {
     return this.#floats.subarray(0, alignUp(this.#count, ROW_PATCHES) * STRIDE);
   }
 
+  get meanRadiance(): number {
+    const [red, green, blue] = this.#floats.subarray(at.light);
+    return (red + green + blue) / 3 / this.#floats[at.solid_angle];
+  }
+
   /** Adds a patch and its parts, and gives its first word. Its centres are still sums. */
   #add(left: number, right: number, top: number, bottom: number): number {
     const start = this.#allocate();

@@ -6,7 +6,7 @@ import type { Scope } from "../gpu/scope.ts";
 import { planMipmaps } from "../resources/mipmaps.ts";
 
 /** Half floats end at 65504. */
-const BRIGHTEST = 2 ** 15;
+export const BRIGHTEST = 2 ** 15;
 /** The image is converted and uploaded in bands of about this many pixels. */
 const BAND_PIXELS = 2 ** 20;
 

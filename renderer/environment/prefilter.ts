@@ -9,13 +9,15 @@ import { constants, struct } from "../gpu/struct.ts";
 import { UniformBuffer } from "../gpu/uniform_buffer.ts";
 import { ATLAS, describeAtlas, layOutAtlas, type Tile } from "./atlas.ts";
 import { LightTree, PATCH, ROW_PATCHES } from "./light_tree.ts";
-import { halfFloatScale, uploadPanorama } from "./panorama.ts";
+import { BRIGHTEST, halfFloatScale, uploadPanorama } from "./panorama.ts";
 import panoramaCode from "./panorama.wgsl" with { type: "text" };
 import code from "./prefilter.wgsl" with { type: "text" };
 
 const label = "environment";
 const FORMAT = "rgba16float";
 const WORKGROUP_EDGE = 8;
+/** An image has a sun if its brightest pixel is about this many times its mean. */
+const SUNNY = 200;
 const KINDS = { mirror: 0, glossy: 1, matte: 2 } as const;
 const TILE = struct("Tile", { origin: "vec2u", edge: "u32", kind: "u32", alpha: "f32" });
 
@@ -37,7 +39,7 @@ export interface Prefiltered {
 export function prefilter(scope: Scope, environment: Environment): Prefiltered {
   const scale = halfFloatScale(environment);
   const tree = new LightTree(environment, scale);
-  const layout = layOutAtlas(environment.width, tree.finest);
+  const layout = layOutAtlas(environment.width, tree.finest, BRIGHTEST > SUNNY * tree.meanRadiance);
   const { width, height } = layout;
   const usage = ["sampled", "storage"] as const;
   const view = scope.createView(

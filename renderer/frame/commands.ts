@@ -128,9 +128,9 @@ function recordRender(
   const storesDepth = next ? next.clear.depth === undefined : target.keepsDepth ?? false;
   encoder.renderPass({
     label: "draw",
-    colors: target.color === undefined
-      ? []
-      : [{ view: target.color, resolve, clear: clear.color, store: resolve === undefined }],
+    colors: [target.color, target.light].filter((view) => view !== undefined).map((view) => (
+      { view, resolve, clear: clear.color, store: resolve === undefined }
+    )),
     depth: target.depth === undefined
       ? undefined
       : { view: target.depth, clear: clear.depth, store: storesDepth },

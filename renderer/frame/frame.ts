@@ -1,7 +1,10 @@
 /** The frame, top to bottom. To add a pass, add a file to `passes/` and a line here. */
 
+import { ambientOcclusion } from "../passes/ambient_occlusion.ts";
 import { backdrop, emptyBackdrop } from "../passes/backdrop.ts";
+import { behind } from "../passes/behind.ts";
 import { blended } from "../passes/blended.ts";
+import { bloom } from "../passes/bloom.ts";
 import { cluster } from "../passes/cluster.ts";
 import { cull } from "../passes/cull.ts";
 import { depthPyramid } from "../passes/occlusion.ts";
@@ -10,6 +13,7 @@ import { overlay } from "../passes/overlay.ts";
 import { publish } from "../passes/publish.ts";
 import { sky } from "../passes/sky.ts";
 import { shadows } from "../passes/shadows.ts";
+import { toneMap } from "../passes/tone_map.ts";
 import { upload } from "../passes/upload.ts";
 import { userBefore, userPost, userScene } from "../passes/user.ts";
 import type { Frame } from "./state.ts";
@@ -35,6 +39,7 @@ export function planFrame(frame: Frame): void {
 function planView(frame: Frame, view: ViewState): void {
   cull(frame, view, view.isOccluded ? "SEEN_BEFORE" : undefined);
   cluster(frame, view);
+  ambientOcclusion(frame, view);
   backdrop(frame, view);
   opaque(frame, view);
   if (view.isOccluded) {
@@ -43,5 +48,8 @@ function planView(frame: Frame, view: ViewState): void {
     culledOnGpu(frame, view);
   }
   sky(frame, view);
+  behind(frame, view);
   blended(frame, view);
+  bloom(frame, view);
+  toneMap(frame, view);
 }

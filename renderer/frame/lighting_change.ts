@@ -9,11 +9,18 @@ import { lightsAsking } from "../shadows/choose_lights.ts";
 import { isEmpty } from "../world/batch.ts";
 import type { DrawList } from "../world/draw_list.ts";
 import { type DrawContext, layersOf, pipelineKey, resolve } from "../world/draws.ts";
+import type { ViewTextures } from "./view_targets.ts";
 
-/** What a view has once needed it keeps, so that switching something off compiles nothing. */
-export function lightingFor(scene: SceneContents, had?: LightingFeatures): LightingFeatures {
+/** A view keeps the environment and shadows once needed, so switching them off compiles nothing. */
+export function lightingFor(
+  scene: SceneContents,
+  textures: ViewTextures,
+  had?: LightingFeatures,
+): LightingFeatures {
   const shadows = had?.shadows || lightsAsking(scene.lights).length > 0;
-  return { environment: scene.environment > 0 || (had?.environment ?? false), shadows };
+  const environment = had?.environment || scene.environment > 0;
+  const occlusion = textures.occlusion !== undefined;
+  return { environment, occlusion, shadows };
 }
 
 /** Whether a list can be drawn in a context without compiling. If not, compiles one pipeline. */

@@ -14,10 +14,14 @@ import type { DrawnTexture, Frame } from "./state.ts";
 import { TargetPool } from "./target_pool.ts";
 import { type OutputShape, outputTargets, textureTarget } from "./targets.ts";
 import { UserSetups } from "./user_setups.ts";
+import type { ViewSettings } from "./view.ts";
+import { needsOf, objectTarget, viewTextures } from "./view_targets.ts";
 import { Worlds } from "./worlds.ts";
 
 /** What a picture ends up in. */
 type Output = Surface | TextureHandle | RenderTexture;
+
+type Place = Pick<ViewSettings, "camera" | "viewport" | "output">;
 
 /** Where this frame goes. */
 export interface Destination {
@@ -81,10 +85,12 @@ export class FrameSync {
       const state = this.#worlds.viewOf(worlds[0], index);
       const isFirst = order === 0;
       const isOverlaid = shown.slice(0, order).some((under) => overlap(under.viewport, viewport));
-      const target = targets.scene;
-      state.sync({ camera, background, viewport, target, isFirst, isOverlaid, culling, mayLag });
+      const place = { camera, viewport, output: targets.scene };
+      const placed = this.#withTextures(worlds[0], place, options.target, order);
+      state.sync({ ...placed, background, isFirst, isOverlaid, culling, mayLag });
       return state;
     });
+    this.#pool.keepViews(options.target, views.length);
     const shadowMaps = this.#shadows.sync([...views, ...textures.map((it) => it.view)], userPasses);
     const { scope } = resources;
     const commands = new Commands();
@@ -127,8 +133,21 @@ export class FrameSync {
     const { target, picture } = textureTarget(this.#pool, texture, shape, world.isOccluded);
     const view = this.#worlds.viewOf(world, texture);
     const viewport = { x: 0, y: 0, width, height };
-    view.sync({ camera, background, clip, viewport, target, isFirst: true, culling, mayLag });
+    const placed = this.#withTextures(world, { camera, viewport, output: target }, texture, 0);
+    view.sync({ ...placed, background, clip, isFirst: true, culling, mayLag });
     return [{ view, picture, copy }];
+  }
+
+  /** Leases what the nth view of an output needs beside it. */
+  #withTextures(
+    world: World,
+    place: Place,
+    owner: Output,
+    nth: number,
+  ): Place & Pick<ViewSettings, "target" | "textures"> {
+    const wanted = viewTextures(needsOf(world, place.camera), place.output, place.viewport);
+    const textures = this.#pool.lease(owner, wanted, nth);
+    return { ...place, textures, target: objectTarget(place.output, textures) };
   }
 
   /** The last atlas stays while there is no overlay, since the overlay is likely to come back. */

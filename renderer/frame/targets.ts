@@ -17,6 +17,8 @@ export interface Target {
   readonly height: number;
   readonly format: TargetFormat;
   readonly color: TextureViewHandle | undefined;
+  /** The second colour attachment of an HDR target. */
+  readonly light?: TextureViewHandle;
   /** Where multisampled colour goes at the end of the last pass. */
   readonly resolve?: TextureViewHandle;
   readonly depth?: TextureViewHandle;
@@ -84,6 +86,17 @@ export function textureTarget<Output>(
     picture: colorTexture("render texture", shape, ["copy-src"]),
   });
   return { target: sceneTarget(shape, attachments, picture!.view, readsDepth), picture: picture! };
+}
+
+/** One mip level of a scratch texture, for full-screen passes. It lasts as long as the texture. */
+export function levelTarget({ scope, texture }: Scratch, baseMip: number): Target {
+  const { width, height, format } = scope.device.describeTexture(texture);
+  return {
+    width: Math.max(1, width >> baseMip),
+    height: Math.max(1, height >> baseMip),
+    format: { colorFormat: format, depthFormat: undefined, samples: 1 },
+    color: scope.createView(texture, { baseMip, mipCount: 1 }),
+  };
 }
 
 function colorTexture(

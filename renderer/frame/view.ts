@@ -1,7 +1,9 @@
-import type { Rectangle } from "../../rhi/mod.ts";
+import type { Rectangle, Rgba } from "../../rhi/mod.ts";
 import { TONE_MAPPINGS } from "../../scene/camera.ts";
 import type { Camera, Color } from "../../scene/mod.ts";
 import type { ClipPlane } from "../../scene/render_texture.ts";
+import type { SceneContents } from "../../scene/snapshot.ts";
+import { scale } from "../../scene/vector.ts";
 import { BindGroup, readable, uniform } from "../gpu/bind_group.ts";
 import { KeyedMap } from "../gpu/keyed_map.ts";
 import { formatParts, type TargetFormat } from "../gpu/pipelines.ts";
@@ -18,13 +20,17 @@ import { describeFrustum, type DrawnView } from "./drawn_view.ts";
 import { isReadyFor, lightingFor } from "./lighting_change.ts";
 import type { Target } from "./targets.ts";
 import { ViewLights } from "./view_lights.ts";
+import type { ViewTextures } from "./view_targets.ts";
 
 /** What a view shows in this frame, and where. */
 export interface ViewSettings {
   readonly camera: Camera;
+  /** Where its objects are drawn: `output`, or the HDR target. */
   readonly target: Target;
+  readonly output: Target;
+  readonly textures: ViewTextures;
   readonly viewport: Rectangle;
-  /** Whether it is the first view on its target. */
+  /** Whether it is the first view on its output. */
   readonly isFirst: boolean;
   /** Whether it is drawn over a part of an earlier view. */
   readonly isOverlaid?: boolean;
@@ -48,7 +54,7 @@ export class ViewState implements DrawnView {
   readonly #uniforms: UniformBuffer;
   readonly #contexts = new KeyedMap<Pick<DrawContext, "format" | "lighting">, DrawContext>((
     { format, lighting },
-  ) => [...formatParts(format), lighting.environment, lighting.shadows]);
+  ) => [...formatParts(format), lighting.environment, lighting.occlusion, lighting.shadows]);
 
   constructor(
     readonly scope: Scope,
@@ -65,10 +71,13 @@ export class ViewState implements DrawnView {
     ]);
   }
 
-  /** Whether what is hidden is skipped in this frame. That takes depth which can be read. */
+  /**
+   * Whether what is hidden is skipped in this frame. That takes depth which can be read. Ambient
+   * occlusion needs all that is seen before any of it is drawn, so the two do not go together.
+   */
   get isOccluded(): boolean {
-    const { culling, target } = this.settings;
-    return this.world.isOccluded && culling && target.keepsDepth === true;
+    const { culling, output, textures } = this.settings;
+    return this.world.isOccluded && culling && output.keepsDepth === true && !textures.occlusion;
   }
 
   sync(settings: ViewSettings): void {
@@ -77,7 +86,7 @@ export class ViewState implements DrawnView {
     frustum.update(camera, viewport.width / viewport.height, settings.culling);
     if (clip) frustum.clipAt(clip);
     this.#describe(this.#uniforms.parts[0]);
-    this.lights.sync(this.world.scene, frustum);
+    this.lights.sync(this.world.scene, frustum, settings.textures);
     this.#uniforms.upload();
     this.list.sync(frustum);
     this.#chooseContext();
@@ -92,13 +101,15 @@ export class ViewState implements DrawnView {
     integers[at.tone_mapping] = TONE_MAPPINGS.indexOf(camera.toneMapping);
     // Otherwise the passing time alone would cost a still frame an upload.
     if (world.usesTime) floats[at.time] = world.scene.time;
-    if (background) floats.set(background, at.background);
+    floats[at.bloom] = camera.bloom;
+    floats.set(background ? [...background, 1] : backgroundOf(world.scene), at.backdrop);
   }
 
   #chooseContext(): void {
-    const { target, mayLag } = this.settings;
+    const { target, textures, mayLag } = this.settings;
     const last: DrawContext | undefined = this.context;
-    const wanted = this.#contextFor(target.format, lightingFor(this.world.scene, last?.lighting));
+    const lighting = lightingFor(this.world.scene, textures, last?.lighting);
+    const wanted = this.#contextFor(target.format, lighting);
     const asBefore = last ? this.#contextFor(target.format, last.lighting) : wanted;
     const canWait = mayLag && asBefore !== wanted;
     this.context = canWait && !isReadyFor(this.list, wanted) ? asBefore : wanted;
@@ -113,4 +124,9 @@ export class ViewState implements DrawnView {
       lightGroup: this.lights.createGroup(lighting),
     }));
   }
+}
+
+/** Multiplied by its alpha, as all colours in a target are. */
+export function backgroundOf({ background, backgroundAlpha }: SceneContents): Rgba {
+  return [...scale(background, backgroundAlpha), backgroundAlpha];
 }

@@ -3,8 +3,9 @@ import type { SceneContents } from "../../scene/snapshot.ts";
 import { scale, subtract } from "../../scene/vector.ts";
 import { environmentsOf } from "../environment/environments.ts";
 import type { Prefiltered } from "../environment/prefilter.ts";
-import { BindGroup, readable, uniform } from "../gpu/bind_group.ts";
+import { BindGroup, readable, texture, uniform } from "../gpu/bind_group.ts";
 import { GrowingBuffer } from "../gpu/growing_buffer.ts";
+import { onceFor } from "../gpu/once_for.ts";
 import type { Scope } from "../gpu/scope.ts";
 import type { UniformPart } from "../gpu/uniform_buffer.ts";
 import { CLUSTER, GRID, LIGHTING } from "../shading/structs.ts";
@@ -12,20 +13,31 @@ import type { LightingFeatures } from "../shading/variant.ts";
 import { shadowBindings } from "../shadows/view_shadows.ts";
 import type { Frustum } from "../world/frustum.ts";
 import { LightList } from "../world/light_list.ts";
+import type { ViewTextures } from "./view_targets.ts";
 
 const ZERO: Vec3 = [0, 0, 0];
 const { at } = LIGHTING;
+
+/** For the frames that lag after ambient occlusion is turned off. Zero blocks nothing. */
+const noOcclusion = onceFor((root: Scope) => {
+  const shape = { width: 1, height: 1, format: "rgba32float", usage: ["sampled"] } as const;
+  return root.createView(root.createTexture({ label: "no occlusion", ...shape }));
+});
 
 /** One view's lights: the list, the grid of clusters over it, and the `Lighting` struct. */
 export class ViewLights {
   readonly list: LightList;
   readonly clusters: GrowingBuffer;
+  /** Group 2 of a pass that reads only `lighting` and the environment. */
+  readonly environmentGroup: BindGroup;
   readonly #groups: BindGroup[] = [];
   #environmentMap: Environment | undefined;
+  #textures: ViewTextures = {};
 
   constructor(private readonly scope: Scope, readonly uniforms: UniformPart) {
     this.list = new LightList(scope);
     this.clusters = new GrowingBuffer(scope, "light clusters", ["storage"]);
+    this.environmentGroup = this.createGroup({ environment: true, shadows: false });
   }
 
   /** It is prefiltered when it is first asked for. */
@@ -33,7 +45,8 @@ export class ViewLights {
     return environmentsOf(this.scope.root).copyOf(this.#environmentMap);
   }
 
-  sync(scene: SceneContents, frustum: Frustum): void {
+  sync(scene: SceneContents, frustum: Frustum, textures: ViewTextures): void {
+    this.#choose(scene.environmentMap, textures);
     const { list, uniforms: { floats, integers } } = this;
     list.sync(scene.lights, frustum.eye);
     const { sun, listed } = list;
@@ -52,7 +65,7 @@ export class ViewLights {
   }
 
   /** Group 2 of a lit material. */
-  createGroup({ environment, shadows }: LightingFeatures): BindGroup {
+  createGroup({ environment, occlusion, shadows }: LightingFeatures): BindGroup {
     const group = new BindGroup(this.scope, "lighting", ["fragment"], () => {
       const bindings = [
         uniform(this.uniforms.range),
@@ -60,17 +73,29 @@ export class ViewLights {
         readable(this.clusters.whole),
         ...environment ? this.environment.atlas : [],
       ];
+      if (occlusion) {
+        const map = this.#textures.occlusion?.view ?? noOcclusion(this.scope.root);
+        bindings.push(texture(map, { sampleType: "unfilterable-float" }));
+      }
       return shadows ? Object.assign(bindings, shadowBindings(this.scope)) : bindings;
     });
     this.#groups.push(group);
     return group;
   }
 
+  /** Groups that hold other textures are made again. */
+  #choose(environmentMap: Environment | undefined, textures: ViewTextures): void {
+    const { occlusion, behind } = this.#textures;
+    const isSame = environmentMap === this.#environmentMap && textures.occlusion === occlusion &&
+      textures.behind === behind;
+    if (!isSame) this.#groups.forEach((group) => group.release());
+    this.#environmentMap = environmentMap;
+    this.#textures = textures;
+  }
+
   #syncEnvironment(scene: SceneContents): void {
     const { floats } = this.uniforms;
-    const { environment, environmentMap, environmentRotation: [x, y, z, w] } = scene;
-    if (environmentMap !== this.#environmentMap) this.#groups.forEach((group) => group.release());
-    this.#environmentMap = environmentMap;
+    const { environment, environmentRotation: [x, y, z, w] } = scene;
     floats[at.environment] = environment;
     floats.set([-x, -y, -z, w], at.environment_turn);
     floats[at.sky_blur] = scene.skyBlur;

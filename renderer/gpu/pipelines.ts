@@ -17,10 +17,21 @@ export interface TargetFormat {
   readonly colorFormat: TextureFormat | undefined;
   readonly depthFormat: TextureFormat | undefined;
   readonly samples: 1 | 4;
+  /** Whether a second colour attachment holds the light, in {@link LIGHT_FORMAT}. */
+  readonly isHdr?: boolean;
+  /** Whether it is a camera's depth. That leaves out back faces, which a shadow map draws. */
+  readonly isPrepass?: boolean;
 }
 
-export function formatParts({ colorFormat, depthFormat, samples }: TargetFormat): unknown[] {
-  return [colorFormat, depthFormat, samples];
+export const LIGHT_FORMAT = "rgba16float";
+
+export function formatParts(format: TargetFormat): unknown[] {
+  return [format.colorFormat, format.depthFormat, format.samples, format.isHdr, format.isPrepass];
+}
+
+export function colorFormatsOf({ colorFormat, isHdr }: TargetFormat): TextureFormat[] {
+  if (!colorFormat) return [];
+  return isHdr ? [colorFormat, LIGHT_FORMAT] : [colorFormat];
 }
 
 /** For colours that are already multiplied by their alpha. */

@@ -4,5 +4,5 @@
 
 @fragment
 fn fragment_main() -> @location(0) vec4f {
-    return vec4f(view.background, 1.0);
+    return view.backdrop;
 }

@@ -2,51 +2,36 @@
 
 import { ATLAS_WGSL } from "../environment/atlas.ts";
 import panoramaCode from "../environment/panorama.wgsl" with { type: "text" };
-import type { Prefiltered } from "../environment/prefilter.ts";
 import type { Frame } from "../frame/state.ts";
 import type { ViewState } from "../frame/view.ts";
-import { BindGroup, uniform } from "../gpu/bind_group.ts";
+import { changingGroup } from "../gpu/changing_group.ts";
+import { drawFullScreen } from "../gpu/full_screen.ts";
 import fullScreen from "../gpu/full_screen.wgsl" with { type: "text" };
-import { onceFor } from "../gpu/once_for.ts";
 import { renderPipeline } from "../gpu/pipelines.ts";
+import { colorTargets, outputHook } from "../shading/output.ts";
 import { LIGHTING, VIEW } from "../shading/structs.ts";
 import toneMapping from "../shading/wgsl/tone_mapping.wgsl" with { type: "text" };
 import code from "./sky.wgsl" with { type: "text" };
 
 const label = "sky";
+const SHADER = VIEW.wgsl + LIGHTING.wgsl + ATLAS_WGSL + fullScreen + toneMapping + panoramaCode +
+  code;
 
-const pipelineFor = renderPipeline(
-  label,
-  VIEW.wgsl + LIGHTING.wgsl + ATLAS_WGSL + fullScreen + toneMapping + panoramaCode + code,
-  (format) => ({
-    colors: [{ format: format.colorFormat! }],
+const [toOutput, toHdr] = [false, true].map((isHdr) =>
+  renderPipeline(label, outputHook(isHdr, true) + SHADER, (format) => ({
+    colors: colorTargets(format),
     depth: { format: format.depthFormat!, write: false, compare: "greater-equal" },
-  }),
+  }))
 );
 
-const groupsOf = onceFor(({ scope, group, lights }: ViewState) =>
-  onceFor(({ panorama, atlas }: Prefiltered) => [
-    group,
-    new BindGroup(scope, label, ["fragment"], () => panorama),
-    new BindGroup(scope, label, ["fragment"], () => [
-      uniform(lights.uniforms.range),
-      undefined,
-      undefined,
-      ...atlas,
-    ]),
-  ])
-);
+const panoramaGroup = changingGroup<ViewState>(label);
 
 export function sky({ scope, commands }: Frame, view: ViewState): void {
   const { target, viewport, isOverlaid, background } = view.settings;
   // The sky would hide the view beneath.
   if (!view.world.scene.sky || background || isOverlaid) return;
-  const groups = groupsOf(view)(view.lights.environment);
-  const pipeline = pipelineFor(scope, groups, target.format);
-  const handles = groups.map(({ handle }) => handle);
-  commands.draw(target, viewport, (pass) => {
-    pass.setPipeline(pipeline);
-    handles.forEach((handle, index) => pass.setBindGroup(index, handle));
-    pass.draw(3);
-  });
+  const { environment, environmentGroup } = view.lights;
+  const groups = [view.group, panoramaGroup(view, environment.panorama), environmentGroup];
+  const pipeline = (target.format.isHdr ? toHdr : toOutput)(scope, groups, target.format);
+  commands.draw(target, viewport, drawFullScreen(pipeline, groups));
 }

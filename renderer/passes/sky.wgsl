@@ -19,6 +19,6 @@ fn sky_light(uv: vec2f) -> vec3f {
 }
 
 @fragment
-fn fragment_main(in: FullScreen) -> @location(0) vec4f {
-    return vec4f(develop(sky_light(in.uv)), 1.0);
+fn fragment_main(in: FullScreen) -> Fragment {
+    return fragment_of(develop(sky_light(in.uv)), 1.0);
 }

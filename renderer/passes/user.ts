@@ -24,7 +24,7 @@ export function userBefore(frame: Frame): void {
 export function userScene(frame: Frame, view: ViewState): void {
   const passes = passesAt(frame, "scene");
   if (passes.length === 0) return;
-  const { target, viewport } = view.settings;
+  const { output: target, viewport } = view.settings;
   const described = describe(view);
   frame.commands.encode((encoder) => {
     for (const { record } of passes) record(drawing(described, encoder, target, viewport));

@@ -2,6 +2,7 @@ import type { BindGroupLayoutHandle, RenderPipelineHandle } from "../../rhi/mod.
 import { KeyedMap } from "../gpu/keyed_map.ts";
 import { compileShader, formatParts, OVER, type TargetFormat } from "../gpu/pipelines.ts";
 import type { Scope } from "../gpu/scope.ts";
+import { colorTargets } from "./output.ts";
 import { materialShader } from "./shader.ts";
 import { blameUser, checkUserCode } from "./user_code.ts";
 import { type ShaderVariant, variantParts } from "./variant.ts";
@@ -92,15 +93,15 @@ function compile(
   try {
     return scope.own(scope.device.createRenderPipeline({
       label,
-      shader: compileShader(scope, label, materialShader(variant)),
+      shader: compileShader(scope, label, materialShader(variant, format.isHdr)),
       fragmentEntry: depthOnly && alphaMode !== "opaque" ? "fragment_depth" : undefined,
       layouts,
       vertexBuffers: vertexBuffers(variant),
       topology: TOPOLOGIES[isWide ? "triangles" : variant.topology],
-      cull: CULLED[isWide || depthOnly ? "both" : faces],
+      cull: CULLED[isWide || (depthOnly && !format.isPrepass) ? "both" : faces],
       frontFace: variant.mirrored ? "cw" : "ccw",
       samples: format.samples,
-      colors: depthOnly ? [] : [{ format: format.colorFormat!, blend: blended ? OVER : undefined }],
+      colors: colorTargets(format, blended ? OVER : undefined),
       depth: { format: format.depthFormat!, write: !blended, compare: "greater-equal" },
     }));
   } catch (error) {

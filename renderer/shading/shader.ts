@@ -4,6 +4,7 @@ import { ATLAS_WGSL } from "../environment/atlas.ts";
 import { displaceHook, evaluateHook } from "./expressions.ts";
 import { layerHooks } from "./layers.ts";
 import { opacitySamples } from "./opacity.ts";
+import { outputHook } from "./output.ts";
 import { SHADOWS_WGSL } from "./shadow_structs.ts";
 import { LIGHTS_WGSL, OBJECT, VIEW, WIDE } from "./structs.ts";
 import { block, recordValue } from "./text.ts";
@@ -11,6 +12,7 @@ import { renamed } from "./user_code.ts";
 import { hasAttribute, readsShadows, type ShaderVariant } from "./variant.ts";
 import { varyingHooks } from "./varyings.ts";
 import { vertexHooks } from "./vertex_input.ts";
+import ambientOcclusion from "./wgsl/ambient_occlusion.wgsl" with { type: "text" };
 import depthOnly from "./wgsl/depth_only.wgsl" with { type: "text" };
 import directLight from "./wgsl/direct_light.wgsl" with { type: "text" };
 import fineCutOut from "./wgsl/fine_cut_out.wgsl" with { type: "text" };
@@ -19,6 +21,7 @@ import lifted from "./wgsl/lifted.wgsl" with { type: "text" };
 import lightList from "./wgsl/light_list.wgsl" with { type: "text" };
 import lit from "./wgsl/lit.wgsl" with { type: "text" };
 import microfacet from "./wgsl/microfacet.wgsl" with { type: "text" };
+import noAmbientOcclusion from "./wgsl/no_ambient_occlusion.wgsl" with { type: "text" };
 import noEnvironment from "./wgsl/no_environment.wgsl" with { type: "text" };
 import noShadows from "./wgsl/no_shadows.wgsl" with { type: "text" };
 import placedInstances from "./wgsl/placed_instances.wgsl" with { type: "text" };
@@ -45,7 +48,7 @@ export const MATERIAL_BINDINGS = {
   wideSettings: 28,
 } as const;
 
-export function materialShader(variant: ShaderVariant): string {
+export function materialShader(variant: ShaderVariant, isHdr = false): string {
   const { ir } = variant;
   const varyings = varyingHooks(variant);
   const cutOuts = variant.alphaMode === "mask" ? opacitySamples(ir) : [];
@@ -68,6 +71,7 @@ export function materialShader(variant: ShaderVariant): string {
     cutOutHook(variant),
     shadeHook(variant),
     shadowHooks(variant),
+    outputHook(isHdr, ir.isLit),
     variant.depthOnly ? depthOnly : "",
   ].join("\n");
 }
@@ -112,6 +116,7 @@ function shadeHook(variant: ShaderVariant): string {
   const hasNormal = variant.topology === "triangles" || hasAttribute(variant, "normal");
   if (!hasNormal) return toneMapping + glowing;
   const environment = variant.lighting.environment ? ATLAS_WGSL : noEnvironment;
+  const occlusion = variant.lighting.occlusion ? ambientOcclusion : noAmbientOcclusion;
   return LIGHTS_WGSL + toneMapping + microfacet + lit + layerHooks(variant) + lightList +
-    directLight + environment;
+    directLight + environment + occlusion;
 }

@@ -20,7 +20,9 @@ export const VIEW = struct("View", {
   /** In pixels. */
   origin: "vec2f",
   size: "vec2f",
-  background: "vec3f",
+  /** The colour behind everything, multiplied by its alpha. */
+  backdrop: "vec4f",
+  bloom: "f32",
   /** Entries with any of these marks are left out. */
   skipped_marks: "u32",
   /** The camera, also in a shadow map: its relative position and 1, or the way to it and 0. */

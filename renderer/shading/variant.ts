@@ -5,6 +5,8 @@ import type { MaterialIr } from "./ir.ts";
 /** The parts of the lighting that a view's shaders have. They leave the others out. */
 export interface LightingFeatures {
   readonly environment: boolean;
+  /** Ambient occlusion. */
+  readonly occlusion?: boolean;
   readonly shadows: boolean;
 }
 
@@ -46,6 +48,7 @@ export function variantParts(variant: ShaderVariant): unknown[] {
     variant.alphaMode,
     variant.doubleSided,
     variant.ir.isLit && variant.lighting.environment,
+    variant.ir.isLit && variant.lighting.occlusion,
     readsShadows(variant),
     variant.depthOnly,
     variant.layout,

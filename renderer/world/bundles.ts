@@ -1,4 +1,5 @@
 import type { BundleHandle } from "../../rhi/mod.ts";
+import { colorFormatsOf } from "../gpu/pipelines.ts";
 import { VISIBLE } from "../shading/structs.ts";
 import { VISIBLE_SLOT } from "../shading/vertex_input.ts";
 import { inDrawingOrder, isPooled, needsSorting } from "./batch.ts";
@@ -44,10 +45,10 @@ export class Bundles {
       .filter((it) => !needsSorting(it) && isDrawnIn(it, context));
     if (batches.length === 0) return undefined;
     const bound = batches.map((batch) => resolve(list, batch, context, layersOf(batch)[0]));
-    const { colorFormat, depthFormat: depth, samples } = context.format;
+    const { depthFormat: depth, samples } = context.format;
     const descriptor = {
       label: "batches",
-      colors: colorFormat ? [colorFormat] : [],
+      colors: colorFormatsOf(context.format),
       depth,
       samples,
     };

@@ -29,17 +29,35 @@ export function decodeRadiance(bytes: Uint8Array): EnvironmentOptions {
 }
 
 function decodePixels(body: Uint8Array, width: number, height: number): Float32Array {
-  const header = `#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y ${height} +X ${width}\n`;
-  // The library leaves the rest black when runs end early. Zeros after them make it fail instead.
   const hasRuns = width >= 8 && body[0] === 2 && body[1] === 2 && body[2] < 128;
-  const file = new Uint8Array(header.length + body.length + (hasRuns ? 256 : 0));
-  file.set(new TextEncoder().encode(header));
-  file.set(body, header.length);
   try {
-    return readHdr(file).data;
+    return hasRuns ? decodeRuns(body, width, height) : decodeFlat(body, width * height);
   } catch (cause) {
     throw new Error("its pixels are cut short or damaged; download or export it again", { cause });
   }
+}
+
+/** The library would leave the end of a short file black. This padding shows up in its place. */
+function decodeRuns(body: Uint8Array, width: number, height: number): Float32Array {
+  const pixels = read(width, height, [body, new Uint8Array(256).fill(255)]);
+  if (pixels.at(-2)! > 1e35) throw new Error("the last pixel has the padding's exponent");
+  return pixels;
+}
+
+/** The library drops leading bytes that look like line feeds, so an extra pixel goes first. */
+function decodeFlat(body: Uint8Array, count: number): Float32Array {
+  return read(1, 1 + count, [new Uint8Array(4), body.subarray(0, 4 * count)]).subarray(4);
+}
+
+function read(width: number, height: number, parts: readonly Uint8Array[]): Float32Array {
+  const header = `#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y ${height} +X ${width}\n`;
+  const file = new Uint8Array(parts.reduce((sum, { length }) => sum + length, header.length));
+  let end = 0;
+  for (const part of [new TextEncoder().encode(header), ...parts]) {
+    file.set(part, end);
+    end += part.length;
+  }
+  return readHdr(file).data;
 }
 
 /** Reverses the order of items that are each `stride` numbers long. */

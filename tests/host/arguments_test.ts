@@ -8,7 +8,9 @@ const parse = (line: string) => parseCommand(line.split(" ").filter(Boolean));
 
 Deno.test("the defaults are one view of the triangles at 1600x900, until stopped", () => {
   const { flags: _, ...command } = parse("");
-  assert.deepEqual(command, {
+  const { look, ...rest } = command;
+  assert.deepEqual(Object.values(look).filter(Boolean), ["neutral"]);
+  assert.deepEqual(rest, {
     model: undefined,
     frames: undefined,
     size: { width: 1600, height: 900 },

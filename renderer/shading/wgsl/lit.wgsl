@@ -43,8 +43,8 @@ fn prepare_shading(point: Point, surface: Surface) -> Shading {
     shading.normal = surface.normal;
     shading.towards_eye = towards_eye(point.position);
     shading.n_dot_v = view_cosine(shading.normal, shading.towards_eye);
-    shading.roughness = clamp(surface.roughness, MIN_ROUGHNESS, 1.0);
-    shading.alpha = shading.roughness * shading.roughness;
+    shading.roughness = saturate(surface.roughness);
+    shading.alpha = max(shading.roughness * shading.roughness, MIN_ROUGHNESS * MIN_ROUGHNESS);
     shading.ior = 1.5;
     shading.dielectric = Fresnel(vec3f(DIELECTRIC_REFLECTANCE), vec3f(1.0));
     shading.metal = Fresnel(surface.baseColor.rgb, vec3f(1.0));
@@ -58,6 +58,7 @@ fn prepare_shading(point: Point, surface: Surface) -> Shading {
 // Alpha comes before tone mapping, so that glints on glass stay bright.
 fn shade(point: Point, surface: Surface, alpha: f32) -> vec3f {
     let shading = prepare_shading(point, surface);
+    let ambient = ambient_light(shading) * ambient_share(point, surface);
     let direct = direct_light(shading, point);
-    return develop((shading.emitted + direct + ambient_light(shading) * surface.occlusion) * alpha);
+    return develop((shading.emitted + direct + ambient) * alpha);
 }

@@ -8,6 +8,7 @@
 //   evaluate   the surface at a pixel                  the graph
 //   cut_out    discards a pixel                        the alpha mode
 //   shade      a surface's colour                      unlit.wgsl, glowing.wgsl, lit.wgsl
+//   fragment_of  what is written to the target         to_output.wgsl, to_hdr.wgsl
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var<storage, read> objects: array<Object>;
@@ -86,10 +87,10 @@ fn vertex_main(given: StageInput) -> Varyings {
 }
 
 @fragment
-fn fragment_main(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+fn fragment_main(in: Varyings, @builtin(front_facing) front: bool) -> Fragment {
     let point = unpack(in, select(1.0, -1.0, TWO_SIDED && !front));
     let surface = evaluate(point, in);
     cut_out(point, surface);
     let alpha = select(1.0, saturate(surface.baseColor.a), BLENDED);
-    return vec4f(shade(point, surface, alpha), alpha);
+    return fragment_of(shade(point, surface, alpha), alpha);
 }

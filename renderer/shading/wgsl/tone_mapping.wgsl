@@ -38,6 +38,11 @@ fn tone_map(exposed: vec3f) -> vec3f {
     return exposed;
 }
 
+// The HDR target is tone mapped later, by a pass of its own.
 fn develop(luminance: vec3f) -> vec3f {
-    return tone_map(luminance * view.exposure);
+    let exposed = luminance * view.exposure;
+    if HDR {
+        return exposed;
+    }
+    return tone_map(exposed);
 }

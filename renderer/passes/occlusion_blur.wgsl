@@ -1,0 +1,41 @@
+// Joins the samples of neighbours that lie on one surface.
+
+@group(0) @binding(0) var<uniform> view: View;
+@group(1) @binding(0) var noisy: texture_2d<f32>;
+@group(2) @binding(0) var<uniform> lighting: Lighting;
+
+fn noisy_at(texel: vec2i) -> vec4f {
+    return textureLoad(noisy, clamp(texel, vec2i(0), vec2i(textureDimensions(noisy)) - 1), 0);
+}
+
+// The change of depth along an axis, on the side where there is no edge.
+fn slope_at(texel: vec2i, depth: f32, axis: vec2i) -> f32 {
+    let after = noisy_at(texel + axis).w - depth;
+    let before = depth - noisy_at(texel - axis).w;
+    let least = select(before, after, abs(after) < abs(before));
+    return select(0.0, least, abs(least) < 1e29);
+}
+
+// Gives the blocked share of the light, the blocked share of the sky, and the depth.
+@fragment
+fn fragment_main(in: FullScreen) -> @location(0) vec4f {
+    let texel = vec2i(in.clip.xy);
+    let depth = noisy_at(texel).w;
+    if depth > 1e29 {
+        return vec4f(0.0, 0.0, depth, 0.0);
+    }
+    let slope = vec2f(slope_at(texel, depth, vec2i(1, 0)), slope_at(texel, depth, vec2i(0, 1)));
+    let height = f32(textureDimensions(noisy).y);
+    let texel_metres = 2.0 * lighting.half_size.y / height * select(depth, 1.0, view.orthographic != 0.0);
+    let tolerance = 4.0 * texel_metres + length(slope);
+    var sum = vec4f(0.0);
+    for (var tap = 0; tap < 25; tap++) {
+        let offset = vec2i(tap % 5, tap / 5) - 2;
+        let found = noisy_at(texel + offset);
+        let miss = abs(found.w - depth - dot(slope, vec2f(offset))) / tolerance;
+        // The pattern repeats after four texels, so the two ends of five count half.
+        let ends = select(vec2f(1.0), vec2f(0.5), abs(offset) == vec2i(2));
+        sum += vec4f(found.xyz, 1.0) * ends.x * ends.y * saturate(2.0 - 2.0 * miss);
+    }
+    return vec4f(sum.x / max(sum.y, 1e-30), sum.z / sum.w, depth, 0.0);
+}
