@@ -96,6 +96,11 @@ const adapter: Reader<AdapterFacts> = (value, path) => {
   };
 };
 
+/** A report that was copied from a bug report may bring its Markdown code block along. */
+function withoutFence(text: string): string {
+  return /^```\w*\r?\n(.*)```$/s.exec(text.trim())?.[1] ?? text;
+}
+
 /**
  * The adapters of a report's JSON, ready for {@link selectAdapter}. The JSON of a whole run, which
  * holds the report as `selection`, is read too. Throws a `bad-report` {@link SelectionError} that
@@ -106,7 +111,7 @@ export function parseSavedReport(json: string): AdapterFacts[] {
   if (json.trim() === "") refuse("it is empty");
   let parsed: unknown;
   try {
-    parsed = JSON.parse(json);
+    parsed = JSON.parse(withoutFence(json));
   } catch (error) {
     refuse(`it is not JSON: ${printable((error as SyntaxError).message)}`);
   }

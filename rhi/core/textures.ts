@@ -229,8 +229,13 @@ export function checkRegion(
   if (info.samples > 1) {
     refuse("unsupported", action, `${texture} is multisampled; resolve it first`);
   }
-  checkInteger(action, `the mip of ${texture}`, mip, 0, info.mipLevels - 1);
-  checkInteger(action, `the layer of ${texture}`, layer, 0, info.layers - 1);
+  // Naming the texture takes longer than the copy of a small one, so it waits for a fault.
+  const isBelow = (value: number, end: number): boolean =>
+    Number.isInteger(value) && value >= 0 && value < end;
+  if (!isBelow(mip, info.mipLevels) || !isBelow(layer, info.layers)) {
+    checkInteger(action, `the mip of ${texture}`, mip, 0, info.mipLevels - 1);
+    checkInteger(action, `the layer of ${texture}`, layer, 0, info.layers - 1);
+  }
 
   const checkSpan = (
     names: [string, string],
@@ -239,6 +244,7 @@ export function checkRegion(
     full: number,
   ): number => {
     const extent = mipExtent(full, mip);
+    if (start === 0 && length === undefined) return alignUp(extent, blockEdge);
     const [startName, lengthName] = names.map((name) => `${name} in mip ${mip} of ${texture}`);
     checkInteger(action, startName, start, 0, extent - 1);
     checkAligned(action, startName, start, blockEdge);

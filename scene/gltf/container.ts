@@ -8,6 +8,8 @@ export interface Container {
   readonly binary?: Uint8Array;
 }
 
+type Warn = (text: string) => void;
+
 const GLB_HEADER_BYTES = 12;
 const CHUNK_HEADER_BYTES = 8;
 const CONVERT = "export it as glTF 2.0 (.glb or .gltf)";
@@ -31,6 +33,8 @@ const IMPOSTORS: Readonly<Record<"model" | "image", readonly Impostor[]>> = {
     ...FAILED_DOWNLOADS,
     [ZIP, "a ZIP archive", "unpack it and open the model inside"],
     [FBX, "an FBX file", CONVERT],
+    [/^\s*```/, "text in a Markdown code block", "remove the lines of backticks"],
+    [/^\s*\/[/*] /, "text that starts with a comment", "remove the comments, which JSON forbids"],
     [/^(..)?\0?[{\s]\0/su, "UTF-16 text", "save it as UTF-8, which glTF requires"],
   ],
   image: [
@@ -56,21 +60,21 @@ export function recognise(
 }
 
 /** Opens either form of glTF 2.0, going by the content and never by the file's name. */
-export function openContainer(bytes: Uint8Array): Container {
+export function openContainer(bytes: Uint8Array, warn: Warn): Container {
   if (bytes.length === 0) invalid("the file is empty", COPY_AGAIN);
   if (bytes.length > LIMITS.fileBytes) {
     tooLarge(`it is ${formatBytes(bytes.length)}`, formatBytes(LIMITS.fileBytes));
   }
-  if (leadingText(bytes).startsWith("glTF")) return openBinary(bytes);
+  if (leadingText(bytes).startsWith("glTF")) return openBinary(bytes, warn);
   const impostor = recognise(bytes);
   if (impostor) invalid(`it is ${impostor.what}, not glTF`, impostor.advice);
   if (!/^\s*(\{|$)/.test(new TextDecoder().decode(bytes.subarray(0, 1024)))) {
     invalid("it is not a glTF file", CONVERT);
   }
-  return { json: parseJson(bytes) };
+  return { json: parseJson(bytes, warn) };
 }
 
-function openBinary(bytes: Uint8Array): Container {
+function openBinary(bytes: Uint8Array, warn: Warn): Container {
   const requireLength = (length: number): void => {
     if (length <= bytes.length) return;
     invalid(`it is truncated: it has ${bytes.length} bytes and needs ${length}`, COPY_AGAIN);
@@ -94,16 +98,29 @@ function openBinary(bytes: Uint8Array): Container {
   const text = chunks.get("JSON") ?? invalid("it has no JSON chunk");
   // Some exporters pad the JSON with zeros in place of spaces.
   const unpadded = text.subarray(0, text.findLastIndex((byte) => byte !== 0) + 1);
-  return { json: parseJson(unpadded), binary: chunks.get("BIN\0") };
+  return { json: parseJson(unpadded, warn), binary: chunks.get("BIN\0") };
 }
 
-function parseJson(bytes: Uint8Array): GLTF.IGLTF {
+/** Python writes NaN and Infinity into JSON, often as bounds or extras that nothing here reads. */
+function parseWithNonFinite(text: string, warn: Warn): GLTF.IGLTF | null {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const stringOrWord = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\b(?:NaN|Infinity)\b/g;
+    const mended = text.replace(stringOrWord, (found) => found[0] === '"' ? found : "null");
+    if (mended === text) throw error;
+    warn("its JSON has NaN or Infinity, which is read as null");
+    return JSON.parse(mended);
+  }
+}
+
+function parseJson(bytes: Uint8Array, warn: Warn): GLTF.IGLTF {
   if (bytes.length > LIMITS.jsonBytes) {
     tooLarge(`its JSON is ${formatBytes(bytes.length)}`, formatBytes(LIMITS.jsonBytes));
   }
   let json: GLTF.IGLTF | null;
   try {
-    json = JSON.parse(new TextDecoder().decode(bytes));
+    json = parseWithNonFinite(new TextDecoder().decode(bytes), warn);
   } catch (error) {
     invalid(`its JSON is truncated or damaged (${causeOf(error)})`, "copy or export it again");
   }

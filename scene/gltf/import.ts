@@ -17,7 +17,7 @@ export async function importModel(bytes: Uint8Array, options: ParseOptions): Pro
   const job = new Job(options);
   try {
     await job.advance("reading", 0);
-    const container = openContainer(bytes);
+    const container = openContainer(bytes, (text) => job.warn(text));
     const { json } = container;
     repairJson(json, job);
     checkRequiredExtensions(json, job);

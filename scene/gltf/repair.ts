@@ -65,9 +65,10 @@ function repairOf(key: string, value: unknown): Repair | undefined {
   if (key.endsWith("Texture") && isObject(value) && (value.index ?? -1) === -1) {
     return { fault: "names no texture, and is left out" };
   }
-  if (key === "alphaMode" && typeof value === "string" && /^(opaque|mask|blend)$/i.test(value)) {
-    const capitals = value.toUpperCase();
-    if (capitals !== value) return { fault: "is not in capitals", value: capitals };
+  if (key === "alphaMode" && typeof value === "string") {
+    const word = value.trim().toUpperCase();
+    const isMode = word !== value && ["OPAQUE", "MASK", "BLEND"].includes(word);
+    if (isMode) return { fault: "is not in capitals, or has spaces around it", value: word };
   }
   if (key === "doubleSided" && (value === "true" || value === "false")) {
     return { fault: "is text, and is taken as what it says", value: value === "true" };

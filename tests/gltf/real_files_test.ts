@@ -28,6 +28,7 @@ const SLIPS: [name: string, slip: (json: Json) => void, warning: RegExp][] = [
   ["a null index", (json) => pbr(json).baseColorTexture = { index: null }, /names no texture/],
   ["a colour without alpha", (json) => pbr(json).baseColorFactor.pop(), /has no alpha/],
   ["small letters", (json) => json.materials[0].alphaMode = "opaque", /not in capitals/],
+  ["spaces", (json) => json.materials[0].alphaMode = " OPAQUE ", /spaces around/],
   ["a boolean as text", (json) => json.materials[0].doubleSided = "false", /is text/],
 ];
 
@@ -50,6 +51,16 @@ Deno.test("JSON whose meaning is plain is read as it was meant", async ({ step }
   const undeclared = await parse(file);
   assert.equal(materialOf(undeclared).program.model, "unlit");
   assert.match(undeclared.warnings[0], /extensionsUsed lacks "KHR_materials_unlit"/);
+});
+
+Deno.test("NaN in JSON is no fault where nothing reads it, and text keeps the word", async () => {
+  const file = boxFile();
+  file.json.nodes[0].name = 'say "NaN"';
+  file.json.accessors[0].min = "BOUNDS";
+  const text = new TextDecoder().decode(file.gltf()).replace('"BOUNDS"', "[NaN, -Infinity, 0]");
+  const { parts, warnings } = await parse(new TextEncoder().encode(text));
+  assert.equal(parts[0].name, 'say "NaN"');
+  assert.match(warnings.join(), /NaN or Infinity/);
 });
 
 async function quadWith(semantic: string, values: Json, width: number, extension?: string) {

@@ -166,6 +166,8 @@ Deno.test("a saved report may leave facts out, and may be a whole run's JSON", (
   const adapters = [{ ...CARD, index: 7, limits: { maxBufferSize: null }, rejections: null }];
   for (const report of [{ adapters }, { selection: { version: 1, adapters }, frames: 4 }]) {
     assert.equal(selectAdapter(parseSavedReport(JSON.stringify(report))).selected, 7);
+    const pasted = ["```json", JSON.stringify(report), "```", ""].join("\r\n");
+    assert.equal(selectAdapter(parseSavedReport(pasted)).selected, 7);
   }
 });
 

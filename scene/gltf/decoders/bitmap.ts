@@ -25,7 +25,8 @@ export async function decodeBitmap({ bytes, format, deep }: EncodedImage): Promi
   const { width, height } = bitmap;
   try {
     if (bitmap[SAMPLES]) return readBitmap(bitmap, deep ?? false);
-    const pixels = (format === "JPEG" ? undefined : readWithWebGl(bitmap)) ?? readCanvas(bitmap);
+    const pixels = (format === "JPEG" ? undefined : await readWithWebGl(bitmap)) ??
+      readCanvas(bitmap);
     return { width, height, pixels };
   } finally {
     bitmap.close();
