@@ -27,6 +27,7 @@ export const FLAGS = {
   "fov": ["DEGREES", "The vertical field of view"],
   "environment": ["FILE", "Light from an equirectangular .hdr or image; or studio, or none"],
   "background": ["COLOR", "A hex colour or a name; or transparent, or environment"],
+  "ground": ["", "Put a floor under it that shows only its shadow"],
   "exposure": ["N", "Multiply the light by N (default 1)"],
   "tone-mapping": ["NAME", "neutral (the default), aces or none"],
   "variant": ["NAME", "Show this material variant of the model"],

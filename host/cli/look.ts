@@ -19,6 +19,7 @@ export interface Look {
   readonly fovY?: number;
   readonly exposure?: number;
   readonly toneMapping?: ToneMapping;
+  readonly ground?: boolean;
   /** As typed. */
   readonly environment?: string;
   /** As typed. */
@@ -73,6 +74,7 @@ export function parseLook(flags: Flags): Look {
     fovY: fov && fov[0] * DEGREE,
     exposure: exposure?.[0],
     toneMapping: choice(flags, "tone-mapping", TONE_MAPPINGS),
+    ground: flags.has("ground"),
     environment: flags.get("environment"),
     background: flags.get("background"),
     variant: flags.get("variant"),

@@ -72,6 +72,8 @@ export class Subject {
     this.loaded = Promise.all([load(this), surroundingsOf(look)]).then(
       ([content, surroundings]) => {
         Object.assign(content.scene, surroundings);
+        const bounds = look.ground && (content.bounds ?? content.scene.bounds());
+        if (bounds) content.scene.addGround({ bounds });
         return content;
       },
     ).finally(() => this.isLoading = false);

@@ -43,6 +43,22 @@ systemTest("the triangles are drawn off screen, and the log names the fallback",
   assert.ok(firstFrameMs > cpuFrameMs && cpuFrameMs > 0);
 });
 
+systemTest("--ground adds a shadow over any background, and leaves the model alone", async () => {
+  using folder = temporaryFolder();
+  const model = join(folder.path, "box.glb");
+  await Deno.writeFile(model, boxGlb());
+  const flags = [model, "--headless", "--size", "128x72", "--background", "transparent"];
+  const [{ image: without }, { image }] = [await drawn(flags), await drawn([...flags, "--ground"])];
+  let shadowed = 0;
+  for (let at = 0; at < image.data.length; at += 4) {
+    const [before, after] = [without, image].map(({ data }) => [...data.subarray(at, at + 4)]);
+    if (before[3] === 255) assert.deepEqual(after, before);
+    if (before[3] === 0) assert.ok(after[0] === 0 && after[3] <= 128, `${after}`);
+    if (before[3] === 0 && after[3] >= 127) shadowed++;
+  }
+  assert.ok(shadowed > 50, `${shadowed} pixels are in full shadow`);
+});
+
 systemTest("with no display a run says so, and writes its frame where it was typed", async () => {
   needLinux("a session without a display");
   using typedIn = temporaryFolder();
