@@ -31,6 +31,7 @@ function contentsOf(folder: string): Record<string, Uint8Array | undefined> {
 }
 
 systemTest("a write that fails keeps the old file and leaves no other", async () => {
+  needLinux("a limit on the size of files");
   using home = temporaryFolder();
   const settings = JSON.stringify({ version: 1, gpu: "auto", note: "x".repeat(2000) });
   Deno.mkdirSync(join(home.path, "gantry"));

@@ -14,5 +14,6 @@ systemTest("deno install --global gives a working command", async () => {
     cwd: checkout,
     timeoutMs: BUILD_TIMEOUT_MS,
   });
-  await tryCommand({ command: join(folder.path, "bin", "gantry") });
+  const name = Deno.build.os === "windows" ? "gantry.cmd" : "gantry";
+  await tryCommand({ command: join(folder.path, "bin", name) });
 });

@@ -45,7 +45,7 @@ systemTest(
     const args = ["info", "--json", "host/device.ts"];
     const { modules } = JSON.parse(await runTool(Deno.execPath(), { args, cwd: ROOT }));
     const folders = modules.flatMap(({ local }: { local?: string }) =>
-      local?.startsWith(ROOT) ? [local.slice(ROOT.length).split("/")[0]] : []
+      local?.startsWith(ROOT) ? [local.slice(ROOT.length).split(/[\\/]/)[0]] : []
     );
     assert.deepEqual([...new Set(folders)].sort(), ["host", "platform", "select"]);
   },

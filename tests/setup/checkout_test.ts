@@ -36,7 +36,9 @@ systemTest("a checkout with CRLF line endings is well formatted, and draws", asy
     Deno.writeTextFileSync(path, Deno.readTextFileSync(path).replace(/\r?\n/g, "\r\n"));
   }
   const drawing = ["task", "run", "--self-test", "--headless", "--scene=cubes", "--size=64x64"];
-  for (const args of [["fmt", "--check", "main.ts", "README.md"], [...drawing, "--panel"]]) {
+  for (
+    const args of [["fmt", "--check", "main.ts", "README.md", "examples"], [...drawing, "--panel"]]
+  ) {
     const { status, stderr } = await run(Deno.execPath(), { args, cwd: folder.path });
     assert.equal(status, 0, stderr);
   }

@@ -4,15 +4,18 @@
  */
 
 import { join } from "node:path";
+import { needLinux } from "../../support/left_out.ts";
 import { type DenoOptions, temporaryFolder } from "../../support/process.ts";
 import { FOLDER_VARIABLE, type Setting } from "./setting.ts";
 
 export type { Card } from "./setting.ts";
 
 export class Imitation implements Disposable {
-  readonly #folder = temporaryFolder();
+  readonly #folder: ReturnType<typeof temporaryFolder>;
 
   constructor(setting: Setting) {
+    needLinux("lavapipe");
+    this.#folder = temporaryFolder();
     this.change(setting);
     this.clearLog();
   }
