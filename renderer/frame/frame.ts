@@ -7,6 +7,7 @@ import { blended } from "../passes/blended.ts";
 import { bloom } from "../passes/bloom.ts";
 import { cluster } from "../passes/cluster.ts";
 import { cull } from "../passes/cull.ts";
+import { deform } from "../passes/deform.ts";
 import { depthPyramid } from "../passes/occlusion.ts";
 import { culledOnGpu, opaque } from "../passes/opaque.ts";
 import { overlay } from "../passes/overlay.ts";
@@ -21,6 +22,7 @@ import type { ViewState } from "./view.ts";
 
 export function planFrame(frame: Frame): void {
   for (const world of frame.worlds) upload(frame, world);
+  for (const world of frame.worlds) deform(frame, world);
   userBefore(frame);
   shadows(frame);
   for (const texture of frame.textures) {

@@ -46,6 +46,8 @@ export const MATERIAL_BINDINGS = {
   wideVertices: 26,
   wideIndices: 27,
   wideSettings: 28,
+  deformedVertices: 29,
+  deformedStarts: 30,
 } as const;
 
 export function materialShader(variant: ShaderVariant, isHdr = false): string {

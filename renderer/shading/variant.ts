@@ -19,6 +19,8 @@ export interface ShaderVariant {
   readonly isWide: boolean;
   /** Whether its vertices come from the pool. */
   readonly isPooled: boolean;
+  /** Whether its positions, normals and tangents come from the deform pass. */
+  readonly isDeformed: boolean;
   /** The bytes from one GPU instance to the next, or 0 for an ordinary object. */
   readonly instanceStride: number;
   readonly mirrored: boolean;
@@ -43,6 +45,7 @@ export function variantParts(variant: ShaderVariant): unknown[] {
     variant.topology,
     variant.isWide,
     variant.isPooled,
+    variant.isDeformed,
     variant.instanceStride,
     variant.mirrored,
     variant.alphaMode,

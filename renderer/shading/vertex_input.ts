@@ -12,8 +12,15 @@ import { POOLED_DRAW_LAYOUT, POOLED_INPUT } from "./pooled_input.ts";
 import { MARKS, RECORD_MASK, VISIBLE } from "./structs.ts";
 import { block, wgslType } from "./text.ts";
 import type { ShaderVariant } from "./variant.ts";
+import deformed from "./wgsl/deformed.wgsl" with { type: "text" };
 
 const VISIBLE_INPUT = instanceInput(VISIBLE, ATTRIBUTE_COUNT);
+
+const DEFORMED_VALUES: Partial<Record<Attribute["name"], string>> = {
+  position: "deformed_vector(at)",
+  normal: "deformed_vector(at + 3u)",
+  tangent: "vec4f(deformed_vector(at + 6u), deformed_vertices[at + 9u])",
+};
 
 /** The vertex buffer of the visible entries. A mesh's streams follow it. */
 export const VISIBLE_SLOT = 0;
@@ -27,10 +34,11 @@ export function vertexBuffers(variant: ShaderVariant): VertexBufferLayout[] {
 }
 
 export function vertexHooks(variant: ShaderVariant): string {
-  const { isWide, isPooled, mirrored } = variant;
+  const { isWide, isPooled, isDeformed, mirrored } = variant;
   const signOf = (mark: number): string => `select(1.0, -1.0, (in.material & ${mark}u) != 0u)`;
   const head = `fn read_vertex(in: VertexInput${isWide ? ", index: u32" : ""}) -> Point`;
-  return (isPooled ? POOLED_INPUT : bufferInput(variant)) + block(head, [
+  const input = isPooled ? POOLED_INPUT : bufferInput(variant);
+  return input + (isDeformed ? deformed : "") + block(head, [
     "var point: Point;",
     "point.color = vec4f(1.0);",
     `point.side = ${isPooled ? signOf(MARKS.backLayer) : "1.0"};`,
@@ -39,16 +47,18 @@ export function vertexHooks(variant: ShaderVariant): string {
     variant.lighting.shadows &&
     `point.receives_shadow = u32((in.material & ${MARKS.receivesNoShadow}u) == 0u);`,
     ...attributeReads(variant),
+    ...isDeformed ? deformedReads(variant) : [],
     "return point;",
   ]);
 }
 
-function bufferInput({ isWide, instanceStride, layout }: ShaderVariant): string {
+function bufferInput({ isWide, isDeformed, instanceStride, layout }: ShaderVariant): string {
   const attributes = layout.attributes.map(({ location, name, width }) =>
     `@location(${location}) ${name}: ${wgslType(width)},`
   );
   return block("struct VertexInput", [
-    ...isWide ? ["@builtin(vertex_index) vertex_index: u32,"] : attributes,
+    (isWide || isDeformed) && "@builtin(vertex_index) vertex_index: u32,",
+    ...isWide ? [] : attributes,
     instanceStride > 0 && "@builtin(instance_index) instance_index: u32,",
     ...VISIBLE_INPUT.members,
   ]) + "alias StageInput = VertexInput;\n" +
@@ -67,6 +77,16 @@ function attributeReads({ isWide, isPooled, layout }: ShaderVariant): string[] {
   return [
     `let capacity = arrayLength(&vertices) / ${layout.floats}u;`,
     ...fromStorage(layout, (word) => `vertices[${word}]`),
+  ];
+}
+
+/** Replaces the attributes that a pose moves. The deform pass writes them side by side. */
+function deformedReads({ isWide, layout }: ShaderVariant): string[] {
+  const moved = layout.attributes.filter(({ name }) => Object.hasOwn(DEFORMED_VALUES, name));
+  const floats = moved.reduce((sum, { width }) => sum + width, 0);
+  return [
+    `let at = deformed_starts[in.object] + ${isWide ? "index" : "in.vertex_index"} * ${floats}u;`,
+    ...moved.map((attribute) => store(attribute, DEFORMED_VALUES[attribute.name]!)),
   ];
 }
 

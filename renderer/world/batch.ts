@@ -4,6 +4,7 @@ import { boundsCenter, boundsExtent } from "../../scene/bounds.ts";
 import type { AlphaMode, Mesh, Vec3 } from "../../scene/mod.ts";
 import type { InstanceSource } from "../../scene/snapshot.ts";
 import { add } from "../../scene/vector.ts";
+import type { DeformedCopies } from "./deformed_copies.ts";
 import type { MaterialClass } from "./materials.ts";
 import { MeshKind } from "./pool/mesh_kind.ts";
 
@@ -15,6 +16,8 @@ export interface BatchKey<Geometry = Mesh | MeshKind> {
   readonly materialClass: MaterialClass;
   readonly mirrored: boolean;
   readonly instances: InstanceSource | undefined;
+  /** Where skinned or morphed entries have their vertices. Those are never pooled. */
+  readonly deformed?: DeformedCopies;
 }
 
 /** A range of entries. An entry's index within it never changes, even when the range moves. */
@@ -59,9 +62,13 @@ export function isWide(batch: BatchKey): boolean {
   return pixelSize(batch) !== 1;
 }
 
-/** Whether only the CPU can list its entries: they must be ordered, or each is a draw of its own. */
+/**
+ * Whether only the CPU can list its entries: they must be ordered, each is a draw of its own, or each
+ * has the bounds of its own pose.
+ */
 export function needsSorting(batch: BatchKey): boolean {
-  return alphaModeOf(batch) === "blend" || batch.instances !== undefined;
+  return alphaModeOf(batch) === "blend" || batch.instances !== undefined ||
+    batch.deformed !== undefined;
 }
 
 /** The indices to draw, or for a wide batch the vertices. */
@@ -72,12 +79,18 @@ export function drawRange(batch: MeshBatch): { first: number; count: number } {
   return { first: 0, count: primitives * QUAD_CORNERS };
 }
 
-/** A box in an object's own space around all that an entry can draw. */
-export function cullingBox(batch: MeshBatch): { center: Vec3; extent: Vec3 } {
-  const { mesh, submesh, instances, materialClass } = batch;
-  const bounds = instances?.bounds ?? mesh.submeshes[submesh].bounds;
+/** How far beyond its vertices an entry can draw. */
+export function cullingMargin(batch: BatchKey): number {
+  const { instances, materialClass } = batch;
   const isUnknown = isWide(batch) || (instances !== undefined && !instances.bounds);
-  const margin = Math.min(isUnknown ? Infinity : materialClass.maxVertexOffset, UNBOUNDED);
+  return Math.min(isUnknown ? Infinity : materialClass.maxVertexOffset, UNBOUNDED);
+}
+
+/** A box in an object's own space around all that an entry can draw, unless it is deformed. */
+export function cullingBox(batch: MeshBatch): { center: Vec3; extent: Vec3 } {
+  const { mesh, submesh, instances } = batch;
+  const bounds = instances?.bounds ?? mesh.submeshes[submesh].bounds;
+  const margin = cullingMargin(batch);
   return {
     center: boundsCenter(bounds),
     extent: add(boundsExtent(bounds), [margin, margin, margin]),

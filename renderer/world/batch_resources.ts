@@ -6,6 +6,7 @@ import type { Resources } from "../resources/resources.ts";
 import { MATERIAL_BINDINGS } from "../shading/shader.ts";
 import { WIDE } from "../shading/structs.ts";
 import { type Batch, isPooled, isWide, type MeshBatch, pixelSize } from "./batch.ts";
+import type { DeformedMeshes } from "./deformed.ts";
 import type { Materials } from "./materials.ts";
 
 /** Group 1 of a batch that needs more in it than its material. */
@@ -23,6 +24,7 @@ export class BatchResources {
     private readonly scope: Scope,
     private readonly resources: Resources,
     private readonly materials: Materials,
+    private readonly deformed: DeformedMeshes,
   ) {}
 
   acquire(batch: MeshBatch): void {
@@ -42,7 +44,8 @@ export class BatchResources {
   }
 
   groupOf(batch: Batch): BindGroup {
-    if (isPooled(batch) || (!batch.instances && !isWide(batch))) return batch.materialClass.group;
+    const needsMore = batch.instances || batch.deformed || isWide(batch);
+    if (isPooled(batch) || !needsMore) return batch.materialClass.group;
     if (!this.#ownGroups.has(batch)) {
       this.#ownGroups.set(batch, this.scope.attempt((scope) => this.#createGroup(batch, scope)));
     }
@@ -71,6 +74,10 @@ export class BatchResources {
       if (batch.instances) {
         const buffer = this.resources.buffers.copyOf(batch.instances.buffer);
         add(MATERIAL_BINDINGS.instances, readable({ buffer }));
+      }
+      if (batch.deformed) {
+        add(MATERIAL_BINDINGS.deformedVertices, readable(batch.deformed.vertices.whole));
+        add(MATERIAL_BINDINGS.deformedStarts, readable(this.deformed.starts.whole));
       }
       if (wideSettings) {
         const { vertices, indices } = this.buffersOf(batch);

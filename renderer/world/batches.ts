@@ -62,8 +62,9 @@ export class Batches {
   acquire(key: BatchKey): Batch {
     const byClass = this.byMesh.get(key.mesh) ?? new Map<MaterialClass, Batch[]>();
     const siblings = byClass.get(key.materialClass) ?? [];
-    let batch = siblings.find(({ submesh, mirrored, instances }) =>
-      submesh === key.submesh && mirrored === key.mirrored && instances === key.instances
+    let batch = siblings.find(({ submesh, mirrored, instances, deformed }) =>
+      submesh === key.submesh && mirrored === key.mirrored && instances === key.instances &&
+      deformed === key.deformed
     );
     if (!batch) {
       const id = this.#freeIds.pop() ?? this.byId.length;

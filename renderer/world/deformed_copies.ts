@@ -1,7 +1,6 @@
 import type { Deformation } from "../../scene/animation/deformation.ts";
 import type { Deformer } from "../../scene/animation/deformer.ts";
-import type { Bounds, Mesh } from "../../scene/mod.ts";
-import { vectorAt } from "../../scene/typed_arrays.ts";
+import type { Mesh } from "../../scene/mod.ts";
 import { GrowingBuffer } from "../gpu/growing_buffer.ts";
 import type { Scope } from "../gpu/scope.ts";
 import { packDeformer, poseLayout, vertexFloats } from "../resources/deformer_data.ts";
@@ -38,7 +37,6 @@ export class DeformedCopies {
   readonly #capacity: number;
   #hasDeformer = false;
   #staged = new Float32Array(0);
-  #bounds: Bounds | undefined;
 
   constructor(readonly scope: Scope, readonly mesh: Mesh, source: Deformer) {
     const label = (what: string): string => `${what} of mesh "${mesh.name}"`;
@@ -59,19 +57,6 @@ export class DeformedCopies {
 
   get isFull(): boolean {
     return this.#byDeformation.size === this.#capacity;
-  }
-
-  /** A box that holds each copy's pose, in that copy's own space. */
-  get bounds(): Bounds {
-    if (this.#bounds) return this.#bounds;
-    const all = Float64Array.of(Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity);
-    for (const copy of this.#copies) {
-      for (let axis = 0; copy && axis < 3; axis++) {
-        all[axis] = Math.min(all[axis], copy.deformation.box[axis]);
-        all[3 + axis] = Math.max(all[3 + axis], copy.deformation.box[3 + axis]);
-      }
-    }
-    return this.#bounds = { min: vectorAt(all, 0), max: vectorAt(all, 3) };
   }
 
   find(deformation: Deformation): DeformedCopy | undefined {
@@ -118,7 +103,6 @@ export class DeformedCopies {
     }
     this.changedCount = end / poseFloats;
     if (end === 0) return;
-    this.#bounds = undefined;
     this.poses.reserve(end * 4);
     this.poses.write(staged.subarray(0, end));
   }

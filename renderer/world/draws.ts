@@ -64,7 +64,7 @@ export function layersOf(batch: Batch): readonly Faces[] {
   // Its back is a piece of its own, whose triangles are turned over.
   if (isPooled(batch)) return ["front"];
   const { min, max } = batch.mesh.submeshes[batch.submesh].bounds;
-  const isFlat = min.some((least, axis) => least >= max[axis]);
+  const isFlat = !batch.deformed && min.some((least, axis) => least >= max[axis]);
   return isFlat ? ["both"] : ["back", "front"];
 }
 
@@ -82,6 +82,7 @@ export function pipelineKey(
     topology: batch.mesh.topology,
     isWide: isWide(batch),
     isPooled: isPooled(batch),
+    isDeformed: batch.deformed !== undefined,
     instanceStride: batch.instances?.stride ?? 0,
     mirrored: batch.mirrored,
     alphaMode: example.alphaMode,

@@ -11,6 +11,7 @@ import {
 import { enlarged } from "../../scene/typed_arrays.ts";
 import { MARKS } from "../shading/structs.ts";
 import { type Batches, VACANT } from "./batches.ts";
+import type { DeformedMeshes } from "./deformed.ts";
 import type { Materials } from "./materials.ts";
 import { type Membership, Memberships, type Part } from "./memberships.ts";
 import type { Pool } from "./pool/pool.ts";
@@ -34,8 +35,9 @@ export class Members {
     materials: Materials,
     private readonly pool: Pool,
     private readonly routes: Routes,
+    private readonly deformed: DeformedMeshes,
   ) {
-    this.#memberships = new Memberships(batches, materials, pool, routes);
+    this.#memberships = new Memberships(batches, materials, pool, routes, deformed);
   }
 
   /** Follows the scene for the given slots, or else for all. */
@@ -115,6 +117,7 @@ export class Members {
     if (flags & HIDDEN) return;
     const { parts } = membership;
     const marks = marksOf(flags);
+    if (membership.copy) this.deformed.place(slot, membership.copy);
     this.#count(membership, 1);
     this.#firstIndex[slot] = this.#insert(membership, parts[0], slot, marks);
     if (parts.length > 1) this.#joinOthers(slot, membership, marks);

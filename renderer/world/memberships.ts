@@ -2,6 +2,8 @@ import type { Appearance } from "../../scene/snapshot.ts";
 import { MARKS } from "../shading/structs.ts";
 import type { Batch, BatchKey } from "./batch.ts";
 import type { Batches } from "./batches.ts";
+import type { DeformedMeshes } from "./deformed.ts";
+import type { DeformedCopy } from "./deformed_copies.ts";
 import type { MaterialClass, Materials } from "./materials.ts";
 import type { Pool } from "./pool/pool.ts";
 import type { PooledMesh } from "./pool/pooled_mesh.ts";
@@ -24,6 +26,7 @@ export interface Membership {
   /** What the routes said. The pool may have had no room even so. */
   readonly wantsPool: boolean;
   readonly pooled: PooledMesh | undefined;
+  readonly copy: DeformedCopy | undefined;
   readonly triangles: number;
   readonly blendedParts: number;
   users: number;
@@ -42,6 +45,7 @@ export class Memberships {
     private readonly materials: Materials,
     private readonly pool: Pool,
     private readonly routes: Routes,
+    private readonly deformed: DeformedMeshes,
   ) {}
 
   get hasRetired(): boolean {
@@ -53,15 +57,17 @@ export class Memberships {
   }
 
   create(appearance: Appearance, mirrored: boolean): Membership {
-    const { mesh, materials, instances } = appearance;
+    const { materials, instances, deformation } = appearance;
+    const { mesh } = deformation ?? appearance;
     const residents = this.materials.acquire(materials);
+    const copy = deformation && this.deformed.acquire(deformation);
     const classes = residents.map(({ materialClass }) => materialClass);
     const wantsPool = this.routes.wantsPool(appearance, classes);
     const pooled = wantsPool ? this.pool.acquire(mesh) : undefined;
     const keyOf = (materialClass: MaterialClass, submesh: number): BatchKey =>
       pooled
         ? { mesh: pooled.kind, submesh: 0, materialClass, mirrored: false, instances }
-        : { mesh, submesh, materialClass, mirrored, instances };
+        : { mesh, submesh, materialClass, mirrored, instances, deformed: copy?.copies };
     const parts = residents.map(({ record, materialClass }, submesh) => ({
       batch: this.batches.acquire(keyOf(materialClass, submesh)),
       material: pooled && mirrored ? record | MARKS.mirrored : record,
@@ -73,6 +79,7 @@ export class Memberships {
       parts,
       wantsPool,
       pooled,
+      copy,
       triangles: mesh.topology === "triangles" ? mesh.indices.length / 3 : 0,
       blendedParts: materials.filter(({ alphaMode }) => alphaMode === "blend").length,
       users: 0,
@@ -98,13 +105,14 @@ export class Memberships {
   }
 
   discard(membership: Membership): void {
-    const { appearance, mirrored, parts, pooled, state } = membership;
+    const { appearance, mirrored, parts, pooled, copy, state } = membership;
     if (state === "discarded") return;
     if (state === "open") this.#known(mirrored).delete(appearance);
     else this.#retired.delete(membership);
     membership.state = "discarded";
     for (const { batch } of parts) this.batches.release(batch);
     if (pooled) this.pool.release(pooled);
+    if (copy) this.deformed.release(copy);
     this.materials.release(appearance.materials);
   }
 

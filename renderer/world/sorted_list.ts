@@ -3,7 +3,7 @@ import { GrowingBuffer } from "../gpu/growing_buffer.ts";
 import type { Scope } from "../gpu/scope.ts";
 import { Words } from "../gpu/struct.ts";
 import { VISIBLE } from "../shading/structs.ts";
-import { type Batch, cullingBox, isPooled } from "./batch.ts";
+import { type Batch, cullingBox, cullingMargin, isPooled } from "./batch.ts";
 import { ENTRY, VACANT } from "./batches.ts";
 import type { Frustum } from "./frustum.ts";
 import { SortedCandidates } from "./pool/sorted_candidates.ts";
@@ -80,10 +80,11 @@ export class SortedList {
 
   /** Tests a sphere around each entry. Written in scalars, so that it makes no garbage. */
   #collect(batch: Batch, frustum: Frustum): void {
-    const { batches: { entries }, scene: { pages } } = this.world;
+    const { batches: { entries }, scene: { pages, appearances } } = this.world;
     const { eye, forward } = frustum;
     const shapes = isPooled(batch) ? this.world.pool.shapes.words.floats : undefined;
     const { center, extent } = isPooled(batch) ? NO_BOX : cullingBox(batch);
+    const margin = cullingMargin(batch);
     let [cx, cy, cz] = center;
     let [ex, ey, ez] = extent;
     for (let entry = batch.start; entry < batch.start + batch.used; entry++) {
@@ -98,6 +99,14 @@ export class SortedList {
         ex = shapes[row + SHAPE.at.extent];
         ey = shapes[row + SHAPE.at.extent + 1];
         ez = shapes[row + SHAPE.at.extent + 2];
+      } else if (batch.deformed) {
+        const { box } = appearances[slot]!.deformation!;
+        cx = (box[0] + box[3]) / 2;
+        cy = (box[1] + box[4]) / 2;
+        cz = (box[2] + box[5]) / 2;
+        ex = box[3] - cx + margin;
+        ey = box[4] - cy + margin;
+        ez = box[5] - cz + margin;
       }
       const { positions, bases } = pages[slot >>> PAGE_BITS];
       const p = (slot & PAGE_MASK) * POSITION_LENGTH;

@@ -9,6 +9,7 @@ import { type Batch, inDrawingOrder, isEmpty, isPooled, needsSorting } from "./b
 import { BatchResources } from "./batch_resources.ts";
 import { BatchTable } from "./batch_table.ts";
 import { Batches } from "./batches.ts";
+import { DeformedMeshes } from "./deformed.ts";
 import { Materials } from "./materials.ts";
 import { Members } from "./members.ts";
 import { Pool } from "./pool/pool.ts";
@@ -41,6 +42,7 @@ export class World {
   readonly batchResources: BatchResources;
   readonly table: BatchTable;
   readonly pool: Pool;
+  readonly deformed: DeformedMeshes;
   /** Goes up whenever the objects or the batches change. */
   version = 0;
   /** For each chunk of batches, the version in which one of them last came, went or moved. */
@@ -76,7 +78,8 @@ export class World {
     this.scope = resources.scope.branch();
     this.records = new Records(this.scope);
     this.#materials = new Materials(this.scope, resources, this.records);
-    this.batchResources = new BatchResources(this.scope, resources, this.#materials);
+    this.deformed = new DeformedMeshes(this.scope);
+    this.batchResources = new BatchResources(this.scope, resources, this.#materials, this.deformed);
     this.batches = new Batches({
       created: (batch) => {
         if (!isPooled(batch)) this.batchResources.acquire(batch);
@@ -95,7 +98,13 @@ export class World {
     this.pool = new Pool(this.scope, resources.levels);
     this.#allowed = resources.settings;
     this.#routes = new Routes(this.#allowed);
-    this.#members = new Members(this.batches, this.#materials, this.pool, this.#routes);
+    this.#members = new Members(
+      this.batches,
+      this.#materials,
+      this.pool,
+      this.#routes,
+      this.deformed,
+    );
     this.lastTime = scene.time;
   }
 
@@ -129,6 +138,7 @@ export class World {
     if (this.pool.followEdits()) this.#routes.haveChanged = true;
     this.#members.update(scene, changes.reassigned);
     this.pool.upload();
+    this.deformed.sync();
     this.#materials.upload();
     this.#followMeshEdits();
 
@@ -149,6 +159,7 @@ export class World {
   commit(): void {
     this.#revision = this.scene.revision;
     this.lastTime = this.scene.time;
+    this.deformed.commit();
   }
 
   dispose(): void {

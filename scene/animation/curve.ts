@@ -136,16 +136,23 @@ export function slerp(
 ): void {
   const t = share[0];
   const s = 1 - t;
-  const dot = a[aAt] * b[bAt] + a[aAt + 1] * b[bAt + 1] + a[aAt + 2] * b[bAt + 2] +
-    a[aAt + 3] * b[bAt + 3];
+  const ax = a[aAt];
+  const ay = a[aAt + 1];
+  const az = a[aAt + 2];
+  const aw = a[aAt + 3];
+  const bx = b[bAt];
+  const by = b[bAt + 1];
+  const bz = b[bAt + 2];
+  const bw = b[bAt + 3];
+  const dot = ax * bx + ay * by + az * bz + aw * bw;
   const gap = Math.abs(dot) - 1;
   let first: number;
   let second: number;
   if (gap > -NEAR_ANGLE) {
     // sin(t angle) / sin(angle) as a series in cos(angle) - 1, which spares three calls.
-    const one = gap / 3;
-    const two = gap / 10;
-    const three = gap / 21;
+    const one = gap * (1 / 3);
+    const two = gap * (1 / 10);
+    const three = gap * (1 / 21);
     first = s * (1 + (s * s - 1) * one * (1 + (s * s - 4) * two * (1 + (s * s - 9) * three)));
     second = t * (1 + (t * t - 1) * one * (1 + (t * t - 4) * two * (1 + (t * t - 9) * three)));
   } else {
@@ -155,7 +162,10 @@ export function slerp(
     second = Math.sin(t * angle) / sine;
   }
   if (dot < 0) second = -second;
-  for (let i = 0; i < 4; i++) out[to + i] = first * a[aAt + i] + second * b[bAt + i];
+  out[to] = first * ax + second * bx;
+  out[to + 1] = first * ay + second * by;
+  out[to + 2] = first * az + second * bz;
+  out[to + 3] = first * aw + second * bw;
 }
 
 /** A quaternion of zeros becomes no rotation. */

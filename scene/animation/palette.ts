@@ -1,6 +1,8 @@
 import { AFFINE_LENGTH, volumeAt } from "../basis_columns.ts";
 import type { Palette, Skin } from "./deformer.ts";
 
+// V8 folds a module's own constants into its code, but reads an imported one at every use.
+const AFFINE = AFFINE_LENGTH;
 const POSITION = 9;
 
 /**
@@ -9,11 +11,11 @@ const POSITION = 9;
  */
 export function writePalette(palette: Palette, skin: Skin, nodes: Float64Array): number {
   const { joints, inverseBinds } = skin;
-  const origin = joints[0] * AFFINE_LENGTH + POSITION;
+  const origin = joints[0] * AFFINE + POSITION;
   let mirrored = 0;
   for (let joint = 0; joint < joints.length; joint++) {
-    const from = joints[joint] * AFFINE_LENGTH;
-    const at = joint * AFFINE_LENGTH;
+    const from = joints[joint] * AFFINE;
+    const at = joint * AFFINE;
     const xx = nodes[from];
     const xy = nodes[from + 1];
     const xz = nodes[from + 2];

@@ -12,8 +12,8 @@ const known = new WeakMap<Deformer, PoseBounds>();
  * joints would each put it, so it stays within the box around those joints' own boxes.
  */
 export class PoseBounds {
-  /** The joints that move any vertex, and for each the box around those vertices at rest. */
-  readonly #joints: Uint32Array;
+  /** For each joint that moves any vertex: its place in a palette, and those vertices' box at rest. */
+  readonly #starts: Int32Array;
   readonly #jointBoxes: Float64Array;
   /** For each morph target, the box around its offsets. */
   readonly #targetBoxes: Float64Array;
@@ -27,7 +27,7 @@ export class PoseBounds {
     const corners = skinning
       ? cornersByJoint(positions, skinning.influences)
       : new Map([[0, cornersOf(positions)]]);
-    this.#joints = Uint32Array.from(corners.keys());
+    this.#starts = Int32Array.from(corners.keys(), (joint) => joint * AFFINE_LENGTH);
     this.#jointBoxes = Float64Array.from([...corners.values()].flatMap(boxOf));
     this.#targetBoxes = Float64Array.from(
       targets.flatMap((target) => boxOf(cornersOf(target.positions ?? new Float32Array(3)))),
@@ -37,7 +37,7 @@ export class PoseBounds {
   /** Writes the least and then the greatest corner. In scalars, so that it makes no garbage. */
   write(corners: Float64Array, weights: Float32Array, palette: Float32Array = UNMOVED): void {
     const morph = this.#morphBox(weights, corners);
-    const joints = this.#joints;
+    const starts = this.#starts;
     const boxes = this.#jointBoxes;
     const { abs } = Math;
     let left = Infinity;
@@ -46,8 +46,8 @@ export class PoseBounds {
     let right = -Infinity;
     let top = -Infinity;
     let front = -Infinity;
-    for (let index = 0, box = 0; index < joints.length; index++, box += BOX_LENGTH) {
-      const at = joints[index] * AFFINE_LENGTH;
+    for (let index = 0, box = 0; index < starts.length; index++, box += BOX_LENGTH) {
+      const at = starts[index];
       const x = boxes[box] + morph[0];
       const y = boxes[box + 1] + morph[1];
       const z = boxes[box + 2] + morph[2];

@@ -18,6 +18,8 @@ export const NODE_LENGTH = 10;
 
 // V8 folds a module's own constants into its code, but reads an imported one at every use.
 const AFFINE = AFFINE_LENGTH;
+const NODE = NODE_LENGTH;
+const { rotation: ROTATION, scale: SCALE } = NODE_AT;
 const ROOT = -1;
 
 export interface RiggedSkin {
@@ -97,10 +99,9 @@ export class Rig {
     const { parents, worlds } = this;
     const shears = this.#shears;
     for (let node = 0; node < parents.length; node++) {
-      const from = node * NODE_LENGTH;
+      const from = node * NODE;
       const to = node * AFFINE;
-      const rotation = from + NODE_AT.rotation;
-      writeBasis(worlds, to, pose, rotation, pose, from + NODE_AT.scale, shears, node * 3);
+      writeBasis(worlds, to, pose, from + ROTATION, pose, from + SCALE, shears, node * 3);
       worlds[to + 9] = pose[from];
       worlds[to + 10] = pose[from + 1];
       worlds[to + 11] = pose[from + 2];
