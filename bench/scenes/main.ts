@@ -6,7 +6,7 @@
  */
 import { bundle } from "./bundle.ts";
 import { type Options, parseOptions, USAGE } from "./options.ts";
-import { type Case, type CaseName, CASES, type ContenderName, CONTENDERS } from "./plan.ts";
+import { type Case, type CaseName, CASES, type ContenderName, programOf } from "./plan.ts";
 import {
   formatResult,
   formatVerdict,
@@ -61,7 +61,7 @@ async function race(heats: Heat[], runner: Runner): Promise<boolean> {
 }
 
 async function main(options: Options, heats: Heat[]): Promise<number> {
-  const programs = heats.map(([, contender]) => CONTENDERS[contender].program);
+  const programs = heats.map((heat) => programOf(...heat));
   if (options.pack) {
     if (PACKED) throw new Error("Cannot pack a packed benchmark: run --pack in the source tree");
     await bundle(["main", ...programs], options.pack);

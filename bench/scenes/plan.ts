@@ -44,6 +44,8 @@ export interface Case {
   readonly technique: Technique;
   /** Multiplies the time that each draws for. Comparing CPU times takes a well warmed JIT. */
   readonly length: number;
+  /** Gantry's program, where it is not the usual one. */
+  readonly gantryProgram?: string;
   /** What Gantry does without. */
   readonly without?: readonly Switch[];
   /** How pictures must agree; by default in outline and colour. */
@@ -98,6 +100,14 @@ export const CASES = {
     technique: "batched",
     comparisons: [colorFault],
   },
+  "crowd": {
+    stage: "crowd",
+    count: 1000,
+    technique: "instanced",
+    contenders: [...TUNED, "three", "playcanvas", "gantry"],
+    gantryProgram: "contenders/gantry_crowd",
+    length: 1,
+  },
   "cubes": { ...AGAINST_TUNED, stage: "stillCubes" },
   "cubes-moving": { ...AGAINST_TUNED, stage: "movingCubes" },
   "cubes-bulk": { ...AGAINST_TUNED, stage: "cubesMovingInBulk" },
@@ -134,3 +144,8 @@ export const CASES = {
 } as const satisfies Record<string, Case>;
 
 export type CaseName = keyof typeof CASES;
+
+export function programOf(name: CaseName, contender: ContenderName): string {
+  const { gantryProgram }: Case = CASES[name];
+  return (contender === "gantry" && gantryProgram) || CONTENDERS[contender].program;
+}

@@ -5,7 +5,14 @@ import { bundlePath } from "./bundle.ts";
 import { clock, type Job, type Measurement, quantile } from "./job.ts";
 import type { Options } from "./options.ts";
 import { colorFault, coverage, outlineFault, unlikeness } from "./picture.ts";
-import { type Case, type CaseName, CASES, type ContenderName, CONTENDERS } from "./plan.ts";
+import {
+  type Case,
+  type CaseName,
+  CASES,
+  type ContenderName,
+  CONTENDERS,
+  programOf,
+} from "./plan.ts";
 import type { Result } from "./results.ts";
 
 /** Starts that count towards a first frame's median, after one that fills the caches. */
@@ -31,7 +38,8 @@ export class Runner {
   async run(name: CaseName, contender: ContenderName): Promise<Result> {
     const { scale, width, height, seconds, pictures } = this.options;
     const { stage, count, technique, length, lookalike, without = [] }: Case = CASES[name];
-    const { program, tuned } = CONTENDERS[contender];
+    const { tuned } = CONTENDERS[contender];
+    const program = programOf(name, contender);
     const job: Job = {
       stage,
       count: Math.ceil(count * scale),

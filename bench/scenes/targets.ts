@@ -68,6 +68,8 @@ export function judge(results: readonly Result[]): Verdict[] {
     atMost("walled: wall time / the best tuned peer's", toPeers(wall, "walled"), 1 / 6),
     atMost("textures: first frame / the best tuned peer's", toPeers(first, "textures"), 1),
     atMost("city: wall time / the best tuned peer's", toPeers(wall, "city"), 1 / 4),
+    atMost("crowd: CPU time / the best peer's", cpu("crowd") / least(cpu, "crowd", PEERS), 1 / 5),
+    atMost("crowd: wall time", wall("crowd"), 1000 / 60, "ms"),
     ...[...real, "cubes" as const].map((name) =>
       below(`${name}: peak memory / the leanest tuned peer's`, toPeers(memory, name), 1)
     ),

@@ -1,8 +1,10 @@
 /** PlayCanvas. When tuned, it has one layer, and clustered lighting is off. */
 import * as pc from "playcanvas";
 import { compete } from "../contenders/harness.ts";
+import { isCrowd } from "../stages/crowd.ts";
 import { BACKGROUND, type Lens, SHADOW_MAP_SIZE, type Stage, SUN } from "../stages/stage.ts";
 import { onCanvas } from "./canvas.ts";
+import { addPlainCrowd, addTunedCrowd } from "./playcanvas_crowd.ts";
 import { TECHNIQUES } from "./playcanvas_techniques.ts";
 
 /** One map, fitted by hand. Where nothing moves it is drawn once, which no cascades could beat. */
@@ -69,7 +71,9 @@ await compete(async (job) => {
     const { add, culls } = TECHNIQUES[job.technique];
     const tuned = job.technique !== "plain";
     if (tuned) app.scene.clusteredLightingEnabled = false;
-    const update = add(app, stage);
+    const update = isCrowd(stage)
+      ? (tuned ? addTunedCrowd : addPlainCrowd)(app, stage)
+      : add(app, stage);
     addSun(app, stage);
     for (const render of stage.shadows ? app.root.findComponents("render") : []) {
       Object.assign(render, { castShadows: true, receiveShadows: true });

@@ -46,7 +46,7 @@ const INSTANCE_CHUNKS = {
   glossPS: "fn getGlossiness() { dGlossiness = 1.0 - vFinish.y; }",
 };
 
-function materialOf(app: pc.AppBase, surface: Surface): pc.StandardMaterial {
+export function materialOf(app: pc.AppBase, surface: Surface): pc.StandardMaterial {
   const { baseColor, metallic, roughness, opacity, image } = surface;
   const material = new pc.StandardMaterial();
   material.useMetalness = material.enableGGXSpecular = true;
@@ -82,7 +82,7 @@ function meshOf(app: pc.AppBase, { positions, normals, uvs, indices }: Shape): p
   return mesh;
 }
 
-function addEntity(app: pc.AppBase, meshInstance: pc.MeshInstance): pc.Entity {
+export function addEntity(app: pc.AppBase, meshInstance: pc.MeshInstance): pc.Entity {
   const entity = new pc.Entity();
   entity.addComponent("render", {
     meshInstances: [meshInstance],

@@ -2,8 +2,10 @@
 // @ts-types="@types/three/webgpu"
 import * as THREE from "three/webgpu";
 import { compete } from "../contenders/harness.ts";
+import { isCrowd } from "../stages/crowd.ts";
 import { BACKGROUND, SHADOW_MAP_SIZE, type Stage, SUN } from "../stages/stage.ts";
 import { onCanvas } from "./canvas.ts";
+import { addPlainCrowd, addTunedCrowd } from "./three_crowd.ts";
 import { TECHNIQUES } from "./three_techniques.ts";
 
 // three always starts an animation loop, even when the caller steps the frames.
@@ -48,10 +50,12 @@ await compete(async (job) => {
     const fov = THREE.MathUtils.radToDeg(fovY);
     const camera = new THREE.PerspectiveCamera(fov, job.width / job.height, near, far);
 
-    const update = TECHNIQUES[job.technique](scene, stage);
+    const tuned = job.technique !== "plain";
+    const update = isCrowd(stage)
+      ? (tuned ? addTunedCrowd : addPlainCrowd)(scene, stage)
+      : TECHNIQUES[job.technique](scene, stage);
     renderer.shadowMap.enabled = stage.shadows !== undefined;
     if (stage.shadows) castShadows(scene, sun, stage);
-    const tuned = job.technique !== "plain";
     const output = tuned ? new THREE.DirectRenderPipeline(renderer) : renderer;
     renderer.sortObjects = !tuned;
     return onCanvas(canvas, (seconds) => {

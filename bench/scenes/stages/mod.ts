@@ -1,6 +1,7 @@
 /** Every stage, as a function of its number of objects. */
 import { dense, editedParts, glass, parts, textures, walled } from "./balls.ts";
 import { city } from "./city.ts";
+import { crowd } from "./crowd.ts";
 import {
   churningCubes,
   cubesMovingInBulk,
@@ -21,6 +22,7 @@ export const STAGES = {
   walled,
   textures,
   city,
+  crowd,
   stillCubes,
   movingCubes,
   cubesMovingInBulk,
