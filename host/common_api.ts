@@ -5,12 +5,14 @@ export type { Window, WindowEvent, WindowSize } from "../platform/window/mod.ts"
 export type {
   BeforePass,
   DrawingFrame,
+  Optimisations,
   Pass,
   PassFrame,
   PassSetup,
   PassView,
   PostPass,
   PostSetup,
+  RendererOptions,
   ScenePass,
   View,
 } from "../renderer/mod.ts";

@@ -86,6 +86,11 @@ export class Renderer implements Disposable {
     return true;
   }
 
+  /** Whether {@link settled} has nothing to wait for. */
+  get isSettled(): boolean {
+    return this.#resources.levels.isIdle;
+  }
+
   /**
    * Resolves once the levels of detail that earlier frames asked for are built. No frame waits for
    * them, so await this between frames if a sequence of frames must repeat exactly.

@@ -10,12 +10,14 @@
 
 import { cpSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import simplifier from "npm:meshoptimizer@1.3.0/simplifier" with { type: "text" };
 import config from "../deno.json" with { type: "json" };
 import { deno, fail } from "./deno.ts";
 import { ROOT } from "./source_files.ts";
 
 const OUTPUT = join(ROOT, "dist", "npm");
 const SHADER_IMPORT = /\.wgsl" with \{\s*type: "text"\s*\}/g;
+const SIMPLIFIER_IMPORT = /"[^"]*meshoptimizer[^"]*" with \{\s*type: "text"\s*\}/;
 
 /** Packs a copy of the sources in which the command is an entry point too. */
 async function transpile(stage: string): Promise<boolean> {
@@ -30,16 +32,28 @@ async function transpile(stage: string): Promise<boolean> {
       .outputSync().success;
 }
 
-/** Copies the modules out. Shaders become modules too, which any bundler can read. */
+/** Copies the modules out. What is imported as text becomes a module too, which any bundler can read. */
 function collect(packed: string): void {
   rmSync(OUTPUT, { recursive: true, force: true });
   for (const path of readdirSync(packed, { recursive: true, encoding: "utf8" })) {
     if (!/\.(js|d\.ts|wgsl)$/.test(path)) continue;
     const text = Deno.readTextFileSync(join(packed, path));
-    if (path.endsWith(".wgsl")) write(`${path}.js`, `export default ${JSON.stringify(text)};\n`);
-    else write(path, text.replaceAll(SHADER_IMPORT, '.wgsl.js"'));
+    if (path.endsWith(".wgsl")) writeAsModule(`${path}.js`, text);
+    else write(path, withPlainImports(text));
   }
+  writeAsModule("renderer/detail/simplifier_text.js", simplifier);
   write("deno.json", JSON.stringify({ version: config.version }));
+}
+
+function withPlainImports(code: string): string {
+  return code.replaceAll(SHADER_IMPORT, '.wgsl.js"').replace(
+    SIMPLIFIER_IMPORT,
+    '"./simplifier_text.js"',
+  );
+}
+
+function writeAsModule(path: string, text: string): void {
+  write(path, `export default ${JSON.stringify(text)};\n`);
 }
 
 function write(path: string, text: string): void {

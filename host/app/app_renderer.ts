@@ -1,5 +1,5 @@
 import type { WindowSize } from "../../platform/window/mod.ts";
-import { type FrameOptions, Renderer } from "../../renderer/mod.ts";
+import { type FrameOptions, Renderer, type RendererOptions } from "../../renderer/mod.ts";
 import type { Device, Surface, TimestampsHandle } from "../../rhi/mod.ts";
 import type { Scene } from "../../scene/mod.ts";
 import { OffscreenSurface } from "../sources/offscreen_surface.ts";
@@ -26,12 +26,19 @@ export class AppRenderer implements Disposable {
     readonly device: Device,
     software: boolean,
     private readonly warn: (message: string) => void,
+    options?: Omit<RendererOptions, "onWarning">,
   ) {
     // On a CPU, anisotropic filtering takes much of a frame's time.
     this.#renderer = new Renderer(device, {
+      ...options,
       onWarning: warn,
-      anisotropy: software ? 1 : undefined,
+      anisotropy: options?.anisotropy ?? (software ? 1 : undefined),
     });
+  }
+
+  /** The work on other threads that will change what later frames show, if there is any. */
+  unfinished(): Promise<void> | undefined {
+    return this.#renderer.isSettled ? undefined : this.#renderer.settled();
   }
 
   /** Draws and presents a frame. Undefined if it was skipped. */

@@ -25,7 +25,7 @@ import { AppRenderer, type Picture } from "./app_renderer.ts";
 import { type PickHit, pickIn, type Place } from "./pick.ts";
 import { causeOfRefusal } from "./refused_shader.ts";
 import { type FrameCost, RunMeter } from "./run_meter.ts";
-import type { App, Progress, RunReport, ViewerOptions } from "./types.ts";
+import type { App, AppOptions, Progress, RunReport, ViewerOptions } from "./types.ts";
 import { ViewControls } from "./view_controls.ts";
 
 /** Draws a scene in a GPU's frame loop. The scene holds nothing of a device, so it outlives any. */
@@ -38,6 +38,7 @@ export class Application implements App {
   readonly #events = new Listeners<GpuEvent>();
   readonly #log: (text: string) => void;
   readonly #hud: Hud;
+  readonly #rendererOptions: AppOptions["renderer"];
   #renderer: AppRenderer;
   #passes: readonly Pass[] = [];
   #lastCost: FrameCost = { cpuMs: 0, drawCalls: 0, endedMs: 0 };
@@ -69,6 +70,7 @@ export class Application implements App {
     this.controls = new ViewControls(camera);
     this.#log = (text) => text.split("\n").forEach((line) => log(printable(line)));
     this.#hud = new Hud(gpu, this.#log, storeKey);
+    this.#rendererOptions = options.renderer;
     this.#renderer = this.#newRenderer();
     this.#lastSize = checkedSize(options.size);
     this.#adapter = gpu.selection.selected;
@@ -108,7 +110,8 @@ export class Application implements App {
     const { gpu } = this;
     const meter = new RunMeter();
     // A run that counts its frames or steps its time must repeat exactly.
-    const mayLag = gpu.screen !== undefined && (options?.frames ?? options?.step) === undefined;
+    const mustRepeat = (options?.frames ?? options?.step) !== undefined;
+    const mayLag = gpu.screen !== undefined && !mustRepeat;
     await gpu.run(
       async (frame) => {
         const { device } = gpu;
@@ -130,7 +133,10 @@ export class Application implements App {
         }
       },
       options,
-      () => meter.record(this.#lastCost),
+      {
+        awaited: () => mustRepeat ? this.#renderer.unfinished() : undefined,
+        onDrawn: () => meter.record(this.#lastCost),
+      },
     );
     return meter.report();
   }
@@ -179,7 +185,7 @@ export class Application implements App {
   async screenshot(): Promise<Uint8Array> {
     const size = this.#size();
     const capture = (): Promise<Uint8Array> =>
-      this.#renderer.capture(this.scene, this.#picture(size), size)
+      this.#renderer.capture(this.scene, { ...this.#picture(size), fullDetail: true }, size)
         .catch((error) => this.#fail(error, this.scene));
     return await this.gpu.source.runtime.encodePng(size, await this.gpu.persist(capture));
   }
@@ -238,7 +244,12 @@ export class Application implements App {
 
   #newRenderer(): AppRenderer {
     const warn = (warning: string): void => this.#log(`Warning: ${printable(warning)}`);
-    return new AppRenderer(this.gpu.device, this.gpu.selection.software, warn);
+    return new AppRenderer(
+      this.gpu.device,
+      this.gpu.selection.software,
+      warn,
+      this.#rendererOptions,
+    );
   }
 
   /** The size of a frame now, or of the last one while there are none. */

@@ -1,5 +1,5 @@
 import type { MouseState } from "../../platform/window/events.ts";
-import type { Pass, View } from "../../renderer/mod.ts";
+import type { Pass, RendererOptions, View } from "../../renderer/mod.ts";
 import type { Leak } from "../../rhi/mod.ts";
 import type { Bounds, Camera, Model, RaycastOptions, Scene, Vec3 } from "../../scene/mod.ts";
 import type { Side } from "../framing.ts";
@@ -25,6 +25,8 @@ export interface AppOptions extends Omit<GpuOptions, "window"> {
   readonly camera?: Camera;
   /** Samples per pixel; 4 by default. */
   readonly samples?: 1 | 4;
+  /** Settings for the renderer, such as `levelsOfDetail: false` or `shadowMapSize`. */
+  readonly renderer?: Omit<RendererOptions, "onWarning">;
   /** Hears the chosen GPU and the reason, recoveries and warnings; by default the console does. */
   readonly log?: (line: string) => void;
 }
@@ -108,7 +110,7 @@ export interface App extends AsyncDisposable {
   replaceScene(scene: Scene): Promise<void>;
   /** Logs a message, and shows it over the picture for a few seconds. */
   notify(message: string, kind?: "info" | "error"): void;
-  /** Draws the views as they are now, and gives the bytes of a PNG file. */
+  /** Draws the views as they are now, in full detail, and gives the bytes of a PNG file. */
   screenshot(): Promise<Uint8Array>;
   /** Stops and frees everything, and lists the resources on `gpu.device` never released. */
   close(): Promise<Leak[]>;

@@ -20,6 +20,13 @@ const PACING_POLL_MS = 1;
 
 type Draw = (frame: Frame) => unknown;
 
+interface RunHooks {
+  /** What the next frame must wait for. Events are still handled meanwhile. */
+  awaited(): Promise<unknown> | undefined;
+  /** Hears of each frame that counts. */
+  onDrawn(): void;
+}
+
 /** A device that is replaced when it is lost or unwanted, and the frame loop over it. */
 export class LastingGpu implements Gpu {
   readonly events = new Listeners<GpuEvent>();
@@ -80,8 +87,7 @@ export class LastingGpu implements Gpu {
     return this.events.on(type, listener);
   }
 
-  /** `onDrawn` hears of each frame that counts. */
-  async run(draw: Draw, options: RunOptions = {}, onDrawn?: () => void): Promise<void> {
+  async run(draw: Draw, options: RunOptions = {}, hooks?: RunHooks): Promise<void> {
     this.#checkOpen("run the frame loop");
     if (this.#run) {
       throw new RhiError("invalid-state", "Cannot run the frame loop twice at once; stop it first");
@@ -97,9 +103,13 @@ export class LastingGpu implements Gpu {
         await runtime.beforeFrame(over);
         if (!over.aborted) this.#poll();
         this.#throwListenerErrors();
-        if (!over.aborted && await this.#attemptFrame(draw, clock)) {
+        const awaited = hooks?.awaited();
+        if (awaited) {
+          clock.hold();
+          await pause(IDLE_POLL_MS, awaited);
+        } else if (!over.aborted && await this.#attemptFrame(draw, clock)) {
           clock.count();
-          onDrawn?.();
+          hooks?.onDrawn();
           await this.device.throttle();
         }
       }

@@ -37,6 +37,10 @@ export class LevelBuilder {
 
   constructor(private readonly warn: (message: string) => void) {}
 
+  get isIdle(): boolean {
+    return this.#lanes.size === 0;
+  }
+
   request(request: LevelRequest): void {
     if (this.#stopped) return;
     this.#waiting.push(request);
@@ -53,7 +57,7 @@ export class LevelBuilder {
 
   /** Resolves once all that was asked for has been delivered. */
   async idle(): Promise<void> {
-    while (this.#lanes.size > 0) await Promise.all(this.#lanes);
+    while (!this.isIdle) await Promise.all(this.#lanes);
   }
 
   stop(): void {

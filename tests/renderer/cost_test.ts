@@ -169,7 +169,7 @@ Deno.test("a parameter change writes one record and compiles nothing", async () 
 });
 
 Deno.test("a new mesh among thousands records few draws again", async () => {
-  await using stage = recordingStage();
+  await using stage = recordingStage(undefined, { pooling: false });
   const { scene, materials } = grid(1000);
   for (let i = 0; i < 2000; i++) scene.add(boxMesh(), materials[0]);
   const known = new Set<number>();

@@ -172,7 +172,14 @@ pixelTest("levels of detail move no outline or seam by more than a pixel", async
     { length: 4 * 64 },
     (_, at) => (at < 128) === (at % 4 === 0) || at % 4 === 3 ? 255 : 0,
   );
-  const halves = new Texture({ width: 64, height: 1, pixels, magFilter: "nearest", minFilter: "nearest", mipFilter: "none" });
+  const halves = new Texture({
+    width: 64,
+    height: 1,
+    pixels,
+    magFilter: "nearest",
+    minFilter: "nearest",
+    mipFilter: "none",
+  });
   const scene = darkScene();
   const ball = scene.add(mesh, unlitMaterial({ baseColorTexture: halves }));
   const camera = new Camera();

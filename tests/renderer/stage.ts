@@ -1,4 +1,4 @@
-import { type FrameOptions, Renderer } from "../../renderer/mod.ts";
+import { type FrameOptions, Renderer, type RendererOptions } from "../../renderer/mod.ts";
 import type { Device } from "../../rhi/mod.ts";
 import { createNullDevice, createNullSurface } from "../../rhi/null/mod.ts";
 import { Camera, planeMesh, Scene, unlitMaterial } from "../../scene/mod.ts";
@@ -84,10 +84,13 @@ export function pixelTest(
 }
 
 /** A renderer on the null backend, whose `frame` says what one frame cost. */
-export function recordingStage(options?: Parameters<typeof createNullDevice>[0]) {
+export function recordingStage(
+  options?: Parameters<typeof createNullDevice>[0],
+  settings: RendererOptions = {},
+) {
   const device = createNullDevice(options), warnings: string[] = [];
   const surface = createNullSurface(device, { width: 640, height: 360 });
-  const renderer = new Renderer(device, { onWarning: (text) => warnings.push(text) });
+  const renderer = new Renderer(device, { ...settings, onWarning: (text) => warnings.push(text) });
   const camera = new Camera({ position: [0, 0, 10] });
   const frame = (scene: Scene, more: Partial<FrameOptions> = {}) => {
     const before = device.stats();
