@@ -14,8 +14,12 @@ export interface GroundOptions extends ShadowMaterialOptions {
   readonly bounds?: Bounds;
 }
 
-/** In radii of what stands on it: how far it reaches, and how far below it lies. */
-const REACH = 100;
+/**
+ * Its grid, in radii of what stands on it. On one vast quad, a rasteriser's rounding of the far
+ * corners would shift the shadow.
+ */
+const LINES = [-100, -30, -10, -3, -1, 0, 1, 3, 10, 30, 100];
+/** How far below it lies, in the same radii. */
 const GAP = 1e-4;
 
 /** From above, the front and the left, and too faint to change how anything looks. */
@@ -40,13 +44,24 @@ export function createGround(
   }
   const radius = length(boundsExtent(bounds)) || 1;
   const [x, , z] = boundsCenter(bounds);
-  const corners = [-1, 0, -1, -1, 0, 1, 1, 0, -1, 1, 0, 1];
-  const mesh = new Mesh({
-    name,
-    positions: Float32Array.from(corners, (part) => part * REACH * radius),
-    normals: Float32Array.from(corners, (_, at) => Number(at % 3 === 1)),
-    indices: Uint16Array.of(0, 1, 2, 2, 1, 3),
-  });
+  const mesh = groundMesh(name, radius);
   const material = shadowMaterial({ name, ...look });
   return { mesh, material, position: [x, bounds.min[1] - GAP * radius, z] };
+}
+
+function groundMesh(name: string, radius: number): Mesh {
+  const { length: side } = LINES;
+  const positions = LINES.flatMap((x) => LINES.flatMap((z) => [x * radius, 0, z * radius]));
+  const indices: number[] = [];
+  for (let corner = 0; corner < side * (side - 1); corner++) {
+    if (corner % side === side - 1) continue;
+    const across = corner + side;
+    indices.push(corner, corner + 1, across, across, corner + 1, across + 1);
+  }
+  return new Mesh({
+    name,
+    positions: Float32Array.from(positions),
+    normals: Float32Array.from(positions, (_, at) => Number(at % 3 === 1)),
+    indices: Uint16Array.from(indices),
+  });
 }

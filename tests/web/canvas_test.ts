@@ -199,6 +199,20 @@ systemTest("an app on a canvas", async ({ step }) => {
     );
   });
 
+  await pageStep("draws the native shadows, also after a loss", "shadows", async (page) => {
+    const before = await picture(page);
+    // A map's texels are snapped as pixels are, which shows along the soft edges.
+    const { differingPixels } = compareImages(before, await nativePicture("shadows"), 4);
+    assert.ok(differingPixels < SIZE.width * SIZE.height / 200, `${differingPixels}`);
+    await page.evaluate(async () => {
+      const { app, devices } = stage, victim = devices.at(-1)!;
+      victim.destroy();
+      await app.run(() => devices.at(-1) !== victim && app.stop());
+      await stage.draw();
+    });
+    assertImagesMatch(await picture(page), before);
+  });
+
   await pageStep("comes back from two losses, and stops at the third", "cubes", async (page) => {
     const before = await picture(page);
     const loseWhileDrawing = () =>

@@ -3,9 +3,27 @@
 import { cubesScene } from "../../../host/scenes/cubes.ts";
 import { trianglesScene } from "../../../host/scenes/triangles.ts";
 import { parseModel } from "../../../scene/gltf/mod.ts";
-import { Camera, Scene, sphereMesh, standardMaterial } from "../../../scene/mod.ts";
+import { boxMesh, Camera, Scene, sphereMesh, standardMaterial } from "../../../scene/mod.ts";
 
-export type SceneName = "triangles" | "cubes" | "model";
+export type SceneName = "triangles" | "cubes" | "model" | "shadows";
+
+/** Cascades, a cone and a cube, on lit surfaces and on a ground. */
+function shadowsScene() {
+  const scene = new Scene(), mesh = boxMesh(0.5), material = standardMaterial({ roughness: 1 });
+  scene.environment = 0;
+  scene.background = [0.5, 0.5, 0.5];
+  for (let index = 0; index < 100; index++) {
+    scene.add(mesh, material, { position: [index % 2 ? 1 : -1, 0.25, -index / 2] });
+  }
+  scene.add(boxMesh(3, 0.02, 2), material);
+  scene.addLight({ type: "directional", direction: [1, -1, 0.3], shadows: true });
+  scene.addLight({ type: "point", position: [0, 1, 0], range: 5, shadows: true });
+  const beam = { position: [-1.5, 2, 0], direction: [0, -1, 0], intensity: 4 } as const;
+  scene.addLight({ type: "spot", ...beam, shadows: true });
+  scene.addGround();
+  const camera = new Camera({ position: [0.5, 2.5, 2.5], target: [0, 0, -0.5] });
+  return { scene, camera, samples: 4 as const };
+}
 
 export async function makeScene(name: SceneName, glb: Uint8Array) {
   if (name === "triangles") return trianglesScene();
@@ -19,6 +37,7 @@ export async function makeScene(name: SceneName, glb: Uint8Array) {
     });
     return { scene, camera, samples };
   }
+  if (name === "shadows") return shadowsScene();
   const scene = new Scene();
   scene.environment = 0.3;
   scene.addModel(await parseModel(glb, { name: "model.glb" }));
