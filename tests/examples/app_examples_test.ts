@@ -20,6 +20,8 @@ async function runThroughLoss(
   await using display = await startDisplay({ windowManager: true });
   await using child = spawnDeno(example, {
     env: { ...machine.env, ...display.env, GANTRY_DRIVER_TIMEOUT_MS: "30000" },
+    // A CPU draws 200,000 particles slowly, above all beside other tests.
+    timeoutMs: 180_000,
   });
   const window = await display.waitForWindow(`^${title}$`);
   const checkAt = async (width: number, height: number) => {
