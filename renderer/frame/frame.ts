@@ -2,7 +2,6 @@
 
 import { ambientOcclusion } from "../passes/ambient_occlusion.ts";
 import { backdrop, emptyBackdrop } from "../passes/backdrop.ts";
-import { behind } from "../passes/behind.ts";
 import { blended } from "../passes/blended.ts";
 import { bloom } from "../passes/bloom.ts";
 import { cluster } from "../passes/cluster.ts";
@@ -15,6 +14,7 @@ import { publish } from "../passes/publish.ts";
 import { sky } from "../passes/sky.ts";
 import { shadows } from "../passes/shadows.ts";
 import { toneMap } from "../passes/tone_map.ts";
+import { transmission } from "../passes/transmission.ts";
 import { upload } from "../passes/upload.ts";
 import { userBefore, userPost, userScene } from "../passes/user.ts";
 import type { Frame } from "./state.ts";
@@ -50,7 +50,7 @@ function planView(frame: Frame, view: ViewState): void {
     culledOnGpu(frame, view);
   }
   sky(frame, view);
-  behind(frame, view);
+  transmission(frame, view);
   blended(frame, view);
   bloom(frame, view);
   toneMap(frame, view);

@@ -121,7 +121,7 @@ export class ViewState implements DrawnView {
       lighting,
       pipelines: this.pipelines,
       viewGroup: this.group,
-      lightGroup: this.lights.createGroup(lighting),
+      lightGroup: this.lights.createGroup(lighting, format.isHdr),
     }));
   }
 }

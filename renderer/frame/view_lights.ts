@@ -3,9 +3,11 @@ import type { SceneContents } from "../../scene/snapshot.ts";
 import { scale, subtract } from "../../scene/vector.ts";
 import { environmentsOf } from "../environment/environments.ts";
 import type { Prefiltered } from "../environment/prefilter.ts";
-import { BindGroup, readable, texture, uniform } from "../gpu/bind_group.ts";
+import { BindGroup, type Binding, readable, sampler, texture, uniform } from "../gpu/bind_group.ts";
 import { GrowingBuffer } from "../gpu/growing_buffer.ts";
 import { onceFor } from "../gpu/once_for.ts";
+import { LIGHT_FORMAT } from "../gpu/pipelines.ts";
+import { sharedSampler } from "../gpu/samplers.ts";
 import type { Scope } from "../gpu/scope.ts";
 import type { UniformPart } from "../gpu/uniform_buffer.ts";
 import { CLUSTER, GRID, LIGHTING } from "../shading/structs.ts";
@@ -23,6 +25,15 @@ const noOcclusion = onceFor((root: Scope) => {
   const shape = { width: 1, height: 1, format: "rgba32float", usage: ["sampled"] } as const;
   return root.createView(root.createTexture({ label: "no occlusion", ...shape }));
 });
+
+/** For an HDR target without glass. */
+const nothingBehind = onceFor((root: Scope) => {
+  const shape = { width: 1, height: 1, format: LIGHT_FORMAT, usage: ["sampled"] } as const;
+  return root.createView(root.createTexture({ label: "nothing behind", ...shape }));
+});
+
+/** Where transmission.wgsl has the picture behind glass, followed by its sampler. */
+const BEHIND_BINDING = 20;
 
 /** One view's lights: the list, the grid of clusters over it, and the `Lighting` struct. */
 export class ViewLights {
@@ -64,8 +75,8 @@ export class ViewLights {
     this.#fitGrid(frustum);
   }
 
-  /** Group 2 of a lit material. */
-  createGroup({ environment, occlusion, shadows }: LightingFeatures): BindGroup {
+  /** Group 2 of a lit material. Only on the HDR target can there be glass. */
+  createGroup({ environment, occlusion, shadows }: LightingFeatures, isHdr = false): BindGroup {
     const group = new BindGroup(this.scope, "lighting", ["fragment"], () => {
       const bindings = [
         uniform(this.uniforms.range),
@@ -77,10 +88,21 @@ export class ViewLights {
         const map = this.#textures.occlusion?.view ?? noOcclusion(this.scope.root);
         bindings.push(texture(map, { sampleType: "unfilterable-float" }));
       }
+      if (isHdr) [bindings[BEHIND_BINDING], bindings[BEHIND_BINDING + 1]] = this.#behind();
       return shadows ? Object.assign(bindings, shadowBindings(this.scope)) : bindings;
     });
     this.#groups.push(group);
     return group;
+  }
+
+  #behind(): [Binding, Binding] {
+    const { scope } = this;
+    const filters = { magFilter: "linear", minFilter: "linear", mipFilter: "linear" } as const;
+    const edges = { addressU: "clamp-to-edge", addressV: "clamp-to-edge" } as const;
+    return [
+      texture(this.#textures.behind?.view ?? nothingBehind(scope.root)),
+      sampler(sharedSampler(scope, { label: "behind", ...filters, ...edges })),
+    ];
   }
 
   /** Groups that hold other textures are made again. */

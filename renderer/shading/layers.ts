@@ -8,17 +8,22 @@ import anisotropy from "./wgsl/layers/anisotropy.wgsl" with { type: "text" };
 import clearcoat from "./wgsl/layers/clearcoat.wgsl" with { type: "text" };
 import diffuse from "./wgsl/layers/diffuse.wgsl" with { type: "text" };
 import diffuseTransmission from "./wgsl/layers/diffuse_transmission.wgsl" with { type: "text" };
+import dispersion from "./wgsl/layers/dispersion.wgsl" with { type: "text" };
 import gloss from "./wgsl/layers/gloss.wgsl" with { type: "text" };
 import iridescence from "./wgsl/layers/iridescence.wgsl" with { type: "text" };
 import isotropy from "./wgsl/layers/isotropy.wgsl" with { type: "text" };
+import noDispersion from "./wgsl/layers/no_dispersion.wgsl" with { type: "text" };
 import sheen from "./wgsl/layers/sheen.wgsl" with { type: "text" };
 import specular from "./wgsl/layers/specular.wgsl" with { type: "text" };
+import transmission from "./wgsl/layers/transmission.wgsl" with { type: "text" };
 import volume from "./wgsl/layers/volume.wgsl" with { type: "text" };
 
 interface LayerCode {
   readonly code: string;
   /** The layer that a material must have. Without it, every material has this code. */
   readonly layer?: Layer;
+  /** A layer without which this one means nothing. */
+  readonly within?: Layer;
   /** What a material without the layer has instead. */
   readonly otherwise?: string;
 }
@@ -32,14 +37,18 @@ const STACK: readonly LayerCode[] = [
   { layer: "anisotropy", code: anisotropy, otherwise: isotropy },
   { code: gloss },
   { layer: "volume", code: volume },
+  { layer: "transmission", code: transmission },
+  { layer: "dispersion", within: "transmission", code: dispersion, otherwise: noDispersion },
   { layer: "diffuseTransmission", code: diffuseTransmission },
   { code: diffuse },
 ];
 
 /** The layers' code, and hooks that call their `prepare_*`, `*_direct` and `*_ambient` in turn. */
 export function layerHooks({ ir, lighting }: ShaderVariant): string {
+  const has = (layer: Layer | undefined): boolean => !layer || ir.layers.has(layer);
   const layers = STACK
-    .map(({ layer, code, otherwise = "" }) => !layer || ir.layers.has(layer) ? code : otherwise)
+    .filter(({ within }) => has(within))
+    .map(({ layer, code, otherwise = "" }) => has(layer) ? code : otherwise)
     .join("");
   const calls = (name: RegExp, given: string): string[] =>
     [...layers.matchAll(name)].map(([, found]) => `${found}(${given})`);

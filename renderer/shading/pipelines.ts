@@ -89,12 +89,13 @@ function compile(
 ): RenderPipelineHandle {
   const { ir, isWide, depthOnly, alphaMode } = variant;
   const blended = alphaMode === "blend" && !depthOnly;
+  const hasHoles = alphaMode !== "opaque" || ir.layers.has("transmission");
   checkUserCode(scope, ir, label);
   try {
     return scope.own(scope.device.createRenderPipeline({
       label,
       shader: compileShader(scope, label, materialShader(variant, format.isHdr)),
-      fragmentEntry: depthOnly && alphaMode !== "opaque" ? "fragment_depth" : undefined,
+      fragmentEntry: depthOnly && hasHoles ? "fragment_depth" : undefined,
       layouts,
       vertexBuffers: vertexBuffers(variant),
       topology: TOPOLOGIES[isWide ? "triangles" : variant.topology],

@@ -74,7 +74,7 @@ export function materialShader(variant: ShaderVariant, isHdr = false): string {
     shadeHook(variant),
     shadowHooks(variant),
     outputHook(isHdr, ir.isLit),
-    variant.depthOnly ? depthOnly : "",
+    variant.depthOnly ? opacityHook(variant) + depthOnly : "",
   ].join("\n");
 }
 
@@ -104,6 +104,15 @@ function cutOutHook({ alphaMode, ir }: ShaderVariant): string {
   const cutoff = recordValue(ir.record.alphaCutoff, 1);
   return block("fn cut_out(point: Point, surface: Surface)", [
     alphaMode === "mask" && `if surface.baseColor.a < ${cutoff} { discard; }`,
+  ]);
+}
+
+function opacityHook({ alphaMode, ir }: ShaderVariant): string {
+  return block("fn opacity(surface: Surface) -> f32", [
+    `var share = ${alphaMode === "blend" ? "surface.baseColor.a" : "1.0"};`,
+    ir.layers.has("transmission") &&
+    "share *= 1.0 - saturate(surface.transmission) * (1.0 - saturate(surface.metallic));",
+    "return share;",
   ]);
 }
 

@@ -48,6 +48,9 @@ const influencesOf = onceFor((material: Material): Influences => {
   const roots = [
     ir.outputs.get("vertexOffset"),
     material.alphaMode === "opaque" ? undefined : ir.outputs.get("baseColor"),
+    ...ir.layers.has("transmission")
+      ? [ir.outputs.get("transmission"), ir.outputs.get("metallic")]
+      : [],
   ].filter((root) => root !== undefined);
   const instructions = dependencies(ir, roots).map((index) => ir.instructions[index]);
   const uses = (name: string): boolean => instructions.some(({ operation }) => operation === name);

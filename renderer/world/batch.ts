@@ -48,8 +48,13 @@ export function isEmpty({ used, vacant }: Batch): boolean {
   return used === vacant.length;
 }
 
-export function alphaModeOf({ materialClass }: BatchKey): AlphaMode {
-  return materialClass.example.alphaMode;
+export function isGlass({ materialClass }: BatchKey): boolean {
+  return materialClass.ir.layers.has("transmission");
+}
+
+/** As far as the order of drawing goes. Glass is sorted among the blended objects. */
+export function alphaModeOf(batch: BatchKey): AlphaMode {
+  return isGlass(batch) ? "blend" : batch.materialClass.example.alphaMode;
 }
 
 /** The width in pixels of its lines or points; 1 for triangles. */

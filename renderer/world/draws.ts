@@ -14,15 +14,7 @@ import type { Faces, MaterialPipelines, PipelineKey } from "../shading/pipelines
 import { VISIBLE } from "../shading/structs.ts";
 import type { LightingFeatures } from "../shading/variant.ts";
 import { VISIBLE_SLOT } from "../shading/vertex_input.ts";
-import {
-  alphaModeOf,
-  type Batch,
-  drawRange,
-  isPooled,
-  isWide,
-  type MeshBatch,
-  needsSorting,
-} from "./batch.ts";
+import { type Batch, drawRange, isPooled, isWide, type MeshBatch, needsSorting } from "./batch.ts";
 import type { DrawList } from "./draw_list.ts";
 import type { Run } from "./sorted_list.ts";
 import type { World } from "./world.ts";
@@ -59,8 +51,9 @@ export interface BoundBatch {
 
 /** The sides to draw in turn. A blended, double-sided object shows its back through its front. */
 export function layersOf(batch: Batch): readonly Faces[] {
-  if (!batch.materialClass.example.doubleSided) return ["front"];
-  if (alphaModeOf(batch) !== "blend" || batch.mesh.topology !== "triangles") return ["both"];
+  const { doubleSided, alphaMode } = batch.materialClass.example;
+  if (!doubleSided) return ["front"];
+  if (alphaMode !== "blend" || batch.mesh.topology !== "triangles") return ["both"];
   // Its back is a piece of its own, whose triangles are turned over.
   if (isPooled(batch)) return ["front"];
   const { min, max } = batch.mesh.submeshes[batch.submesh].bounds;

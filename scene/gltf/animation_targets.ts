@@ -16,7 +16,7 @@ export interface Animatable {
   readonly indices: ReadonlyMap<Node, number>;
   readonly nodes: readonly ModelNode[];
   readonly lights: readonly ModelLight[];
-  readonly materials: ReadonlyMap<MaterialSource | null, Material | readonly Material[]>;
+  readonly materials: ReadonlyMap<MaterialSource | null, Material>;
 }
 
 /** A track without its keys. */
@@ -142,12 +142,11 @@ export class Destinations {
     const property = transform ? `${texture}.${part}` : MATERIAL_PROPERTIES.get(path);
     if (!property) return undefined;
     const authored = transform ? transformOf(source, transform, texture) : emissionOf(source);
-    const materials = [this.from.materials.get(this.#materials[index]) ?? []].flat();
-    if (!materials.every((it) => new MaterialTarget(it).properties.includes(property))) return;
-    return materials.map((material) => {
-      authoredValues.set(material, { ...authoredValues.get(material), ...authored });
-      return { material, property, width: new MaterialTarget(material).read(property).length };
-    });
+    const material = this.from.materials.get(this.#materials[index]);
+    if (!material) return [];
+    if (!new MaterialTarget(material).properties.includes(property)) return undefined;
+    authoredValues.set(material, { ...authoredValues.get(material), ...authored });
+    return [{ material, property, width: new MaterialTarget(material).read(property).length }];
   }
 }
 

@@ -33,8 +33,8 @@ import { poseSkeleton, type Skeleton } from "./pose.ts";
 import type { TextureLibrary } from "./textures.ts";
 import { VariantLibrary } from "./variants.ts";
 
-type Materials = ReadonlyMap<MaterialSource | null, Material[]>;
-type Look = Pick<ModelPart, "variants"> & { layers: Material[] };
+type Materials = ReadonlyMap<MaterialSource | null, Material>;
+type Look = Pick<ModelPart, "material" | "variants">;
 type Worlds = ReadonlyMap<Node, Affine>;
 
 /** Where each node is: in the model's space, and in its list of nodes. */
@@ -140,7 +140,7 @@ async function convertMaterials(
   );
   // Every header is read before any image is decoded, so too many texels cost no memory.
   for (const image of [...sources].flatMap(imagesOf)) await textures.read(image);
-  const materials = new Map<MaterialSource | null, Material[]>();
+  const materials = new Map<MaterialSource | null, Material>();
   for (const source of sources) {
     if (job.overdue) await job.advance("textures", textures.done);
     materials.set(source, await convertMaterial(source, textures));
@@ -149,10 +149,10 @@ async function convertMaterials(
 }
 
 function lookOf(primitive: Primitive, library: VariantLibrary, materials: Materials): Look {
-  const layers = materials.get(primitive.getMaterial())!;
+  const material = materials.get(primitive.getMaterial())!;
   const variants = library.materialsOf(primitive)
-    .map(([name, source]) => [name, materials.get(source)!.at(-1)!] as const);
-  return variants.length > 0 ? { layers, variants: new Map(variants) } : { layers };
+    .map(([name, source]) => [name, materials.get(source)!] as const);
+  return variants.length > 0 ? { material, variants: new Map(variants) } : { material };
 }
 
 async function placeParts(
@@ -188,13 +188,11 @@ async function placeParts(
       const pose = poseOf(node, primitive);
       const mesh = meshes.get(primitive, pose, name, label);
       if (!mesh) continue;
-      const { layers, ...look } = looks(primitive);
+      const look = looks(primitive);
       const world = pose.skeleton?.origin ?? worlds.get(node)!;
       for (let copy = 0; copy < (instances?.count ?? 1); copy++) {
         const matrix = meshes.matrixOf(mesh, compose(world, instances?.at(copy) ?? IDENTITY));
-        for (const material of layers) {
-          parts.push({ name: partName, mesh, material, ...look, matrix, node: indices.get(node) });
-        }
+        parts.push({ name: partName, mesh, ...look, matrix, node: indices.get(node) });
         const box = transformBounds(mesh.submeshes[0].bounds, matrixAffine(matrix));
         if (visible.has(node)) bounds = unionBounds(bounds, box);
         placed++;

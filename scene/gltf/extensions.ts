@@ -15,7 +15,7 @@ const SUPPORTED: ReadonlySet<string> = new Set([
   MESHOPT,
   MESHOPT_KHR,
   ...IMAGE_EXTENSIONS,
-  ...Object.keys(LAYER_EXTENSIONS).filter((name) => name !== "KHR_materials_transmission"),
+  ...Object.keys(LAYER_EXTENSIONS),
   "EXT_mesh_gpu_instancing",
   "KHR_animation_pointer",
   "KHR_lights_punctual",

@@ -30,7 +30,6 @@ export type {
   MappingList,
   PBRSpecularGlossiness,
   Transform,
-  Transmission,
   Variant,
   Visibility,
 } from "npm:@gltf-transform/extensions@4.5.1";

@@ -2,7 +2,6 @@ import { standardMaterial, type TextureMapping, unlitMaterial } from "../materia
 import type { AlphaMode, Material } from "../material/material.ts";
 import { describeDropped, fitTextures } from "../material/texture_slots.ts";
 import { scale } from "../vector.ts";
-import { asGlass } from "./glass.ts";
 import { convertLayers, layerImages } from "./layers.ts";
 import type { ImageSource, MaterialSource } from "./library.ts";
 import type { EmissiveStrength, PBRSpecularGlossiness } from "./library_extensions.ts";
@@ -32,12 +31,12 @@ export function imagesOf(source: MaterialSource | null): ImageSource[] {
   return images.flatMap((image) => image ?? []);
 }
 
-/** The materials, nearly always one, that draw `source`; `null` is glTF's default material. */
+/** `null` is glTF's default material. */
 export async function convertMaterial(
   source: MaterialSource | null,
   textures: TextureLibrary,
-): Promise<Material[]> {
-  if (!source) return [standardMaterial({ name: "default", metallic: 1, roughness: 1 })];
+): Promise<Material> {
+  if (!source) return standardMaterial({ name: "default", metallic: 1, roughness: 1 });
   const unlit = source.getExtension("KHR_materials_unlit");
   const glossy = source.getExtension<PBRSpecularGlossiness>("KHR_materials_pbrSpecularGlossiness");
   let options: Shading = {
@@ -54,13 +53,13 @@ export async function convertMaterial(
   if (isPlaceholder(options.baseColorTexture)) {
     options = { ...options, baseColor: [1, 1, 1, 1], ...!unlit && { metallic: 0 } };
   }
-  if (unlit) return [unlitMaterial(options)];
+  if (unlit) return unlitMaterial(options);
   const layers = await convertLayers(source, textures);
   options = withFittingTextures(
     { ...options, ...await details(source, textures), ...layers },
     textures,
   );
-  return (await asGlass(source, options, textures) ?? [options]).map(standardMaterial);
+  return standardMaterial(options);
 }
 
 function withFittingTextures(options: Shading, { job }: TextureLibrary): Shading {

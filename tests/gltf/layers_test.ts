@@ -33,6 +33,7 @@ Deno.test("each number of each layer becomes a parameter", async () => {
     },
     anisotropy: { anisotropyStrength: 0.6, anisotropyRotation: -2 },
     volume: { thicknessFactor: 4, attenuationColor: [1, 0, 0], attenuationDistance: 1e300 },
+    transmission: { transmissionFactor: 0.9 },
     dispersion: { dispersion: 0.7 },
     diffuse_transmission: {
       diffuseTransmissionFactor: 0.8,
@@ -54,6 +55,7 @@ Deno.test("each number of each layer becomes a parameter", async () => {
     iridescenceThickness: 900,
     anisotropy: 0.6,
     anisotropyRotation: -2,
+    transmission: 0.9,
     thickness: 4,
     attenuationColor: [1, 0, 0],
     attenuationDistance: 1e30,

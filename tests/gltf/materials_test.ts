@@ -238,35 +238,3 @@ Deno.test("specular-glossiness becomes the metal or the paint that it describes"
   assertClose(pixels("baseColorTexture"), [...ORANGE, ...BLUE], 1);
   assertClose(pixels("metallicRoughnessTexture").filter((_, i) => i % 4 % 3), [200, 0, 0, 255], 1);
 });
-
-Deno.test("glass blends and is named in the notice; its solid texels also write depth", async () => {
-  const glass = (more: (file: GltfBuilder) => Json) =>
-    parse(withMaterial((file) => ({
-      pbrMetallicRoughness: { metallicFactor: 0 },
-      extensions: file.extension("KHR_materials_transmission", {
-        transmissionFactor: 1,
-        ...more(file),
-      }),
-    })));
-  const pane = await glass(() => ({}));
-  assert.deepEqual([materialOf(pane).alphaMode, materialOf(pane).get("baseColor")[3]], [
-    "blend",
-    0.25,
-  ]);
-  assert.match(pane.warnings.join(), /KHR_materials_transmission/);
-
-  const framed = await glass((file) => ({
-    transmissionTexture: { index: file.texture(png(2, [[0, 255]], { colorType: 0 })) },
-  }));
-  assert.deepEqual([0, 1].map((part) => materialOf(framed, part).alphaMode), ["mask", "blend"]);
-  assert.deepEqual([...materialOf(framed).textures[0].pixels], [
-    255,
-    255,
-    255,
-    255,
-    255,
-    255,
-    255,
-    64,
-  ]);
-});

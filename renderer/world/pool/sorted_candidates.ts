@@ -43,7 +43,8 @@ export class SortedCandidates implements Candidates {
     }
     this.#rows[at + BATCH.at.start] = this.#entryCount;
     this.#rows[at + BATCH.at.vertex_bits] = mesh.vertexBits;
-    this.#hasBackLayer = materialClass.example.doubleSided;
+    const { doubleSided, alphaMode } = materialClass.example;
+    this.#hasBackLayer = doubleSided && alphaMode === "blend";
     return this.#rowCount++;
   }
 

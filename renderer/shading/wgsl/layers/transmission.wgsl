@@ -37,7 +37,7 @@ fn seen_through(shading: Shading, ior: f32) -> vec3f {
     // A facet's slope turns a mirrored ray by twice as much.
     let picture = blurred_behind(pixel, 2.0 * transmission.alpha * ASSUMED_GAP * view.size.y);
     let surroundings = environment_radiance(-towards_eye(exit), sqrt(transmission.alpha));
-    return picture.rgb + surroundings * saturate(1.0 - picture.a);
+    return picture.rgb / max(view.exposure, 1e-30) + surroundings * saturate(1.0 - picture.a);
 }
 
 fn prepare_transmission(shading: ptr<function, Shading>, point: Point, surface: Surface) {

@@ -1,0 +1,29 @@
+/**
+ * Draws a view's glass: its objects with transmission. They all read one copy of the picture so far,
+ * so blended objects that lie beyond the nearest of them are drawn first.
+ */
+
+import type { Frame } from "../frame/state.ts";
+import type { ViewState } from "../frame/view.ts";
+import { isGlass } from "../world/batch.ts";
+import { planRuns } from "../world/draws.ts";
+import type { Run } from "../world/sorted_list.ts";
+import { behind } from "./behind.ts";
+
+/** How many of the sorted runs, counted from the farthest, this pass draws. */
+export function runsUpToGlass(runs: readonly Run[]): number {
+  return runs.findLastIndex(({ batch }) => isGlass(batch)) + 1;
+}
+
+export function transmission(frame: Frame, view: ViewState): void {
+  const { list, context, settings: { target, viewport } } = view;
+  const runs = list.sorted.blended.slice(0, runsUpToGlass(list.sorted.blended));
+  const { glass, beyond } = Object.groupBy(
+    runs,
+    ({ batch }) => isGlass(batch) ? "glass" : "beyond",
+  );
+  if (!glass) return;
+  if (beyond) frame.commands.draw(target, viewport, planRuns(list, beyond, context));
+  behind(frame, view);
+  frame.commands.draw(target, viewport, planRuns(list, glass, context));
+}
