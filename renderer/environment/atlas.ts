@@ -5,11 +5,12 @@
 
 import { struct, type Words } from "../gpu/struct.ts";
 import lookup from "./atlas.wgsl" with { type: "text" };
+import type { Sun } from "./sun.ts";
 
 /** Neighbouring tiles differ in roughness by at most this factor. */
 const BLUR_RATIO = 1.26;
-/** Texels across a tile, times the GGX alpha of its blur. A sun shows the lobe's very shape. */
-const TEXELS_TIMES_ALPHA = { soft: 2.6, sunny: 7 };
+/** Texels across a tile, times the GGX alpha of its blur. A small lamp shows the lobe's shape. */
+const TEXELS_TIMES_ALPHA = { soft: 2.6, harsh: 7 };
 const BLURRED_EDGES = { least: 33, most: 257 };
 const MIRROR_EDGES = { least: 257, most: 1025 };
 /** A mirror's, up to eleven blurred ones, and that of the irradiance. */
@@ -23,9 +24,12 @@ export const ATLAS = struct("EnvironmentAtlas", {
   roughest: "u32",
   /** The radiance of a texel of 1. Images are scaled to suit half floats. */
   unit: "f32",
+  /** The sun is in no tile. Without one, its lux are 0. */
+  towards_sun: "vec3f",
+  sun_lux: "vec3f",
 });
 
-/** Declares `environment_radiance` and `environment_irradiance`. It needs `lighting` in scope. */
+/** Declares `environment_radiance`, `_irradiance` and `_sun`. It needs `lighting` in scope. */
 export const ATLAS_WGSL: string = ATLAS.wgsl + lookup;
 
 export interface Tile {
@@ -44,12 +48,12 @@ export interface AtlasLayout {
 }
 
 /** For an image so many pixels wide, whose smallest patch of light spans `finest` radians. */
-export function layOutAtlas(imageWidth: number, finest: number, isSunny: boolean): AtlasLayout {
+export function layOutAtlas(imageWidth: number, finest: number, isHarsh: boolean): AtlasLayout {
   const mirrorEdge = Math.min(Math.max(imageWidth | 1, MIRROR_EDGES.least), MIRROR_EDGES.most);
   const tiles: Tile[] = [{ kind: "mirror", x: 0, y: 0, edge: mirrorEdge, alpha: 0 }];
   let y = 0;
   const stack = (kind: Tile["kind"], alpha: number): void => {
-    const wanted = TEXELS_TIMES_ALPHA[isSunny ? "sunny" : "soft"] / alpha;
+    const wanted = TEXELS_TIMES_ALPHA[isHarsh ? "harsh" : "soft"] / alpha;
     const edge = Math.min(Math.max(wanted | 1, BLURRED_EDGES.least), BLURRED_EDGES.most);
     tiles.push({ kind, x: mirrorEdge, y, edge, alpha });
     y += edge;
@@ -63,7 +67,12 @@ export function layOutAtlas(imageWidth: number, finest: number, isSunny: boolean
 }
 
 /** Fills in an {@link ATLAS}. A tile's edges are the centres of its outermost texels. */
-export function describeAtlas(words: Words, layout: AtlasLayout, scale: number): void {
+export function describeAtlas(
+  words: Words,
+  layout: AtlasLayout,
+  scale: number,
+  sun: Sun | undefined,
+): void {
   const { width, height, tiles } = layout;
   const { at } = ATLAS;
   tiles.forEach(({ x, y, edge }, index) => {
@@ -74,4 +83,7 @@ export function describeAtlas(words: Words, layout: AtlasLayout, scale: number):
   words.floats[at.least_blur] = Math.sqrt(tiles[1].alpha);
   words.integers[at.roughest] = tiles.length - 2;
   words.floats[at.unit] = 1 / scale;
+  if (!sun) return;
+  words.floats.set(sun.direction, at.towards_sun);
+  words.floats.set(sun.lux, at.sun_lux);
 }

@@ -4,10 +4,13 @@
 @group(2) @binding(4) var environment_map: texture_2d<f32>;
 @group(2) @binding(5) var<uniform> environment_atlas: EnvironmentAtlas;
 
+fn environment_turned(direction: vec3f, turn: vec4f) -> vec3f {
+    return direction + 2.0 * cross(turn.xyz, cross(turn.xyz, direction) + turn.w * direction);
+}
+
 // From the world's axes to those of the environment's image.
 fn environment_direction(direction: vec3f) -> vec3f {
-    let turn = lighting.environment_turn;
-    return direction + 2.0 * cross(turn.xyz, cross(turn.xyz, direction) + turn.w * direction);
+    return environment_turned(direction, lighting.environment_turn);
 }
 
 // Where a direction is in every tile, from -1 to 1.
@@ -39,4 +42,21 @@ fn environment_radiance(direction: vec3f, roughness: f32) -> vec3f {
 // Divided by pi, so that it is what a white matte surface shows.
 fn environment_irradiance(normal: vec3f) -> vec3f {
     return environment_tile(environment_atlas.roughest + 1u, environment_place(normal));
+}
+
+// The way to the environment's sun, and its lux. The two functions above leave it out.
+fn environment_sun() -> mat2x3f {
+    let turn_back = lighting.environment_turn * vec4f(-1.0, -1.0, -1.0, 1.0);
+    return mat2x3f(environment_turned(environment_atlas.towards_sun, turn_back), environment_atlas.sun_lux * lighting.environment);
+}
+
+// The blurred environment with its sun, for what has no BRDF to light with it.
+fn environment_with_sun(direction: vec3f, roughness: f32) -> vec3f {
+    let sun = environment_sun();
+    // No narrower than the real sun.
+    let alpha = max(roughness * roughness, 0.002);
+    let offset = normalize(direction) - sun[0];
+    // A quarter of GGX's distribution of halfway vectors, which sums to 1 over all directions.
+    let spread = mix(alpha, 1.0 / alpha, dot(offset, offset) / 4.0);
+    return environment_radiance(direction, roughness) + sun[1] / (4.0 * 3.14159265 * spread * spread);
 }

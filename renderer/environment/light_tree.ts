@@ -4,7 +4,9 @@
  */
 
 import type { Environment } from "../../scene/mod.ts";
+import { dot } from "../../scene/vector.ts";
 import { alignUp, struct } from "../gpu/struct.ts";
+import { type Sun, SUN_RADIUS } from "./sun.ts";
 
 /** Patches lie in depth-first order, so a patch's first part follows it. */
 export const PATCH = struct("Patch", {
@@ -36,6 +38,7 @@ export class LightTree {
   readonly finest: number;
   readonly #environment: Environment;
   readonly #scale: number;
+  readonly #sun: Sun | undefined;
   readonly #columns: number;
   readonly #rows: number;
   /** The cosine and sine at the middle of each column and row. */
@@ -44,10 +47,11 @@ export class LightTree {
   #floats = new Float32Array(32 * ROW_PATCHES * STRIDE);
   #count = 0;
 
-  /** `scale` multiplies the pixels. */
-  constructor(environment: Environment, scale: number) {
+  /** `scale` multiplies the pixels. The sun is left out. */
+  constructor(environment: Environment, scale: number, sun: Sun | undefined) {
     const { width, height } = this.#environment = environment;
     this.#scale = scale;
+    this.#sun = sun;
     const columns = this.#columns = width * Math.ceil(LEAST_COLUMNS / width);
     const rows = this.#rows = height * Math.ceil(LEAST_COLUMNS / 2 / height);
     this.finest = Math.max(FINEST, 4 * Math.PI / columns, 2 * Math.PI / rows);
@@ -59,11 +63,6 @@ export class LightTree {
 
   get patches(): Float32Array {
     return this.#floats.subarray(0, alignUp(this.#count, ROW_PATCHES) * STRIDE);
-  }
-
-  get meanRadiance(): number {
-    const [red, green, blue] = this.#floats.subarray(at.light);
-    return (red + green + blue) / 3 / this.#floats[at.solid_angle];
   }
 
   /** Adds a patch and its parts, and gives its first word. Its centres are still sums. */
@@ -104,21 +103,29 @@ export class LightTree {
       const y = this.#down[2 * row];
       const radius = this.#down[2 * row + 1];
       const solidAngle = cellAngle * radius;
-      const weight = solidAngle * this.#scale;
       const firstOfRow = Math.floor(row * height / this.#rows) * width;
       for (let column = left; column < right; column++) {
         const pixel = 4 * (firstOfRow + Math.floor(column * width / this.#columns));
+        const x = radius * this.#around[2 * column];
+        const z = radius * this.#around[2 * column + 1];
+        const brightness = pixels[pixel] + pixels[pixel + 1] + pixels[pixel + 2];
+        const weight = solidAngle * this.#scale * this.#shareLeft(brightness, x, y, z);
         const red = pixels[pixel] * weight;
         const green = pixels[pixel + 1] * weight;
         const blue = pixels[pixel + 2] * weight;
-        const x = radius * this.#around[2 * column];
-        const z = radius * this.#around[2 * column + 1];
         floats[start + at.solid_angle] += solidAngle;
         addVector(floats, start + at.light, red, green, blue, 1);
         addVector(floats, start + at.centre, x, y, z, solidAngle);
         addVector(floats, start + at.light_centre, x, y, z, red + green + blue);
       }
     }
+  }
+
+  /** Of a pixel's light, once the sun has been taken out. */
+  #shareLeft(brightness: number, x: number, y: number, z: number): number {
+    const sun = this.#sun;
+    if (!sun || brightness <= sun.ceiling) return 1;
+    return dot(sun.centre, [x, y, z]) < Math.cos(SUN_RADIUS) ? 1 : sun.ceiling / brightness;
   }
 
   #turnSumsIntoMeans(): void {

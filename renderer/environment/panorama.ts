@@ -6,17 +6,13 @@ import type { Scope } from "../gpu/scope.ts";
 import { planMipmaps } from "../resources/mipmaps.ts";
 
 /** Half floats end at 65504. */
-export const BRIGHTEST = 2 ** 15;
+const BRIGHTEST = 2 ** 15;
 /** The image is converted and uploaded in bands of about this many pixels. */
 const BAND_PIXELS = 2 ** 20;
 
 /** The power of two that brings the brightest pixel near the top of a half float's range. */
-export function halfFloatScale({ pixels }: Environment): number {
-  let peak = 1e-20;
-  for (let at = 0; at < pixels.length; at += 4) {
-    peak = Math.max(peak, pixels[at], pixels[at + 1], pixels[at + 2]);
-  }
-  return 2 ** Math.floor(Math.log2(BRIGHTEST / peak));
+export function halfFloatScale(peak: number): number {
+  return 2 ** Math.floor(Math.log2(BRIGHTEST / Math.max(peak, 1e-20)));
 }
 
 export function uploadPanorama(

@@ -9,21 +9,24 @@ import { constants, struct } from "../gpu/struct.ts";
 import { UniformBuffer } from "../gpu/uniform_buffer.ts";
 import { ATLAS, describeAtlas, layOutAtlas, type Tile } from "./atlas.ts";
 import { LightTree, PATCH, ROW_PATCHES } from "./light_tree.ts";
-import { BRIGHTEST, halfFloatScale, uploadPanorama } from "./panorama.ts";
+import { halfFloatScale, uploadPanorama } from "./panorama.ts";
 import panoramaCode from "./panorama.wgsl" with { type: "text" };
 import code from "./prefilter.wgsl" with { type: "text" };
+import { SUN_RADIUS, survey } from "./sun.ts";
 
 const label = "environment";
 const FORMAT = "rgba16float";
 const WORKGROUP_EDGE = 8;
-/** An image has a sun if its brightest pixel is about this many times its mean. */
-const SUNNY = 200;
+/** An image is harsh if its brightest pixel is this many times its mean. */
+const HARSH = 200;
 const KINDS = { mirror: 0, glossy: 1, matte: 2 } as const;
 const TILE = struct("Tile", { origin: "vec2u", edge: "u32", kind: "u32", alpha: "f32" });
+const SUN_DISC = struct("SunDisc", { centre: "vec3f", radius: "f32", ceiling: "f32" });
 
 const pipelineFor = computePipeline(
   label,
-  constants({ MIRROR: KINDS.mirror, MATTE: KINDS.matte, ROW_PATCHES }) + TILE.wgsl + PATCH.wgsl +
+  constants({ MIRROR: KINDS.mirror, MATTE: KINDS.matte, ROW_PATCHES }) + TILE.wgsl + SUN_DISC.wgsl +
+    PATCH.wgsl +
     panoramaCode +
     code,
 );
@@ -37,9 +40,10 @@ export interface Prefiltered {
 }
 
 export function prefilter(scope: Scope, environment: Environment): Prefiltered {
-  const scale = halfFloatScale(environment);
-  const tree = new LightTree(environment, scale);
-  const layout = layOutAtlas(environment.width, tree.finest, BRIGHTEST > SUNNY * tree.meanRadiance);
+  const { peak, mean, sun } = survey(environment);
+  const scale = halfFloatScale(peak);
+  const tree = new LightTree(environment, scale, sun);
+  const layout = layOutAtlas(environment.width, tree.finest, peak > HARSH * mean);
   const { width, height } = layout;
   const usage = ["sampled", "storage"] as const;
   const view = scope.createView(
@@ -56,11 +60,15 @@ export function prefilter(scope: Scope, environment: Environment): Prefiltered {
   const panorama = [texture(uploadPanorama(scope, environment, scale)), filtering];
   scope.attempt((scratch) => {
     const output = texture(view, { kind: "storage-texture", format: FORMAT });
-    fillTiles(scratch, layout.tiles, output, [uploadPatches(scratch, tree), ...panorama]);
+    const disc = new UniformBuffer(scratch, label, [SUN_DISC]);
+    if (sun) disc.parts[0].floats.set([...sun.centre, SUN_RADIUS, sun.ceiling * scale]);
+    disc.upload();
+    const sources = [uploadPatches(scratch, tree), ...panorama, uniform(disc.parts[0].range)];
+    fillTiles(scratch, layout.tiles, output, sources);
     scratch.dispose();
   });
   const places = new UniformBuffer(scope, label, [ATLAS]);
-  describeAtlas(places.parts[0], layout, scale);
+  describeAtlas(places.parts[0], layout, scale, sun);
   places.upload();
   return { panorama, atlas: [filtering, texture(view), uniform(places.parts[0].range)] };
 }

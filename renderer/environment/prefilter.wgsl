@@ -5,6 +5,7 @@
 @group(0) @binding(2) var patches: texture_2d<f32>;
 @group(0) @binding(3) var panorama: texture_2d<f32>;
 @group(0) @binding(4) var panorama_sampler: sampler;
+@group(0) @binding(5) var<uniform> sun: SunDisc;
 
 // A patch counts as one point when its size is below this part of its distance from the lobe's axis.
 const POINT_LIKE = 0.7;
@@ -34,6 +35,15 @@ fn lobe(axis: vec3f, light: vec3f) -> f32 {
     let spread = mix(1.0, 1.0 / alpha2, dot(offset, offset) / 4.0);
     let masking = cosine + sqrt(mix(cosine * cosine, 1.0, alpha2));
     return select(cosine / (spread * spread * masking), cosine, tile.kind == MATTE);
+}
+
+fn sharp(direction: vec3f) -> vec3f {
+    let texel_angle = sqrt(4.0 * 3.14159265) / f32(tile.edge);
+    let radiance = sample_panorama(panorama, panorama_sampler, direction, texel_angle);
+    let brightness = radiance.r + radiance.g + radiance.b;
+    // Filtering spreads the sun a little beyond its disc.
+    let is_sun = distance(direction, sun.centre) < 2.0 * sun.radius && brightness > sun.ceiling;
+    return select(radiance, radiance * (sun.ceiling / brightness), is_sun);
 }
 
 // Sums all of the environment: in small patches near the axis, and in larger ones further out.
@@ -67,8 +77,7 @@ fn compute_main(@builtin(global_invocation_id) texel: vec3u) {
     let direction = tile_direction(texel.xy);
     var radiance: vec3f;
     if tile.kind == MIRROR {
-        let texel_angle = sqrt(4.0 * 3.14159265) / f32(tile.edge);
-        radiance = sample_panorama(panorama, panorama_sampler, direction, texel_angle);
+        radiance = sharp(direction);
     } else {
         radiance = blurred(direction);
     }

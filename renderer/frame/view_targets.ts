@@ -27,7 +27,7 @@ export interface ViewTextures {
   /** These and the rest have half the size of the view. */
   readonly bloom?: Scratch;
   readonly occluders?: Scratch;
-  readonly noisyOcclusion?: Scratch;
+  readonly spareOcclusion?: Scratch;
   readonly occlusion?: Scratch;
 }
 
@@ -67,7 +67,7 @@ export function viewTextures(
       mipLevels: halvings(half.height / COARSEST_BLOOM),
     }),
     occluders: describe(occlusion, "occluders", DEPTH_FORMAT, half),
-    noisyOcclusion: describe(occlusion, "noisy occlusion", "rgba32float", half),
+    spareOcclusion: describe(occlusion, "spare occlusion", "rgba32float", half),
     occlusion: describe(occlusion, "occlusion", "rgba32float", half),
   };
 }

@@ -9,7 +9,7 @@ import type { Frame } from "../frame/state.ts";
 import type { Scratch } from "../frame/target_pool.ts";
 import { DEPTH_FORMAT, levelTarget } from "../frame/targets.ts";
 import type { ViewState } from "../frame/view.ts";
-import { type BindGroup, texture, uniform } from "../gpu/bind_group.ts";
+import { type BindGroup, type Bindings, texture, uniform } from "../gpu/bind_group.ts";
 import { changingGroup } from "../gpu/changing_group.ts";
 import { drawFullScreen } from "../gpu/full_screen.ts";
 import fullScreen from "../gpu/full_screen.wgsl" with { type: "text" };
@@ -32,14 +32,20 @@ const DEPTH_ONLY = {
   isPrepass: true,
 } as const;
 
-const [searchPipeline, blurPipeline] = [SEARCH.wgsl + ATLAS_WGSL + code, blurCode].map((body) =>
+const blurOf = (radius: number, stride: number): string =>
+  `const RADIUS = ${radius};\nconst STRIDE = ${stride};\n${blurCode}`;
+
+/** The first blur removes the search's pattern, and the second the streaks of thin things. */
+const SHADERS = [SEARCH.wgsl + ATLAS_WGSL + code, blurOf(2, 1), blurOf(1, 3)];
+const [search, firstBlur, secondBlur] = SHADERS.map((body) =>
   renderPipeline(label, VIEW.wgsl + LIGHTING.wgsl + fullScreen + body, (format) => (
     { colors: [{ format: format.colorFormat! }] }
   ))
 );
 
 const searchGroup = changingGroup<ViewState>(label);
-const blurGroup = changingGroup<ViewState>(label);
+const firstBlurGroup = changingGroup<ViewState>(label);
+const secondBlurGroup = changingGroup<ViewState>(label);
 const targetOf = onceFor((scratch: Scratch) => levelTarget(scratch, 0));
 const uniformsOf = onceFor(({ scope }: ViewState) => new UniformBuffer(scope, label, [SEARCH]));
 const prepassOf = onceFor(({ context }: ViewState): DrawContext => ({
@@ -50,14 +56,14 @@ const prepassOf = onceFor(({ context }: ViewState): DrawContext => ({
 }));
 
 export function ambientOcclusion(frame: Frame, view: ViewState): void {
-  const { occluders, noisyOcclusion, occlusion } = view.settings.textures;
-  if (!occluders || !noisyOcclusion || !occlusion) return;
+  const { occluders, spareOcclusion, occlusion } = view.settings.textures;
+  if (!occluders || !spareOcclusion || !occlusion) return;
   drawOccluders(frame, view, occluders);
 
   const uniforms = uniformsOf(view);
   uniforms.parts[0].floats.set(mat4.invert([...view.frustum.matrix])!);
   uniforms.upload();
-  const fill = (result: Scratch, pipelineFor: typeof blurPipeline, source: BindGroup): void => {
+  const fill = (result: Scratch, pipelineFor: typeof search, source: BindGroup): void => {
     const target = targetOf(result);
     const groups = [view.group, source, view.lights.environmentGroup];
     const pipeline = pipelineFor(frame.scope, groups, target.format);
@@ -65,13 +71,12 @@ export function ambientOcclusion(frame: Frame, view: ViewState): void {
     frame.commands.draw(target, undefined, drawFullScreen(pipeline, groups));
   };
   const depths = texture(occluders.view, { sampleType: "depth" });
-  const noisy = texture(noisyOcclusion.view, { sampleType: "unfilterable-float" });
-  fill(
-    noisyOcclusion,
-    searchPipeline,
-    searchGroup(view, [uniform(uniforms.parts[0].range), depths]),
-  );
-  fill(occlusion, blurPipeline, blurGroup(view, [noisy]));
+  const read = (
+    { view }: Scratch,
+  ): Bindings => [texture(view, { sampleType: "unfilterable-float" })];
+  fill(occlusion, search, searchGroup(view, [uniform(uniforms.parts[0].range), depths]));
+  fill(spareOcclusion, firstBlur, firstBlurGroup(view, read(occlusion)));
+  fill(occlusion, secondBlur, secondBlurGroup(view, read(spareOcclusion)));
 }
 
 function drawOccluders(frame: Frame, view: ViewState, depth: Scratch): void {

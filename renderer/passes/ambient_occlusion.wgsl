@@ -7,7 +7,7 @@
 @group(2) @binding(0) var<uniform> lighting: Lighting;
 
 const HALF_TURN = 3.14159265;
-const SLICES = 2u;
+const SLICES = 3u;
 // To each side of the point. They lengthen in equal ratios.
 const STEPS = 8u;
 // As a share of the view's height, so that it suits a scene of any size.
@@ -95,7 +95,7 @@ fn weigh(slice: Slice, covered: u32) -> vec4f {
         let angle = slice.tilt + ((f32(sector) + 0.5) / f32(SECTORS) - 0.5) * HALF_TURN;
         let direction = slice.towards_eye * cos(angle) + slice.aside * sin(angle);
         let weight = saturate(dot(direction, slice.normal)) * abs(sin(angle));
-        let radiance = dot(environment_radiance(direction, SECTOR_ROUGHNESS), vec3f(1.0));
+        let radiance = dot(environment_with_sun(direction, SECTOR_ROUGHNESS), vec3f(1.0));
         let blocked = f32(countOneBits((covered >> (BITS * sector)) & ((1u << BITS) - 1u))) / f32(BITS);
         sum += vec4f(blocked * radiance, radiance, blocked, 1.0) * weight;
     }
@@ -124,7 +124,7 @@ fn fragment_main(in: FullScreen) -> @location(0) vec4f {
         let along = lighting.right * heading.x - lighting.up * heading.y;
         let aside = normalize(along - towards_eye * dot(along, towards_eye));
         let slice = Slice(towards_eye, aside, normal, atan2(dot(normal, aside), dot(normal, towards_eye)));
-        sum += weigh(slice, covered_bits(slice, texel, centre, heading, jitter));
+        sum += weigh(slice, covered_bits(slice, texel, centre, heading, fract(jitter + 0.618034 * f32(nth))));
     }
     return vec4f(sum.xy, sum.z / max(sum.w, 1e-20), dot(centre, view.forward));
 }

@@ -1,4 +1,4 @@
-// Joins the samples of neighbours that lie on one surface.
+// Joins the samples of neighbours that lie on one surface: (2 RADIUS + 1)² of them, STRIDE apart.
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(1) @binding(0) var noisy: texture_2d<f32>;
@@ -16,26 +16,26 @@ fn slope_at(texel: vec2i, depth: f32, axis: vec2i) -> f32 {
     return select(0.0, least, abs(least) < 1e29);
 }
 
-// Gives the blocked share of the light, the blocked share of the sky, and the depth.
 @fragment
 fn fragment_main(in: FullScreen) -> @location(0) vec4f {
     let texel = vec2i(in.clip.xy);
     let depth = noisy_at(texel).w;
     if depth > 1e29 {
-        return vec4f(0.0, 0.0, depth, 0.0);
+        return vec4f(0.0, 0.0, 0.0, depth);
     }
     let slope = vec2f(slope_at(texel, depth, vec2i(1, 0)), slope_at(texel, depth, vec2i(0, 1)));
     let height = f32(textureDimensions(noisy).y);
     let texel_metres = 2.0 * lighting.half_size.y / height * select(depth, 1.0, view.orthographic != 0.0);
     let tolerance = 4.0 * texel_metres + length(slope);
+    const TAPS = 2 * RADIUS + 1;
     var sum = vec4f(0.0);
-    for (var tap = 0; tap < 25; tap++) {
-        let offset = vec2i(tap % 5, tap / 5) - 2;
+    for (var tap = 0; tap < TAPS * TAPS; tap++) {
+        let offset = (vec2i(tap % TAPS, tap / TAPS) - RADIUS) * STRIDE;
         let found = noisy_at(texel + offset);
         let miss = abs(found.w - depth - dot(slope, vec2f(offset))) / tolerance;
-        // The pattern repeats after four texels, so the two ends of five count half.
-        let ends = select(vec2f(1.0), vec2f(0.5), abs(offset) == vec2i(2));
+        // The search's pattern repeats after four texels, so the ends count half.
+        let ends = select(vec2f(1.0), vec2f(0.5), abs(offset) == vec2i(RADIUS * STRIDE));
         sum += vec4f(found.xyz, 1.0) * ends.x * ends.y * saturate(2.0 - 2.0 * miss);
     }
-    return vec4f(sum.x / max(sum.y, 1e-30), sum.z / sum.w, depth, 0.0);
+    return vec4f(sum.xyz / sum.w, depth);
 }

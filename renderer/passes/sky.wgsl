@@ -12,7 +12,7 @@ fn sky_light(uv: vec2f) -> vec3f {
     let direction = view.forward + lighting.right * across.x - lighting.up * across.y;
     let pixel_angle = 2.0 * lens.y / view.size.y / dot(direction, direction);
     if lighting.sky_blur > 0.0 {
-        return environment_radiance(direction, lighting.sky_blur);
+        return environment_with_sun(direction, lighting.sky_blur);
     }
     let sharp = sample_panorama(panorama, panorama_sampler, environment_direction(direction), pixel_angle);
     return sharp * environment_atlas.unit * lighting.environment;

@@ -14,6 +14,7 @@ import { assert } from "../support/assert.ts";
 import { assertPixel, pixelAt } from "../support/image.ts";
 import { dot, meanOf, scaled, unit } from "./optics.ts";
 import {
+  darkScene,
   EDGE,
   flatCamera,
   level,
@@ -33,14 +34,16 @@ const compassColor = (way: Vec3, slope = 1): Color =>
   unit(way).map((part) => 0.5 + 0.4 * slope * part) as unknown as Color;
 const compass = environmentOf(256, compassColor);
 
-/** One pixel, far beyond the range of a half float, in a black sky. */
-const SUN = { direction: directionOf(301, 83, 512), radiance: 1e6 };
-const SUN_LUX = SUN.radiance * (2 * Math.PI / 512) ** 2 * Math.sqrt(1 - SUN.direction[1] ** 2);
-const sunOnly = environmentOf(
-  512,
-  (way) =>
-    dot(way, SUN.direction) > 1 - 1e-9 ? [SUN.radiance, SUN.radiance, SUN.radiance] : [0, 0, 0],
-);
+/** Two pixels in a black sky, far beyond a half float. The brighter is a sun; the other is blurred. */
+const LAMP = pointOfLight(301, 83, 1e6);
+const SUN = pointOfLight(420, 100, 2e6);
+const redLampAndGreenSun = environmentOf(512, (way) => [LAMP.along(way), SUN.along(way), 0]);
+
+function pointOfLight(column: number, row: number, radiance: number) {
+  const direction = directionOf(column, row, 512);
+  const lux = radiance * (2 * Math.PI / 512) ** 2 * Math.sqrt(1 - direction[1] ** 2);
+  return { direction, lux, along: (way: Vec3) => dot(way, direction) > 1 - 1e-9 ? radiance : 0 };
+}
 
 function sceneIn(environmentMap = compass) {
   return Object.assign(new Scene(), { environmentMap, sky: true });
@@ -81,16 +84,16 @@ async function turnedAndScaled(stage: Stage) {
   }
 }
 
-async function sunOnMatte(stage: Stage) {
-  const scene = sceneIn(sunOnly);
-  scene.environment = Math.PI / SUN_LUX;
+async function lampOnMatte(stage: Stage) {
+  const scene = sceneIn(redLampAndGreenSun);
+  scene.environment = Math.PI / LAMP.lux;
   scene.add(sphereMesh(1, 96), lambert(1));
   const image = await stage.draw(scene, flatCamera(2));
   for (let pixel = 0; pixel < EDGE * EDGE; pixel++) {
     const [column, row] = [pixel % EDGE, Math.floor(pixel / EDGE)];
     const [x, y] = [(column - MIDDLE) * 2 / EDGE, (MIDDLE - row) * 2 / EDGE];
     if (x * x + y * y > 0.9) continue;
-    const cosine = dot([x, y, Math.sqrt(1 - x * x - y * y)], SUN.direction);
+    const cosine = dot([x, y, Math.sqrt(1 - x * x - y * y)], LAMP.direction);
     const error = linear(pixelAt(image, column, row)[0]) - Math.max(0, cosine);
     // The worst is at the terminator, where a texel spans six degrees.
     assert.ok(Math.abs(error) < 0.03, `${error} at ${column},${row}`);
@@ -104,18 +107,18 @@ function headOnLobe(alpha: number, cosine: number) {
   return cosine / spread ** 2 / (cosine + Math.sqrt(cosine ** 2 * (1 - alpha ** 2) + alpha ** 2));
 }
 
-async function sunBlurred(stage: Stage) {
-  const scene = sceneIn(sunOnly);
+async function lampBlurred(stage: Stage) {
+  const scene = sceneIn(redLampAndGreenSun);
   for (const roughness of [0.2, 0.33, 0.5, 0.8]) {
     const alpha = roughness ** 2;
     const volume = 4 * Math.PI * meanOf((way) => headOnLobe(alpha, way[1]));
     scene.skyBlur = roughness;
-    scene.environment = 0.8 * volume / headOnLobe(alpha, 1) / SUN_LUX;
-    const camera = looking(SUN.direction, Math.min(8 * alpha, 2));
+    scene.environment = 0.8 * volume / headOnLobe(alpha, 1) / LAMP.lux;
+    const camera = looking(LAMP.direction, Math.min(8 * alpha, 2));
     const image = await stage.draw(scene, camera);
     for (let pixel = 0; pixel < EDGE * EDGE; pixel++) {
       const [x, y] = [pixel % EDGE, Math.floor(pixel / EDGE)];
-      const cosine = dot(camera.ray(x + 0.5, y + 0.5, SIZE).direction, SUN.direction);
+      const cosine = dot(camera.ray(x + 0.5, y + 0.5, SIZE).direction, LAMP.direction);
       const expected = 0.8 * headOnLobe(alpha, cosine) / headOnLobe(alpha, 1);
       const found = linear(pixelAt(image, x, y)[0]);
       // Every pixel, so that one firefly fails. Texels blunt the peak, and two tiles are mixed.
@@ -123,6 +126,40 @@ async function sunBlurred(stage: Stage) {
       assert.ok(isClose, `roughness ${roughness} at ${x},${y}: ${found}, not ${expected}`);
     }
   }
+}
+
+async function sunAsLight(stage: Stage) {
+  const rotation = axisAngle([0, 1, 0], Math.PI);
+  const scene = Object.assign(sceneIn(redLampAndGreenSun), { sky: false });
+  const lit = darkScene();
+  const [x, y, z] = SUN.direction;
+  scene.environment = 2 / SUN.lux;
+  for (const [roughness, isTurned] of [[0.25, false], [0.6, false], [0.6, true]] as const) {
+    if (isTurned) scene.environmentRotation = rotation;
+    const direction: Vec3 = isTurned ? [x, -y, z] : [-x, -y, -z];
+    const green = standardMaterial({ baseColor: [0, 1, 0], metallic: 1, roughness });
+    const added = [
+      lit.addLight({ type: "directional", direction, intensity: 2 }),
+      ...[scene, lit].map((it) => it.add(sphereMesh(1), green)),
+    ];
+    const [found, expected] = [
+      await stage.draw(scene, flatCamera()),
+      await stage.draw(lit, flatCamera()),
+    ];
+    for (let at = 1; at < found.data.length; at += 4) {
+      const error = Math.abs(linear(found.data[at]) - linear(expected.data[at]));
+      assert.ok(error < 0.015, `roughness ${roughness}, pixel ${at >> 2}: ${error}`);
+    }
+    added.forEach((it) => it.remove());
+  }
+}
+
+async function sunInBlurredSky(stage: Stage) {
+  const scene = Object.assign(sceneIn(redLampAndGreenSun), { skyBlur: 0.3 });
+  // GGX peaks at 1 / (pi alpha²), and mirroring spreads that over four times the solid angle.
+  scene.environment = 0.5 * 4 * Math.PI * 0.3 ** 4 / SUN.lux;
+  const [, green] = pixelAt(await stage.draw(scene, looking(SUN.direction)), MIDDLE, MIDDLE);
+  assert.ok(Math.abs(green - level(0.5)) < 1.5, `${green}`);
 }
 
 async function skyAmongViews(stage: Stage) {
@@ -173,8 +210,10 @@ pixelTest("environment images", async (stage, test) => {
     turnedAndScaled(stage));
   await test.step("each view has its sky, except an inset", () => skyAmongViews(stage));
   await test.step("ACES follows Hill's fit, and leaves unlit colours", () => acesCurve(stage));
-  await test.step("a sun lights a matte ball by the cosine law", () => sunOnMatte(stage));
-  await test.step("a sun is blurred to the GGX lobe, without fireflies", () => sunBlurred(stage));
+  await test.step("a lamp lights a matte ball by the cosine law", () => lampOnMatte(stage));
+  await test.step("a lamp is blurred to the GGX lobe, without fireflies", () => lampBlurred(stage));
+  await test.step("a sun shines as a directional light does", () => sunAsLight(stage));
+  await test.step("a blurred sky keeps its sun", () => sunInBlurredSky(stage));
 });
 
 Deno.test("an environment is filtered once, and freed when another takes its place", async () => {

@@ -1,9 +1,10 @@
 // The share of the environment's light that reaches a point, from passes/ambient_occlusion.ts.
 
-// Each texel has the share of the light that is blocked, the share of the sky, and its own depth.
+// Each texel has the blocked light, the whole light, the blocked share of the sky, and its depth.
 @group(2) @binding(6) var occlusion_map: texture_2d<f32>;
 
 // The map is smaller than the view. Of the four nearest texels, those on this surface count.
+// Gives the blocked shares of the light and of the sky.
 fn blocked_at(point: Point) -> vec2f {
     let size = vec2f(textureDimensions(occlusion_map));
     let place = (point.pixel - view.origin) / view.size * size - 0.5;
@@ -16,9 +17,9 @@ fn blocked_at(point: Point) -> vec2f {
     for (var corner = 0u; corner < 4u; corner++) {
         let texel = floor(place) + vec2f(vec2u(corner & 1u, corner >> 1u));
         let found = textureLoad(occlusion_map, vec2u(clamp(texel, vec2f(0.0), size - 1.0)), 0);
-        let miss = min(abs(found.z - depth - dot(slope, texel - place)) / tolerance, 1e3);
+        let miss = min(abs(found.w - depth - dot(slope, texel - place)) / tolerance, 1e3);
         let nearness = 1.01 - abs(texel - place);
-        sum += vec3f(found.xy, 1.0) * nearness.x * nearness.y / (1.0 + miss * miss * miss * miss);
+        sum += vec3f(found.x / max(found.y, 1e-30), found.z, 1.0) * nearness.x * nearness.y / (1.0 + miss * miss * miss * miss);
     }
     return sum.xy / sum.z;
 }

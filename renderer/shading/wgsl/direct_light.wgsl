@@ -1,8 +1,10 @@
-// The sun, and then the listed lights.
+// The sun, the listed lights, and then the environment's sun, of which `unoccluded` arrives.
 
-fn direct_light(shading: Shading, point: Point) -> vec3f {
+fn direct_light(shading: Shading, point: Point, unoccluded: vec3f) -> vec3f {
     let nearby = nearby_lights(shading.position, point.pixel);
     let count = lighting.unbounded_count + nearby.count;
+    let surrounding = environment_sun();
+    let turns = count + u32(any(surrounding[1] > vec3f(0.0)));
     var total = vec3f(0.0);
     var towards_light = lighting.towards_sun;
     var lux = lighting.sun_color;
@@ -12,11 +14,16 @@ fn direct_light(shading: Shading, point: Point) -> vec3f {
     loop {
         let unshadowed = reflected(shading, towards_light) * lux;
         total += shadowed_light(unshadowed, light, towards_light, point);
-        if nth >= count {
+        if nth >= turns {
             break;
         }
-        light = nth_light(nth, nearby);
-        let arriving = arriving_from(light, shading.position);
+        // No shadow map has this index.
+        light = lighting.light_count;
+        var arriving = Arriving(surrounding[0], surrounding[1] * unoccluded);
+        if nth < count {
+            light = nth_light(nth, nearby);
+            arriving = arriving_from(light, shading.position);
+        }
         towards_light = arriving.towards_light;
         lux = arriving.lux;
         nth++;

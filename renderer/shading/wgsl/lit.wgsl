@@ -58,7 +58,7 @@ fn prepare_shading(point: Point, surface: Surface) -> Shading {
 // Alpha comes before tone mapping, so that glints on glass stay bright.
 fn shade(point: Point, surface: Surface, alpha: f32) -> vec3f {
     let shading = prepare_shading(point, surface);
-    let ambient = ambient_light(shading) * ambient_share(point, surface);
-    let direct = direct_light(shading, point);
-    return develop((shading.emitted + direct + ambient) * alpha);
+    let share = ambient_share(point, surface);
+    let direct = direct_light(shading, point, share);
+    return develop((shading.emitted + direct + ambient_light(shading) * share) * alpha);
 }
