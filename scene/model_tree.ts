@@ -3,9 +3,22 @@ import type { Mount } from "./carried_node.ts";
 import type { ModelNode } from "./model.ts";
 import type { SceneNode } from "./node.ts";
 import { NodeHandle } from "./node_handle.ts";
-import { type Affine, affineMatrix, IDENTITY, offsetFrom, place } from "./transform.ts";
+import {
+  type Affine,
+  affineMatrix,
+  IDENTITY,
+  type Matrix,
+  offsetFrom,
+  place,
+} from "./transform.ts";
 import { TREE_NODE } from "./tree_links.ts";
 import { type NodeOwner, TreeNode } from "./tree_node.ts";
+
+/**
+ * From a part's space to its node's, by the part's matrix, where the node has a scale of zero. The
+ * matrix alone cannot tell then, and a clip may make the node grow.
+ */
+export const flattenedOffsets = new WeakMap<Matrix, Affine>();
 
 /**
  * Builds the nodes of one placed model, and finds places on them for what the model carries. They
@@ -30,10 +43,10 @@ export class ModelTree {
   }
 
   /** A place at `placed` on the node at `index`, or on a new one if that cannot carry it. */
-  mount(index: number | undefined, placed: Affine, name: string): Mount {
+  mount(index: number | undefined, placed: Affine, name: string, knownOffset?: Affine): Mount {
     const model = this.#root;
     const carrier = index === undefined ? undefined : this.nodes[index]?.[TREE_NODE]();
-    const offset = carrier && offsetFrom(carrier.world, placed);
+    const offset = carrier && (knownOffset ?? offsetFrom(carrier.world, placed));
     if (offset) return { model, carrier, offset: offset === IDENTITY ? undefined : offset };
     return { model, carrier: this.#add({ name, matrix: affineMatrix(placed) })[TREE_NODE]() };
   }

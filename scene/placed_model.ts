@@ -11,7 +11,7 @@ import { requireFloats, SceneError } from "./error.ts";
 import { type Light, type LightSet, StoredLight } from "./light.ts";
 import { changeLight } from "./light_state.ts";
 import type { Model } from "./model.ts";
-import { ModelTree } from "./model_tree.ts";
+import { flattenedOffsets, ModelTree } from "./model_tree.ts";
 import { showVariant } from "./model_variants.ts";
 import type { SceneNode } from "./node.ts";
 import { checkName, NodeHandle } from "./node_handle.ts";
@@ -220,11 +220,14 @@ export class StoredModel extends NodeHandle implements PlacedModel, FoldedModel,
     this.#objects.forEach((object, index) => {
       const carrier = carriers[index];
       const placed = this.#parts.transformOf(index);
+      const { mesh, matrix } = this.#model.parts[index];
       const isSkinned = carrier !== undefined && carrier < nodes.length &&
-        skinOf(this.#model.parts[index].mesh, nodes) !== undefined;
+        skinOf(mesh, nodes) !== undefined;
       hasSkin ||= isSkinned;
       object.mount(
-        isSkinned ? tree.mountSkinned(carrier, placed) : tree.mount(carrier, placed, object.name),
+        isSkinned
+          ? tree.mountSkinned(carrier, placed)
+          : tree.mount(carrier, placed, object.name, flattenedOffsets.get(matrix)),
       );
     });
     this.#lights.forEach((light, index) => {

@@ -77,6 +77,7 @@ export class Mixer implements AnimationPlayer, Running {
   /** Ends every clip without posing, since the cast is leaving its scene. */
   abandon(): void {
     for (const playback of this.#playbacks.splice(0)) playback.leave(0);
+    this.timeline.running.delete(this);
   }
 
   /** Follows a change to a playback. */

@@ -46,6 +46,10 @@ export class Pose implements Stale {
     this.#deformations = rig.meshes.map(() => undefined);
   }
 
+  get isRemoved(): boolean {
+    return this.body.root.removed;
+  }
+
   /** Hands the transforms over to the model's nodes, which are in the default pose. */
   useNodes(nodes: readonly TreeNode[]): void {
     this.#nodes = nodes;

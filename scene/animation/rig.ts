@@ -1,6 +1,7 @@
 import { AFFINE_LENGTH, multiplyAt, writeBasis } from "../basis_columns.ts";
 import type { Mesh } from "../mesh.ts";
 import type { Model, ModelNode } from "../model.ts";
+import { flattenedOffsets } from "../model_tree.ts";
 import {
   affineAt,
   affineNumbers,
@@ -88,7 +89,8 @@ export class Rig {
     this.skeleton = this.#findSkeleton();
     this.#offsets = affineNumbers(model.parts.flatMap(({ mesh, matrix, node }, part) => {
       if (node === undefined || !nodes[node] || skinOf(mesh, nodes)) return [];
-      const offset = offsetFrom(affineAt(this.worlds, node * AFFINE), matrixAffine(matrix));
+      const offset = flattenedOffsets.get(matrix) ??
+        offsetFrom(affineAt(this.worlds, node * AFFINE), matrixAffine(matrix));
       if (offset) this.#carried.push({ part, node });
       return offset ?? [];
     }));

@@ -6,15 +6,19 @@ export interface Running {
 
 /** A pose whose objects are behind. */
 export interface Stale {
+  readonly isRemoved: boolean;
   refresh(): void;
 }
+
+const LEAST_SWEPT = 1024;
 
 /** A scene's animations that are moving, and its poses that changed. Still ones are in neither. */
 export class Timeline {
   readonly running: Set<Running> = new Set();
   /** It keeps its length, so that filling it again allocates nothing. */
-  readonly #stale: (Stale | undefined)[] = [];
+  #stale: (Stale | undefined)[] = [];
   #staleCount = 0;
+  #sweepAt = LEAST_SWEPT;
 
   /** Listeners are called last, so that they see every pose and one that throws stops no other. */
   advance(seconds: number): void {
@@ -34,6 +38,11 @@ export class Timeline {
 
   enqueue(pose: Stale): void {
     this.#stale[this.#staleCount++] = pose;
+    if (this.#staleCount < this.#sweepAt) return;
+    // A server may never take a snapshot, and its removed models must not pile up here.
+    this.#stale = this.#stale.slice(0, this.#staleCount).filter((it) => !it!.isRemoved);
+    this.#staleCount = this.#stale.length;
+    this.#sweepAt = Math.max(LEAST_SWEPT, 2 * this.#staleCount);
   }
 
   /** A pose that enqueues itself meanwhile is refreshed the next time. */

@@ -2,7 +2,9 @@ import { type Bounds, transformBounds, unionBounds } from "../bounds.ts";
 import type { Camera } from "../camera.ts";
 import type { Material } from "../material/material.ts";
 import type { Model, ModelLight, ModelPart } from "../model.ts";
-import { type Affine, compose, IDENTITY, matrixAffine } from "../transform.ts";
+import { flattenedOffsets } from "../model_tree.ts";
+import { type Affine, affineMatrix, compose, IDENTITY, matrixAffine } from "../transform.ts";
+import { invertBasis } from "../vector.ts";
 import type { Job } from "./job.ts";
 import type {
   Document,
@@ -190,8 +192,13 @@ async function placeParts(
       if (!mesh) continue;
       const look = looks(primitive);
       const world = pose.skeleton?.origin ?? worlds.get(node)!;
+      const isFlattened = !invertBasis(world.basis);
       for (let copy = 0; copy < (instances?.count ?? 1); copy++) {
-        const matrix = meshes.matrixOf(mesh, compose(world, instances?.at(copy) ?? IDENTITY));
+        const offset = instances?.at(copy) ?? IDENTITY;
+        const matrix = meshes.matrixOf(mesh, compose(world, offset));
+        if (isFlattened) {
+          flattenedOffsets.set(matrix, matrixAffine(meshes.matrixOf(mesh, affineMatrix(offset))));
+        }
         parts.push({ name: partName, mesh, ...look, matrix, node: indices.get(node) });
         const box = transformBounds(mesh.submeshes[0].bounds, matrixAffine(matrix));
         if (visible.has(node)) bounds = unionBounds(bounds, box);

@@ -141,6 +141,27 @@ pixelTest("deformed meshes", async (stage, test) => {
     assertAt(image, 1.5, 0.5, BACKGROUND);
   });
 
+  await test.step("a pointer changes the alpha or the cut-off of one placement only", async () => {
+    for (
+      const [alphaMode, path, values] of [
+        ["BLEND", "pbrMetallicRoughness/baseColorFactor", [0, 1, 0, 0]],
+        ["MASK", "alphaCutoff", [2]],
+      ] as const
+    ) {
+      const file = pairFile();
+      file.json.materials[0].alphaMode = alphaMode;
+      animate(file, "Hide", { to: `/materials/0/${path}`, times: [0], values });
+      const { model, scene, figure } = await placed(file);
+      scene.addModel(model, { position: [0, 2, 0] });
+      const hide = figure.play("Hide", { weight: 0 });
+      assertAt(await stage.draw(scene, camera), 1, 0, GREEN);
+      hide.weight = 1;
+      const image = await stage.draw(scene, camera);
+      assertAt(image, 1, 0, BACKGROUND);
+      assertAt(image, 1, 2, GREEN);
+    }
+  });
+
   await test.step("a shadow follows the pose", async () => {
     const shadowed = async (time: number, scene = darkScene()) => {
       scene.add(planeMesh(20), standardMaterial({ roughness: 1 }), { position: [0, 0, -1] });

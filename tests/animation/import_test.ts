@@ -1,5 +1,6 @@
 /** What pointers reach, and what becomes of bad keys. */
 
+import { LAYER_EXTENSIONS } from "../../scene/gltf/material_properties.ts";
 import { contentsOf } from "../../scene/snapshot.ts";
 import { assertClose, materialOf } from "../gltf/helpers.ts";
 import { assert } from "../support/assert.ts";
@@ -50,6 +51,31 @@ Deno.test("pointers change a placement's own materials and texture transforms", 
   figure.stop();
   for (const name of materialOf(model).program.parameters.keys()) {
     assertClose(own(name), materialOf(model).get(name));
+  }
+});
+
+Deno.test("pointers reach every layer's parameters, also of a layer that starts at zero", async () => {
+  for (const [name, { parameters }] of Object.entries(LAYER_EXTENSIONS)) {
+    const file = new GltfBuilder();
+    const clearcoatNormalTexture = { index: file.texture(png(1, [[128, 128, 255, 255]])) };
+    const extensions = {
+      ...file.extension("KHR_materials_transmission"),
+      ...file.extension("KHR_materials_volume"),
+      ...file.extension(name, name.endsWith("clearcoat") ? { clearcoatNormalTexture } : {}),
+    };
+    file.show(file.quad({ material: file.add("materials", { extensions }) }));
+    const valueOf = (path: string, part: number) => Array(/Color/.test(path) ? 3 : 1).fill(part);
+    const paths = Object.keys(parameters);
+    const channels = paths.map((it) =>
+      ramp(`/materials/0/extensions/${name}/${it}`, ...valueOf(it, 1.5))
+    );
+    animate(file, "Change", ...channels);
+    const { model, figure } = await placed(file);
+    assert.deepEqual(model.warnings, []);
+    figure.play("Change", { time: 1 });
+    for (const path of paths) {
+      assertClose(figure.objects[0].materials[0].get(parameters[path]), valueOf(path, 0.75));
+    }
   }
 });
 

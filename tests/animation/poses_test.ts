@@ -119,13 +119,15 @@ Deno.test("a skin is exact a billion metres out, whether the model or its joint 
 
 Deno.test("a skinned mesh ignores its own node, and a part can grow from nothing", async () => {
   const file = pairFile();
-  const seed = file.show(file.quad(), { scale: [0, 0, 0] });
+  const attributes = { TRANSLATION: file.accessor([0, 0, 4], 3) };
+  const extensions = file.extension("EXT_mesh_gpu_instancing", { attributes });
+  const seed = file.show(file.quad(), { scale: [0, 0, 0], extensions });
   const grow = { times: [0, 1], values: [0, 0, 0, 2, 2, 2] };
   animate(file, "Grow", { to: [seed, "scale"], ...grow }, { to: [2, "scale"], ...grow });
   const { scene, figure } = await placed(file);
   const growth = figure.play("Grow", { time: 0.25 });
   for (const _ of ["folded", "with nodes"]) {
-    assertClose(verticesOf(scene, 1).slice(0, 3), [-0.5, 0.5, 0]);
+    assertClose(verticesOf(scene, 1).slice(0, 3), [-0.5, 0.5, 2]);
     growth.time = 0;
     assertClose(rightOf(scene), [1, 0, 0]);
     growth.time = 0.25;
