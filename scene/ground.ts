@@ -22,10 +22,10 @@ const LINES = [-100, -30, -10, -3, -1, 0, 1, 3, 10, 30, 100];
 /** How far below it lies, in the same radii. */
 const GAP = 1e-4;
 
-/** From above, the front and the left, and too faint to change how anything looks. */
+/** From nearly above, so that the shadow stays in a framed picture, and too faint to change how anything looks. */
 export const GROUND_LIGHT: LightOptions = {
   type: "directional",
-  direction: [0.35, -1, -0.2],
+  direction: [0.1, -1, -0.1],
   intensity: 1e-9,
   shadows: true,
 };

@@ -33,7 +33,7 @@ fn emit_piece(entry: Entry, batch: Batch, level: u32, start: vec2u) {
     pieces[start.x] = Piece(
         relative_position(objects[entry.object]),
         entry.object,
-        entry.material,
+        entry.material | select(0u, SIMPLIFIED, level > 0u),
         (*shape).first_word,
         (*shape).vertex_capacity,
         (*shape).first_index[level],

@@ -60,7 +60,9 @@ struct Hints {
     pieces: array<u32>,
 }
 ${constants({ SHORT_VERTICES, HINT_SPACING })}
-${constants({ MIRRORED: MARKS.mirrored, BACK_LAYER: MARKS.backLayer })}`;
+${
+  constants({ MIRRORED: MARKS.mirrored, BACK_LAYER: MARKS.backLayer, SIMPLIFIED: MARKS.simplified })
+}`;
 
 export const POOLED_INPUT: string = `${PIECE_DECLARATIONS}
 @group(0) @binding(${POOL_BINDINGS.geometry}) var<storage, read> geometry: array<u32>;

@@ -1,6 +1,7 @@
 /** What a view's shaders are told of its shadow maps. */
 
 import { constants, struct } from "../gpu/struct.ts";
+import { MARKS } from "./structs.ts";
 
 /** How many lights of each kind can have shadows at once. */
 export const MOST_DIRECTIONAL = 2;
@@ -10,9 +11,6 @@ export const MOST_MAPS_OF_A_LIGHT = 6;
 
 const MOST_LIGHTS = MOST_DIRECTIONAL + MOST_LOCAL;
 export const MOST_MAPS = MOST_LIGHTS * MOST_MAPS_OF_A_LIGHT;
-
-/** Stands for the sun, which has no index in the list of lights. */
-export const SUN_INDEX = 0xffffffff;
 
 /** How a light's maps are arranged. */
 export const LAYOUTS = { CASCADES: 0, CONE: 1, CUBE: 2 } as const;
@@ -48,4 +46,9 @@ export const SHADOW_MAP = struct("ShadowMap", {
 });
 
 export const SHADOWS_WGSL: string = SHADOWED_LIGHTS.wgsl + SHADOW_MAP.wgsl +
-  constants({ MOST_MAPS, ...LAYOUTS });
+  constants({
+    MOST_MAPS,
+    ...LAYOUTS,
+    UNSHADOWED_ROLE: MARKS.receivesNoShadow,
+    SIMPLIFIED_ROLE: MARKS.simplified,
+  });

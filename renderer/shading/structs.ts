@@ -1,7 +1,6 @@
 /** The structs that several shaders share. "Relative" means in world axes, with the camera at the origin. */
 
 import { struct } from "../gpu/struct.ts";
-import { SUN_INDEX } from "./shadow_structs.ts";
 
 export const VIEW = struct("View", {
   relative_to_clip: "mat4x4f",
@@ -31,13 +30,15 @@ export const VIEW = struct("View", {
 
 /** An entry's `material` is a record's index, with its object's marks in the bits above. */
 export const MARKS = {
+  /** Only a piece has this, when it is drawn at a coarser level of detail. */
+  simplified: 1 << 27,
   castsNoShadow: 1 << 28,
   receivesNoShadow: 1 << 29,
   /** Only pooled entries have these two. */
   mirrored: 1 << 30,
   backLayer: 2 ** 31,
 } as const;
-export const RECORD_MASK = MARKS.castsNoShadow - 1;
+export const RECORD_MASK = MARKS.simplified - 1;
 
 /** The position is three f64s. Their words fill the gaps, so that a record is one cache line. */
 export const OBJECT = struct("Object", {
@@ -93,6 +94,9 @@ export const LIGHT = struct("Light", {
   cone_offset: "f32",
   directional: "f32",
 });
+
+/** Stands for the sun, which has no index in the list of lights. */
+export const SUN_INDEX = 0xffffffff;
 
 /** The cells across, down and deep of the grid that says which lights reach where. */
 export const GRID = [32, 18, 32] as const;

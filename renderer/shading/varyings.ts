@@ -81,7 +81,7 @@ function pointMembers(variant: ShaderVariant): Varying[] {
       uses("uv", set) && has(`uv${set}`),
       { name: `uv${set}`, type: "vec2f" },
     ]),
-    [readsShadows(variant), { name: "receives_shadow", type: "u32", flat: true }],
+    [readsShadows(variant), { name: "shadow_role", type: "u32", flat: true }],
     [hasBackPieces, { name: "side", type: "f32", flat: true }],
     [true, { name: "material", type: "u32", flat: true }],
   ];

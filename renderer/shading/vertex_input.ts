@@ -45,7 +45,7 @@ export function vertexHooks(variant: ShaderVariant): string {
     `point.handedness = ${isPooled ? signOf(MARKS.mirrored) : mirrored ? "-1.0" : "1.0"};`,
     `point.material = in.material & ${RECORD_MASK}u;`,
     variant.lighting.shadows &&
-    `point.receives_shadow = u32((in.material & ${MARKS.receivesNoShadow}u) == 0u);`,
+    `point.shadow_role = in.material & ${MARKS.receivesNoShadow | MARKS.simplified}u;`,
     ...attributeReads(variant),
     ...isDeformed ? deformedReads(variant) : [],
     "return point;",

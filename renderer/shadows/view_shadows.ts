@@ -13,8 +13,8 @@ import {
   SHADOW_BINDINGS,
   SHADOW_MAP,
   SHADOWED_LIGHTS,
-  SUN_INDEX,
 } from "../shading/shadow_structs.ts";
+import { SUN_INDEX } from "../shading/structs.ts";
 import type { LightList } from "../world/light_list.ts";
 import { depthLayersOf } from "./depth_layers.ts";
 import type { ShadowMap } from "./shadow_map.ts";

@@ -11,6 +11,7 @@ import { SHAPE } from "./pool/structs.ts";
 import { sortFarToNear } from "./radix_sort.ts";
 import type { World } from "./world.ts";
 
+const FARTHEST = 3e38;
 const NOTHING: Uint32Array = new Uint32Array(0);
 const NO_BOX: ReturnType<typeof cullingBox> = { center: [0, 0, 0], extent: [0, 0, 0] };
 
@@ -85,6 +86,8 @@ export class SortedList {
     const shapes = isPooled(batch) ? this.world.pool.shapes.words.floats : undefined;
     const { center, extent } = isPooled(batch) ? NO_BOX : cullingBox(batch);
     const margin = cullingMargin(batch);
+    // A shadow catcher is wide and lies behind things, wherever its centre is.
+    const isBehind = batch.materialClass.ir.catchesShadow;
     let [cx, cy, cz] = center;
     let [ex, ey, ez] = extent;
     for (let entry = batch.start; entry < batch.start + batch.used; entry++) {
@@ -117,7 +120,7 @@ export class SortedList {
       if (!frustum.touches(x, y, z, boxRadius(bases, b, ex, ey, ez))) continue;
       const index = this.#count++;
       this.#entries[index] = entry;
-      this.#depths[index] = forward[0] * x + forward[1] * y + forward[2] * z;
+      this.#depths[index] = isBehind ? FARTHEST : forward[0] * x + forward[1] * y + forward[2] * z;
       this.#order[index] = index;
     }
   }

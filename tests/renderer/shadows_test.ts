@@ -1,3 +1,4 @@
+import { Renderer } from "../../renderer/mod.ts";
 import {
   boxMesh,
   Camera,
@@ -7,6 +8,7 @@ import {
   type LightOptions,
   Material,
   MaterialProgram,
+  parseModel,
   planeMesh,
   type Scene,
   shadowMaterial,
@@ -17,6 +19,7 @@ import {
   type Vec3,
   vec3,
 } from "../../scene/mod.ts";
+import { pairFile } from "../animation/files.ts";
 import { assert } from "../support/assert.ts";
 import { assertImagesMatch, assertPixel, compareImages, pixelAt } from "../support/image.ts";
 import { drift } from "./passes.ts";
@@ -126,10 +129,30 @@ pixelTest("lit surfaces have no acne, at any slant of the light", async (stage) 
       const light = balls.addLight({ ...options, intensity: type === "point" ? 1200 : 3 });
       const [image, lit] = await drawBoth(stage, balls, camera, light);
       // Where day meets night on a ball of flat facets, a few dim pixels may lose a hundredth of white.
-      const lost = lit.data.map((byte, at) => 1000 * (linear(byte) - linear(image.data[at])));
+      const lost = [...lit.data].map((byte, at) => 1000 * (linear(byte) - linear(image.data[at])));
       assert.ok(Math.max(...lost) <= 10, `${type} at ${degrees}: ${Math.max(...lost)} thousandths`);
     }
   }
+}, EDGE);
+
+pixelTest("a simplified mesh is not shadowed by its own finer self", async (stage) => {
+  const { device, target } = stage;
+  using renderer = new Renderer(device, { levelsOfDetail: true });
+  const scene = darkScene();
+  scene.add(sphereMesh(1, 96), MATTE);
+  const light = scene.addLight({ type: "directional", direction: [-1, -0.3, -0.1], intensity: 3 });
+  const camera = new Camera({ position: [0, 0, 2.2], toneMapping: "none" });
+  const draw = async (shadows: boolean) => {
+    light.set({ shadows });
+    renderer.render(scene.snapshot(), { target, views: [{ camera }], samples: 1 });
+    return await device.readTexture(target);
+  };
+  const fine = await draw(false);
+  await renderer.settled();
+  const [lit, image] = [await draw(false), await draw(true)];
+  assert.notDeepEqual(lit, fine, "it is simplified");
+  const lost = Math.max(...[...lit].map((byte, at) => linear(byte) - linear(image[at])));
+  assert.ok(lost <= 0.01, `${lost} of white is lost`);
 }, EDGE);
 
 pixelTest("a shadow touches its caster, and its edge is soft and steady", async (stage) => {
@@ -253,6 +276,24 @@ pixelTest("every kind of caster casts, and follows its changes", async (stage, {
   }
 }, EDGE);
 
+pixelTest("a skinned mesh casts the shadow of its pose", async (stage) => {
+  const scene = darkScene();
+  addFloor(scene);
+  scene.addLight(SUN);
+  const camera = overhead(8, 0.5);
+  const lit = await stage.draw(scene, camera);
+  const shadow = async () => measureShadow(await stage.draw(scene, camera), lit);
+  // Two squares of a metre, of which the clip moves one by 2 m in a second.
+  const model = await parseModel(pairFile().glb(), { name: "pair.glb" });
+  const placed = scene.addModel(model, { rotation: LYING, position: [-1, 1, 0] });
+  assertShadow(await shadow(), [32, 32, 16, 8], "at rest");
+  placed.play("Lift");
+  for (const moved of [0.5, 1]) {
+    scene.advance(0.25);
+    assertShadow(await shadow(), [32, 32 - 8 * moved / 2, 16, 8], `moved by ${moved}`);
+  }
+}, EDGE);
+
 pixelTest("each view has the shadows of every light", async (stage) => {
   const scene = darkScene();
   addFloor(scene);
@@ -302,6 +343,18 @@ pixelTest("a shadow catcher shows shadows over the background, and nothing else"
   assertPixel(image, 32, 32, scene.background.map((it) => level(it / 4)), 1);
   assertPixel(image, 8, 32, background, 1);
 
+  // Glass lies over the shadow, though the catcher's centre is nearer to the camera than its own.
+  const glass = unlitMaterial({ alphaMode: "blend", baseColor: [1, 1, 1, 0.25] });
+  const pane = scene.add(boxMesh(1, 10, 1), glass, { position: [0, -4.9, 0] });
+  const behindGlass = scene.background.map((it) => level(0.25 + 0.75 * it / 4));
+  assertPixel(await stage.draw(scene, camera), 32, 32, behindGlass, 1);
+  pane.remove();
+
+  scene.backgroundAlpha = 0;
+  const clear = await stage.draw(scene, camera);
+  assertPixel(clear, 32, 32, [0, 0, 0, 0.75 * 255], 1);
+  assert.equal(pixelAt(clear, 8, 32)[3], 0);
+
   // A ground brings its own light, which changes nothing but the ground.
   const studio = darkScene();
   studio.environment = 1;
@@ -312,7 +365,7 @@ pixelTest("a shadow catcher shows shadows over the background, and nothing else"
   const after = await stage.draw(studio, overhead(4, 2));
   assert.deepEqual(studio.bounds(), bounds);
   assert.deepEqual(pixelAt(after, 32, 32), pixelAt(before, 32, 32));
-  assertPixel(after, 42, 30, [level(0.5), level(0.5), level(0.5)], 1);
+  assertPixel(after, 40, 30, [level(0.5), level(0.5), level(0.5)], 1);
   ground.remove();
   assert.equal(compareImages(await stage.draw(studio, overhead(4, 2)), before).maxDifference, 0);
 }, EDGE);

@@ -59,11 +59,14 @@ fn receiver_in(map: ShadowMap, is_cascade: bool, towards_light: vec3f, point: Po
     // A facet that has just turned from the light is still lit as its smooth surface would be.
     let outwards = facing * sign(dot(facet.normal, point.normal));
     let has_turned = outwards * dot(point.normal, towards_light) < 0.0;
-    let slack = PIXEL_SLACK * min(length(facet.dx), length(facet.dy))
-        + select(0.0, min(facet.sag, MOST_SAG * texel), has_turned);
+    let pixel_size = min(length(facet.dx), length(facet.dy));
+    let slack = PIXEL_SLACK * pixel_size + select(0.0, min(facet.sag, MOST_SAG * texel), has_turned);
+    // A level of detail may lie a pixel under the surface that the map holds.
+    let sunk = select(0.0, pixel_size, (point.shadow_role & SIMPLIFIED_ROLE) != 0u);
+    let lift = lit_side * (LIFT * texel + rounding) + point.normal * point.side * sunk;
 
     let axes = mat3x3f(map.right, map.down, map.forward);
-    let local = (offset + lit_side * (LIFT * texel + rounding) + towards_light * slack) * axes;
+    let local = (offset + lift + towards_light * slack) * axes;
     let tilt = (lit_side * axes).xy * (map.depth_scale * map.texel / max(abs(facing), LEAST_FACING));
     var receiver = Receiver(local.xy / map.texel, map.depth_scale * local.z, tilt, vec2f());
     var ray = vec2f(0.0);
@@ -124,7 +127,7 @@ fn cube_face(way: vec3f) -> u32 {
 fn shadow_of(nth: u32, towards_light: vec3f, point: Point) -> f32 {
     let light = shadowed.list[nth];
     var index = light.y + select(0u, cube_face(-towards_light), light.w == CUBE);
-    let end = light.y + light.z * point.receives_shadow;
+    let end = light.y + light.z * u32((point.shadow_role & UNSHADOWED_ROLE) == 0u);
     let distance = length(point.position);
     while index < end && distance >= shadow_maps[index].reach {
         index++;

@@ -52,7 +52,8 @@ struct Point {
     scale: f32,
     pixel: vec2f,
     material: u32,
-    receives_shadow: u32,
+    // Those of its entry's marks that bear on the shadows that it receives.
+    shadow_role: u32,
     facet: Facet,
 }
 
