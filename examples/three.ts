@@ -2,23 +2,21 @@
 import { openDevice } from "@gantry/gantry/device";
 // @ts-types="npm:@types/three@0.188.0/webgpu"
 import * as THREE from "npm:three@0.188.0/webgpu";
+// @ts-types="npm:@types/three@0.188.0/examples/jsm/controls/OrbitControls.d.ts"
+import { OrbitControls } from "npm:three@0.188.0/addons/controls/OrbitControls.js";
 
-using gpu = await openDevice({
+// The DOM's types would declare this.
+declare const devicePixelRatio: number;
+
+const { canvas, selection } = await openDevice({
   gpu: Deno.args[0],
   window: { title: "three.js", width: 800, height: 600 },
+  dom: true,
 });
-const { device, window, canvas } = gpu;
-console.log(gpu.selection.reason);
+console.log(selection.reason);
 
-// three keeps its clock with these, and Deno has neither.
-const requestAnimationFrame = (tick: (time: number) => void): unknown =>
-  setTimeout(() => tick(performance.now()));
-Object.assign(globalThis, { requestAnimationFrame, cancelAnimationFrame: clearTimeout });
-
-// Given a device, three asks for no adapter of its own.
-const renderer = new THREE.WebGPURenderer({ device, canvas, alpha: false });
-await renderer.init();
-
+// From here on it is the code of a page. The program ends when the window is closed.
+const renderer = new THREE.WebGPURenderer({ canvas });
 const scene = new THREE.Scene();
 scene.background = new THREE.Color("#0d1724");
 const material = new THREE.MeshStandardMaterial({ color: "#d9a621", roughness: 0.4 });
@@ -28,19 +26,20 @@ sun.position.set(1, 2, 3);
 scene.add(cube, sun, new THREE.AmbientLight("white", 1));
 const camera = new THREE.PerspectiveCamera(45);
 camera.position.z = 3;
+const controls = new OrbitControls(camera, renderer.domElement);
+controls.enableDamping = true;
 
 function resize(): void {
-  renderer.setSize(canvas.width, canvas.height, false);
-  camera.aspect = canvas.width / canvas.height;
+  renderer.setPixelRatio(devicePixelRatio);
+  renderer.setSize(canvas.clientWidth, canvas.clientHeight);
+  camera.aspect = canvas.clientWidth / canvas.clientHeight;
   camera.updateProjectionMatrix();
 }
-canvas.addEventListener("resize", resize);
+addEventListener("resize", resize);
 resize();
 
-while (!window.poll().some(({ type }) => type === "close")) {
-  const milliseconds = await new Promise<number>(requestAnimationFrame);
+renderer.setAnimationLoop((milliseconds) => {
   cube.rotation.set(0.5, milliseconds / 1000, 0);
+  controls.update();
   renderer.render(scene, camera);
-  canvas.present();
-}
-renderer.dispose();
+});

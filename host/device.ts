@@ -14,6 +14,7 @@
  * @module
  */
 
+import { PlatformError } from "../platform/error.ts";
 import { HeldDevice } from "../platform/gpu/held_device.ts";
 import { GpuPicker } from "../platform/gpu/picker.ts";
 import { openRawWindow } from "../platform/gpu/raw_window.ts";
@@ -25,7 +26,7 @@ import { resolveGpuPreference, withPreferenceSource } from "./gpu_preference.ts"
 import { polledInput } from "./input/polled.ts";
 import type { Input } from "./input/types.ts";
 
-export { PlatformError } from "../platform/error.ts";
+export { PlatformError };
 export { SelectionError, type SelectionReport } from "../select/mod.ts";
 export type * from "./input/types.ts";
 export type { GpuConfig, SurfaceTarget, Window, WindowCanvas, WindowOptions };
@@ -36,6 +37,11 @@ export interface DeviceOptions extends GpuConfig {
   readonly window?: boolean | Partial<WindowOptions>;
   /** Draw into a native window that the caller owns. Its `size` is read again for each frame. */
   readonly target?: SurfaceTarget;
+  /**
+   * With `window`: supplies the globals of a page, so that WebGPU code for a browser runs as it is.
+   * Gantry then polls the window and presents by itself. Default false.
+   */
+  readonly dom?: boolean;
 }
 
 /**
@@ -73,6 +79,22 @@ export interface OpenWindowDevice extends OpenDevice {
   readonly canvas: WindowCanvas;
 }
 
+/** An open device whose window is a page. Disposal also puts the globals back. */
+export interface OpenDomDevice extends OpenWindowDevice {
+  /** Resolves when the window has been closed, and its frames have ended. */
+  readonly closed: Promise<void>;
+}
+
+/**
+ * Opens a window that browser code takes for a page with one canvas. `navigator.gpu` leads to the
+ * device, which has all of its adapter's standard features and limits.
+ *
+ * @throws {SelectionError} if no adapter qualifies, with the report, or if the options are wrong.
+ * @throws {PlatformError} if the window cannot be opened, or there is a `document` already.
+ */
+export function openDevice(
+  options: DeviceOptions & { readonly window: true | Partial<WindowOptions>; readonly dom: true },
+): Promise<OpenDomDevice>;
 /**
  * Opens a window and a device on the best GPU that can draw in it.
  *
@@ -89,13 +111,18 @@ export function openDevice(
  */
 export function openDevice(options?: DeviceOptions): Promise<OpenDevice>;
 export async function openDevice(options: DeviceOptions = {}): Promise<OpenDevice> {
-  const { window, target, ...rest } = options;
+  const { window, target, dom, ...rest } = options;
   const preference = resolveGpuPreference(options.gpu);
   const config = { ...rest, gpu: preference.gpu };
+  if (dom && (target || !window)) {
+    const message = "Cannot open a device with dom: give window too, and no target.";
+    throw new PlatformError("invalid-argument", message);
+  }
   try {
     if (target || !window) return await openOn(target, config);
-    const defaults = { title: "Gantry", width: 1600, height: 900 };
-    const opened = await openRawWindow(config, { ...defaults, ...Object(window) });
+    const windowOptions = { title: "Gantry", width: 1600, height: 900, ...Object(window) };
+    if (dom) return await (await import("./dom/mod.ts")).openPage(config, windowOptions);
+    const opened = await openRawWindow(config, windowOptions);
     return { ...opened, input: polledInput(opened.window) };
   } catch (error) {
     throw withPreferenceSource(error, preference);

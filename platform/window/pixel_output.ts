@@ -3,8 +3,9 @@
 import { PlatformError } from "../error.ts";
 import { cString } from "../ffi/struct.ts";
 import type { Pixels } from "./pixels.ts";
+import { refreshRate } from "./refresh_rate.ts";
 import { sdlError } from "./sdl.ts";
-import { SDL_CONSTANTS as C, SDL_DisplayMode } from "./sdl_abi.ts";
+import { SDL_CONSTANTS as C } from "./sdl_abi.ts";
 import type { NativeWindowHandle } from "./types.ts";
 import { type SdlWindowAccess, sdlWindowOf } from "./window.ts";
 
@@ -63,10 +64,4 @@ function showThroughSdl({ sdl, pointer }: SdlWindowAccess, pixels: Pixels): void
   if (failed || sdl.SDL_UpdateWindowSurface(window) !== 0) {
     throw sdlError(sdl, "copy a frame to the window");
   }
-}
-
-function refreshRate({ sdl, pointer }: SdlWindowAccess): number {
-  const mode = SDL_DisplayMode.create();
-  sdl.SDL_GetCurrentDisplayMode(sdl.SDL_GetWindowDisplayIndex(pointer()), mode.bytes);
-  return mode.refresh_rate;
 }

@@ -64,6 +64,18 @@ export function sdlWindowOf(window: object): SdlWindowAccess | undefined {
   return window instanceof SdlWindow ? window.access : undefined;
 }
 
+export function isOpen(window: Window): boolean {
+  return window instanceof SdlWindow && window.isOpen;
+}
+
+/** Takes a window off the screen, and leaves it and its surfaces valid. */
+export function hideWindow(window: Window): void {
+  if (!isOpen(window)) return;
+  const { sdl, pointer } = sdlWindowOf(window)!;
+  inputOf(window).release();
+  sdl.SDL_HideWindow(pointer());
+}
+
 /** The input side of a window from {@link openWindow}. */
 export function inputOf(window: Window): SdlInput {
   return (window as SdlWindow).input;

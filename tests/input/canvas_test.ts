@@ -3,7 +3,8 @@ import { assert } from "../support/assert.ts";
 import { systemTest } from "../support/needs.ts";
 import { ROOT } from "../support/process.ts";
 import { addressOf, launch, onPage, startServer } from "../web/browser.ts";
-import { expect, playScenario, type User } from "./scenario.ts";
+import { expect } from "./asker.ts";
+import { playScenario, type User } from "./scenario.ts";
 
 systemTest("input on a canvas", async (context) => {
   await using server = startServer(join(ROOT, "tests/input/page"), "--port=0");
@@ -35,7 +36,7 @@ systemTest("input on a canvas", async (context) => {
         session.send("Input.imeSetComposition", { text, selectionStart: 0, selectionEnd: 0 }),
       commit: (text) => session.send("Input.insertText", { text }),
     };
-    const sees = (expression: string, value: unknown) => expect(user, expression, value);
+    const sees = (expression: string, value: unknown) => expect(user.ask, expression, value);
     await playScenario(context, user);
 
     await context.step(

@@ -1,14 +1,14 @@
 /** What input must do alike in a window and on a canvas, of 240x160 pixels. */
 
-import { isDeepStrictEqual } from "node:util";
 import { assert } from "../support/assert.ts";
 import { waitFor } from "../support/process.ts";
+import { type Ask, expect } from "./asker.ts";
 
 type Finger = readonly [x: number, y: number];
 
 /** A user's hands, and a way to ask the app's `Recorder`. */
 export interface User {
-  ask(expression: string): Promise<unknown>;
+  readonly ask: Ask;
   /** Keys are named by their codes. */
   key(code: string, action?: "down" | "up"): Promise<unknown>;
   moveTo(x: number, y: number): Promise<unknown>;
@@ -22,16 +22,6 @@ export interface User {
   commit(text: string): Promise<unknown>;
 }
 
-/** Waits until an expression has a value. */
-export async function expect(user: Pick<User, "ask">, expression: string, value: unknown) {
-  let found: unknown;
-  await waitFor(
-    expression,
-    async () => isDeepStrictEqual(found = await user.ask(expression), value),
-  )
-    .catch(() => assert.deepEqual(found, value, expression + `: ${JSON.stringify(found)}`));
-}
-
 const POSITION = "app.camera.position.map((metres) => Math.round(metres * 100) / 100 + 0)";
 const withoutRepeats = (list: string) => `this.${list}.filter((event) => event !== "repeat")`;
 const HEARD = withoutRepeats("heard");
@@ -39,7 +29,7 @@ const HEARD = withoutRepeats("heard");
 const TYPED = "this.heard.filter((event) => /^(text|composition(?! 日本語))/.test(event))";
 
 export async function playScenario(context: Deno.TestContext, user: User): Promise<void> {
-  const sees = (expression: string, value: unknown) => expect(user, expression, value);
+  const sees = (expression: string, value: unknown) => expect(user.ask, expression, value);
   const frames = async (count: number) =>
     sees(`this.frames >= ${await user.ask("this.frames")} + ${count}`, true);
   const step = (name: string, body: () => Promise<unknown>) =>

@@ -3,19 +3,11 @@ import { join } from "node:path";
 import { assert } from "../support/assert.ts";
 import { startDisplay } from "../support/display.ts";
 import { systemTest } from "../support/needs.ts";
-import { type Child, ROOT, runTool, spawnDeno, waitFor } from "../support/process.ts";
-import { expect, playScenario, type User } from "./scenario.ts";
+import { ROOT, runTool, spawnDeno, waitFor } from "../support/process.ts";
+import { asker, expect } from "./asker.ts";
+import { playScenario, type User } from "./scenario.ts";
 
 const KEYSYMS: Record<string, string> = { Space: "space", Enter: "Return", ArrowDown: "Down" };
-
-function asker(child: Child): Pick<User, "ask"> {
-  return {
-    async ask(expression) {
-      await child.send(expression);
-      return JSON.parse((await child.waitForLine(/^answer /)).slice("answer ".length));
-    },
-  };
-}
 
 systemTest("input in a window", async (context) => {
   await using display = await startDisplay({ width: 640, height: 480 });
@@ -24,12 +16,12 @@ systemTest("input in a window", async (context) => {
   await display.tool("setxkbmap", "us(intl)");
   const options = { env: display.env, timeoutMs: 300_000 };
   await using app = spawnDeno("tests/input/fixtures/app.ts", options);
-  const { ask } = asker(app);
+  const ask = asker(app);
   await ask("0");
   const window = await display.waitForWindow("^app$");
   await display.xdotool("windowmove", window, 200, 150);
   await using device = spawnDeno("tests/input/fixtures/device.ts", options);
-  await asker(device).ask("0");
+  await asker(device)("0");
   const other = await display.waitForWindow("^device$");
   await display.xdotool("windowmove", other, 0, 0);
 
@@ -55,7 +47,7 @@ systemTest("input in a window", async (context) => {
     compose: (text) => ask(`sdl.compose("${text}")`),
     commit: (text) => ask(`sdl.commit("${text}")`),
   };
-  const sees = (expression: string, value: unknown) => expect(user, expression, value);
+  const sees = (expression: string, value: unknown) => expect(ask, expression, value);
   await user.setFocus(true);
   await playScenario(context, user);
 
@@ -137,12 +129,12 @@ systemTest("input in a window", async (context) => {
   await context.step(
     "openDevice has input too, and its poll gives only window events",
     async () => {
-      const polling = asker(device);
+      const askDevice = asker(device);
       await display.xdotool("key", "c", "w");
-      await expect(polling, "pressed.toSorted()", ["KeyC", "KeyW"]);
+      await expect(askDevice, "pressed.toSorted()", ["KeyC", "KeyW"]);
       const seen = "['KeyW', 'KeyC', 'focus', 'blur'].filter((name) => polled.has(name))";
-      assert.deepEqual(await polling.ask(seen), ["KeyW"]);
-      const pasted = await polling.ask("input.readClipboard()");
+      assert.deepEqual(await askDevice(seen), ["KeyW"]);
+      const pasted = await askDevice("input.readClipboard()");
       assert.equal(pasted, "naïve 日本語 🙂\nsecond line", "from the other program");
     },
   );
