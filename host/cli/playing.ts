@@ -55,7 +55,9 @@ function clipMeant(clips: readonly AnimationClip[], typed: string): string | num
   return names.find((name) => name.toLowerCase() === typed.toLowerCase()) ?? typed;
 }
 
-/** A model that has the parts of several poses at once, so that one framing holds the whole clip. */
+/**
+ * A model that has the parts of several poses at once, so that one framing holds the whole clip.
+ */
 function reachOf(model: Model, clip: AnimationClip): Model {
   const scene = new Scene();
   const playback = scene.addModel(model).play(clip, { loop: false });

@@ -1,4 +1,5 @@
-// One invocation moves one vertex of one pose. scene/animation/deformer.ts does the same on the CPU.
+// One invocation moves one vertex of one pose. scene/animation/deformer.ts does the same on the
+// CPU.
 
 struct Source {
     deformer: Deformer,
@@ -93,7 +94,11 @@ fn skin(vertex: Vertex, index: u32, pose: u32) -> Vertex {
     // Scaled to about 1, so that the cofactors of a tiny or huge joint stay within a float's range.
     let size = max(max(length(basis[0]), length(basis[1])), max(length(basis[2]), 1e-18));
     let axes = basis * (1.0 / size);
-    let cofactors = mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
+    let cofactors = mat3x3f(
+        cross(axes[1], axes[2]),
+        cross(axes[2], axes[0]),
+        cross(axes[0], axes[1]),
+    );
     let handedness = select(1.0, -1.0, dot(axes[0], cofactors[0]) < 0.0);
     return Vertex(
         basis * vertex.position + c.yzw,

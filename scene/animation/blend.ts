@@ -15,7 +15,9 @@ export interface Contribution {
   readonly weight: number;
 }
 
-/** One layer's values, and the weight that each value has had so far. Totals are 0 between calls. */
+/**
+ * One layer's values, and the weight that each value has had so far. Totals are 0 between calls.
+ */
 let sampled = new Float64Array(0);
 let totals = new Float64Array(0);
 

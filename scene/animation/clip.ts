@@ -8,8 +8,8 @@ export type Interpolation = "step" | "linear" | "cubic";
 /** The keys of one property. */
 export interface AnimationTrack {
   /**
-   * The name of a node, or its index among its model's `nodes`. Without this or `material`, the track
-   * is for the node that plays it.
+   * The name of a node, or its index among its model's `nodes`. Without this or `material`, the
+   * track is for the node that plays it.
    */
   readonly node?: string | number;
   /** A material, or the name of one, in place of `node`. */

@@ -22,7 +22,9 @@ interface Placed extends SceneNode {
 
 const offsetsByRig = new WeakMap<Rig, WeakMap<AnimationClip, Int32Array>>();
 
-/** A placed model. Its nodes' transforms and weights are in its pose, and need no node to be made. */
+/**
+ * A placed model. Its nodes' transforms and weights are in its pose, and need no node to be made.
+ */
 export class ModelCast implements Cast {
   readonly values: Values;
   /** This placement's own copy of each material that a clip changes, by the copy and its source. */

@@ -176,7 +176,8 @@ export class StoredPlayback<Binding extends Layer> implements Playback {
   /** One that had ended can then end again. */
   #seek(seconds: number): void {
     const { duration } = this.clip;
-    // Seeking to the very end shows it, even in a loop, and though a file's times are 32-bit floats.
+    // Seeking to the very end shows it, even in a loop, and though a file's times are 32-bit
+    // floats.
     if (Math.fround(seconds) === Math.fround(duration)) this.#time = duration;
     else this.#place(seconds);
     this.#ended = false;

@@ -4,7 +4,10 @@ import type { AnimationClip } from "./clip.ts";
 
 /** How a clip starts, or how one that is playing goes on. */
 export interface PlayOptions {
-  /** Seconds over which it reaches its weight, while those that it replaces lose theirs; 0 by default. */
+  /**
+   * Seconds over which it reaches its weight, while those that it replaces lose theirs; 0 by
+   * default.
+   */
   readonly fade?: number;
   /** True by default. With false it plays once, and then holds its last pose. */
   readonly loop?: boolean;
@@ -53,8 +56,8 @@ export interface AnimationPlayer {
   /** The clips that have a part in the pose, paused and ended ones included. */
   readonly playbacks: readonly Playback[];
   /**
-   * Plays a clip: one of the model's by its name or index, or any other. One that is already playing
-   * goes on from where it is, so this may be called in every frame.
+   * Plays a clip: one of the model's by its name or index, or any other. One that is already
+   * playing goes on from where it is, so this may be called in every frame.
    */
   play(clip: AnimationClip | string | number, options?: PlayOptions): Playback;
   /** Stops every clip. What they changed goes back to how it was. */

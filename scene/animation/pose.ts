@@ -26,14 +26,17 @@ const POSITION = 9;
 const vector = new Float64Array(4);
 
 /**
- * One placement's pose, which its objects follow before the next snapshot. While the model is folded
- * `values` has all of it. Once it has nodes, those have the transforms, since users may move them.
+ * One placement's pose, which its objects follow before the next snapshot. While the model is
+ * folded `values` has all of it. Once it has nodes, those have the transforms, since users may move
+ * them.
  */
 export class Pose implements Stale {
   readonly values: Values;
   #nodes: readonly TreeNode[] | undefined;
   #isQueued = false;
-  /** For each of the rig's skins: its palette, whether that just changed, and its mirrored joints. */
+  /**
+   * For each of the rig's skins: its palette, whether that just changed, and its mirrored joints.
+   */
   readonly #skins: { palette: Float32Array; changed: boolean; mirrored: number[] | undefined }[];
   /** For each of the rig's meshes. There is none until it first leaves its default pose. */
   readonly #deformations: (Deformation | undefined)[];

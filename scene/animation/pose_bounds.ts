@@ -12,7 +12,9 @@ const known = new WeakMap<Deformer, PoseBounds>();
  * joints would each put it, so it stays within the box around those joints' own boxes.
  */
 export class PoseBounds {
-  /** For each joint that moves any vertex: its place in a palette, and those vertices' box at rest. */
+  /**
+   * For each joint that moves any vertex: its place in a palette, and those vertices' box at rest.
+   */
   readonly #starts: Int32Array;
   readonly #jointBoxes: Float64Array;
   /** For each morph target, the box around its offsets. */

@@ -31,7 +31,9 @@ export function refuseProperty(owner: string, property: string, known: readonly 
 
 const targets = new WeakMap<SceneNode, Target>();
 
-/** The target that has a property: the node's own, or that of the light or camera that it carries. */
+/**
+ * The target that has a property: the node's own, or that of the light or camera that it carries.
+ */
 export function nodeTarget(node: SceneNode, property: string): Target {
   const isOwner = (candidate: SceneNode): boolean => propertiesOf(candidate).includes(property);
   const owner = isOwner(node) ? node : node.children.find(isOwner) ?? node;

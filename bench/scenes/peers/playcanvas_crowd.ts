@@ -50,7 +50,9 @@ function trackOf({ joints, times, rootPositions }: Character): pc.AnimTrack {
   ]);
 }
 
-/** Bones below a root, and what poses them. It is the evaluator without the state graph above it. */
+/**
+ * Bones below a root, and what poses them. It is the evaluator without the state graph above it.
+ */
 function rigOf(
   { joints }: Character,
   track: pc.AnimTrack,
@@ -103,8 +105,8 @@ export const addPlainCrowd: Add = (app, crowd) => {
 };
 
 /**
- * One skeleton and one evaluator pose each character in turn, into one buffer that one instanced draw
- * skins from. Nothing is bounded or culled.
+ * One skeleton and one evaluator pose each character in turn, into one buffer that one instanced
+ * draw skins from. Nothing is bounded or culled.
  */
 export const addTunedCrowd: Add = (app, crowd) => {
   const { character, count, positions } = crowd;
