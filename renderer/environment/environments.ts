@@ -1,4 +1,5 @@
 import type { Environment } from "../../scene/mod.ts";
+import type { SceneContents } from "../../scene/snapshot.ts";
 import { onceFor } from "../gpu/once_for.ts";
 import type { Scope } from "../gpu/scope.ts";
 import { prefilter, type Prefiltered } from "./prefilter.ts";
@@ -20,11 +21,13 @@ class Environments {
     return this.#copies.get(environment)!;
   }
 
-  /** Frees all others but the studio, which is small and likely to return. */
-  keepOnly(wanted: readonly (Environment | undefined)[]): void {
-    for (const [environment, { scope }] of this.#copies) {
-      if (environment === undefined || wanted.includes(environment)) continue;
-      scope.dispose();
+  /** Frees what these scenes do not use, except the studio's light, which is small. */
+  keepFor(scenes: readonly SceneContents[]): void {
+    for (const [environment, copy] of this.#copies) {
+      const users = scenes.filter(({ environmentMap }) => environmentMap === environment);
+      if (!users.some(({ sky }) => sky)) copy.dropPanorama();
+      if (environment === undefined || users.length > 0) continue;
+      copy.scope.dispose();
       this.#copies.delete(environment);
     }
   }

@@ -36,7 +36,9 @@ export interface Prefiltered {
   /** The three bindings of atlas.wgsl. */
   readonly atlas: readonly Binding[];
   /** Its own image and a sampler, for `sample_panorama`. */
-  readonly panorama: readonly Binding[];
+  panorama(): readonly Binding[];
+  /** Frees that image, which only the sky needs. It returns when it is asked for. */
+  dropPanorama(): void;
 }
 
 export function prefilter(scope: Scope, environment: Environment): Prefiltered {
@@ -57,20 +59,35 @@ export function prefilter(scope: Scope, environment: Environment): Prefiltered {
     addressU: "repeat",
     addressV: "clamp-to-edge",
   }));
-  const panorama = [texture(uploadPanorama(scope, environment, scale)), filtering];
+  let image: { scope: Scope; binding: Binding } | undefined;
+  const panorama = (): Binding[] => {
+    image ??= scope.attempt((own) => {
+      own.dependOn(view);
+      return { scope: own, binding: texture(uploadPanorama(own, environment, scale)) };
+    });
+    return [image.binding, filtering];
+  };
+  const dropPanorama = (): void => {
+    image?.scope.dispose();
+    image = undefined;
+  };
   scope.attempt((scratch) => {
     const output = texture(view, { kind: "storage-texture", format: FORMAT });
     const disc = new UniformBuffer(scratch, label, [SUN_DISC]);
     if (sun) disc.parts[0].floats.set([...sun.centre, SUN_RADIUS, sun.ceiling * scale]);
     disc.upload();
-    const sources = [uploadPatches(scratch, tree), ...panorama, uniform(disc.parts[0].range)];
+    const sources = [uploadPatches(scratch, tree), ...panorama(), uniform(disc.parts[0].range)];
     fillTiles(scratch, layout.tiles, output, sources);
     scratch.dispose();
   });
   const places = new UniformBuffer(scope, label, [ATLAS]);
   describeAtlas(places.parts[0], layout, scale, sun);
   places.upload();
-  return { panorama, atlas: [filtering, texture(view), uniform(places.parts[0].range)] };
+  return {
+    panorama,
+    dropPanorama,
+    atlas: [filtering, texture(view), uniform(places.parts[0].range)],
+  };
 }
 
 /** As a texture, which a CPU's driver reads several times as fast as a buffer. */

@@ -77,7 +77,7 @@ export class FrameSync {
     resources.sync();
     this.#pipelines.sweep(() => this.#worlds.graphsInUse());
 
-    environmentsOf(resources.scope).keepOnly(worlds.map(({ scene }) => scene.environmentMap));
+    environmentsOf(resources.scope).keepFor(worlds.map(({ scene }) => scene));
     const textures = [...this.#worlds.shown].flatMap(([texture, world]) =>
       this.#syncTexture(texture, world, culling, mayLag)
     );

@@ -11,12 +11,12 @@ const SLICES = 3u;
 // To each side of the point. They lengthen in equal ratios.
 const STEPS = 8u;
 // As a share of the view's height, so that it suits a scene of any size.
-const REACH = 0.5;
+const REACH = 1.0;
 // The picture shows only fronts. A thing is taken to be this many times as thick as it is far aside.
 const THICKNESS = 2.0;
-// The environment is read once for each sector of a slice, blurred to about a sector's width.
+// The environment is read once for each sector of a slice, blurred to half a sector's width.
 const SECTORS = 8u;
-const SECTOR_ROUGHNESS = 0.4;
+const SECTOR_ROUGHNESS = 0.33;
 
 struct Spot {
     position: vec3f,
@@ -88,15 +88,15 @@ fn covered_bits(slice: Slice, texel: vec2i, centre: vec3f, heading: vec2f, jitte
 }
 
 // The blocked and the whole light, and then the blocked and the whole sky, each by the cosine law.
-fn weigh(slice: Slice, covered: u32) -> vec4f {
-    const BITS = 32u / SECTORS;
+fn weigh(slice: Slice, covered: u32, jitter: f32) -> vec4f {
     var sum = vec4f(0.0);
     for (var sector = 0u; sector < SECTORS; sector++) {
-        let angle = slice.tilt + ((f32(sector) + 0.5) / f32(SECTORS) - 0.5) * HALF_TURN;
+        let share = (f32(sector) + jitter) / f32(SECTORS);
+        let angle = slice.tilt + (share - 0.5) * HALF_TURN;
         let direction = slice.towards_eye * cos(angle) + slice.aside * sin(angle);
         let weight = saturate(dot(direction, slice.normal)) * abs(sin(angle));
         let radiance = dot(environment_with_sun(direction, SECTOR_ROUGHNESS), vec3f(1.0));
-        let blocked = f32(countOneBits((covered >> (BITS * sector)) & ((1u << BITS) - 1u))) / f32(BITS);
+        let blocked = f32((covered >> u32(32.0 * share)) & 1u);
         sum += vec4f(blocked * radiance, radiance, blocked, 1.0) * weight;
     }
     return sum;
@@ -124,7 +124,8 @@ fn fragment_main(in: FullScreen) -> @location(0) vec4f {
         let along = lighting.right * heading.x - lighting.up * heading.y;
         let aside = normalize(along - towards_eye * dot(along, towards_eye));
         let slice = Slice(towards_eye, aside, normal, atan2(dot(normal, aside), dot(normal, towards_eye)));
-        sum += weigh(slice, covered_bits(slice, texel, centre, heading, fract(jitter + 0.618034 * f32(nth))));
+        let shift = fract(jitter + 0.618034 * f32(nth));
+        sum += weigh(slice, covered_bits(slice, texel, centre, heading, shift), fract(5.0 * shift));
     }
     return vec4f(sum.xy, sum.z / max(sum.w, 1e-20), dot(centre, view.forward));
 }

@@ -31,7 +31,7 @@ export function sky({ scope, commands }: Frame, view: ViewState): void {
   // The sky would hide the view beneath.
   if (!view.world.scene.sky || background || isOverlaid) return;
   const { environment, environmentGroup } = view.lights;
-  const groups = [view.group, panoramaGroup(view, environment.panorama), environmentGroup];
+  const groups = [view.group, panoramaGroup(view, environment.panorama()), environmentGroup];
   const pipeline = (target.format.isHdr ? toHdr : toOutput)(scope, groups, target.format);
   commands.draw(target, viewport, drawFullScreen(pipeline, groups));
 }

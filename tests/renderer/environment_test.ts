@@ -228,4 +228,14 @@ Deno.test("an environment is filtered once, and freed when another takes its pla
   scene.environmentMap = environmentOf(256, () => [1, 1, 1]);
   assert.ok(!stage.frame(scene).created.some((kind) => /pipeline|shader/i.test(kind)));
   assert.equal(stage.device.stats().textureBytes, textureBytes);
+
+  scene.sky = false;
+  stage.frame(scene);
+  assert.equal(
+    stage.device.stats().textureBytes,
+    textureBytes - 256 * 128 * 8,
+    "only the sky needs the image",
+  );
+  scene.sky = true;
+  assert.equal(stage.frame(scene).draws, 2);
 });
