@@ -79,7 +79,7 @@ export interface OpenWindowDevice extends OpenDevice {
   readonly canvas: WindowCanvas;
 }
 
-/** An open device whose window is a page. Disposal also puts the globals back. */
+/** An open device whose window is a page. */
 export interface OpenDomDevice extends OpenWindowDevice {
   /** Resolves when the window has been closed, and its frames have ended. */
   readonly closed: Promise<void>;

@@ -8,6 +8,7 @@ export interface Owner extends EventTarget {
   readonly viewport: { readonly width: number; readonly height: number };
   readonly parentNode: null;
   readonly documentElement: HTMLElement;
+  createElement(name: string): HTMLElement;
   lockPointer(element: HTMLElement): void;
   setFullscreen(element: HTMLElement | null): void;
   querySelector(selector: string): HTMLElement | null;
@@ -123,6 +124,13 @@ export class HTMLElement extends EventTarget {
 
   prepend(...children: unknown[]): void {
     this.append(...children);
+  }
+
+  cloneNode(deep = false): HTMLElement {
+    const clone = this.ownerDocument.createElement(this.tagName);
+    clone.id = this.id;
+    if (deep) clone.append(...this.children.map((child) => child.cloneNode(true)));
+    return clone;
   }
 
   removeChild(child: HTMLElement): HTMLElement {

@@ -10,24 +10,16 @@ import * as eventClasses from "./events.ts";
 import { createImageBitmap, HTMLImageElement } from "./images.ts";
 import { PAGE_LOCATION, pageFetch, Request, XMLHttpRequest } from "./requests.ts";
 
-/** Gives an object the members of another, getters included, until disposal. */
-export function lend(target: object, members: object): Disposable {
-  const lent = Object.entries(Object.getOwnPropertyDescriptors(members));
-  const before = lent.map(([name]) =>
-    [name, Object.getOwnPropertyDescriptor(target, name)] as const
-  );
-  for (const [name, descriptor] of lent) Object.defineProperty(target, name, descriptor);
-  return {
-    [Symbol.dispose](): void {
-      for (const [name, descriptor] of before) {
-        if (descriptor) Object.defineProperty(target, name, descriptor);
-        else Reflect.deleteProperty(target, name);
-      }
-    },
-  };
-}
-
-export function pageGlobals(document: Document, window: Window, frames: AnimationFrames): object {
+/**
+ * Defines them for good, since libraries still reach for them as they clean up. The window's input
+ * listeners end when `signal` aborts, so that a later page does not get them.
+ */
+export function defineGlobals(
+  document: Document,
+  window: Window,
+  frames: AnimationFrames,
+  signal: AbortSignal,
+): void {
   const globals = {
     ...eventClasses,
     ...globalThis.location ? {} : { location: PAGE_LOCATION },
@@ -35,6 +27,17 @@ export function pageGlobals(document: Document, window: Window, frames: Animatio
     parent: globalThis,
     top: globalThis,
     document,
+    addEventListener(
+      type: string,
+      listener: EventListener,
+      given?: boolean | AddEventListenerOptions,
+    ): void {
+      const options = typeof given === "boolean" ? { capture: given } : { ...given };
+      if (INPUT_TYPES.includes(type)) {
+        options.signal = AbortSignal.any([signal, options.signal ?? signal]);
+      }
+      EventTarget.prototype.addEventListener.call(globalThis, type, listener, options);
+    },
     requestAnimationFrame: frames.request,
     cancelAnimationFrame: frames.cancel,
     get innerWidth(): number {
@@ -58,15 +61,19 @@ export function pageGlobals(document: Document, window: Window, frames: Animatio
     HTMLElement,
     HTMLCanvasElement,
     HTMLImageElement,
-    // Libraries ask whether a source is one. None is.
+    // Libraries only ask about these. Without the second, Babylon.js fetches its logo from the web.
     HTMLVideoElement: class extends HTMLElement {},
+    SVGSVGElement: class extends HTMLElement {},
     Image: new Proxy(HTMLImageElement, { construct: () => new HTMLImageElement(document) }),
     createImageBitmap,
     fetch: pageFetch,
     Request,
     XMLHttpRequest,
   };
-  return Object.defineProperties(globals, handlerProperties(INPUT_TYPES));
+  Object.defineProperties(globalThis, {
+    ...Object.getOwnPropertyDescriptors(globals),
+    ...handlerProperties(INPUT_TYPES),
+  });
 }
 
 /** Every element has the window's size, so each is reported at first and at each resize. */

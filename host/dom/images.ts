@@ -20,6 +20,7 @@ export class HTMLImageElement extends HTMLElement {
   width = 0;
   height = 0;
   #src = "";
+  #isWatched = false;
   #loading: Promise<ImageBitmap> | undefined;
 
   constructor(ownerDocument: Owner) {
@@ -46,10 +47,16 @@ export class HTMLImageElement extends HTMLElement {
       this.dispatchEvent(event);
     };
     loading.then((bitmap) => finish(new Event("load"), bitmap), (error: Error) => {
-      // A browser's console tells of this too, and many programs only draw the texture black.
-      if (loading === this.#loading) console.error("%s", error.message);
+      // Loaders often hear of this and only draw the texture black. An image that nothing waits
+      // for was meant for the page, which is not shown.
+      if (loading === this.#loading && this.#isWatched) console.error("%s", error.message);
       finish(new ErrorEvent("error", { error, message: error.message }));
     });
+  }
+
+  override addEventListener(...listener: Parameters<EventTarget["addEventListener"]>): void {
+    this.#isWatched = true;
+    super.addEventListener(...listener);
   }
 
   async decode(): Promise<void> {

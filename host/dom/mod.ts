@@ -22,7 +22,7 @@ import { polledInput } from "../input/polled.ts";
 import type { Cursor, Input } from "../input/types.ts";
 import { AnimationFrames } from "./animation_frames.ts";
 import { Document } from "./document.ts";
-import { lend, pageGlobals } from "./globals.ts";
+import { defineGlobals } from "./globals.ts";
 import { pixelsOf } from "./images.ts";
 import { asGamepad, InputEvents } from "./input_events.ts";
 
@@ -37,14 +37,17 @@ const NEAREST_CURSORS: Readonly<Record<string, Cursor>> = {
 /** A window cannot tell how many fingers a screen takes, and libraries make room for this many. */
 const TOUCH_POINTS = 10;
 
-/** Disposal ends its frames, and puts every global back. */
+let hasPage = false;
+
+/** Disposal ends its frames and its input. */
 interface Page extends RawWindow {
   readonly input: Input;
   readonly closed: Promise<void>;
 }
 
 export async function openPage(config: GpuConfig, options: WindowOptions): Promise<Page> {
-  if ("document" in globalThis) {
+  const found = Reflect.get(globalThis, "document");
+  if (hasPage || (found && !(found instanceof Document))) {
     throw new PlatformError(
       "invalid-argument",
       "Cannot open a device with dom: there is a document already. Dispose of the device that " +
@@ -52,6 +55,8 @@ export async function openPage(config: GpuConfig, options: WindowOptions): Promi
     );
   }
   using opening = new DisposableStack();
+  hasPage = true;
+  opening.defer(() => void (hasPage = false));
   const opened = opening.use(await openRawWindow(withEverything(config), options));
   const { device, adapter, window, canvas } = opened;
   const input = polledInput(window);
@@ -66,8 +71,11 @@ export async function openPage(config: GpuConfig, options: WindowOptions): Promi
       const gamepad = input.gamepads.find((each) => each.index === index);
       return gamepad ? asGamepad(gamepad) : null;
     });
-  held.use(lend(globalThis, pageGlobals(document, window, frames)));
-  held.use(lend(navigator, { gpu, getGamepads, maxTouchPoints: TOUCH_POINTS }));
+  const listening = held.adopt(new AbortController(), (controller) => controller.abort());
+  defineGlobals(document, window, frames, listening.signal);
+  Object.assign(navigator, { getGamepads, maxTouchPoints: TOUCH_POINTS });
+  Object.defineProperty(navigator, "gpu", { value: gpu, configurable: true });
+  held.defer(() => void Reflect.deleteProperty(navigator, "gpu"));
   held.defer(() => frames.stop());
   addExternalImageCopy(device.queue, pixelsOf);
   acceptExternalTextures(device);

@@ -61,11 +61,16 @@ export async function requestAdapter(
   // The first request fixes the instance's APIs, so it has to name them all. With a feature level
   // that does not exist, it stops there and does not go through every API's adapters.
   if (!created && instance.apis.length > 1) {
-    await navigator.gpu.requestAdapter({ featureLevel: "none" } as GPURequestAdapterOptions);
+    await runtimeGpu().requestAdapter({ featureLevel: "none" } as GPURequestAdapterOptions);
   }
   created ??= instance;
   using _request = overrideEnvironment({ ...onlyApis([api]), ...steering });
-  return await navigator.gpu.requestAdapter(preference);
+  return await runtimeGpu().requestAdapter(preference);
+}
+
+/** Deno's own `navigator.gpu`, which a page's from `openDevice({ dom: true })` may be hiding. */
+function runtimeGpu(): GPU {
+  return Reflect.get(Navigator.prototype, "gpu", navigator);
 }
 
 /** The adapter that is `candidate`, or undefined if the pin yields only others. */

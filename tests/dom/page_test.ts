@@ -166,6 +166,10 @@ systemTest("a window as a page", async ({ step }) => {
     await is("document.pointerLockElement", null);
   });
 
+  await step("another device can be opened beside the page's", async () => {
+    await is("(await openDevice()).device === device", false);
+  });
+
   await step("a library may destroy the device while it draws", async () => {
     await ask(`new Promise(requestAnimationFrame).then(() => {
       context.getCurrentTexture();
@@ -174,12 +178,15 @@ systemTest("a window as a page", async ({ step }) => {
     await sees("navigator.gpu.requestAdapter()", null);
   });
 
-  await step("closing ends the frames, and disposal puts the globals back", async () => {
+  await step("closing ends the frames, and the next page starts afresh", async () => {
     await display.clickClose(window);
     await ask("gpu.closed");
     await ask("(heard.length = 0, requestAnimationFrame(() => heard.push('late')))");
     await ask("new Promise((resolve) => setTimeout(resolve, 50))");
     assert.equal(await display.findWindow("^page$"), undefined);
-    await is("(gpu[Symbol.dispose](), [heard, changedGlobals()])", [[], []]);
+    await is("(gpu[Symbol.dispose](), [heard, navigator.gpu instanceof GPU])", [[], true]);
+    await ask("void await openDevice({ window: { width: 90, height: 60 }, dom: true })");
+    await ask("new Promise(requestAnimationFrame)");
+    await is("(dispatchEvent(new KeyboardEvent('keydown')), [heard, innerWidth])", [[], 90]);
   });
 });
