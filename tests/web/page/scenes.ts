@@ -3,9 +3,17 @@
 import { cubesScene } from "../../../host/scenes/cubes.ts";
 import { trianglesScene } from "../../../host/scenes/triangles.ts";
 import { parseModel } from "../../../scene/gltf/mod.ts";
-import { boxMesh, Camera, Scene, sphereMesh, standardMaterial } from "../../../scene/mod.ts";
+import {
+  boxMesh,
+  Camera,
+  parseEnvironment,
+  Scene,
+  sphereMesh,
+  standardMaterial,
+} from "../../../scene/mod.ts";
+import { radianceFile, type Rgbe } from "../../support/radiance.ts";
 
-export type SceneName = "triangles" | "cubes" | "model" | "shadows";
+export type SceneName = "triangles" | "cubes" | "model" | "shadows" | "effects";
 
 /** Cascades, a cone and a cube, on lit surfaces and on a ground. */
 function shadowsScene() {
@@ -25,6 +33,27 @@ function shadowsScene() {
   return { scene, camera, samples: 4 as const };
 }
 
+/** An environment file as the sky, with ambient occlusion and bloom. */
+async function effectsScene() {
+  const rows = [127, 128, 126, 125].map((exponent) =>
+    Array.from({ length: 8 }, (_, x): Rgbe => [255 - 20 * x, 180, 100 + 20 * x, exponent])
+  );
+  const scene = new Scene();
+  scene.environmentMap = await parseEnvironment(radianceFile(rows, { runs: true }));
+  scene.sky = true;
+  scene.add(boxMesh(3, 0.1, 2), standardMaterial({ baseColor: [0.4, 0.4, 0.4] }));
+  scene.add(sphereMesh(0.4), standardMaterial({ metallic: 1 }), { position: [-0.5, 0.45, 0] });
+  scene.add(boxMesh(0.3), standardMaterial({ emissive: [9, 3, 1] }), { position: [0.6, 0.2, 0] });
+  const camera = new Camera({
+    position: [0, 1, 2],
+    target: [0, 0.2, 0],
+    toneMapping: "aces",
+    ambientOcclusion: true,
+    bloom: 0.1,
+  });
+  return { scene, camera, samples: 4 as const };
+}
+
 export async function makeScene(name: SceneName, glb: Uint8Array) {
   if (name === "triangles") return trianglesScene();
   if (name === "cubes") {
@@ -37,6 +66,7 @@ export async function makeScene(name: SceneName, glb: Uint8Array) {
     });
     return { scene, camera, samples };
   }
+  if (name === "effects") return await effectsScene();
   if (name === "shadows") return shadowsScene();
   const scene = new Scene();
   scene.environment = 0.3;
