@@ -18,6 +18,8 @@ import { ROOT } from "./source_files.ts";
 const OUTPUT = join(ROOT, "dist", "npm");
 const SHADER_IMPORT = /\.wgsl" with \{\s*type: "text"\s*\}/g;
 const SIMPLIFIER_IMPORT = /"[^"]*meshoptimizer[^"]*" with \{\s*type: "text"\s*\}/;
+/** `deno pack` makes bare names of imports, but not of what a module resolves by itself. */
+const RESOLVED_PACKAGE = /import\.meta\.resolve\("npm:(.+?)@[\d.]+"\)/g;
 
 /** Packs a copy of the sources in which the command is an entry point too. */
 async function transpile(stage: string): Promise<boolean> {
@@ -37,7 +39,8 @@ function collect(packed: string): void {
   rmSync(OUTPUT, { recursive: true, force: true });
   for (const path of readdirSync(packed, { recursive: true, encoding: "utf8" })) {
     if (!/\.(js|d\.ts|wgsl)$/.test(path)) continue;
-    const text = Deno.readTextFileSync(join(packed, path));
+    const text = Deno.readTextFileSync(join(packed, path))
+      .replaceAll(RESOLVED_PACKAGE, 'import.meta.resolve("$1")');
     if (path.endsWith(".wgsl")) writeAsModule(`${path}.js`, text);
     else write(path, withPlainImports(text));
   }

@@ -2,12 +2,12 @@
 
 import type { DrawnView } from "../frame/drawn_view.ts";
 import type { Frame } from "../frame/state.ts";
-import { isDepthOnly, planRuns } from "../world/draws.ts";
+import { isDepthOnly, planBlended } from "../world/draws.ts";
 import { runsUpToGlass } from "./transmission.ts";
 
 export function blended({ commands }: Frame, { list, context, settings }: DrawnView): void {
   const sorted = list.sorted.blended;
   const runs = isDepthOnly(context) ? sorted : sorted.slice(runsUpToGlass(sorted));
   if (runs.length === 0) return;
-  commands.draw(settings.target, settings.viewport, planRuns(list, runs, context));
+  commands.draw(settings.target, settings.viewport, planBlended(list, runs, context));
 }

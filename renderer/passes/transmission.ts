@@ -6,7 +6,7 @@
 import type { Frame } from "../frame/state.ts";
 import type { ViewState } from "../frame/view.ts";
 import { isGlass } from "../world/batch.ts";
-import { planRuns } from "../world/draws.ts";
+import { planBlended } from "../world/draws.ts";
 import type { Run } from "../world/sorted_list.ts";
 import { behind } from "./behind.ts";
 
@@ -23,7 +23,7 @@ export function transmission(frame: Frame, view: ViewState): void {
     ({ batch }) => isGlass(batch) ? "glass" : "beyond",
   );
   if (!glass) return;
-  if (beyond) frame.commands.draw(target, viewport, planRuns(list, beyond, context));
+  if (beyond) frame.commands.draw(target, viewport, planBlended(list, beyond, context));
   behind(frame, view);
-  frame.commands.draw(target, viewport, planRuns(list, glass, context));
+  frame.commands.draw(target, viewport, planBlended(list, glass, context));
 }

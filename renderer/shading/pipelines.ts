@@ -103,7 +103,11 @@ function compile(
       frontFace: variant.mirrored ? "cw" : "ccw",
       samples: format.samples,
       colors: colorTargets(format, blended ? OVER : undefined),
-      depth: { format: format.depthFormat!, write: !blended, compare: "greater-equal" },
+      depth: {
+        format: format.depthFormat!,
+        write: !blended || variant.part === "solid",
+        compare: "greater-equal",
+      },
     }));
   } catch (error) {
     throw ir.sources.length > 0 ? blameUser(error, label) : error;

@@ -3,7 +3,7 @@
 import { ATLAS_WGSL } from "../environment/atlas.ts";
 import { displaceHook, evaluateHook } from "./expressions.ts";
 import { layerHooks } from "./layers.ts";
-import { opacitySamples } from "./opacity.ts";
+import { opacitySamples, SOLID_ALPHA } from "./opacity.ts";
 import { outputHook } from "./output.ts";
 import { SHADOWS_WGSL } from "./shadow_structs.ts";
 import { LIGHTS_WGSL, OBJECT, VIEW, WIDE } from "./structs.ts";
@@ -100,10 +100,12 @@ function assembleHook({ isWide, topology }: ShaderVariant): string {
   return WIDE.wgsl + lifted + wide + (topology === "lines" ? wideLine : widePoint);
 }
 
-function cutOutHook({ alphaMode, ir }: ShaderVariant): string {
+function cutOutHook({ alphaMode, part, ir }: ShaderVariant): string {
   const cutoff = recordValue(ir.record.alphaCutoff, 1);
   return block("fn cut_out(point: Point, surface: Surface)", [
     alphaMode === "mask" && `if surface.baseColor.a < ${cutoff} { discard; }`,
+    part === "solid" && `if surface.baseColor.a < ${SOLID_ALPHA} { discard; }`,
+    part === "clear" && `if surface.baseColor.a >= ${SOLID_ALPHA} { discard; }`,
   ]);
 }
 

@@ -25,6 +25,8 @@ export interface ShaderVariant {
   readonly instanceStride: number;
   readonly mirrored: boolean;
   readonly alphaMode: AlphaMode;
+  /** A blended surface with solid pixels is drawn in two parts. Undefined for the whole. */
+  readonly part: "solid" | "clear" | undefined;
   readonly doubleSided: boolean;
   readonly lighting: LightingFeatures;
   /** Whether it draws into a shadow map, and so shades nothing. */
@@ -49,6 +51,7 @@ export function variantParts(variant: ShaderVariant): unknown[] {
     variant.instanceStride,
     variant.mirrored,
     variant.alphaMode,
+    variant.part,
     variant.doubleSided,
     variant.ir.isLit && variant.lighting.environment,
     variant.ir.isLit && variant.lighting.occlusion,

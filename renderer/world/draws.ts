@@ -12,7 +12,7 @@ import type { DrawStep } from "../gpu/steps.ts";
 import type { MeshBuffers } from "../resources/meshes.ts";
 import type { Faces, MaterialPipelines, PipelineKey } from "../shading/pipelines.ts";
 import { VISIBLE } from "../shading/structs.ts";
-import type { LightingFeatures } from "../shading/variant.ts";
+import type { LightingFeatures, ShaderVariant } from "../shading/variant.ts";
 import { VISIBLE_SLOT } from "../shading/vertex_input.ts";
 import { type Batch, drawRange, isPooled, isWide, type MeshBatch, needsSorting } from "./batch.ts";
 import type { DrawList } from "./draw_list.ts";
@@ -28,6 +28,8 @@ export interface DrawContext {
   readonly viewGroup: BindGroup;
   /** Group 2. A shadow map has none. */
   readonly lightGroup: BindGroup | undefined;
+  /** Whether it draws only the solid parts of blended batches. */
+  readonly solidParts?: boolean;
 }
 
 /** Whether the context is that of a shadow map. */
@@ -61,6 +63,16 @@ export function layersOf(batch: Batch): readonly Faces[] {
   return isFlat ? ["both"] : ["back", "front"];
 }
 
+/** Whether the batch is blended, and yet may have pixels that nothing shows through. */
+function isPartlySolid({ materialClass: { partlySolid, ir } }: Batch): boolean {
+  return partlySolid.size > 0 && !ir.layers.has("transmission");
+}
+
+function partOf(batch: Batch, context: DrawContext): ShaderVariant["part"] {
+  if (isDepthOnly(context) || !isPartlySolid(batch)) return undefined;
+  return context.solidParts ? "solid" : "clear";
+}
+
 export function pipelineKey(
   world: World,
   batch: Batch,
@@ -79,6 +91,7 @@ export function pipelineKey(
     instanceStride: batch.instances?.stride ?? 0,
     mirrored: batch.mirrored,
     alphaMode: example.alphaMode,
+    part: partOf(batch, context),
     doubleSided: example.doubleSided,
     lighting,
     depthOnly: isDepthOnly(context),
@@ -131,6 +144,21 @@ export function bind(recorder: DrawRecorder, next: BoundBatch, bound?: BoundBatc
     recorder.setVertexBuffer(VISIBLE_SLOT + 1 + index, vertices, 4 * before * vertexCapacity);
   });
   recorder.setIndexBuffer(indices, indexFormat);
+}
+
+/**
+ * Draws blended runs. Their solid parts come first and write depth, since no order of objects can
+ * make a mesh hide its own far side.
+ */
+export function planBlended(list: DrawList, runs: readonly Run[], context: DrawContext): DrawStep {
+  const solid = isDepthOnly(context) ? [] : runs.filter(({ batch }) => isPartlySolid(batch));
+  const drawRest = planRuns(list, runs, context);
+  if (solid.length === 0) return drawRest;
+  const drawSolid = planRuns(list, solid, { ...context, solidParts: true });
+  return (pass) => {
+    drawSolid(pass);
+    drawRest(pass);
+  };
 }
 
 /** Draws runs of the part of a list that the CPU culled. */

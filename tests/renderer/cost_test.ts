@@ -302,6 +302,7 @@ Deno.test("hiding keeps GPU memory; evicting and removing free it", async () => 
 Deno.test("a texture above the device's limit is scaled down with a warning", async () => {
   await using stage = recordingStage({ limits: { maxTextureDimension2D: 2048 } });
   const scene = new Scene();
+  scene.environment = 0;
   scene.add(boxMesh(), standardMaterial({ baseColorTexture: image(5000) }));
   const write = stage.frame(scene).commands.find((command) => command.op === "writeTexture")!;
   assert.deepEqual([write.region.width, write.region.height], [1667, 4]);
@@ -362,7 +363,8 @@ Deno.test("a frame that fails at any allocation leaks nothing, and the next one 
       assert.equal((error as { code: string }).code, "out-of-memory");
       scene.snapshot();
       stage.frame(scene);
-      assert.equal(stage.frame(scene).draws, 17);
+      // Sixteen batches, and the solid and the clear part of the blended box.
+      assert.equal(stage.frame(scene).draws, 18);
     }
     if (!failed) assert.equal(after, allocations() - before, "each allocation has failed once");
   }

@@ -1,4 +1,4 @@
-/** What covers what: cut-outs drawn small, and lines on faces. */
+/** What covers what: cut-outs drawn small, solid parts of blended surfaces, and lines on faces. */
 
 import {
   axisAngle,
@@ -12,7 +12,16 @@ import {
 } from "../../scene/mod.ts";
 import { assert } from "../support/assert.ts";
 import { assertPixel, type Image } from "../support/image.ts";
-import { darkScene, EDGE, flatCamera, level, MIDDLE, pixelTest } from "./stage.ts";
+import {
+  crowd,
+  darkScene,
+  EDGE,
+  flatCamera,
+  level,
+  MIDDLE,
+  pixelTest,
+  recordingStage,
+} from "./stage.ts";
 
 function textureOf(
   edge: number,
@@ -102,4 +111,48 @@ pixelTest("lines on a tilted face are whole, and those behind it are hidden", as
       assert.equal(countRed(await stage.draw(scene, camera)), 0);
     }
   }
+});
+
+/** One mesh of squares, in this order, each at its own depth with its own colour and alpha. */
+function stack(...squares: [z: number, color: number[]][]) {
+  const corners = [[-1, -1], [1, -1], [1, 1], [-1, -1], [1, 1], [-1, 1]];
+  return new Mesh({
+    positions: Float32Array.from(squares.flatMap(([z]) => corners.flatMap((xy) => [...xy, z]))),
+    colors: Float32Array.from(squares.flatMap(([, color]) => corners.flatMap(() => color))),
+  });
+}
+
+pixelTest(
+  "solid parts of a blended mesh hide and show as they should, in any order",
+  async (stage) => {
+    const film: [number, number[]] = [0.5, [0, 0, 1, 0.25]];
+    const wall: [number, number[]] = [0, [1, 0, 0, 1]];
+    const hidden: [number, number[]][] = [[-0.5, [0, 1, 0, 1]], [-0.7, [0, 1, 0, 0.5]]];
+    for (const isCrowded of [false, true]) {
+      for (const squares of [[film, wall, ...hidden], [...hidden, wall, film]]) {
+        const scene = darkScene();
+        if (isCrowded) crowd(scene);
+        const material = unlitMaterial({ alphaMode: "blend", baseColor: [1, 1, 1, 0.5] });
+        scene.add(stack(...squares), material);
+        await stage.draw(scene, flatCamera());
+        material.set("baseColor", [1, 1, 1, 1]);
+        const image = await stage.draw(scene, flatCamera());
+        assertPixel(image, MIDDLE, MIDDLE, [level(0.75), 0, level(0.25)], 2);
+      }
+    }
+  },
+);
+
+Deno.test("a blended material that cannot be solid is drawn once", async () => {
+  await using stage = recordingStage();
+  const scene = darkScene();
+  const baseColorTexture = textureOf(2, () => [255, 255, 255, 255]);
+  const material = unlitMaterial({ alphaMode: "blend", baseColorTexture });
+  scene.add(planeMesh(), material);
+  stage.frame(scene);
+  const drawsAt = (alpha: number) => {
+    material.set("baseColor", [1, 1, 1, alpha]);
+    return stage.frame(scene).draws;
+  };
+  assert.deepEqual([drawsAt(0.9), drawsAt(1), drawsAt(0.5)], [1, 2, 1]);
 });

@@ -1,8 +1,11 @@
-/** Starts Basis Universal's transcoder, in the build that the three.js package keeps. */
+/**
+ * Starts Basis Universal's transcoder, from the files that loaders.gl keeps. Its own loader is not
+ * used, because that reads KTX2 through the encoder, and cannot transcode within a frame.
+ */
 
-// Nothing of three.js runs. This small module has the package installed, and put in a binary.
-import "npm:three@0.188.0/src/constants.js";
-import { startDecoder, WASM_FILES } from "./wasm.ts";
+// @ts-types="./basis_files.d.ts"
+import { BASIS_EXTERNAL_LIBRARIES as FILES } from "npm:@loaders.gl/textures@4.5.5";
+import { startDecoder } from "./wasm.ts";
 
 export interface Ktx2File {
   isValid(): boolean;
@@ -45,19 +48,29 @@ export async function loadBasis(): Promise<Basis> {
 }
 
 async function start(): Promise<Basis> {
-  const wasmBinary = await read(WASM_FILES.Basis.name);
-  const script = new TextDecoder().decode(await read(WASM_FILES.BasisScript.name));
-  // It is a classic script, which no import can reach. Hiding `process` keeps it from `require`.
-  const create = new Function("process", `${script}; return BASIS;`)();
+  const wasmBinary = await read(FILES.TRANSCODER_WASM);
+  const script = new TextDecoder().decode(await read(FILES.TRANSCODER));
+  // It is a classic script, which no import can reach. Given its binary, it needs no file system.
+  const create = new Function("require", "__dirname", `${script}\nreturn BASIS;`)(() => ({}), "");
   const basis: Basis = await create({ wasmBinary, printErr: (): void => {} });
   basis.initializeBasis();
   return basis;
 }
 
-/** A file of the transcoder: from its package, or where a bundle has none, from beside that. */
+/** The package's entry point, unless this is a bundle, which has no packages. */
+function packageEntry(): string | undefined {
+  try {
+    const url = import.meta.resolve("npm:@loaders.gl/textures@4.5.5");
+    return url.startsWith("file:") ? url : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A file of the transcoder: from its package, or else from beside the bundle. */
 async function read(name: string): Promise<Uint8Array> {
-  const inPackage = import.meta.resolve(`npm:three@0.188.0/${WASM_FILES.Basis.folder}/${name}`);
-  const url = new URL(inPackage.startsWith("file:") ? inPackage : name, import.meta.url);
+  const entry = packageEntry();
+  const url = entry ? new URL(`libs/${name}`, entry) : new URL(name, import.meta.url);
   // Asked for in this way, so that a bundler for browsers has no module to look for.
   if (url.protocol === "file:") return globalThis.process.getBuiltinModule("fs").readFileSync(url);
   const response = await fetch(url);

@@ -8,13 +8,17 @@
  */
 import { causeOf, unsupported } from "../messages.ts";
 
-const BASIS_FOLDER = "examples/jsm/libs/basis";
+const BASIS_FOLDER = "dist/libs";
 
 /** The decoders' files: each one's npm package, and its folder and name there. */
 export const WASM_FILES = {
   Draco: { package: "draco3dgltf", folder: ".", name: "draco_decoder_gltf.wasm" },
-  Basis: { package: "three", folder: BASIS_FOLDER, name: "basis_transcoder.wasm" },
-  BasisScript: { package: "three", folder: BASIS_FOLDER, name: "basis_transcoder.js" },
+  Basis: { package: "@loaders.gl/textures", folder: BASIS_FOLDER, name: "basis_transcoder.wasm" },
+  BasisScript: {
+    package: "@loaders.gl/textures",
+    folder: BASIS_FOLDER,
+    name: "basis_transcoder.js",
+  },
 } as const;
 
 /** Starts a decoder. `start` is given the address that its file has beside a bundle. */
