@@ -1,19 +1,20 @@
-import { BASIS_LENGTH, PAGE_BITS, PAGE_MASK, POSITION_LENGTH } from "../../scene/snapshot.ts";
+import { PAGE_BITS, PAGE_MASK, POSITION_LENGTH } from "../../scene/snapshot.ts";
 import { GrowingBuffer } from "../gpu/growing_buffer.ts";
 import type { Scope } from "../gpu/scope.ts";
 import { Words } from "../gpu/struct.ts";
 import { VISIBLE } from "../shading/structs.ts";
 import { type Batch, cullingBox, cullingMargin, isPooled } from "./batch.ts";
 import { ENTRY, VACANT } from "./batches.ts";
+import { EntrySphere } from "./entry_sphere.ts";
 import type { Frustum } from "./frustum.ts";
 import { SortedCandidates } from "./pool/sorted_candidates.ts";
-import { SHAPE } from "./pool/structs.ts";
 import { sortFarToNear } from "./radix_sort.ts";
 import type { World } from "./world.ts";
 
 const FARTHEST = 3e38;
 const NOTHING: Uint32Array = new Uint32Array(0);
-const NO_BOX: ReturnType<typeof cullingBox> = { center: [0, 0, 0], extent: [0, 0, 0] };
+
+const sphere = new EntrySphere();
 
 /** Neighbouring visible entries of one batch. */
 export interface Run {
@@ -79,48 +80,27 @@ export class SortedList {
     this.#spare = Words.of(2 * count * VISIBLE.words);
   }
 
-  /** Tests a sphere around each entry. Written in scalars, so that it makes no garbage. */
   #collect(batch: Batch, frustum: Frustum): void {
-    const { batches: { entries }, scene: { pages, appearances } } = this.world;
-    const { eye, forward } = frustum;
-    const shapes = isPooled(batch) ? this.world.pool.shapes.words.floats : undefined;
-    const { center, extent } = isPooled(batch) ? NO_BOX : cullingBox(batch);
+    const { batches: { entries }, scene: { pages, appearances }, pool } = this.world;
+    const { forward, skippedMarks } = frustum;
+    const shapes = isPooled(batch) ? pool.shapes.words.floats : undefined;
+    if (!isPooled(batch)) sphere.useBox(cullingBox(batch));
     const margin = cullingMargin(batch);
     // A shadow catcher is wide and lies behind things, wherever its centre is.
     const isBehind = batch.materialClass.ir.catchesShadow;
-    let [cx, cy, cz] = center;
-    let [ex, ey, ez] = extent;
+    const { words, at } = ENTRY;
+    const { center } = sphere;
     for (let entry = batch.start; entry < batch.start + batch.used; entry++) {
-      const slot = entries[entry * ENTRY.words + ENTRY.at.object];
-      if (slot === VACANT) continue;
-      if (entries[entry * ENTRY.words + ENTRY.at.material] & frustum.skippedMarks) continue;
-      if (shapes) {
-        const row = entries[entry * ENTRY.words + ENTRY.at.shape] * SHAPE.words;
-        cx = shapes[row + SHAPE.at.center];
-        cy = shapes[row + SHAPE.at.center + 1];
-        cz = shapes[row + SHAPE.at.center + 2];
-        ex = shapes[row + SHAPE.at.extent];
-        ey = shapes[row + SHAPE.at.extent + 1];
-        ez = shapes[row + SHAPE.at.extent + 2];
-      } else if (batch.deformed) {
-        const { box } = appearances[slot]!.deformation!;
-        cx = (box[0] + box[3]) / 2;
-        cy = (box[1] + box[4]) / 2;
-        cz = (box[2] + box[5]) / 2;
-        ex = box[3] - cx + margin;
-        ey = box[4] - cy + margin;
-        ez = box[5] - cz + margin;
-      }
-      const { positions, bases } = pages[slot >>> PAGE_BITS];
-      const p = (slot & PAGE_MASK) * POSITION_LENGTH;
-      const b = (slot & PAGE_MASK) * BASIS_LENGTH;
-      const x = positions[p] - eye[0] + along(bases, b, cx, cy, cz);
-      const y = positions[p + 1] - eye[1] + along(bases, b + 1, cx, cy, cz);
-      const z = positions[p + 2] - eye[2] + along(bases, b + 2, cx, cy, cz);
-      if (!frustum.touches(x, y, z, boxRadius(bases, b, ex, ey, ez))) continue;
+      const slot = entries[entry * words + at.object];
+      if (slot === VACANT || entries[entry * words + at.material] & skippedMarks) continue;
+      if (shapes) sphere.useShape(shapes, entries[entry * words + at.shape]);
+      else if (batch.deformed) sphere.useCorners(appearances[slot]!.deformation!.box, margin);
+      sphere.place(pages[slot >>> PAGE_BITS], slot & PAGE_MASK, frustum);
+      if (!sphere.touches(frustum)) continue;
       const index = this.#count++;
+      const depth = forward[0] * center[0] + forward[1] * center[1] + forward[2] * center[2];
       this.#entries[index] = entry;
-      this.#depths[index] = isBehind ? FARTHEST : forward[0] * x + forward[1] * y + forward[2] * z;
+      this.#depths[index] = isBehind ? FARTHEST : depth;
       this.#order[index] = index;
     }
   }
@@ -164,22 +144,4 @@ export class SortedList {
     this.#uploaded = words;
     [this.#filling, this.#spare] = [this.#spare, this.#filling];
   }
-}
-
-/** One coordinate of a basis times a point. `at` is that coordinate of the X axis. */
-function along(bases: Float32Array, at: number, x: number, y: number, z: number): number {
-  return bases[at] * x + bases[at + 3] * y + bases[at + 6] * z;
-}
-
-function dotAt(bases: Float32Array, a: number, b: number): number {
-  return bases[a] * bases[b] + bases[a + 1] * bases[b + 1] + bases[a + 2] * bases[b + 2];
-}
-
-/** How far the corners of a box with these half sizes can be from its centre, under a basis. */
-function boxRadius(bases: Float32Array, at: number, x: number, y: number, z: number): number {
-  const straight = x * x * dotAt(bases, at, at) + y * y * dotAt(bases, at + 3, at + 3) +
-    z * z * dotAt(bases, at + 6, at + 6);
-  const sheared = x * y * Math.abs(dotAt(bases, at, at + 3)) +
-    x * z * Math.abs(dotAt(bases, at, at + 6)) + y * z * Math.abs(dotAt(bases, at + 3, at + 6));
-  return Math.sqrt(straight + 2 * sheared);
 }

@@ -1,5 +1,5 @@
 /** How each of Gantry's programs draws its scene. */
-import { Renderer, type RendererOptions } from "../../../renderer/mod.ts";
+import { Renderer } from "../../../renderer/mod.ts";
 import { createWebGpuDevice } from "../../../rhi/webgpu/mod.ts";
 import { Camera, type Scene } from "../../../scene/mod.ts";
 import type { Stage } from "../stages/stage.ts";
@@ -17,10 +17,7 @@ export function competeAsGantry(build: (stage: Stage) => Built | Promise<Built>)
     const gpu = await openDevice();
     const device = createWebGpuDevice(gpu);
     const switches = Object.fromEntries(job.without.map((name) => [name, false]));
-    const renderer: Renderer & { prepare?(snapshot: unknown): Promise<void> } = new Renderer(
-      device,
-      switches as RendererOptions,
-    );
+    const renderer = new Renderer(device, switches);
     const target = device.createTexture({
       width: job.width,
       height: job.height,
@@ -41,7 +38,7 @@ export function competeAsGantry(build: (stage: Stage) => Built | Promise<Built>)
           built.update(seconds);
           renderer.render(built.scene.snapshot(), { target, views: [{ camera }], samples: 1 });
         },
-        prepare: async () => await renderer.prepare?.(built.scene.snapshot()),
+        prepare: () => renderer.settled(),
         read: () => device.readTexture(target),
       };
     };
