@@ -10,7 +10,18 @@ import type {
 } from "../../platform/window/input_events.ts";
 import type { Cursor, TextArea } from "../../platform/window/input_port.ts";
 
-export type { Cursor, MouseButton, TextArea, TouchPoint };
+export type {
+  Cursor,
+  InputCaptureEvent,
+  InputCompositionEvent,
+  InputFocusEvent,
+  InputLeaveEvent,
+  InputTextEvent,
+  InputTouchEvent,
+  MouseButton,
+  TextArea,
+  TouchPoint,
+};
 
 /** Keys or buttons, as they stand in this frame. */
 export interface Buttons<Name extends string> {
