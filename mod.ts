@@ -23,5 +23,6 @@ export { openApp } from "./host/app/mod.ts";
 export * from "./host/common_api.ts";
 export { openGpu } from "./host/gpu.ts";
 export { loadEnvironment } from "./host/load_environment.ts";
+export { loadFont } from "./host/load_font.ts";
 export { loadModel } from "./host/load_model.ts";
 export { loadTexture } from "./host/load_texture.ts";

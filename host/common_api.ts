@@ -104,3 +104,5 @@ export type { App, AppOptions, Controls, PickHit, Progress, RunReport } from "./
 export type { Side } from "./framing.ts";
 export type { DeviceEvent, Frame, Gpu, GpuEvent, GpuOptions, RunOptions } from "./gpu.ts";
 export type * from "./input/types.ts";
+export type * from "./layer/types.ts";
+export { type Font, parseFont } from "./text/font.ts";

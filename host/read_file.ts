@@ -1,4 +1,4 @@
-/** Reading the files that models and textures come from. */
+/** Reading the files that models, textures and fonts come from. */
 import { SceneError } from "../scene/error.ts";
 import { formatBytes, LIMITS } from "../scene/gltf/limits.ts";
 import { causeOf, printable, tooLarge } from "../scene/gltf/messages.ts";
@@ -17,7 +17,7 @@ export interface SourceFile {
 
 /** What to say when a file cannot be read. */
 export interface SourceKind {
-  readonly code: "invalid-model" | "invalid-texture";
+  readonly code: "invalid-model" | "invalid-texture" | "invalid-value";
   /** Completes "give the path of ...". */
   readonly wanted: string;
 }

@@ -4,12 +4,11 @@ import { basename, relative, resolve } from "node:path";
 import { stageModel } from "../host/cli/staging.ts";
 import { openDevice } from "../host/device.ts";
 import { frameCamera, outlineOf, turnToThreeQuarterView, viewerCamera } from "../host/framing.ts";
-import { Painter } from "../host/hud/painter.ts";
 import { COLORS, STYLES } from "../host/hud/theme.ts";
+import { Painter } from "../host/layer/painter.ts";
 import { loadModel } from "../host/load_model.ts";
 import { encodePng } from "../host/png.ts";
 import { Atlas } from "../host/text/atlas.ts";
-import { Typesetter } from "../host/text/typesetter.ts";
 import { replaceFile } from "../platform/replace_file.ts";
 import { type Overlay, Renderer } from "../renderer/mod.ts";
 import type { Device } from "../rhi/mod.ts";
@@ -28,10 +27,9 @@ function findModels(folder: string): string[] {
 }
 
 const LABEL_HEIGHT = 24;
-const typesetter = new Typesetter();
 
 function label(text: string, size: number, failed: boolean): Overlay {
-  const painter = new Painter(typesetter, new Atlas(), 1);
+  const painter = new Painter(new Atlas(), 1);
   const style = { ...STYLES.body, color: failed ? COLORS.red : COLORS.text };
   const place = {
     x: size / 2,
@@ -39,7 +37,7 @@ function label(text: string, size: number, failed: boolean): Overlay {
     width: size - 16,
     align: "center",
   } as const;
-  painter.text(text, style, place);
+  painter.atlas.fit(() => painter.text(text, style, place));
   return { atlas: painter.atlas.texture, quads: painter.quads };
 }
 

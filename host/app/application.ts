@@ -16,6 +16,8 @@ import { printable } from "../../select/text.ts";
 import { type Side, viewerCamera } from "../framing.ts";
 import { Hud } from "../hud/hud.ts";
 import type { Input, InputEvent } from "../input/types.ts";
+import type { Backdrop } from "../layer/anchors.ts";
+import { AppLayer } from "../layer/layer.ts";
 import { describeSelection } from "../log.ts";
 import type { LastingGpu } from "../loop/lasting_gpu.ts";
 import { type EventOf, Listeners } from "../loop/listeners.ts";
@@ -35,6 +37,7 @@ export class Application implements App {
   views: readonly View[];
   samples: 1 | 4;
   readonly controls: ViewControls;
+  readonly layer: AppLayer = new AppLayer(() => this.#backdrop(this.#size()));
   readonly #events = new Listeners<GpuEvent>();
   readonly #log: (text: string) => void;
   readonly #hud: Hud;
@@ -69,7 +72,10 @@ export class Application implements App {
     this.samples = samples;
     this.controls = new ViewControls(camera);
     this.#log = (text) => text.split("\n").forEach((line) => log(printable(line)));
-    this.#hud = new Hud(gpu, this.#log, storeKey);
+    this.#hud = new Hud(gpu, this.#log, storeKey, this.layer, () => {
+      const { cpuMs: cpuFrameMs, drawCalls } = this.#lastCost;
+      return { cpuFrameMs, gpuFrameMs: this.#renderer.gpuFrameMs, drawCalls };
+    });
     this.#rendererOptions = options.renderer;
     this.#renderer = this.#newRenderer();
     this.#lastSize = checkedSize(options.size);
@@ -120,6 +126,7 @@ export class Application implements App {
         const updating = update?.(frame);
         if (updating instanceof Promise) await updating;
         const updateMs = performance.now() - started;
+        while (!mayLag && this.#layerLoading()) await this.#layerLoading();
         while (this.#uploading) await this.#uploading;
         // While an update waited, anything may have happened.
         if (this.#closed || device !== gpu.device) return;
@@ -183,6 +190,7 @@ export class Application implements App {
   }
 
   async screenshot(): Promise<Uint8Array> {
+    while (this.#layerLoading()) await this.#layerLoading();
     const size = this.#size();
     const capture = (): Promise<Uint8Array> =>
       this.#renderer.capture(this.scene, { ...this.#picture(size), fullDetail: true }, size)
@@ -261,11 +269,18 @@ export class Application implements App {
     return { width: Math.min(width, limit), height: Math.min(height, limit) };
   }
 
+  #backdrop({ width, height }: WindowSize): Backdrop {
+    return { width, height, scale: this.gpu.screen?.scale || 1, views: this.views };
+  }
+
+  /** The code and fonts without which a frame would lack a part of the layer. */
+  #layerLoading(): Promise<unknown> | undefined {
+    return this.#hud.loading ?? this.layer.loading();
+  }
+
   #picture(size: WindowSize): Picture {
-    const { cpuMs: cpuFrameMs, drawCalls } = this.#lastCost;
-    const { gpuFrameMs } = this.#renderer;
-    const overlay = this.#hud.overlay({ cpuFrameMs, gpuFrameMs, drawCalls }, size);
-    return { views: this.views, samples: this.samples, overlay, passes: this.#passes };
+    const overlays = this.layer.overlays(this.#backdrop(size));
+    return { views: this.views, samples: this.samples, overlays, passes: this.#passes };
   }
 
   /** True if the controls used the event. */

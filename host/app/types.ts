@@ -5,6 +5,7 @@ import type { Bounds, Camera, Model, RaycastOptions, Scene, Vec3 } from "../../s
 import type { Side } from "../framing.ts";
 import type { Progress } from "../hud/progress.ts";
 import type { Input, Pointer } from "../input/types.ts";
+import type { Layer } from "../layer/types.ts";
 import type { Frame, Gpu, GpuEvent, RunOptions } from "../loop/types.ts";
 import type { GpuOptions } from "../sources/options.ts";
 import type { PickHit } from "./pick.ts";
@@ -74,6 +75,8 @@ export interface App extends AsyncDisposable {
   samples: 1 | 4;
   /** Keys, the pointer, touch and gamepads. */
   readonly input: Input;
+  /** Text, rectangles and images over the picture. */
+  readonly layer: Layer;
   /** The orbit controls. */
   readonly controls: Controls;
   /** A bar that shows over the picture while it is set. */

@@ -2,7 +2,8 @@
 
 import type { Rectangle } from "../../rhi/mod.ts";
 import type { AdapterReport, SelectionReport } from "../../select/mod.ts";
-import type { Painter } from "./painter.ts";
+import type { Painter } from "../layer/painter.ts";
+import { widthOf } from "../text/typesetter.ts";
 import { COLORS, STYLES } from "./theme.ts";
 import { formatBytes, nameOf, pill, summary } from "./widgets.ts";
 
@@ -68,7 +69,7 @@ export function paintAdapters(
   width: number,
 ): PlacedRow[] {
   return rows.map((row) => {
-    const contents = painter.layer();
+    const contents = painter.group();
     const { bottom, storeButton } = paintRow(contents, row, y + ROW_PADDING, width);
     const area = { x: -OVERHANG, y, width: width + 2 * OVERHANG, height: bottom + ROW_PADDING - y };
     if (row.adapter.index === focus.cursor) painter.framedBox(area, COLORS.raised, 8, COLORS.focus);
@@ -102,7 +103,7 @@ function paintRow(
 
   const label = "Store for the next start";
   const style = { ...STYLES.detail, color: COLORS.bright };
-  const buttonWidth = Math.min(width, Math.ceil(painter.type.width(label, style)) + 20);
+  const buttonWidth = Math.min(width, Math.ceil(widthOf(label, style)) + 20);
   const storeButton = { x: 0, y: y + 5, width: buttonWidth, height: 24 };
   painter.framedBox(storeButton, COLORS.raised, 6, COLORS.focus);
   painter.text(label, style, { x: 10, y: y + 17, width: buttonWidth - 20 });

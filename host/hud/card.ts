@@ -4,8 +4,10 @@ import type { Rectangle } from "../../rhi/mod.ts";
 import type { AdapterReport, SelectionReport } from "../../select/mod.ts";
 import { type Focus, paintAdapters, type PlacedRow, type Row } from "./adapter_list.ts";
 import { type FrameTimes, paintFrameTimes } from "./frame_times.ts";
-import type { Painter } from "./painter.ts";
+import type { Painter } from "../layer/painter.ts";
 import type { Contour } from "../text/raster.ts";
+import { BOLD } from "../text/roboto.ts";
+import { widthOf } from "../text/typesetter.ts";
 import { COLORS, MARGIN, PADDING, STYLES } from "./theme.ts";
 import { formatBytes, formatCount, heading, nameOf, pill, summary } from "./widgets.ts";
 
@@ -31,6 +33,8 @@ export interface CardLayout {
 }
 
 const WIDTH = 420;
+/** In a smaller window the card takes half the width and leaves the picture the rest, down to this. */
+const LEAST_WIDTH = 280;
 const BAR_HEIGHT = 44;
 /** In a window smaller than this, the margin and the bars give their room to the body. */
 const CRAMPED = { width: 260, height: 240 };
@@ -39,11 +43,14 @@ const MARK: Contour = [[0, -6], [7, 6], [-7, 6]];
 const ARROW_UP: Contour = [[0, -3], [4, 2], [-4, 2]];
 const ARROW_DOWN: Contour = [[0, 3], [4, -2], [-4, -2]];
 
-function keysOf(storeKey: string): [caps: readonly (string | Contour)[], meaning: string][] {
+type KeyHint = [caps: readonly (string | Contour)[], meaning: string];
+
+function keysOf(storeKey: string | undefined): KeyHint[] {
+  const store: KeyHint[] = storeKey ? [[[storeKey], "Store"]] : [];
   return [
     [[ARROW_UP, ARROW_DOWN], "Choose"],
     [["Enter"], "Switch"],
-    [[storeKey], "Store"],
+    ...store,
     [["F1"], "Hide"],
   ];
 }
@@ -51,16 +58,17 @@ function keysOf(storeKey: string): [caps: readonly (string | Contour)[], meaning
 export function paintCard(
   painter: Painter,
   contents: CardContents,
-  focus: Focus & { readonly storeKey: string },
+  focus: Focus & { readonly storeKey: string | undefined },
   wantedScroll: number,
   window: Rectangle,
 ): CardLayout {
   const cramped = window.width < CRAMPED.width || window.height < CRAMPED.height;
   const margin = cramped ? 0 : MARGIN;
   const bar = cramped ? 0 : BAR_HEIGHT;
-  const width = Math.min(WIDTH, window.width - 2 * margin);
+  const half = Math.max(LEAST_WIDTH, Math.floor(window.width / 2) - margin);
+  const width = Math.min(WIDTH, half, window.width - 2 * margin);
   const inner = width - 2 * PADDING;
-  const body = painter.layer();
+  const body = painter.group();
   const { rows, height: bodyHeight } = paintBody(body, contents, focus, inner);
 
   const height = Math.min(bodyHeight + 2 * bar, window.height - 2 * margin);
@@ -70,7 +78,7 @@ export function paintCard(
   const scroll = Math.max(0, Math.min(mostScroll, wantedScroll));
   const origin = { x: margin + PADDING, y: viewport.y - scroll };
 
-  painter.framedBox(area, COLORS.card, cramped ? 0 : 12);
+  painter.framedBox(area, COLORS.card, cramped ? 0 : 12, COLORS.line);
   painter.paste(body, origin.x, origin.y, viewport);
   if (mostScroll > 0) {
     const track = viewport.height - 8;
@@ -81,8 +89,8 @@ export function paintCard(
   if (!cramped) {
     const foot = viewport.y + viewport.height;
     paintTitle(painter, contents.selection, origin.x, margin + bar / 2, inner);
-    painter.rule(margin, viewport.y, width);
-    painter.rule(margin, foot, width);
+    painter.rule(margin, viewport.y, width, COLORS.line);
+    painter.rule(margin, foot, width, COLORS.line);
     paintKeys(painter, focus.storeKey, origin.x, foot + bar / 2, inner);
   }
   return { area, viewport, origin, rows, scroll, mostScroll };
@@ -96,7 +104,7 @@ function paintTitle(
   width: number,
 ): void {
   painter.icon(MARK, x + 7, y, COLORS.gold);
-  painter.text("Gantry", { ...STYLES.name, weight: "bold" }, { x: x + 22, y });
+  painter.text("Gantry", { ...STYLES.name, typeface: BOLD }, { x: x + 22, y });
   const left = pill(painter, mode, COLORS.blue, x + width, y);
   if (left - x > 120) painter.text("Mode", STYLES.detail, { x: left - 8, y, align: "right" });
 }
@@ -169,27 +177,34 @@ function paintFigures(
 }
 
 /** As many of the keys as fit, spread over the width. */
-function paintKeys(painter: Painter, storeKey: string, x: number, y: number, width: number): void {
+function paintKeys(
+  painter: Painter,
+  storeKey: string | undefined,
+  x: number,
+  y: number,
+  width: number,
+): void {
   const capStyle = { ...STYLES.detail, size: 11, color: COLORS.text };
   const hints = keysOf(storeKey).map(([caps, meaning]) => {
-    const layer = painter.layer();
+    const group = painter.group();
     let pen = 0;
     for (const cap of caps) {
       const isText = typeof cap === "string";
-      const capWidth = Math.max(20, isText ? Math.ceil(painter.type.width(cap, capStyle)) + 12 : 0);
-      layer.framedBox({ x: pen, y: y - 10, width: capWidth, height: 20 }, COLORS.raised, 5);
-      if (isText) layer.text(cap, capStyle, { x: pen + capWidth / 2, y, align: "center" });
-      else layer.icon(cap, pen + capWidth / 2, y, COLORS.text);
+      const capWidth = Math.max(20, isText ? Math.ceil(widthOf(cap, capStyle)) + 12 : 0);
+      const area = { x: pen, y: y - 10, width: capWidth, height: 20 };
+      group.framedBox(area, COLORS.raised, 5, COLORS.line);
+      if (isText) group.text(cap, capStyle, { x: pen + capWidth / 2, y, align: "center" });
+      else group.icon(cap, pen + capWidth / 2, y, COLORS.text);
       pen += capWidth + 3;
     }
-    return { layer, width: pen + 4 + layer.text(meaning, STYLES.detail, { x: pen + 4, y }) };
+    return { group, width: pen + 4 + group.text(meaning, STYLES.detail, { x: pen + 4, y }) };
   });
 
   const spare = (): number => hints.reduce((room, hint) => room - hint.width, width);
   while (hints.length > 1 && spare() < 10 * (hints.length - 1)) hints.shift();
   const clip = { x, y: y - 10, width: width + 1, height: 20 };
   for (const hint of hints) {
-    painter.paste(hint.layer, x, 0, clip);
+    painter.paste(hint.group, x, 0, clip);
     x += hint.width + spare() / (hints.length - 1);
   }
 }

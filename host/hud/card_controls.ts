@@ -20,7 +20,8 @@ export class CardControls {
   hovered: number | undefined;
   scroll = 0;
 
-  constructor(readonly storeKey: string) {}
+  /** Without a `storeKey`, nothing can be stored. */
+  constructor(readonly storeKey: string | undefined) {}
 
   /** `layout` is what the user sees, and `scale` the physical pixels in each of its logical ones. */
   handle(event: WindowEvent, layout: CardLayout, scale: number): Choice | "used" | undefined {
@@ -52,7 +53,7 @@ export class CardControls {
       event.repeat ? "used" : { type, row: rows[at] };
 
     if (event.key === "Enter") return choose("switch");
-    if (shortcutOf(event) === this.storeKey.toLowerCase()) return choose("store");
+    if (this.storeKey && shortcutOf(event) === this.storeKey.toLowerCase()) return choose("store");
     if (event.key !== "ArrowUp" && event.key !== "ArrowDown") return;
 
     const step = event.key === "ArrowUp" ? -1 : 1;

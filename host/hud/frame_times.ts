@@ -1,7 +1,7 @@
 /** The recent CPU and GPU frame times, and their graphs. */
 
 import type { ColorWithAlpha } from "../../scene/mod.ts";
-import type { Painter } from "./painter.ts";
+import type { Painter } from "../layer/painter.ts";
 import { COLORS, STYLES } from "./theme.ts";
 
 /** Milliseconds for each of the latest frames, oldest first. */
@@ -16,7 +16,7 @@ const GRAPH_HEIGHT = 30;
 const GAP = 10;
 const INSET = 12;
 /** Below this width the two graphs go one above the other. */
-const NARROWEST_PAIR = 270;
+const NARROWEST_PAIR = 260;
 
 /** Adds a frame's time to a history, unless it was not measured. */
 export function remember(history: number[], milliseconds: number | undefined): void {
@@ -52,7 +52,7 @@ function paintGraph(
   const floor = y + HEIGHT - INSET;
   painter.box({ x, y, width, height: HEIGHT }, COLORS.well, 8);
   painter.text(label, { ...STYLES.label, color }, { x: left, y: middle });
-  painter.rule(left, floor, right - left);
+  painter.rule(left, floor, right - left, COLORS.line);
   if (history.length === 0) {
     painter.text("not measured", STYLES.detail, { x: right, y: middle, align: "right" });
     return;

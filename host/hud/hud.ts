@@ -1,6 +1,6 @@
-import type { WindowEvent, WindowSize } from "../../platform/window/mod.ts";
-import type { Overlay } from "../../renderer/mod.ts";
+import type { WindowEvent } from "../../platform/window/mod.ts";
 import { SelectionError } from "../../select/mod.ts";
+import type { AppLayer } from "../layer/layer.ts";
 import type { LastingGpu } from "../loop/lasting_gpu.ts";
 import type { Panel, PanelState } from "./mod.ts";
 import type { Progress } from "./progress.ts";
@@ -8,17 +8,34 @@ import type { Progress } from "./progress.ts";
 /** What the last frame cost. */
 type FrameFigures = Pick<PanelState, "cpuFrameMs" | "gpuFrameMs" | "drawCalls">;
 
-/** What shows over the picture: the GPU panel, messages and progress. It loads on first use. */
+/** Gantry's own part of the layer: the GPU panel, messages and progress. It loads on first use. */
 export class Hud {
-  progress: Progress | undefined;
+  #progress: Progress | undefined;
   #panel: Panel | undefined;
   #loading: Promise<Panel | void> | undefined;
+  #hasLoaded = false;
 
   constructor(
     private readonly gpu: LastingGpu,
     private readonly log: (text: string) => void,
     private readonly storeKey: string,
+    private readonly layer: AppLayer,
+    private readonly figures: () => FrameFigures,
   ) {}
+
+  get progress(): Progress | undefined {
+    return this.#progress;
+  }
+
+  set progress(progress: Progress | undefined) {
+    this.#progress = progress;
+    if (progress) this.#load();
+  }
+
+  /** The panel's code and font, while they load. It never rejects. */
+  get loading(): Promise<unknown> | undefined {
+    return this.#hasLoaded ? undefined : this.#loading;
+  }
 
   get showsPanel(): boolean {
     return this.#panel?.visible ?? false;
@@ -49,25 +66,26 @@ export class Hud {
     return true;
   }
 
-  overlay(figures: FrameFigures, size: WindowSize): Overlay | undefined {
-    if (this.progress) this.#load();
-    if (!this.#panel) return undefined;
-    const { gpu } = this;
-    this.#panel.progress = this.progress;
-    const state = {
-      selection: gpu.selection,
-      needsRestart: (index: number): boolean => gpu.source.needsRestart(index),
-      ...figures,
-      recoveries: gpu.recoveries,
-    };
-    return this.#panel.overlay(state, size, gpu.screen?.scale ?? 1, performance.now());
-  }
-
-  /** The font is fetched on first use, and the picture goes on without it. */
   #load(): Promise<Panel | void> {
     return this.#loading ??= import("./mod.ts")
-      .then(({ Panel }) => this.#panel = new Panel(this.storeKey))
-      .catch(({ message }: Error) => this.log(`Warning: Cannot load the panel: ${message}`));
+      .then(async ({ Panel }) => {
+        const canStore = this.gpu.source.runtime.storeChoice !== undefined;
+        const panel = new Panel(canStore ? this.storeKey : undefined);
+        this.layer.top = (atlas, backdrop) => {
+          panel.progress = this.#progress;
+          return panel.overlay(this.#state(), atlas, backdrop, performance.now());
+        };
+        await this.layer.loading();
+        return this.#panel = panel;
+      })
+      .catch(({ message }: Error) => this.log(`Warning: Cannot load the panel: ${message}`))
+      .finally(() => this.#hasLoaded = true);
+  }
+
+  #state(): PanelState {
+    const { selection, recoveries, source } = this.gpu;
+    const needsRestart = (index: number): boolean => source.needsRestart(index);
+    return { selection, recoveries, needsRestart, ...this.figures() };
   }
 
   #switchTo(index: number): void {
@@ -80,7 +98,7 @@ export class Hud {
 
   #store(index: number): void {
     const warn = (message: string): void => this.notify(message, "error");
-    const stored = this.gpu.source.runtime.storeChoice(this.gpu.selection, index, warn);
+    const stored = this.gpu.source.runtime.storeChoice?.(this.gpu.selection, index, warn);
     if (stored) this.notify(stored);
   }
 }

@@ -1,8 +1,9 @@
 /** Passing messages and the loading bar, stacked at the foot of the window. */
 
 import type { Rectangle } from "../../rhi/mod.ts";
-import type { Painter } from "./painter.ts";
+import type { Painter } from "../layer/painter.ts";
 import type { Progress } from "./progress.ts";
+import { widthOf, wrap } from "../text/typesetter.ts";
 import { COLORS, MARGIN, STYLES } from "./theme.ts";
 
 export interface Message {
@@ -52,8 +53,8 @@ export function paintNotices(
 
   for (const { text, kind } of messages.toReversed()) {
     const indent = INSET + 18;
-    const lines = painter.type.wrap(text, TEXT, widest - indent - INSET, 6);
-    const longest = Math.max(0, ...lines.map((line) => painter.type.width(line, TEXT)));
+    const lines = wrap(text, TEXT, widest - indent - INSET, 6);
+    const longest = Math.max(0, ...lines.map((line) => widthOf(line, TEXT)));
     const area = stack(Math.ceil(longest) + indent + INSET, lines.length * TEXT.leading + 20);
     const y = area.y + 10 + TEXT.leading / 2;
     const color = kind === "error" ? COLORS.red : COLORS.green;

@@ -1,14 +1,14 @@
 import type { WindowEvent } from "../../platform/window/events.ts";
 import type { Overlay } from "../../renderer/mod.ts";
 import type { SelectionReport } from "../../select/mod.ts";
-import { Atlas } from "../text/atlas.ts";
-import { Typesetter } from "../text/typesetter.ts";
+import type { Backdrop } from "../layer/anchors.ts";
+import { Painter } from "../layer/painter.ts";
+import type { Atlas } from "../text/atlas.ts";
 import { rowsOf } from "./adapter_list.ts";
 import { type CardContents, type CardLayout, paintCard } from "./card.ts";
 import { CardControls, type Choice } from "./card_controls.ts";
 import { remember } from "./frame_times.ts";
 import { type Message, paintNotices, readingTimeMs } from "./notices.ts";
-import { Painter } from "./painter.ts";
 import type { Progress } from "./progress.ts";
 
 /** What the panel shows of a running application. */
@@ -37,27 +37,23 @@ const REFRESH_MS = 200;
 const MOST_MESSAGES = 3;
 /** Notices go beside the card when it leaves them this much. */
 const ROOM_BESIDE = 320;
-/** Beyond this the atlas could outgrow the smallest texture limit. */
-const LARGEST_SCALE = 5;
 
-/** The GPU panel, messages and a loading bar, as an overlay for the renderer to draw. */
+/** The GPU panel, messages and a loading bar, as the topmost part of an app's layer. */
 export class Panel {
   /** Whether the GPU panel shows. Messages and the loading bar show either way. */
   visible = false;
   /** A loading bar. */
   progress: Progress | undefined;
 
-  readonly #type = new Typesetter();
   readonly #controls: CardControls;
-  #atlas = new Atlas();
   #messages: readonly (Message & { untilMs?: number })[] = [];
   #history = { cpu: [] as number[], gpu: [] as number[] };
   #contents: CardContents | undefined;
   #refreshedMs = -Infinity;
   #drawn: { inputs: unknown[]; overlay: Overlay; scale: number; card?: CardLayout } | undefined;
 
-  /** `storeKey` names the key that stores an adapter as the choice. */
-  constructor(storeKey = "S") {
+  /** `storeKey` names the key that stores an adapter as the choice, where that can be done. */
+  constructor(storeKey: string | undefined) {
     this.#controls = new CardControls(storeKey);
   }
 
@@ -74,14 +70,11 @@ export class Panel {
     return typeof outcome === "object" ? this.#act(outcome) : outcome;
   }
 
-  /**
-   * Call it once a frame, with the target's size in physical pixels and how many of those make a
-   * logical one. The result is the same object until something changes.
-   */
+  /** Call it for each frame. The result is the same object until something changes. */
   overlay(
     state: PanelState,
-    size: { readonly width: number; readonly height: number },
-    scale: number,
+    atlas: Atlas,
+    { scale, ...size }: Omit<Backdrop, "views">,
     nowMs: number,
   ): Overlay | undefined {
     this.#observe(state, nowMs);
@@ -91,12 +84,19 @@ export class Panel {
     if (!visible && !progress && this.#messages.length === 0) return this.#drawn = undefined;
 
     const inputs = (): unknown[] => [
-      ...[size.width, size.height, scale, visible && this.#contents, this.#messages],
+      ...[
+        size.width,
+        size.height,
+        scale,
+        atlas.generation,
+        visible && this.#contents,
+        this.#messages,
+      ],
       ...[progress?.label, progress?.fraction, controls.cursor, controls.hovered, controls.scroll],
     ];
     const before = this.#drawn?.inputs;
     if (!before || inputs().some((input, at) => !Object.is(input, before[at]))) {
-      const painted = this.#paint(size, Math.min(LARGEST_SCALE, scale > 0 ? scale : 1));
+      const painted = this.#paint(new Painter(atlas, scale), size);
       this.#drawn = { ...painted, inputs: inputs() };
     }
     const { overlay } = this.#drawn!;
@@ -146,25 +146,24 @@ export class Panel {
   }
 
   #paint(
+    painter: Painter,
     size: { readonly width: number; readonly height: number },
-    scale: number,
   ): { overlay: Overlay; scale: number; card?: CardLayout } {
-    if (this.#atlas.crowded || scale !== (this.#drawn?.scale ?? scale)) this.#atlas = new Atlas();
+    const { atlas, scale } = painter;
     const window = { x: 0, y: 0, width: size.width / scale, height: size.height / scale };
-    const painter = new Painter(this.#type, this.#atlas, scale);
-    const layer = painter.layer();
+    const group = painter.group();
     const controls = this.#controls;
 
     const card = this.visible
-      ? paintCard(layer, this.#contents!, controls, controls.scroll, window)
+      ? paintCard(group, this.#contents!, controls, controls.scroll, window)
       : undefined;
     if (card) controls.scroll = card.scroll;
     const taken = card ? card.area.x + card.area.width : 0;
     const x = window.width - taken >= ROOM_BESIDE ? taken : 0;
-    paintNotices(layer, this.#messages, this.progress, { ...window, x, width: window.width - x });
+    paintNotices(group, this.#messages, this.progress, { ...window, x, width: window.width - x });
 
-    painter.paste(layer, 0, 0, window);
-    return { overlay: { atlas: this.#atlas.texture, quads: painter.quads }, scale, card };
+    painter.paste(group, 0, 0, window);
+    return { overlay: { atlas: atlas.texture, quads: painter.quads }, scale, card };
   }
 }
 

@@ -1,7 +1,8 @@
 /** The panel's colours and type. Sizes are logical pixels. */
 
 import { type ColorWithAlpha, srgb } from "../../scene/mod.ts";
-import type { TextStyle } from "../text/typesetter.ts";
+import { BOLD, REGULAR } from "../text/roboto.ts";
+import type { Lettering } from "../text/typesetter.ts";
 
 const opaque = (hex: string): ColorWithAlpha => [...srgb(hex), 1];
 
@@ -22,13 +23,13 @@ export const COLORS = {
 } as const;
 
 export const STYLES = {
-  title: { size: 19, weight: "bold", color: COLORS.bright, leading: 24 },
-  figure: { size: 21, weight: "regular", color: COLORS.bright, leading: 26 },
-  name: { size: 14, weight: "regular", color: COLORS.bright, leading: 20 },
-  body: { size: 13, weight: "regular", color: COLORS.text, leading: 19 },
-  detail: { size: 12, weight: "regular", color: COLORS.muted, leading: 17 },
-  label: { size: 11, weight: "bold", color: COLORS.muted, leading: 16, tracking: 0.8 },
-} as const satisfies Record<string, TextStyle>;
+  title: { size: 19, typeface: BOLD, color: COLORS.bright, leading: 24 },
+  figure: { size: 21, typeface: REGULAR, color: COLORS.bright, leading: 26 },
+  name: { size: 14, typeface: REGULAR, color: COLORS.bright, leading: 20 },
+  body: { size: 13, typeface: REGULAR, color: COLORS.text, leading: 19 },
+  detail: { size: 12, typeface: REGULAR, color: COLORS.muted, leading: 17 },
+  label: { size: 11, typeface: BOLD, color: COLORS.muted, leading: 16, tracking: 0.8 },
+} as const satisfies Record<string, Lettering>;
 
 /** Between the window's edge and a card. */
 export const MARGIN = 16;

@@ -2,7 +2,8 @@
 
 import type { AdapterReport, GraphicsApi } from "../../select/mod.ts";
 import type { ColorWithAlpha } from "../../scene/mod.ts";
-import type { Painter } from "./painter.ts";
+import type { Painter } from "../layer/painter.ts";
+import { widthOf } from "../text/typesetter.ts";
 import { STYLES, tint } from "./theme.ts";
 
 const API_NAMES: Readonly<Record<GraphicsApi, string>> = {
@@ -30,7 +31,7 @@ export function pill(
   middle: number,
 ): number {
   const style = { ...STYLES.detail, color };
-  const width = Math.ceil(painter.type.width(text, style)) + 18;
+  const width = Math.ceil(widthOf(text, style)) + 18;
   const x = right - width;
   painter.box({ x, y: middle - 10, width, height: 20 }, tint(color), 10);
   painter.text(text, style, { x: x + width / 2, y: middle, align: "center" });

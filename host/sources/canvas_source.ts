@@ -18,7 +18,6 @@ const PAGE_RUNTIME: Runtime = {
   reportsErrorsLate: true,
   log: (line) => console.info("%s", line),
   beforeFrame: nextAnimationFrame,
-  storeChoice: (_report, _index, warn) => warn("A page cannot store the choice of GPU."),
   encodePng,
 };
 

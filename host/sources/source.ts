@@ -54,8 +54,8 @@ export interface Runtime {
   beforeFrame(over: AbortSignal): Promise<void>;
   /** Calls `listener` on Ctrl-C, instead of ending the process, until disposal. */
   onInterrupt?(listener: () => void): Disposable;
-  /** Stores an adapter as the choice. Gives a line to show, or undefined after a warning. */
-  storeChoice(report: SelectionReport, index: number, warn: (text: string) => void): string | void;
+  /** Stores an adapter as the choice, where that can be done. Gives a line to show, or warns. */
+  storeChoice?(report: SelectionReport, index: number, warn: (text: string) => void): string | void;
   /** Wraps RGBA rows as a PNG file. */
   encodePng(size: WindowSize, pixels: Uint8Array): Promise<Uint8Array>;
 }

@@ -1,5 +1,5 @@
-import { Texture } from "../../scene/mod.ts";
-import { type Contour, rasterise } from "./raster.ts";
+import { Texture, type TextureRectangle } from "../../scene/mod.ts";
+import { boxAround, type Contour, rasterise } from "./raster.ts";
 
 /** A shape's pixels in the atlas, and where their top left corner lies from the shape's origin. */
 export interface Sprite {
@@ -10,72 +10,113 @@ export interface Sprite {
   readonly height: number;
 }
 
-const WIDTH = 2048;
-const HEIGHT_STEP = 64;
-/** Every adapter holds a texture of twice this height, which leaves room for one more layout. */
-const CROWDED_HEIGHT = 1024;
+/** Its width, and the most that its height grows to. Every adapter holds a texture of this size. */
+const EDGE = 2048;
+const FIRST_HEIGHT = 64;
+const NOTHING: Sprite = { source: [0, 0], left: 0, top: 0, width: 0, height: 0 };
+/** The pixels to the em above which glyphs are stretched: at first, and in the worst case. */
+const DETAIL = { most: 512, least: 8 };
 /**
  * Blending is in linear light, where true coverage makes thin pale strokes on a dark ground glow
  * and look bold. This takes them part of the way back to the weight that they were drawn for.
  */
 const COVERAGE_GAMMA = 1.45;
 
-/** White shapes, rasterised on first use and packed in rows. */
+/** White shapes, rasterised on first use and packed in rows of one texture. */
 export class Atlas {
+  /** Changes when it is emptied, after which earlier sprites are wrong. */
+  generation = 0;
+  /** The most pixels to the em at which a glyph should be rasterised. */
+  detail: number = DETAIL.most;
   readonly #sprites = new Map<string, Sprite>();
-  #pixels = new Uint8Array(WIDTH * HEIGHT_STEP * 4);
-  #texture: Texture | undefined;
+  /** What the texture has not been told of: at most one rectangle for each row of sprites. */
+  readonly #unsent = new Map<number, TextureRectangle>();
+  #pixels = new Uint8Array(EDGE * FIRST_HEIGHT * 4);
+  readonly texture: Texture = new Texture({
+    name: "text atlas",
+    width: EDGE,
+    height: FIRST_HEIGHT,
+    pixels: this.#pixels,
+    colorSpace: "linear",
+    mipFilter: "none",
+  });
+  #isFull = false;
   #x = 0;
   #y = 0;
   #rowHeight = 0;
 
-  /** Whether it is time to start a new one, without the shapes that are no longer shown. */
-  get crowded(): boolean {
-    return this.#y > CROWDED_HEIGHT;
-  }
-
-  /** The same texture until a shape is added. */
-  get texture(): Texture {
-    return this.#texture ??= new Texture({
-      name: "text atlas",
-      width: WIDTH,
-      height: this.#pixels.length / 4 / WIDTH,
-      pixels: this.#pixels,
-      colorSpace: "linear",
-      mipFilter: "none",
-    });
+  /**
+   * Runs `paint`, which must ask for all the sprites that are shown once the generation changes. If
+   * they do not fit, it runs again on an empty atlas, and then with ever less detail. Afterwards the
+   * texture has them.
+   */
+  fit<T>(paint: () => T): T {
+    let painted = paint();
+    for (let detail = DETAIL.most; this.#isFull && detail >= DETAIL.least; detail /= 2) {
+      this.#empty();
+      this.detail = detail;
+      painted = paint();
+    }
+    this.#isFull = false;
+    this.#sync();
+    return painted;
   }
 
   sprite(key: string, outline: () => readonly Contour[]): Sprite {
     const known = this.#sprites.get(key);
     if (known) return known;
-    const { coverage, ...box } = rasterise(outline());
-    const [x, y] = this.#reserve(box.width, box.height);
-    coverage.forEach((covered, at) => {
-      const texel = (y + Math.floor(at / box.width)) * WIDTH + x + at % box.width;
+    if (this.#isFull) return NOTHING;
+    const contours = outline();
+    const box = boxAround(contours);
+    const source = this.#reserve(box.width, box.height);
+    if (!source) return NOTHING;
+    const [x, y] = source;
+    rasterise(contours).coverage.forEach((covered, at) => {
+      const texel = (y + Math.floor(at / box.width)) * EDGE + x + at % box.width;
       this.#pixels.fill(255, texel * 4, texel * 4 + 3);
       this.#pixels[texel * 4 + 3] = Math.round(255 * covered ** COVERAGE_GAMMA);
     });
-    const sprite: Sprite = { source: [x, y], ...box };
+    const sprite: Sprite = { source, ...box };
     this.#sprites.set(key, sprite);
     return sprite;
   }
 
-  #reserve(width: number, height: number): [x: number, y: number] {
-    if (this.#x + width > WIDTH) {
+  #reserve(width: number, height: number): [x: number, y: number] | undefined {
+    if (this.#x + width > EDGE) {
       this.#y += this.#rowHeight;
       this.#x = this.#rowHeight = 0;
     }
-    this.#rowHeight = Math.max(this.#rowHeight, height);
-    const bytes = Math.ceil((this.#y + this.#rowHeight) / HEIGHT_STEP) * HEIGHT_STEP * WIDTH * 4;
-    // A texture's pixels must not change once it has been handed out.
-    if (this.#texture || bytes > this.#pixels.length) {
-      const pixels = new Uint8Array(Math.max(bytes, this.#pixels.length));
-      pixels.set(this.#pixels);
-      this.#pixels = pixels;
-      this.#texture = undefined;
-    }
+    const x = this.#x;
+    const y = this.#y;
+    this.#isFull = !(width <= EDGE && y + height <= EDGE);
+    if (this.#isFull) return undefined;
     this.#x += width;
-    return [this.#x - width, this.#y];
+    this.#rowHeight = Math.max(this.#rowHeight, height);
+    while ((y + height) * EDGE * 4 > this.#pixels.length) {
+      const doubled = new Uint8Array(2 * this.#pixels.length);
+      doubled.set(this.#pixels);
+      this.#pixels = doubled;
+    }
+    const { x: from = x, height: tallest = 0 } = this.#unsent.get(y) ?? {};
+    this.#unsent.set(y, { x: from, y, width: this.#x - from, height: Math.max(tallest, height) });
+    return [x, y];
+  }
+
+  /** Tells the texture of the sprites that were added, so that only they are uploaded. */
+  #sync(): void {
+    const { texture } = this;
+    const pixels = this.#pixels;
+    const height = pixels.length / 4 / EDGE;
+    if (texture.height !== height) texture.update({ pixels, height });
+    else for (const rectangle of this.#unsent.values()) texture.update({ pixels }, rectangle);
+    this.#unsent.clear();
+  }
+
+  #empty(): void {
+    this.generation++;
+    this.#sprites.clear();
+    this.#unsent.clear();
+    this.#isFull = false;
+    this.#x = this.#y = this.#rowHeight = 0;
   }
 }

@@ -14,15 +14,21 @@ interface Bitmap {
   readonly coverage: Float32Array;
 }
 
-export function rasterise(contours: readonly Contour[]): Bitmap {
+/** The whole pixels that a shape touches. */
+export function boxAround(contours: readonly Contour[]): Omit<Bitmap, "coverage"> {
   const points = contours.flat();
   if (points.length === 0) points.push([0, 0]);
-  const xs = points.map(([x]) => x);
-  const ys = points.map(([, y]) => y);
-  const left = Math.floor(Math.min(...xs));
-  const top = Math.floor(Math.min(...ys));
-  const width = Math.ceil(Math.max(...xs)) - left;
-  const height = Math.ceil(Math.max(...ys)) - top;
+  const extreme = (axis: 0 | 1, pick: typeof Math.min): number =>
+    points.reduce((found, point) => pick(found, point[axis]), points[0][axis]);
+  const left = Math.floor(extreme(0, Math.min));
+  const top = Math.floor(extreme(1, Math.min));
+  const width = Math.ceil(extreme(0, Math.max)) - left;
+  const height = Math.ceil(extreme(1, Math.max)) - top;
+  return { left, top, width, height };
+}
+
+export function rasterise(contours: readonly Contour[]): Bitmap {
+  const { left, top, width, height } = boxAround(contours);
 
   // An edge covers all that lies to its right, and the edge that closes the shape takes that away.
   const coverage = new Float32Array(width * height);

@@ -1,14 +1,17 @@
+/** Measures text, and shortens or wraps it to fit. Lengths are logical pixels. */
+
 import type { ColorWithAlpha } from "../../scene/mod.ts";
 import { printable } from "../../select/text.ts";
-import { Font, type PlacedCharacter, type Weight } from "./font.ts";
+import type { PlacedCharacter, Typeface } from "./typeface.ts";
 
-/** More than any box shows, so that a huge name costs no more than a long one. */
+/** More than any box of the panel shows, so that a huge name costs no more than a long one. */
 const MOST_CHARACTERS = 2000;
+const TAB = "    ";
 
-/** How text looks. Lengths are logical pixels. */
-export interface TextStyle {
+/** How text looks. */
+export interface Lettering {
+  readonly typeface: Typeface;
   readonly size: number;
-  readonly weight: Weight;
   readonly color: ColorWithAlpha;
   /** From one baseline to the next. */
   readonly leading: number;
@@ -16,59 +19,75 @@ export interface TextStyle {
   readonly tracking?: number;
 }
 
-/** Measures text, and shortens or wraps it to fit. Widths are logical pixels. */
-export class Typesetter {
-  readonly fonts: Readonly<Record<Weight, Font>> = {
-    regular: new Font("regular"),
-    bold: new Font("bold"),
-  };
-
-  /** The characters of one line, with their edges. */
-  set(text: string, { size, weight, tracking = 0 }: TextStyle): PlacedCharacter[] {
-    return this.fonts[weight].set(text).map(({ character, left, right }, at) => ({
-      character,
-      left: left * size + at * tracking,
-      right: right * size + at * tracking,
-    }));
-  }
-
-  width(text: string, style: TextStyle): number {
-    return this.set(text, style).at(-1)?.right ?? 0;
-  }
-
-  /** One line, which ends in an ellipsis if it had to be cut. */
-  shorten(text: string, style: TextStyle, width: number): string {
-    return this.wrap(text, style, width, 1)[0] ?? "";
-  }
-
-  /** Breaks between words, or within one that is too long. Text from anywhere is safe here. */
-  wrap(text: string, style: TextStyle, width: number, mostLines: number): string[] {
-    const lines: string[] = [];
-    let rest = tidy(text);
-    while (rest && lines.length < mostLines) {
-      const characters = this.set(rest, style);
-      const fitting = (room: number): string => {
-        const over = characters.findIndex(({ right }) => right > room + 1e-6);
-        return over < 0 ? rest : Array.from(rest).slice(0, over).join("");
-      };
-      let line = fitting(width);
-      if (line !== rest && lines.length === mostLines - 1) {
-        const room = width - this.width("…", style);
-        return room < 0 ? lines : [...lines, `${fitting(room).trimEnd()}…`];
-      }
-      if (!line) break;
-      const space = rest.lastIndexOf(" ", line.length);
-      if (line !== rest && space > 0) line = rest.slice(0, space);
-      lines.push(line);
-      rest = rest.slice(line.length).trimStart();
-    }
-    return lines;
-  }
+/** The characters of one line, with their edges. */
+export function setLine(text: string, style: Lettering): PlacedCharacter[] {
+  const { typeface, size, tracking = 0 } = style;
+  return typeface.set(text).map(({ character, left, right }, at) => ({
+    character,
+    left: left * size + at * tracking,
+    right: right * size + at * tracking,
+  }));
 }
 
-function tidy(text: string): string {
+export function widthOf(line: string, style: Lettering): number {
+  return setLine(line, style).at(-1)?.right ?? 0;
+}
+
+/**
+ * Breaks at line ends, between words, and within a word that is too long. If lines are left over,
+ * the last ends in an ellipsis. Text from anywhere is safe here.
+ */
+export function breakLines(
+  text: string,
+  style: Lettering,
+  width: number,
+  mostLines: number,
+): string[] {
+  const lines: string[] = [];
+  const paragraphs = text.split(/\r\n|[\n\r\u2028\u2029]/);
+  for (const [index, paragraph] of paragraphs.entries()) {
+    const placed = setLine(showable(paragraph), style);
+    const characters = Array.from(showable(paragraph));
+    const fitting = (start: number, room: number): number => {
+      let end = start;
+      while (end < placed.length && placed[end].right - placed[start].left <= room + 1e-6) end++;
+      return end;
+    };
+    let start = 0;
+    do {
+      let end = Math.max(fitting(start, width), Math.min(start + 1, placed.length));
+      const isCut = end < placed.length;
+      if (lines.length === mostLines - 1 && (isCut || index < paragraphs.length - 1)) {
+        const kept = characters.slice(start, fitting(start, width - widthOf("…", style)));
+        return [...lines, `${kept.join("").trimEnd()}…`];
+      }
+      const space = isCut ? characters.slice(start, end + 1).lastIndexOf(" ") : -1;
+      if (space > 0) end = start + space;
+      const line = characters.slice(start, end).join("");
+      lines.push(isCut ? line.trimEnd() : line);
+      start = end;
+      while (characters[start] === " ") start++;
+    } while (start < placed.length);
+  }
+  return lines;
+}
+
+/** Like {@link breakLines}, with any run of spaces and line ends as one space. */
+export function wrap(text: string, style: Lettering, width: number, mostLines: number): string[] {
   const oneLine = text.slice(0, MOST_CHARACTERS).replace(/\s+/g, " ").trim()
     // The flag stays on one line with its value.
     .replaceAll("--gpu ", "--gpu\u00A0");
-  return printable(oneLine).replace(/\p{Default_Ignorable_Code_Point}/gu, "").normalize();
+  const hasRoom = width >= widthOf("…", style);
+  return oneLine && hasRoom ? breakLines(oneLine, style, width, mostLines) : [];
+}
+
+/** One line, which ends in an ellipsis if it had to be cut. */
+export function shorten(text: string, style: Lettering, width: number): string {
+  return wrap(text, style, width, 1)[0] ?? "";
+}
+
+function showable(line: string): string {
+  return printable(line.replaceAll("\t", TAB))
+    .replace(/\p{Default_Ignorable_Code_Point}/gu, "")
+    .normalize();
 }

@@ -19,7 +19,9 @@ export interface OverlayQuad extends Rectangle {
   readonly color: ColorWithAlpha;
   /** The top left of its pixels in the atlas. They are copied one to one, so text stays crisp. */
   readonly source?: readonly [x: number, y: number];
-  /** Rounds the corners of a quad without a `source`. */
+  /** The size of those pixels, if they are to be stretched over the quad with the atlas's filters. */
+  readonly sourceSize?: readonly [width: number, height: number];
+  /** Rounds the corners, unless pixels are copied one to one. */
   readonly radius?: number;
 }
 
@@ -44,6 +46,8 @@ export interface FrameOptions {
   readonly samples?: 1 | 4;
   /** Drawn last. */
   readonly overlay?: Overlay;
+  /** Drawn in order, under `overlay`. Only those that the last frame lacked are uploaded. */
+  readonly overlays?: readonly Overlay[];
   /** Whether objects out of view are skipped, which changes no pixel; true by default. */
   readonly culling?: boolean;
   /** Whether meshes are drawn with all their triangles, however small they look; false by default. */
@@ -75,6 +79,11 @@ export function viewportOf(view: View, width: number, height: number): Rectangle
   }
   const [x, y, right, bottom] = edges.map((at, i) => Math.round(at * (i % 2 ? height : width)));
   return { x, y, width: right - x, height: bottom - y };
+}
+
+/** All of a frame's overlays, from back to front. */
+export function overlaysOf({ overlay, overlays = [] }: FrameOptions): readonly Overlay[] {
+  return overlay ? [...overlays, overlay] : overlays;
 }
 
 export function checkPasses(passes: readonly Pass[]): void {

@@ -36,5 +36,5 @@ export interface Frame {
   readonly shadowMaps: readonly ShadowMap[];
   readonly targets: OutputTargets;
   readonly userPasses: readonly ReadyPass[];
-  readonly overlay: Overlay | undefined;
+  readonly overlays: readonly Overlay[];
 }

@@ -9,7 +9,7 @@ import { MaterialPipelines } from "../shading/pipelines.ts";
 import { Shadows, type ShadowSettings } from "../shadows/shadows.ts";
 import type { World } from "../world/world.ts";
 import { Commands } from "./commands.ts";
-import type { FrameOptions } from "./options.ts";
+import { type FrameOptions, overlaysOf } from "./options.ts";
 import type { DrawnTexture, Frame } from "./state.ts";
 import { TargetPool } from "./target_pool.ts";
 import { type OutputShape, outputTargets, textureTarget } from "./targets.ts";
@@ -43,7 +43,7 @@ export class FrameSync {
   readonly #shadows: Shadows;
   /** The copies of render textures that have a picture. */
   readonly #drawn = new WeakSet<ImageCopy>();
-  #atlas: Texture | undefined;
+  #atlases: ReadonlySet<Texture> = new Set();
 
   constructor(
     private readonly resources: Resources,
@@ -58,7 +58,7 @@ export class FrameSync {
 
   begin(scene: SceneContents, options: FrameOptions, destination: Destination): Frame {
     const { resources } = this;
-    const { overlay, culling = true, mayLag = false } = options;
+    const { culling = true, mayLag = false } = options;
     const shown = options.views
       .map((view, index) => ({ view, index, viewport: destination.viewports[index] }))
       .filter(({ viewport }) => viewport.width > 0 && viewport.height > 0);
@@ -66,8 +66,10 @@ export class FrameSync {
     const passes = shown.length > 0 ? options.passes ?? [] : [];
     const postCount = passes.filter(({ at }) => at === "post").length;
 
-    this.#worlds.sync(scene, overlay?.atlas);
-    if (overlay) this.#holdAtlas(overlay.atlas);
+    const overlays = overlaysOf(options);
+    const atlases = new Set(overlays.map(({ atlas }) => atlas));
+    this.#worlds.sync(scene, atlases);
+    if (atlases.size > 0) this.#holdAtlases(atlases);
     const { view, shape } = destination;
     const worlds = this.#worlds.current;
     for (const { pool } of worlds) pool.usesLevels = !options.fullDetail;
@@ -104,7 +106,7 @@ export class FrameSync {
       shadowMaps,
       targets,
       userPasses,
-      overlay,
+      overlays,
     };
   }
 
@@ -150,12 +152,12 @@ export class FrameSync {
     return { ...place, textures, target: objectTarget(place.output, textures) };
   }
 
-  /** The last atlas stays while there is no overlay, since the overlay is likely to come back. */
-  #holdAtlas(atlas: Texture): void {
-    if (atlas === this.#atlas) return;
-    this.resources.textures.acquire(atlas);
-    if (this.#atlas) this.resources.textures.release(this.#atlas);
-    this.#atlas = atlas;
+  /** The last ones stay while there is no overlay, since it is likely to come back. */
+  #holdAtlases(atlases: ReadonlySet<Texture>): void {
+    const { textures } = this.resources;
+    for (const atlas of atlases.difference(this.#atlases)) textures.acquire(atlas, true);
+    for (const atlas of this.#atlases.difference(atlases)) textures.release(atlas);
+    this.#atlases = atlases;
   }
 
   #isGone(output: Output): boolean {

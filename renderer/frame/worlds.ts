@@ -23,7 +23,7 @@ export class Worlds {
   ) {}
 
   /** Follows a scene and those that its render textures show, and drops all others. */
-  sync(scene: SceneContents, extraTexture: unknown): void {
+  sync(scene: SceneContents, extraTextures: Iterable<unknown>): void {
     this.current = [];
     this.shown.clear();
     const main = this.#follow(scene);
@@ -36,7 +36,7 @@ export class Worlds {
       this.shown.set(texture, world);
     };
     main.renderTextures.forEach(visit);
-    if (extraTexture instanceof RenderTexture) visit(extraTexture);
+    for (const texture of extraTextures) if (texture instanceof RenderTexture) visit(texture);
     // Only now, so that a mesh which the old scene and the new one share stays on the GPU.
     this.#dropUnused();
   }

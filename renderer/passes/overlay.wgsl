@@ -1,12 +1,13 @@
-// Rectangles in pixels: plain with round corners, or copied texel for texel from an atlas.
+// Rectangles in pixels: plain, copied texel for texel from an atlas, or stretched from it.
 
 @group(0) @binding(0) var atlas: texture_2d<f32>;
+@group(0) @binding(1) var atlas_sampler: sampler;
 
 struct Varyings {
     @builtin(position) clip: vec4f,
     @location(0) within: vec2f,
     @location(1) @interpolate(flat) color: vec4f,
-    @location(2) @interpolate(flat) source: vec2f,
+    @location(2) @interpolate(flat) source: vec4f,
     @location(3) @interpolate(flat) size: vec2f,
     @location(4) @interpolate(flat) radius: f32,
 }
@@ -18,13 +19,25 @@ fn vertex_main(@builtin(vertex_index) index: u32, quad: Quad) -> Varyings {
     return Varyings(clip, corner * quad.size, quad.color, quad.source, quad.size, quad.radius);
 }
 
+fn stretched(in: Varyings) -> vec4f {
+    let texels_per_pixel = in.source.zw / in.size;
+    let shrinking = max(texels_per_pixel.x, texels_per_pixel.y);
+    // Filtering must not reach the neighbours in a sheet of sprites, or wrap around.
+    let inset = min(vec2f(max(shrinking, 1.0)), in.source.zw) / 2.0;
+    let texel = in.source.xy + clamp(in.within * texels_per_pixel, inset, in.source.zw - inset);
+    let uv = texel / vec2f(textureDimensions(atlas));
+    return textureSampleLevel(atlas, atlas_sampler, uv, max(log2(shrinking), 0.0));
+}
+
 @fragment
 fn fragment_main(in: Varyings) -> @location(0) vec4f {
-    if in.source.x >= 0.0 {
-        let color = in.color * textureLoad(atlas, vec2u(in.source + in.within), 0);
-        return vec4f(color.rgb, 1.0) * color.a;
+    var color = in.color;
+    if in.source.z > 0.0 {
+        color *= stretched(in);
+    } else if in.source.x >= 0.0 {
+        color *= textureLoad(atlas, vec2u(in.source.xy + in.within), 0);
     }
     let beyond = max(abs(in.within - in.size / 2.0) - in.size / 2.0 + in.radius, vec2f(0.0));
     let coverage = saturate(max(in.radius, 0.5) + 0.5 - length(beyond));
-    return vec4f(in.color.rgb, 1.0) * in.color.a * coverage;
+    return vec4f(color.rgb, 1.0) * color.a * coverage;
 }

@@ -1,5 +1,6 @@
 import { Panel, type PanelState } from "../../host/hud/mod.ts";
 import { COLORS } from "../../host/hud/theme.ts";
+import { Atlas } from "../../host/text/atlas.ts";
 import type { Overlay } from "../../renderer/mod.ts";
 import { assert } from "../support/assert.ts";
 import { fc } from "../support/property.ts";
@@ -8,10 +9,22 @@ import { adapter, AWKWARD_NAMES, CROWD, LAPTOP, stateOf } from "./machines.ts";
 
 const WINDOW = { width: 1600, height: 900 };
 
+const ATLAS = new Atlas();
+
+function overlayOf(
+  panel: Panel,
+  state: PanelState,
+  size: typeof WINDOW,
+  scale: number,
+  nowMs: number,
+) {
+  return ATLAS.fit(() => panel.overlay(state, ATLAS, { ...size, scale }, nowMs));
+}
+
 function shown(state: PanelState, size = WINDOW, scale = 1) {
-  const panel = new Panel();
+  const panel = new Panel("S");
   panel.visible = true;
-  const draw = (nowMs = 0) => panel.overlay(state, size, scale, nowMs)!;
+  const draw = (nowMs = 0) => overlayOf(panel, state, size, scale, nowMs)!;
   draw();
   return { panel, draw };
 }
@@ -76,7 +89,7 @@ Deno.test("S stores in any case or layout, but not when held or with Control", (
 Deno.test("the cursor's row is in view, and a click there chooses it, at any scale", () => {
   for (const scale of [1, 1.5, 2]) {
     const state = stateOf(CROWD, { needsRestart: () => false });
-    const { panel, draw } = shown(state, { width: 600 * scale, height: 400 * scale }, scale);
+    const { panel, draw } = shown(state, { width: 900 * scale, height: 400 * scale }, scale);
     for (let index = 1; index < CROWD.length; index++) {
       panel.handle(key("ArrowDown"));
       const { x, y, width, height } = cursorOf(draw());
@@ -108,22 +121,22 @@ Deno.test("the mouse belongs to the panel only over it, and never during a drag"
 });
 
 Deno.test("a message stays from its first frame until it has been read; an error longer", () => {
-  const panel = new Panel();
+  const panel = new Panel("S");
   const state = stateOf(LAPTOP);
   panel.say("Stored");
   panel.say("Failed", "error");
   const colors = (nowMs: number) => {
-    const overlay = panel.overlay(state, WINDOW, 1, nowMs);
+    const overlay = overlayOf(panel, state, WINDOW, 1, nowMs);
     return overlay && [hasColor(overlay, COLORS.green), hasColor(overlay, COLORS.red)];
   };
   assert.deepEqual([60_000, 64_000, 67_000].map(colors), [[true, true], [false, true], undefined]);
 });
 
 Deno.test("the loading bar is as long as its fraction", () => {
-  const panel = new Panel();
+  const panel = new Panel("S");
   const lengths = [0.25, 1, 7, NaN].map((fraction) => {
     panel.progress = { label: "Opening", fraction };
-    const { quads } = panel.overlay(stateOf(LAPTOP), WINDOW, 1, 0)!;
+    const { quads } = overlayOf(panel, stateOf(LAPTOP), WINDOW, 1, 0)!;
     const width = (color: unknown) => quads.find((quad) => quad.color === color)?.width ?? 0;
     return width(COLORS.gold) / width(COLORS.well);
   });
@@ -131,7 +144,7 @@ Deno.test("the loading bar is as long as its fraction", () => {
 });
 
 Deno.test("whatever the names, window and scale, quads are whole pixels inside the window", async () => {
-  const panel = new Panel();
+  const panel = new Panel("S");
   panel.visible = true;
   const text = fc.oneof(fc.constantFrom(...AWKWARD_NAMES), fc.string({ unit: "binary" }));
   const edge = fc.oneof(fc.nat(120), fc.nat(2000));
@@ -144,7 +157,7 @@ Deno.test("whatever the names, window and scale, quads are whole pixels inside t
       panel.say(names[0] ?? "");
       panel.progress = { label: names[1] ?? "", fraction: 0.5 };
       const state = stateOf(names.map((name) => adapter(name, { driver: name })));
-      const { quads = [], atlas } = panel.overlay(state, size, scale, 0) ?? {};
+      const { quads = [], atlas } = overlayOf(panel, state, size, scale, 0) ?? {};
       assert.equal(quads.length > 0, size.width > 0 && size.height > 0);
       for (const { x, y, width, height, source } of quads) {
         assert.ok([x, y, width, height].every((value) => Number.isInteger(value) && value >= 0));
@@ -164,4 +177,20 @@ Deno.test("no text runs over the card's edge", () => {
   assert.ok(glyphs.length > 1000);
   // The padding is 18, and a glyph's box may be a pixel or two wider than its advance.
   assert.ok(glyphs.every(({ x, width }) => x + width <= card.x + card.width - 16));
+});
+
+Deno.test("at 640x480 the card leaves half of the window to the picture", () => {
+  const { quads } = shown(stateOf(LAPTOP), { width: 640, height: 480 }).draw();
+  assert.equal(Math.max(...quads.map(({ x, width }) => x + width)), 320);
+});
+
+Deno.test("where nothing can be stored, the card neither offers it nor takes the key", () => {
+  const state = stateOf(LAPTOP.slice(0, 2));
+  const [stores, cannot] = ["S", undefined].map((storeKey) => {
+    const panel = new Panel(storeKey);
+    panel.visible = true;
+    const glyphs = overlayOf(panel, state, WINDOW, 1, 0)!.quads.filter(({ source }) => source);
+    return { glyphs: glyphs.length, outcome: panel.handle(key("s")) };
+  });
+  assert.deepEqual(cannot, { glyphs: stores.glyphs - "SStore".length, outcome: undefined });
 });

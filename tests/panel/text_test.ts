@@ -1,7 +1,8 @@
 import { Panel } from "../../host/hud/mod.ts";
 import { type Contour, rasterise } from "../../host/text/raster.ts";
 import { STYLES } from "../../host/hud/theme.ts";
-import { Typesetter } from "../../host/text/typesetter.ts";
+import { Atlas } from "../../host/text/atlas.ts";
+import { setLine, shorten, widthOf, wrap } from "../../host/text/typesetter.ts";
 import { Scene } from "../../scene/mod.ts";
 import { BACKGROUND, flatCamera, pixelTest } from "../renderer/stage.ts";
 import { assert } from "../support/assert.ts";
@@ -30,30 +31,31 @@ Deno.test("edges cover parts of pixels, and a hole stays empty", () => {
 });
 
 Deno.test("text is kerned, wraps without losing a word, and ends in an ellipsis when cut", () => {
-  const type = new Typesetter();
-  const width = (text: string) => type.width(text, STYLES.body);
+  const width = (text: string) => widthOf(text, STYLES.body);
   assert.ok(width("AV") < width("A") + width("V"));
   const text = "It ranks above the other by class, and only the ids decided.";
-  const lines = type.wrap(text, STYLES.body, 120, 99);
+  const lines = wrap(text, STYLES.body, 120, 99);
   assert.equal(lines.join(" "), text);
   assert.ok(lines.length > 2 && lines.every((line) => width(line) <= 120));
-  assert.equal(type.shorten(text, STYLES.body, width("It ranks…") + 1), "It ranks…");
+  assert.equal(shorten(text, STYLES.body, width("It ranks…") + 1), "It ranks…");
 });
 
 Deno.test("Greek, Cyrillic and accents are set; controls and other scripts are marked", () => {
-  const type = new Typesetter();
   const set = (text: string) =>
-    type.set(type.shorten(text, STYLES.body, 999), STYLES.body).map((c) => c.character).join("");
+    setLine(shorten(text, STYLES.body, 999), STYLES.body).map((c) => c.character).join("");
   assert.equal(set("\uFEFFΩ Ж\r\ne\u0301\u200B"), "Ω Ж é");
   assert.equal(set("a\x1b\u202E摩🎮\ud800"), "a" + "\uFFFD".repeat(5));
 });
 
 pixelTest("a letter's top and foot lie on pixel edges, with the ink of its size", async (stage) => {
-  const panel = new Panel();
+  const panel = new Panel("S");
+  const atlas = new Atlas();
   const size = { width: stage.edge, height: stage.edge };
   panel.visible = true;
   for (const scale of [1, 1.5, 2]) {
-    const overlay = panel.overlay(stateOf([adapter("H")]), size, scale, 0)!;
+    const overlay = atlas.fit(() =>
+      panel.overlay(stateOf([adapter("H")]), atlas, { ...size, scale }, 0)!
+    );
     const image = await stage.draw(new Scene(), flatCamera(), { overlay, samples: 4 });
     const [card, bright] = [[0x13, 0x1f, 0x30], [0xf0, 0xf4, 0xfa]];
     assertPixel(image, 16 * scale, 16 * scale, BACKGROUND, 1); // The corner is round.

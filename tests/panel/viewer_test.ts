@@ -49,7 +49,7 @@ function pills(image: Image): { verdict: string; y: number }[] {
 }
 
 systemTest("the panel in the viewer", async ({ step }) => {
-  await using display = await startDisplay({ width: 640, height: 960 });
+  await using display = await startDisplay({ width: 920, height: 960 });
   // Of two cards that nothing tells apart, neither can be reached without starting again.
   using machine = await pretendMachine(
     DISCRETE,
@@ -60,7 +60,7 @@ systemTest("the panel in the viewer", async ({ step }) => {
   );
   const env = { ...display.env, ...machine.env };
   await using viewer = spawnDeno("main.ts", {
-    args: ["--size", "600x920"],
+    args: ["--size", "880x920"],
     env,
     timeoutMs: 180_000,
   });
@@ -120,7 +120,7 @@ systemTest("the panel in the viewer", async ({ step }) => {
     await display.xdotool("key", "F1");
     await see((image) =>
       isNear(pixelAt(image, 22, 80), BACKGROUND, 1) &&
-      isNear(pixelAt(image, 300, 150), [0xd9, 0xa6, 0x21], 1)
+      isNear(pixelAt(image, 440, 150), [0xd9, 0xa6, 0x21], 1)
     );
     await display.xdotool("key", "Escape");
     assert.equal((await viewer.result()).status, 0);

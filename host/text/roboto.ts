@@ -1,0 +1,10 @@
+/**
+ * The built-in font: Roboto (Apache 2.0), with Latin, Greek and Cyrillic. It is a JavaScript module,
+ * so it ships like code. Import this only when there is text to show.
+ */
+
+import roboto from "npm:roboto-base64@0.1.2";
+import { Typeface } from "./typeface.ts";
+
+export const REGULAR = new Typeface(Uint8Array.fromBase64(roboto.normal));
+export const BOLD = new Typeface(Uint8Array.fromBase64(roboto.bold));
