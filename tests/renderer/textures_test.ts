@@ -107,6 +107,13 @@ pixelTest("a KTX2 texture is drawn from its blocks until it is edited", async (s
   assertPixel(edited, 48, 48, QUARTERS[3], 4);
 });
 
+pixelTest("compressed textures go up together too", async (stage) => {
+  const file = await ktx2(40, quartered(40));
+  const textures = await Promise.all(Array.from({ length: 20 }, () => parseTexture(file)));
+  const image = await stage.draw(sceneOf(textures), flatCamera());
+  QUARTERS.forEach((color, i) => assertPixel(image, i % 2 * 32 + 16, (i >> 1) * 32 + 16, color, 4));
+});
+
 Deno.test("a copy from a buffer takes rows at a pitch, which must suit a GPU", async () => {
   await using device = createNullDevice();
   const from = device.createBuffer({ size: 260, usage: ["copy-src", "copy-dst"] });
