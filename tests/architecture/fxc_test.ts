@@ -57,6 +57,9 @@ Deno.test("nor has a shader that the renderer puts together", async () => {
   scene.add(boxMesh(), standardMaterial({ ...textures, alphaMode: "mask" }), {
     position: [0, 0, -3],
   });
+  const layers = { clearcoat: 1, sheenRoughness: 1, iridescence: 1, anisotropy: 1, ior: 2 };
+  const glass = { transmission: 1, thickness: 1, dispersion: 1, diffuseTransmission: 1 };
+  scene.add(boxMesh(), standardMaterial({ ...layers, ...glass }), { position: [0, 0, -3] });
   scene.addLight({ type: "directional" });
   scene.addLight({ type: "point", range: 5 });
   using target = createNullSurface(device, { width: 8, height: 8 });

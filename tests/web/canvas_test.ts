@@ -69,7 +69,7 @@ systemTest("an app on a canvas", async ({ step }) => {
         assert.deepEqual(await page.evaluate(() => stage.app.close()), [], "nothing leaked");
       }, scale));
 
-  for (const name of ["triangles", "cubes", "model", "effects"] as const) {
+  for (const name of ["triangles", "cubes", "model", "effects", "layers"] as const) {
     await pageStep(`draws the native picture of the ${name}`, name, async (page) => {
       const [web, native] = [await picture(page), await nativePicture(name)];
       const count = SIZE.width * SIZE.height;

@@ -10,10 +10,11 @@ import {
   Scene,
   sphereMesh,
   standardMaterial,
+  Texture,
 } from "../../../scene/mod.ts";
 import { radianceFile, type Rgbe } from "../../support/radiance.ts";
 
-export type SceneName = "triangles" | "cubes" | "model" | "shadows" | "effects";
+export type SceneName = "triangles" | "cubes" | "model" | "shadows" | "effects" | "layers";
 
 /** Cascades, a cone and a cube, on lit surfaces and on a ground. */
 function shadowsScene() {
@@ -54,6 +55,28 @@ async function effectsScene() {
   return { scene, camera, samples: 4 as const };
 }
 
+/** Every layer and 12 textures, which with the effects and a shadow is all that a stage can bind. */
+async function layersScene() {
+  const staged = await effectsScene();
+  const slots = ("baseColor metallicRoughness occlusion specular specularColor clearcoat " +
+    "sheenColor iridescence anisotropy transmission thickness diffuseTransmission").split(" ");
+  const textures = slots.map((slot) => {
+    const pixels = Uint8Array.of(250, 240, 230, 220);
+    const texture = new Texture({ width: 1, height: 1, pixels, colorSpace: "linear" });
+    return [`${slot}Texture`, { texture, scale: [2, 2] }];
+  });
+  const material = standardMaterial({
+    ...Object.fromEntries(textures),
+    ...{ roughness: 0.4, clearcoat: 0.5, clearcoatRoughness: 0.4, sheenColor: [0.2, 0, 0] },
+    ...{ iridescence: 1, anisotropy: 0.5, diffuseTransmission: 0.3 },
+    ...{ transmission: 0.8, thickness: 0.2, dispersion: 2, attenuationDistance: 1 },
+  });
+  // On a curved mesh, each rasteriser would derive slightly different tangents.
+  staged.scene.add(boxMesh(0.5), material, { position: [0, 0.5, 0.6] });
+  staged.scene.addLight({ type: "directional", direction: [0, -1, -1], shadows: true });
+  return staged;
+}
+
 export async function makeScene(name: SceneName, glb: Uint8Array) {
   if (name === "triangles") return trianglesScene();
   if (name === "cubes") {
@@ -67,6 +90,7 @@ export async function makeScene(name: SceneName, glb: Uint8Array) {
     return { scene, camera, samples };
   }
   if (name === "effects") return await effectsScene();
+  if (name === "layers") return await layersScene();
   if (name === "shadows") return shadowsScene();
   const scene = new Scene();
   scene.environment = 0.3;
