@@ -1,7 +1,7 @@
 /** Drains SDL's one event queue, translating each event and handing it to its window. */
 
 import type { Modifiers, MouseButton, MouseState } from "./events.ts";
-import type { PortEvent } from "./input_events.ts";
+import { isWindowEvent, type PortEvent } from "./input_events.ts";
 import { codeName, keyName, modifiersOf } from "./keys.ts";
 import type { Sdl } from "./sdl.ts";
 import * as abi from "./sdl_abi.ts";
@@ -246,5 +246,5 @@ function compose(sink: EventSink | undefined, text: string): void {
 
 /** SDL before 2.0.22 follows the last window's close event with a quit; the user asked once. */
 function requestClose({ queue }: EventSink): void {
-  if (queue.at(-1)?.type !== "close") queue.push({ type: "close" });
+  if (queue.findLast(isWindowEvent)?.type !== "close") queue.push({ type: "close" });
 }

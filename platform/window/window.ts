@@ -263,7 +263,8 @@ class SdlWindow implements Window, EventSink {
     if (width === this.#size.width && height === this.#size.height && scale === this.scale) return;
     this.#size = { width, height };
     this.scale = scale;
-    if (this.queue.at(-1)?.type === "resize") this.queue.pop();
+    const last = this.queue.findLastIndex(isWindowEvent);
+    if (this.queue[last]?.type === "resize") this.queue.splice(last, 1);
     this.queue.push({ type: "resize", width, height, scale });
   }
 
