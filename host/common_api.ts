@@ -30,6 +30,8 @@ export {
   type ClipPlane,
   type Color,
   type ColorWithAlpha,
+  DEBUG_VIEWS,
+  type DebugView,
   Environment,
   type EnvironmentOptions,
   GpuBuffer,

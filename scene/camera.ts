@@ -41,6 +41,21 @@ export type ToneMapping = "neutral" | "aces" | "none";
 
 export const TONE_MAPPINGS: readonly ToneMapping[] = ["neutral", "aces", "none"];
 
+/**
+ * What a camera can show in place of light. Normals, which are in the world's space, roughness and
+ * metalness come out as a texture would store them: 0.5 is level 128.
+ */
+export type DebugView = "wireframe" | "normals" | "base-color" | "roughness" | "metalness";
+
+/** Every {@link DebugView}. */
+export const DEBUG_VIEWS: readonly DebugView[] = [
+  "wireframe",
+  "normals",
+  "base-color",
+  "roughness",
+  "metalness",
+];
+
 /** The initial settings of a {@link Camera}. */
 export interface CameraOptions extends NodeLinks {
   /** In its parent's space; the origin by default. */
@@ -59,6 +74,8 @@ export interface CameraOptions extends NodeLinks {
   readonly ambientOcclusion?: boolean;
   /** 0 by default. */
   readonly bloom?: number;
+  /** None by default. */
+  readonly debugView?: DebugView;
 }
 
 /** The size of a view, in the same pixels as the positions that go with it. */
@@ -98,6 +115,7 @@ export class Camera implements SceneNode {
   #exposure = 1;
   #toneMapping: ToneMapping = "neutral";
   #bloom = 0;
+  #debugView: DebugView | undefined;
 
   /** Whether the things that it sees shade each other from the environment's light. */
   ambientOcclusion: boolean;
@@ -113,6 +131,7 @@ export class Camera implements SceneNode {
     this.toneMapping = options.toneMapping ?? "neutral";
     this.ambientOcclusion = options.ambientOcclusion ?? false;
     this.bloom = options.bloom ?? 0;
+    this.debugView = options.debugView;
     this.name = options.name ?? "";
     this.parent = options.parent;
     try {
@@ -200,6 +219,15 @@ export class Camera implements SceneNode {
   set bloom(share: number) {
     requireRange("the bloom", share, 0, 1);
     this.#bloom = share;
+  }
+
+  /** What it shows of each surface in place of its light; undefined for the ordinary picture. */
+  get debugView(): DebugView | undefined {
+    return this.#debugView;
+  }
+  set debugView(view: DebugView | undefined) {
+    if (view !== undefined) requireChoice("the debug view", view, DEBUG_VIEWS);
+    this.#debugView = view;
   }
 
   /** Turns it to face a point of the world. Looking straight up or down, it has +X on its right. */

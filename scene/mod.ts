@@ -15,6 +15,8 @@ export type { Bounds } from "./bounds.ts";
 export {
   Camera,
   type CameraOptions,
+  DEBUG_VIEWS,
+  type DebugView,
   type ProjectedPoint,
   type Ray,
   type ToneMapping,

@@ -3,6 +3,7 @@
  * frame, and keeps its old lighting until they are all there.
  */
 
+import type { Camera } from "../../scene/mod.ts";
 import type { SceneContents } from "../../scene/snapshot.ts";
 import type { LightingFeatures } from "../shading/variant.ts";
 import { lightsAsking } from "../shadows/choose_lights.ts";
@@ -14,13 +15,14 @@ import type { ViewTextures } from "./view_targets.ts";
 /** A view keeps the environment and shadows once needed, so switching them off compiles nothing. */
 export function lightingFor(
   scene: SceneContents,
+  { debugView }: Camera,
   textures: ViewTextures,
   had?: LightingFeatures,
 ): LightingFeatures {
   const shadows = had?.shadows || lightsAsking(scene.lights).length > 0;
   const environment = had?.environment || scene.environment > 0;
   const occlusion = textures.occlusion !== undefined;
-  return { environment, occlusion, shadows };
+  return { environment, occlusion, shadows, debugView };
 }
 
 /** Whether a list can be drawn in a context without compiling. If not, compiles one pipeline. */

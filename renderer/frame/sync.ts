@@ -72,7 +72,9 @@ export class FrameSync {
     if (atlases.size > 0) this.#holdAtlases(atlases);
     const { view, shape } = destination;
     const worlds = this.#worlds.current;
-    for (const { pool } of worlds) pool.usesLevels = !options.fullDetail;
+    // A wireframe is there to show the mesh's own triangles.
+    const showsEdges = shown.some(({ view }) => view.camera.debugView === "wireframe");
+    for (const { pool } of worlds) pool.usesLevels = !options.fullDetail && !showsEdges;
     const readsDepth = worlds[0].isOccluded;
     const targets = outputTargets(this.#pool, options.target, view, shape, postCount, readsDepth);
     const userPasses = shown.length > 0 ? this.#userSetups.sync(passes, targets) : [];

@@ -54,7 +54,7 @@ export class ViewState implements DrawnView {
   readonly #uniforms: UniformBuffer;
   readonly #contexts = new KeyedMap<Pick<DrawContext, "format" | "lighting">, DrawContext>((
     { format, lighting },
-  ) => [...formatParts(format), lighting.environment, lighting.occlusion, lighting.shadows]);
+  ) => [...formatParts(format), lighting.environment, lighting.occlusion, lighting.shadows, lighting.debugView]);
 
   constructor(
     readonly scope: Scope,
@@ -106,9 +106,9 @@ export class ViewState implements DrawnView {
   }
 
   #chooseContext(): void {
-    const { target, textures, mayLag } = this.settings;
+    const { camera, target, textures, mayLag } = this.settings;
     const last: DrawContext | undefined = this.context;
-    const lighting = lightingFor(this.world.scene, textures, last?.lighting);
+    const lighting = lightingFor(this.world.scene, camera, textures, last?.lighting);
     const wanted = this.#contextFor(target.format, lighting);
     const asBefore = last ? this.#contextFor(target.format, last.lighting) : wanted;
     const canWait = mayLag && asBefore !== wanted;

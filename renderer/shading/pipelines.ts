@@ -2,10 +2,11 @@ import type { BindGroupLayoutHandle, RenderPipelineHandle } from "../../rhi/mod.
 import { KeyedMap } from "../gpu/keyed_map.ts";
 import { compileShader, formatParts, OVER, type TargetFormat } from "../gpu/pipelines.ts";
 import type { Scope } from "../gpu/scope.ts";
+import { WIREFRAME_ENTRIES } from "./debug_view.ts";
 import { colorTargets } from "./output.ts";
 import { materialShader } from "./shader.ts";
 import { blameUser, checkUserCode } from "./user_code.ts";
-import { type ShaderVariant, variantParts } from "./variant.ts";
+import { debugViewOf, type ShaderVariant, variantParts } from "./variant.ts";
 import { vertexBuffers } from "./vertex_input.ts";
 
 /** The side of its triangles that a pipeline draws. */
@@ -88,7 +89,8 @@ function compile(
   layouts: readonly BindGroupLayoutHandle[],
 ): RenderPipelineHandle {
   const { ir, isWide, depthOnly, alphaMode } = variant;
-  const blended = alphaMode === "blend" && !depthOnly;
+  const isWireframe = debugViewOf(variant) === "wireframe";
+  const blended = alphaMode === "blend" && !depthOnly && !isWireframe;
   const hasHoles = alphaMode !== "opaque" || ir.layers.has("transmission");
   checkUserCode(scope, ir, label);
   try {
@@ -96,6 +98,7 @@ function compile(
       label,
       shader: compileShader(scope, label, materialShader(variant, format.isHdr)),
       fragmentEntry: depthOnly && hasHoles ? "fragment_depth" : undefined,
+      ...isWireframe && WIREFRAME_ENTRIES,
       layouts,
       vertexBuffers: vertexBuffers(variant),
       topology: TOPOLOGIES[isWide ? "triangles" : variant.topology],

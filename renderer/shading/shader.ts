@@ -1,6 +1,7 @@
 /** Puts a material's whole WGSL together: the fixed stages, and a choice for each of their hooks. */
 
 import { ATLAS_WGSL } from "../environment/atlas.ts";
+import { debugViewHook } from "./debug_view.ts";
 import { displaceHook, evaluateHook } from "./expressions.ts";
 import { layerHooks } from "./layers.ts";
 import { opacitySamples, SOLID_ALPHA } from "./opacity.ts";
@@ -9,7 +10,7 @@ import { SHADOWS_WGSL } from "./shadow_structs.ts";
 import { LIGHTS_WGSL, OBJECT, VIEW, WIDE } from "./structs.ts";
 import { block, recordValue } from "./text.ts";
 import { renamed } from "./user_code.ts";
-import { hasAttribute, readsShadows, type ShaderVariant } from "./variant.ts";
+import { debugViewOf, hasAttribute, readsShadows, type ShaderVariant } from "./variant.ts";
 import { varyingHooks } from "./varyings.ts";
 import { vertexHooks } from "./vertex_input.ts";
 import ambientOcclusion from "./wgsl/ambient_occlusion.wgsl" with { type: "text" };
@@ -73,7 +74,7 @@ export function materialShader(variant: ShaderVariant, isHdr = false): string {
     cutOutHook(variant),
     shadeHook(variant),
     shadowHooks(variant),
-    outputHook(isHdr, ir.isLit),
+    outputHook(isHdr, ir.isLit && !debugViewOf(variant)),
     variant.depthOnly ? opacityHook(variant) + depthOnly : "",
   ].join("\n");
 }
@@ -125,6 +126,8 @@ function shadowHooks(variant: ShaderVariant): string {
 }
 
 function shadeHook(variant: ShaderVariant): string {
+  const debugView = debugViewOf(variant);
+  if (debugView) return debugViewHook(debugView, variant);
   if (!variant.ir.isLit || variant.depthOnly) return unlit;
   const hasNormal = variant.topology === "triangles" || hasAttribute(variant, "normal");
   if (!hasNormal) return toneMapping + glowing;

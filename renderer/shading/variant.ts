@@ -1,4 +1,4 @@
-import type { AlphaMode, MeshTopology } from "../../scene/mod.ts";
+import type { AlphaMode, DebugView, MeshTopology } from "../../scene/mod.ts";
 import type { VertexLayout } from "../resources/vertex_layout.ts";
 import type { MaterialIr } from "./ir.ts";
 
@@ -8,6 +8,8 @@ export interface LightingFeatures {
   /** Ambient occlusion. */
   readonly occlusion?: boolean;
   readonly shadows: boolean;
+  /** What is shown in place of all of it. */
+  readonly debugView?: DebugView;
 }
 
 /** Everything that changes a material's shader. */
@@ -41,6 +43,11 @@ export function readsShadows({ ir, lighting }: ShaderVariant): boolean {
   return lighting.shadows && (ir.isLit || ir.catchesShadow);
 }
 
+/** A floor that only catches shadow is no surface to inspect, so it stays as it is. */
+export function debugViewOf({ ir, lighting }: ShaderVariant): DebugView | undefined {
+  return ir.catchesShadow ? undefined : lighting.debugView;
+}
+
 /** Equal for variants that have the same shader. */
 export function variantParts(variant: ShaderVariant): unknown[] {
   return [
@@ -56,6 +63,7 @@ export function variantParts(variant: ShaderVariant): unknown[] {
     variant.ir.isLit && variant.lighting.environment,
     variant.ir.isLit && variant.lighting.occlusion,
     readsShadows(variant),
+    debugViewOf(variant),
     variant.depthOnly,
     variant.layout,
     variant.ir.content,

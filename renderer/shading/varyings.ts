@@ -3,7 +3,7 @@
 import type { Supplied } from "./expressions.ts";
 import { coordinateParameters, pixelInstructions } from "./ir.ts";
 import { block, recordValue } from "./text.ts";
-import { hasAttribute, readsShadows, type ShaderVariant } from "./variant.ts";
+import { debugViewOf, hasAttribute, readsShadows, type ShaderVariant } from "./variant.ts";
 
 /** WebGPU allows 16, less one for `front_facing`. */
 const MAX_VARYINGS = 15;
@@ -65,7 +65,8 @@ function pointMembers(variant: ShaderVariant): Varying[] {
   const uses = (operation: string, immediate?: number): boolean =>
     instructions.some((it) => it.operation === operation && it.immediates[0] === immediate);
   const has = (name: string): boolean => hasAttribute(variant, name);
-  const needsNormal = ir.isLit || ir.catchesShadow || uses("surfaceNormal") || uses("normalMap");
+  const needsNormal = ir.isLit || ir.catchesShadow || uses("surfaceNormal") || uses("normalMap") ||
+    debugViewOf(variant) === "normals";
   const needsPosition = needsNormal || uses("worldPosition") || uses("viewDirection");
   const isColored = has("color") || variant.instanceStride > 0;
   const hasBackPieces = variant.isPooled && variant.doubleSided && variant.alphaMode === "blend";
