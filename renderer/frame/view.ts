@@ -54,7 +54,13 @@ export class ViewState implements DrawnView {
   readonly #uniforms: UniformBuffer;
   readonly #contexts = new KeyedMap<Pick<DrawContext, "format" | "lighting">, DrawContext>((
     { format, lighting },
-  ) => [...formatParts(format), lighting.environment, lighting.occlusion, lighting.shadows, lighting.debugView]);
+  ) => [
+    ...formatParts(format),
+    lighting.environment,
+    lighting.occlusion,
+    lighting.shadows,
+    lighting.debugView,
+  ]);
 
   constructor(
     readonly scope: Scope,

@@ -108,7 +108,8 @@ pixelTest("debug views", async (stage, { step }) => {
     const lit = await stage.draw(scene, wide);
     wide.debugView = "wireframe";
     const wires = await stage.draw(scene, wide);
-    const covered = ({ data }: Image) => data.filter((_, at) => at % 4 === 1).map((green) => +(green !== BACKGROUND[1]));
+    const covered = ({ data }: Image) =>
+      data.filter((_, at) => at % 4 === 1).map((green) => +(green !== BACKGROUND[1]));
     assert.deepEqual(covered(wires), covered(lit));
     assert.ok(wires.data.some((value, at) => at % 4 === 0 && value > 150));
   });
