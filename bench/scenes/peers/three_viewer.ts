@@ -12,7 +12,7 @@ import { ao } from "three/addons/tsl/display/GTAONode.js";
 import { builtinAOContext, mrt, normalView, pass, screenUV } from "three/tsl";
 // @ts-types="@types/three/webgpu"
 import * as THREE from "three/webgpu";
-import { ANISOTROPY, BLOOM, FOV_DEGREES, view } from "../../viewing/contest.ts";
+import { ANISOTROPY, BLOOM, FOV_DEGREES, view } from "../viewing/contest.ts";
 import { onCanvas } from "./canvas.ts";
 
 // three always starts an animation loop, even when the caller steps the frames.

@@ -5,9 +5,9 @@
  */
 import { basename, join, resolve } from "node:path";
 import { encode as encodePng } from "npm:fast-png@8.0.0";
-import { parseArgs } from "../../tests/support/parse_args.ts";
-import { bundle, bundlePath } from "../scenes/bundle.ts";
-import { clock } from "../scenes/job.ts";
+import { parseArgs } from "../../../tests/support/parse_args.ts";
+import { bundle, bundlePath } from "../bundle.ts";
+import { clock } from "../job.ts";
 import type { Viewed, Viewing } from "./contest.ts";
 
 const USAGE = `Usage: deno task bench:viewing --environment FILE.hdr [--race MODEL] [MODEL...]
@@ -24,7 +24,7 @@ Each draws with the environment as light and sky, 4 samples, ambient occlusion, 
 
 The exit status is 1 when a viewer fails, or when a target is missed on a real GPU.`;
 
-const PROGRAMS = { "Gantry": "../viewing/gantry", "three.js": "peers/three_viewer" } as const;
+const PROGRAMS = { "Gantry": "viewing/gantry", "three.js": "peers/three_viewer" } as const;
 const FIRST_FRAME_MS = 2000;
 const STARTS = 3;
 /** In 8-bit levels. Two honest pictures of one scene are well within it. */
@@ -143,7 +143,7 @@ async function main(): Promise<void> {
 const hasWork = flags.environment && (flags.race || models.length > 0) && width > 0 && height > 0;
 try {
   if (flags.pack && !PACKED) {
-    await bundle(["../viewing/main", ...Object.values(PROGRAMS)], userPath(flags.pack));
+    await bundle(["viewing/main", ...Object.values(PROGRAMS)], userPath(flags.pack));
   } else if (hasWork && !flags.help) await main();
   else {
     console.log(USAGE);

@@ -1,9 +1,9 @@
 /** Gantry as a model viewer, with everything on. */
-import { loadEnvironment, loadModel } from "../../mod.ts";
-import { Renderer } from "../../renderer/mod.ts";
-import { createWebGpuDevice } from "../../rhi/webgpu/mod.ts";
-import { type Bounds, Camera, Scene } from "../../scene/mod.ts";
-import { openDevice } from "../scenes/contenders/webgpu.ts";
+import { loadEnvironment, loadModel } from "../../../mod.ts";
+import { Renderer } from "../../../renderer/mod.ts";
+import { createWebGpuDevice } from "../../../rhi/webgpu/mod.ts";
+import { type Bounds, Camera, Scene } from "../../../scene/mod.ts";
+import { openDevice } from "../contenders/webgpu.ts";
 import { ANISOTROPY, BLOOM, FOV_DEGREES, type Subject, view } from "./contest.ts";
 
 function sphereAround({ min, max }: Bounds): Subject {

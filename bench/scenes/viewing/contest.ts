@@ -1,6 +1,6 @@
 /** What the viewers share: the job that they are given, and how they are timed at it. */
-import { Pacer } from "../scenes/contenders/pacer.ts";
-import { clock, quantile } from "../scenes/job.ts";
+import { Pacer } from "../contenders/pacer.ts";
+import { clock, quantile } from "../job.ts";
 
 /** Each viewer draws with 4 samples, the sky, ambient occlusion, this bloom, and ACES. */
 export const BLOOM = 0.05;
