@@ -4,6 +4,9 @@
 @group(2) @binding(4) var environment_map: texture_2d<f32>;
 @group(2) @binding(5) var<uniform> environment_atlas: EnvironmentAtlas;
 
+// The mirror's tile blurs this much by its texels alone. The real sun is about as wide.
+const ENVIRONMENT_MIRROR_ALPHA = 0.002;
+
 fn environment_turned(direction: vec3f, turn: vec4f) -> vec3f {
     return direction + 2.0 * cross(turn.xyz, cross(turn.xyz, direction) + turn.w * direction);
 }
@@ -33,7 +36,8 @@ fn environment_radiance(direction: vec3f, roughness: f32) -> vec3f {
     let roughest = environment_atlas.roughest;
     let blurred = 1.0 + f32(roughest - 1u) * (1.0 - log2(clamp(roughness, least, 1.0)) / log2(least));
     // The light that a narrow lobe carries across an edge is in proportion to its alpha.
-    let level = select(roughness * roughness / (least * least), blurred, roughness > least);
+    let nearly_sharp = saturate((roughness * roughness - ENVIRONMENT_MIRROR_ALPHA) / (least * least - ENVIRONMENT_MIRROR_ALPHA));
+    let level = select(nearly_sharp, blurred, roughness > least);
     let sharper = min(u32(level), roughest - 1u);
     let place = environment_place(direction);
     return mix(environment_tile(sharper, place), environment_tile(sharper + 1u, place), level - f32(sharper));
@@ -53,8 +57,7 @@ fn environment_sun() -> mat2x3f {
 // The blurred environment with its sun, for what has no BRDF to light with it.
 fn environment_with_sun(direction: vec3f, roughness: f32) -> vec3f {
     let sun = environment_sun();
-    // No narrower than the real sun.
-    let alpha = max(roughness * roughness, 0.002);
+    let alpha = max(roughness * roughness, ENVIRONMENT_MIRROR_ALPHA);
     let offset = normalize(direction) - sun[0];
     // A quarter of GGX's distribution of halfway vectors, which sums to 1 over all directions.
     let spread = mix(alpha, 1.0 / alpha, dot(offset, offset) / 4.0);

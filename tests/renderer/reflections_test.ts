@@ -140,8 +140,8 @@ async function mirror(stage: Stage) {
       degrees * DEGREE,
     );
     const error = errorOf(tiles, ({ normal, eye }) => studio(mirrored(eye, normal)));
-    // The map and the least roughness soften the edges of the soft boxes.
-    assertBelow(error, 0.06, { degrees });
+    // The map's texels soften the edges of the soft boxes.
+    assertBelow(error, 0.02, { degrees });
   }
 }
 

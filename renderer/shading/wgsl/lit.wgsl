@@ -16,7 +16,6 @@ struct Shading {
     normal: vec3f,
     towards_eye: vec3f,
     n_dot_v: f32,
-    roughness: f32,
     // The spread of the facets' slopes.
     alpha: f32,
     ior: f32,
@@ -43,8 +42,8 @@ fn prepare_shading(point: Point, surface: Surface) -> Shading {
     shading.normal = surface.normal;
     shading.towards_eye = towards_eye(point.position);
     shading.n_dot_v = view_cosine(shading.normal, shading.towards_eye);
-    shading.roughness = saturate(surface.roughness);
-    shading.alpha = max(shading.roughness * shading.roughness, MIN_ROUGHNESS * MIN_ROUGHNESS);
+    let roughness = clamp(surface.roughness, MIN_ROUGHNESS, 1.0);
+    shading.alpha = roughness * roughness;
     shading.ior = 1.5;
     shading.dielectric = Fresnel(vec3f(DIELECTRIC_REFLECTANCE), vec3f(1.0));
     shading.metal = Fresnel(surface.baseColor.rgb, vec3f(1.0));
