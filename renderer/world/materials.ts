@@ -129,7 +129,7 @@ export class Materials {
 
   #noteSolidity(material: Material, record: Float32Array): void {
     const { ir, partlySolid } = this.#residents.get(material)!.materialClass;
-    if (mayBeSolid(ir, record) && !ir.layers.has("transmission")) partlySolid.add(material);
+    if (mayBeSolid(ir, record)) partlySolid.add(material);
     else partlySolid.delete(material);
   }
 

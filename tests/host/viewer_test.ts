@@ -9,7 +9,7 @@ import type { LastingGpu } from "../../host/loop/lasting_gpu.ts";
 import { nullSource } from "../../host/sources/null_source.ts";
 import type { NullDevice } from "../../rhi/null/mod.ts";
 import { assert } from "../support/assert.ts";
-import { boxGlb, terrainGlb } from "../support/gltf.ts";
+import { boxGlb, GltfBuilder, terrainGlb } from "../support/gltf.ts";
 import { systemTest } from "../support/needs.ts";
 import { temporaryFolder, waitFor } from "../support/process.ts";
 
@@ -61,4 +61,32 @@ Deno.test("the viewer's keys answer on a layout without Latin letters", async ()
   assert.notDeepEqual(app.camera.position, position);
   press("KeyC", "ψ");
   assert.match(log.at(-1)!, /no cameras/);
+});
+
+systemTest("--variant chooses a variant, and V steps on from it", async () => {
+  using folder = temporaryFolder();
+  const file = new GltfBuilder();
+  const [material, ...others] = ["plain", "red", "blue"].map((name) =>
+    file.add("materials", { name })
+  );
+  const variants = [{ name: "Warm" }, { name: "Cold" }];
+  file.json.extensions = file.extension("KHR_materials_variants", { variants });
+  const mappings = others.map((material, index) => ({ material, variants: [index] }));
+  file.show(file.quad({ material, extensions: { KHR_materials_variants: { mappings } } }));
+  const path = join(folder.path, "square.glb");
+  await Deno.writeFile(path, file.glb());
+  const subjectOf = (variant: string) => Subject.of(parseCommand([path, "--variant", variant]));
+  await assert.rejects(subjectOf("hot").loaded, /variant "hot": .* has "Warm", "Cold"/);
+  assert.throws(() => parseCommand(["--variant", "Warm"]), /needs a model/);
+
+  await using app = await openAppOn(nullSource(), { log: () => {} });
+  const subject = subjectOf("warm");
+  await new Viewer(app, 1).begin(subject);
+  const [object] = (await subject.loaded).placed!.objects;
+  const modifiers = { shift: false, control: false, alt: false, meta: false };
+  const press = { type: "keydown", code: "KeyV", key: "v", repeat: false, modifiers } as const;
+  for (const name of ["red", "blue", "plain", "red"]) {
+    assert.equal(object.materials[0].name, name);
+    (app.gpu as LastingGpu).receive(press);
+  }
 });

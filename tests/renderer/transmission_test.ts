@@ -1,8 +1,10 @@
 // What is seen through glass, against Fresnel's, Snell's and Beer's laws.
+import { Renderer } from "../../renderer/mod.ts";
 import {
   Environment,
   Mesh,
   planeMesh,
+  RenderTexture,
   type Scene,
   standardMaterial,
   type StandardOptions,
@@ -151,12 +153,47 @@ async function shadow(stage: Stage) {
   assertPixel(await stage.draw(scene, flatCamera()), beside, MIDDLE, [0, 0, 0], 1);
 }
 
+/** Pooled, double-sided, multisampled and far out, in the second of two views and in a texture. */
+async function elsewhere({ device, target }: Stage) {
+  const far = 1e9;
+  const scene = darkScene();
+  scene.add(planeMesh(20), glowing(0.5, 0.5, 0.5), { position: [far, 10, -5] });
+  const glass = standardMaterial({ ...GLASS, baseColor: [1, 0.5, 0], doubleSided: true });
+  scene.add(planeMesh(4), glass, { position: [far, 0, 0], rotation: [0, 1, 0, 0] });
+  const [atGlass, atScreen] = [flatCamera(), flatCamera()];
+  atGlass.position = [far, 0, 0];
+  const baseColorTexture = new RenderTexture({ width: 16, height: 16, camera: atGlass });
+  scene.add(planeMesh(2), unlitMaterial({ baseColorTexture }));
+  const views = [atScreen, atGlass].map((camera, index) => (
+    { camera, area: { x: index / 2, y: 0, width: 0.5, height: 1 } }
+  ));
+  scene.background = [0, 0, 0];
+  using renderer = new Renderer(device, { pooling: true });
+  renderer.render(scene.snapshot(), { target, views, samples: 4 });
+  const image = { width: EDGE, height: EDGE, data: await device.readTexture(target) };
+  for (const x of [16, 48]) {
+    assertPixel(image, x, 16, levels(0.48, 0.24, 0), 1);
+    assertPixel(image, x, 48, [0, 0, 0], 1);
+  }
+}
+
+async function holes(stage: Stage) {
+  const wall = halfLitWall();
+  const faint = { baseColor: [1, 0, 0, 0.25], doubleSided: true } as const;
+  const masked = await through(stage, wall, { ...faint, alphaMode: "mask" });
+  assertPixel(masked, 50, MIDDLE, levels(0.5, 0.5, 0.5), 1);
+  const thinned = await through(stage, wall, { ...faint, alphaMode: "blend" });
+  assertPixel(thinned, 50, MIDDLE, levels(0.495, 0.375, 0.375), 1);
+}
+
 pixelTest("transmission", async (stage, test) => {
   await test.step("passes what it does not reflect or absorb", () => tint(stage));
   await test.step("a volume bends each colour by its index", () => refraction(stage));
   await test.step("roughness blurs what is behind", () => blur(stage));
   await test.step("shows the background, or the environment behind none", () => backgrounds(stage));
   await test.step("shows blended objects on both of its sides", () => blended(stage));
+  await test.step("alpha says where there is glass at all", () => holes(stage));
+  await test.step("is the same however a view is drawn", () => elsewhere(stage));
   await test.step("clear glass casts no shadow", () => shadow(stage));
 });
 
