@@ -36,16 +36,18 @@ export function viewerCamera(): Camera {
   return new Camera({ projection: { type: "perspective", fovY: 30 * DEGREE, near: 0.01 } });
 }
 
-/** Undefined for an empty model. */
-export function outlineOf(subject: Bounds | Model): Outline | undefined {
+/** Undefined for an empty model. That of one which is turning holds it at every angle. */
+export function outlineOf(subject: Bounds | Model, isTurning = false): Outline | undefined {
   const [bounds, parts] = "parts" in subject ? [subject.bounds, subject.parts] : [subject, []];
   if (!bounds) return undefined;
   const centre = boundsCenter(bounds);
   const isPoint = length(boundsExtent(bounds)) === 0;
   const extent: Vec3 = isPoint ? [1, 1, 1] : boundsExtent(bounds);
   const vertices = parts.reduce((sum, { mesh }) => sum + mesh.vertexCount, 0);
+  // Every point that turns comes to face every level direction, so all are laid along +X.
+  const laid = ([x, y, z]: Vec3): Vec3 => isTurning ? [Math.hypot(x, z), y, 0] : [x, y, z];
   const boxReach = (direction: Vec3): number =>
-    direction.reduce((sum, part, axis) => sum + Math.abs(part) * extent[axis], 0);
+    laid(direction).reduce((sum, part, axis) => sum + Math.abs(part) * laid(extent)[axis], 0);
   if (isPoint || vertices === 0 || vertices > MOST_VERTICES) {
     return { centre, extent, reach: boxReach };
   }
@@ -60,8 +62,11 @@ export function outlineOf(subject: Bounds | Model): Outline | undefined {
       }
     }
   }
+  for (let at = 0; isTurning && at < points.length; at += 3) {
+    points[at] = Math.hypot(points[at], points[at + 2]);
+  }
   // The box leaves out vertices that no triangle uses.
-  const reach = (way: Vec3): number => Math.min(boxReach(way), farthest(points, way));
+  const reach = (way: Vec3): number => Math.min(boxReach(way), farthest(points, laid(way)));
   return { centre, extent, reach };
 }
 

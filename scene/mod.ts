@@ -78,6 +78,7 @@ export { type ClipPlane, RenderTexture, type RenderTextureOptions } from "./rend
 export { Scene } from "./scene.ts";
 export type { ShadowRoles } from "./shadow_roles.ts";
 export type { Snapshot } from "./snapshot.ts";
+export { sweptModel } from "./swept_model.ts";
 export {
   type Sampling,
   Texture,

@@ -30,7 +30,7 @@ const OPTIONS = [
  * import { parseTexture, type Texture } from "@gantry/gantry/scene";
  *
  * export async function fetchNormalMap(url: string): Promise<Texture> {
- *   const bytes = await (await fetch(url)).bytes();
+ *   const bytes = new Uint8Array(await (await fetch(url)).arrayBuffer());
  *   return await parseTexture(bytes, { name: url, colorSpace: "linear" });
  * }
  * ```

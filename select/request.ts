@@ -63,7 +63,7 @@ export function parseGpuRequest(value: string | number = "auto"): GpuRequest {
   if (text.includes(":")) return parseFingerprint(text, refuse);
   return refuse(
     "expected auto, high-performance, low-power, a fingerprint such as 10de:2684:vulkan, " +
-      "an index from --list-gpus, or name:TEXT",
+      "an adapter's index, or name:TEXT",
   );
 }
 

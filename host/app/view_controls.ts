@@ -55,8 +55,14 @@ export class ViewControls implements Controls {
   }
 
   /** The main camera looks from `side`, or takes a three-quarter view. The others keep their directions. */
-  fit(subject: Bounds | Model, views: readonly View[], size: WindowSize, side?: Side): void {
-    const outline = outlineOf(subject);
+  fit(
+    subject: Bounds | Model,
+    views: readonly View[],
+    size: WindowSize,
+    side?: Side,
+    isTurning = false,
+  ): void {
+    const outline = outlineOf(subject, isTurning);
     const main = this.#main;
     if (!outline) return;
     if (side) turnToSide(main, side);

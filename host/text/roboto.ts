@@ -4,7 +4,8 @@
  */
 
 import roboto from "npm:roboto-base64@0.1.2";
+import { decodeBase64 } from "../../scene/base64.ts";
 import { Typeface } from "./typeface.ts";
 
-export const REGULAR = new Typeface(Uint8Array.fromBase64(roboto.normal));
-export const BOLD = new Typeface(Uint8Array.fromBase64(roboto.bold));
+export const REGULAR = new Typeface(decodeBase64(roboto.normal));
+export const BOLD = new Typeface(decodeBase64(roboto.bold));

@@ -157,5 +157,5 @@ export async function encodePng(
 ): Promise<Uint8Array> {
   const canvas = new page.OffscreenCanvas(width, height);
   canvas.getContext("2d").putImageData(new ImageData(new Uint8ClampedArray(pixels), width), 0, 0);
-  return await (await canvas.convertToBlob()).bytes();
+  return new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer());
 }

@@ -1,3 +1,4 @@
+import { decodeBase64 } from "../base64.ts";
 import { SceneError } from "../error.ts";
 import { meshoptSpan } from "./check_sizes.ts";
 import { type Container, leadingText, LFS_POINTER, recognise } from "./container.ts";
@@ -46,7 +47,7 @@ function decodeDataUri(uri: string): Uint8Array {
   if (!/;base64$/i.test(uri.slice(0, comma))) throw new Error("it is not in base64");
   const text = uri.slice(comma + 1);
   try {
-    return Uint8Array.fromBase64(text.includes("%") ? percentDecode(text) : text);
+    return decodeBase64(text.includes("%") ? percentDecode(text) : text);
   } catch {
     throw new Error("its base64 is damaged");
   }

@@ -75,5 +75,5 @@ async function read(name: string): Promise<Uint8Array> {
   if (url.protocol === "file:") return globalThis.process.getBuiltinModule("fs").readFileSync(url);
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${url} gave status ${response.status}`);
-  return await response.bytes();
+  return new Uint8Array(await response.arrayBuffer());
 }

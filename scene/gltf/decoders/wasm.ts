@@ -33,10 +33,10 @@ export async function startDecoder<T>(
     // Emscripten wraps the cause in advice for its own developers.
     const cause = causeOf(error).replace(/^Aborted\((.*)\)\. Build with.*/s, "$1");
     const files = decoder === "Basis" ? `${WASM_FILES.BasisScript.name} and ${name}` : name;
-    unsupported(
-      `the ${decoder} decoder cannot start (${cause})`,
-      `${files} must be readable in the npm package ${source} or, for a bundle, beside it`,
-    );
+    const place = "Deno" in globalThis
+      ? `readable in the npm package ${source} or, for a bundle, beside it`
+      : "served beside the page's script";
+    unsupported(`the ${decoder} decoder cannot start (${cause})`, `${files} must be ${place}`);
   }
 }
 
