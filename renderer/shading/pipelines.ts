@@ -97,6 +97,7 @@ function compile(
     return scope.own(scope.device.createRenderPipeline({
       label,
       shader: compileShader(scope, label, materialShader(variant, format.isHdr)),
+      vertexEntry: depthOnly && !hasHoles && !format.isPrepass ? "vertex_depth" : undefined,
       fragmentEntry: depthOnly && hasHoles ? "fragment_depth" : undefined,
       ...isWireframe && WIREFRAME_ENTRIES,
       layouts,
