@@ -103,7 +103,7 @@ function compile(
       layouts,
       vertexBuffers: vertexBuffers(variant),
       topology: TOPOLOGIES[isWide ? "triangles" : variant.topology],
-      cull: CULLED[isWide || (depthOnly && !format.isPrepass) ? "both" : faces],
+      cull: CULLED[isWide ? "both" : faces],
       frontFace: variant.mirrored ? "cw" : "ccw",
       samples: format.samples,
       colors: colorTargets(format, blended ? OVER : undefined),

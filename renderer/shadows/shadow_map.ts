@@ -21,7 +21,6 @@ export class ShadowMap implements DrawnView {
   readonly frustum = new Frustum();
   readonly list: DrawList;
   readonly group: BindGroup;
-  readonly context: DrawContext;
   settings!: DrawnView["settings"];
   layer = 0;
   tile!: Rectangle;
@@ -30,6 +29,8 @@ export class ShadowMap implements DrawnView {
   /** What holds its picture, while that is up to date. */
   drawnOn: Target | undefined;
   readonly #uniforms: UniformBuffer;
+  readonly #context: DrawContext;
+  readonly #sunContext: DrawContext;
 
   constructor(readonly scope: Scope, world: World, pipelines: MaterialPipelines) {
     this.#uniforms = new UniformBuffer(scope, "shadow map", [VIEW]);
@@ -38,14 +39,19 @@ export class ShadowMap implements DrawnView {
       uniform(this.#uniforms.parts[0].range),
       readable(world.records.binding("objects")),
     ]);
-    this.context = {
+    this.#context = {
       pipelines,
       format: MAP_FORMAT,
       lighting: { environment: false, shadows: false },
       viewGroup: this.group,
       lightGroup: undefined,
     };
+    this.#sunContext = { ...this.#context, isFromOutside: true };
     this.frustum.skippedMarks = MARKS.castsNoShadow;
+  }
+
+  get context(): DrawContext {
+    return this.frustum.orthographic ? this.#sunContext : this.#context;
   }
 
   /** Gives it a new picture to take. It leaves out casters beyond `range`. */

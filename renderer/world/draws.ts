@@ -15,9 +15,13 @@ import { VISIBLE } from "../shading/structs.ts";
 import type { LightingFeatures, ShaderVariant } from "../shading/variant.ts";
 import { VISIBLE_SLOT } from "../shading/vertex_input.ts";
 import { type Batch, drawRange, isPooled, isWide, type MeshBatch, needsSorting } from "./batch.ts";
+import { isClosed } from "./closed_meshes.ts";
 import type { DrawList } from "./draw_list.ts";
 import type { Run } from "./sorted_list.ts";
 import type { World } from "./world.ts";
+
+/** With this many objects, it pays to find out whether their mesh is closed. */
+const MANY_CASTERS = 256;
 
 /** How a draw list is drawn. It is the same object for as long as all of this holds. */
 export interface DrawContext {
@@ -30,6 +34,8 @@ export interface DrawContext {
   readonly lightGroup: BindGroup | undefined;
   /** Whether it draws only the solid parts of blended batches. */
   readonly solidParts?: boolean;
+  /** Whether the view begins before every object, as that of the sun does. */
+  readonly isFromOutside?: boolean;
 }
 
 /** Whether the context is that of a shadow map. */
@@ -96,7 +102,18 @@ export function pipelineKey(
     lighting,
     depthOnly: isDepthOnly(context),
   };
-  return { variant, faces, format };
+  const isShadowMap = isDepthOnly(context) && !format.isPrepass;
+  return { variant, faces: isShadowMap ? castingFaces(batch, context) : faces, format };
+}
+
+/** Either side of a face blocks light. But from outside a solid, its back faces add only work. */
+function castingFaces(batch: Batch, { isFromOutside }: DrawContext): Faces {
+  if (!isFromOutside || isPooled(batch) || needsSorting(batch)) return "both";
+  const { example, maxVertexOffset } = batch.materialClass;
+  const isPlain = example.alphaMode === "opaque" && maxVertexOffset === 0;
+  return isPlain && batch.capacity >= MANY_CASTERS && isClosed(batch.mesh, batch.submesh)
+    ? "front"
+    : "both";
 }
 
 /** Uploads and compiles whatever the batch still lacks. */

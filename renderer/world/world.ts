@@ -10,6 +10,7 @@ import { BatchResources } from "./batch_resources.ts";
 import { BatchTable } from "./batch_table.ts";
 import { Batches } from "./batches.ts";
 import { DeformedMeshes } from "./deformed.ts";
+import { wasClosed } from "./closed_meshes.ts";
 import { Materials } from "./materials.ts";
 import { Members } from "./members.ts";
 import { Pool } from "./pool/pool.ts";
@@ -70,6 +71,7 @@ export class World {
   readonly #unsorted = { pooled: 0, direct: 0 };
   readonly #routes: Routes;
   readonly #allowed: Optimisations;
+  readonly #opened = new WeakSet<Batch>();
   readonly #changedIds = new Set<number>();
   #revision = 0;
   #editTime = editClock();
@@ -183,6 +185,11 @@ export class World {
     const { byMesh } = this.batches;
     for (const mesh of meshEdits.editedAmong(byMesh as Map<Mesh, unknown>, this.#editTime)) {
       for (const batch of [...byMesh.get(mesh)!.values()].flat()) {
+        // Its shadow was drawn from front faces alone, which may no longer do.
+        if (wasClosed(mesh, batch.submesh) && !this.#opened.has(batch)) {
+          this.#opened.add(batch);
+          this.#noteChange(batch);
+        }
         this.#changedIds.add(batch.id);
         if (!isPooled(batch)) this.batchResources.refresh(batch);
       }

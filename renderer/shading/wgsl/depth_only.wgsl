@@ -1,4 +1,5 @@
-// The fragment stage of a material with holes or glass in a shadow map. An opaque one has none.
+// The stages of a shadow map. An opaque material needs only positions, and one with holes or glass
+// needs its pixels too.
 
 @vertex
 fn vertex_depth(given: StageInput) -> @builtin(position) vec4f {
