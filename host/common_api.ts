@@ -8,6 +8,7 @@ export type {
   Optimisations,
   Pass,
   PassFrame,
+  PassOptions,
   PassSetup,
   PassView,
   PostPass,
@@ -102,7 +103,16 @@ export {
   type ViewSize,
 } from "../scene/mod.ts";
 export { SelectionError, type SelectionErrorCode, type SelectionReport } from "../select/mod.ts";
-export type { App, AppOptions, Controls, PickHit, Progress, RunReport } from "./app/types.ts";
+export type {
+  App,
+  AppOptions,
+  AppRunOptions,
+  Controls,
+  FramePixels,
+  PickHit,
+  Progress,
+  RunReport,
+} from "./app/types.ts";
 export type { Side } from "./framing.ts";
 export type { DeviceEvent, Frame, Gpu, GpuEvent, GpuOptions, RunOptions } from "./gpu.ts";
 export type * from "./input/types.ts";

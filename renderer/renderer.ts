@@ -2,6 +2,7 @@ import type { Device } from "../rhi/mod.ts";
 import { Mesh, type Snapshot, Texture } from "../scene/mod.ts";
 import { contentsOf } from "../scene/snapshot.ts";
 import { planFrame } from "./frame/frame.ts";
+import { areSameInputs, type FrameInputs } from "./frame/frame_inputs.ts";
 import { checkPasses, type FrameOptions, viewportOf } from "./frame/options.ts";
 import { FrameSync } from "./frame/sync.ts";
 import { Scope } from "./gpu/scope.ts";
@@ -39,6 +40,8 @@ export class Renderer implements Disposable {
   readonly #scope: Scope;
   readonly #resources: Resources;
   readonly #sync: FrameSync;
+  /** What the last frame showed, if it was drawn only because that had changed. */
+  #shown: FrameInputs | undefined;
 
   /** Makes a renderer, which compiles and uploads nothing until a frame needs it. */
   constructor(device: Device, options: RendererOptions = {}) {
@@ -58,7 +61,10 @@ export class Renderer implements Disposable {
     this.#sync = new FrameSync(this.#resources, { onWarning, shadowMapSize });
   }
 
-  /** Draws a frame and returns true, or skips it and returns false when the target has no size. */
+  /**
+   * Draws a frame and returns true. It skips the frame and returns false when the target has no size,
+   * or with `onlyIfChanged` when nothing has.
+   */
   render(snapshot: Snapshot, frame: FrameOptions): boolean {
     const { device, disposed } = this.#scope;
     if (disposed) throw new TypeError("Cannot draw with a renderer that was closed");
@@ -69,6 +75,9 @@ export class Renderer implements Disposable {
     const viewports = frame.views.map((view) => viewportOf(view, width, height));
     checkPasses(frame.passes ?? []);
     if (width === 0 || height === 0) return false;
+    const shown = frame.onlyIfChanged && this.#shown;
+    if (shown && areSameInputs(shown, this.#sync.inputsOf(scene, frame))) return false;
+    this.#shown = undefined;
 
     // First, so that a surface fault costs no upload.
     const view = isTexture ? device.createTextureView(target, { mipCount: 1 }) : target.acquire();
@@ -83,7 +92,13 @@ export class Renderer implements Disposable {
       if (isTexture) device.release(view);
       else target.present();
     }
+    if (frame.onlyIfChanged) this.#shown = this.#sync.inputsOf(scene, frame);
     return true;
+  }
+
+  /** Has the next frame drawn even with `onlyIfChanged`: for a target that lost its picture, say. */
+  invalidate(): void {
+    this.#shown = undefined;
   }
 
   /** Whether {@link settled} has nothing to wait for. */

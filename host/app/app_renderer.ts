@@ -3,6 +3,7 @@ import { type FrameOptions, Renderer, type RendererOptions } from "../../rendere
 import type { Device, Surface, TimestampsHandle } from "../../rhi/mod.ts";
 import type { Scene } from "../../scene/mod.ts";
 import { OffscreenSurface } from "../sources/offscreen_surface.ts";
+import { ReadableSurface } from "./readable_surface.ts";
 import type { FrameCost } from "./run_meter.ts";
 import { straightenAlpha } from "./straight_alpha.ts";
 import { TimedSurface } from "./timed_surface.ts";
@@ -13,12 +14,24 @@ const GPU_TIMING_INTERVAL_MS = 300;
 /** What a frame shows. */
 export type Picture = Omit<FrameOptions, "target" | "timestamps">;
 
+/** What else is wanted of a frame. */
+export interface FrameExtras {
+  readonly timesGpu: boolean;
+  readonly readsPixels: boolean;
+}
+
+export interface DrawnFrame extends FrameCost {
+  /** Its RGBA rows as an image file has them, if they were asked for. */
+  readonly pixels?: Promise<Uint8Array>;
+}
+
 /** All that an app keeps on one device. It draws frames and measures them. */
 export class AppRenderer implements Disposable {
   /** The GPU's time for the last frame that was timed. */
   gpuFrameMs: number | undefined;
   readonly #renderer: Renderer;
   #target: TimedSurface | undefined;
+  #readable: ReadableSurface | undefined;
   #timestamps: TimestampsHandle | undefined;
   #nextTimingMs = 0;
 
@@ -42,28 +55,53 @@ export class AppRenderer implements Disposable {
   }
 
   /** Draws and presents a frame. Undefined if it was skipped. */
-  draw(scene: Scene, picture: Picture, surface: Surface, timeGpu: boolean): FrameCost | undefined {
+  draw(
+    scene: Scene,
+    picture: Picture,
+    surface: Surface,
+    extras: FrameExtras,
+  ): DrawnFrame | undefined {
     if (this.#target?.inner !== surface) {
       this.#target = new TimedSurface(surface);
       surface.notices.forEach(this.warn);
     }
-    const target = this.#target;
-    const timestamps = timeGpu ? this.#dueTimestamps() : undefined;
+    const timed = this.#target;
+    const readable = extras.readsPixels ? this.#readableFor(timed) : undefined;
+    const target = readable ?? timed;
+    const timestamps = extras.timesGpu ? this.#dueTimestamps() : undefined;
     const { draws } = this.device.stats();
     const started = performance.now();
-    target.waitedMs = 0;
+    timed.waitedMs = 0;
     if (!this.#renderer.render(scene.snapshot(), { ...picture, target, timestamps })) return;
     const endedMs = performance.now();
-    const cpuMs = endedMs - started - target.waitedMs;
+    const cpuMs = endedMs - started - timed.waitedMs;
     if (timestamps !== undefined) this.#readGpuTime(timestamps);
-    return { cpuMs, endedMs, drawCalls: this.device.stats().draws - draws };
+    const pixels = readable && asImage(scene, readable.read());
+    // A frame that turns out not to count has no one waiting for its pixels.
+    pixels?.catch(() => {});
+    return { cpuMs, endedMs, drawCalls: this.device.stats().draws - draws, pixels };
+  }
+
+  /** Has the next frame drawn even if nothing has changed. */
+  invalidate(): void {
+    this.#renderer.invalidate();
+  }
+
+  /** Frees what reading each frame's pixels took. */
+  stopReading(): void {
+    this.#readable?.close();
+    this.#readable = undefined;
   }
 
   /** Draws a frame off screen, and gives its RGBA rows as an image file has them. */
   async capture(scene: Scene, picture: Picture, size: WindowSize): Promise<Uint8Array> {
-    const isOpaque = scene.backgroundAlpha === 1;
-    const pixels = await this.#drawOffscreen(scene, picture, size);
-    return isOpaque ? pixels : straightenAlpha(pixels);
+    return await asImage(scene, this.#drawOffscreen(scene, picture, size));
+  }
+
+  #readableFor(timed: TimedSurface): ReadableSurface {
+    this.#readable ??= new ReadableSurface(this.device);
+    this.#readable.follow(timed, timed.inner instanceof OffscreenSurface ? undefined : timed);
+    return this.#readable;
   }
 
   async #drawOffscreen(scene: Scene, picture: Picture, size: WindowSize): Promise<Uint8Array> {
@@ -86,6 +124,7 @@ export class AppRenderer implements Disposable {
 
   [Symbol.dispose](): void {
     this.#renderer.close();
+    this.stopReading();
     if (this.#timestamps !== undefined) this.device.release(this.#timestamps);
     this.#timestamps = undefined;
   }
@@ -104,6 +143,10 @@ export class AppRenderer implements Disposable {
       () => this.gpuFrameMs = undefined,
     ).then(() => this.#nextTimingMs = performance.now() + GPU_TIMING_INTERVAL_MS);
   }
+}
+
+function asImage(scene: Scene, pixels: Promise<Uint8Array>): Promise<Uint8Array> {
+  return scene.backgroundAlpha === 1 ? pixels : pixels.then(straightenAlpha);
 }
 
 function isSameSize(a: WindowSize, b: WindowSize): boolean {

@@ -21,13 +21,21 @@ import { AppLayer } from "../layer/layer.ts";
 import { describeSelection } from "../log.ts";
 import type { LastingGpu } from "../loop/lasting_gpu.ts";
 import { type EventOf, Listeners } from "../loop/listeners.ts";
-import type { DeviceEvent, Frame, GpuEvent, RunOptions } from "../loop/types.ts";
+import type { DeviceEvent, Frame, GpuEvent } from "../loop/types.ts";
 import { checkedSize } from "../sources/source.ts";
-import { AppRenderer, type Picture } from "./app_renderer.ts";
+import { AppRenderer, type DrawnFrame, type Picture } from "./app_renderer.ts";
 import { type PickHit, pickIn, type Place } from "./pick.ts";
+import { PixelQueue } from "./pixel_queue.ts";
 import { causeOfRefusal } from "./refused_shader.ts";
 import { type FrameCost, RunMeter } from "./run_meter.ts";
-import type { App, AppOptions, Progress, RunReport, ViewerOptions } from "./types.ts";
+import type {
+  App,
+  AppOptions,
+  AppRunOptions,
+  Progress,
+  RunReport,
+  ViewerOptions,
+} from "./types.ts";
 import { ViewControls } from "./view_controls.ts";
 
 /** Draws a scene in a GPU's frame loop. The scene holds nothing of a device, so it outlives any. */
@@ -112,40 +120,61 @@ export class Application implements App {
     return () => void (this.#passes = this.#passes.filter((other) => other !== pass));
   }
 
-  async run(update?: (frame: Frame) => unknown, options?: RunOptions): Promise<RunReport> {
+  async run(update?: (frame: Frame) => unknown, options: AppRunOptions = {}): Promise<RunReport> {
     const { gpu } = this;
+    const { frames, step, onDemand = false, onPixels } = options;
     const meter = new RunMeter();
+    const queue = onPixels && new PixelQueue(onPixels, this.#warn, () => this.stop());
     // A run that counts its frames or steps its time must repeat exactly.
-    const mustRepeat = (options?.frames ?? options?.step) !== undefined;
+    const mustRepeat = (frames ?? step) !== undefined;
     const mayLag = gpu.screen !== undefined && !mustRepeat;
-    await gpu.run(
-      async (frame) => {
-        const { device } = gpu;
-        const started = performance.now();
-        this.scene.advance(frame.delta);
-        const updating = update?.(frame);
-        if (updating instanceof Promise) await updating;
-        const updateMs = performance.now() - started;
-        while (!mayLag && this.#layerLoading()) await this.#layerLoading();
-        while (this.#uploading) await this.#uploading;
-        // While an update waited, anything may have happened.
-        if (this.#closed || device !== gpu.device) return;
-        this.#lastSize = frame;
-        const picture = { ...this.#picture(frame), mayLag };
-        try {
-          const cost = this.#renderer.draw(this.scene, picture, gpu.surface, this.#hud.showsPanel);
-          if (cost) this.#lastCost = { ...cost, cpuMs: cost.cpuMs + updateMs };
-        } catch (error) {
-          await this.#fail(error, this.scene);
-        }
-      },
-      options,
-      {
+    let last: { readonly frame: Frame; readonly drawn: DrawnFrame | undefined } | undefined;
+
+    const draw = async (frame: Frame): Promise<void> => {
+      const { device } = gpu;
+      const started = performance.now();
+      last = undefined;
+      this.scene.advance(frame.delta);
+      const updating = update?.(frame);
+      if (updating instanceof Promise) await updating;
+      const updateMs = performance.now() - started;
+      while (!mayLag && this.#layerLoading()) await this.#layerLoading();
+      while (this.#uploading) await this.#uploading;
+      // While an update waited, anything may have happened.
+      if (this.#closed || device !== gpu.device) return;
+      this.#lastSize = frame;
+      const picture = { ...this.#picture(frame), mayLag, onlyIfChanged: onDemand };
+      const extras = { timesGpu: this.#hud.showsPanel, readsPixels: queue !== undefined };
+      try {
+        const drawn = this.#renderer.draw(this.scene, picture, gpu.surface, extras);
+        if (drawn) this.#lastCost = { ...drawn, cpuMs: drawn.cpuMs + updateMs };
+        last = { frame, drawn };
+      } catch (error) {
+        await this.#fail(error, this.scene);
+      }
+    };
+    this.#renderer.invalidate();
+    try {
+      await gpu.run(draw, options, {
         awaited: () => mustRepeat ? this.#renderer.unfinished() : undefined,
-        onDrawn: () => meter.record(this.#lastCost),
-      },
-    );
+        wasStill: () => onDemand && last !== undefined && !last.drawn,
+        onExposed: () => this.#renderer.invalidate(),
+        onDrawn: () => {
+          meter.record(this.#lastCost);
+          return last?.drawn?.pixels && queue?.add(last.frame, last.drawn.pixels);
+        },
+      });
+    } finally {
+      await queue?.drain();
+      if (queue) this.#renderer.stopReading();
+    }
+    queue?.check();
     return meter.report();
+  }
+
+  requestFrame(): void {
+    this.#renderer.invalidate();
+    this.gpu.wake();
   }
 
   stop(): void {
@@ -250,12 +279,13 @@ export class Application implements App {
     return { views: [{ camera: this.camera }], samples: this.samples };
   }
 
+  readonly #warn = (warning: string): void => this.#log(`Warning: ${printable(warning)}`);
+
   #newRenderer(): AppRenderer {
-    const warn = (warning: string): void => this.#log(`Warning: ${printable(warning)}`);
     return new AppRenderer(
       this.gpu.device,
       this.gpu.selection.software,
-      warn,
+      this.#warn,
       this.#rendererOptions,
     );
   }

@@ -46,6 +46,26 @@ export interface Controls {
   target: Vec3;
 }
 
+/** A frame as it was shown. */
+export interface FramePixels extends Frame {
+  /** RGBA bytes in sRGB, top row first, as in a screenshot. The array is yours to keep. */
+  readonly pixels: Uint8Array;
+}
+
+/** How an app's run ends, when it draws, and where its frames go. */
+export interface AppRunOptions extends RunOptions {
+  /**
+   * Whether to draw only when the picture would change; false by default. While it would not, the run
+   * sleeps, and calls `update` after input and about ten times a second.
+   */
+  readonly onDemand?: boolean;
+  /**
+   * Gets each frame that is drawn, in order and a little later. If it returns a promise, the next call
+   * waits for that, and drawing stays at most 16 frames ahead. The run ends after the last call.
+   */
+  readonly onPixels?: (frame: FramePixels) => unknown;
+}
+
 /** What a run drew, and what that cost. */
 export interface RunReport {
   /** How many frames were drawn. */
@@ -93,7 +113,9 @@ export interface App extends AsyncDisposable {
    * In each frame, advances the scene's time and clips, calls `update` and draws. It ends with `stop`,
    * the close button, Escape or Ctrl-C.
    */
-  run(update?: (frame: Frame) => unknown, options?: RunOptions): Promise<RunReport>;
+  run(update?: (frame: Frame) => unknown, options?: AppRunOptions): Promise<RunReport>;
+  /** Has a run with `onDemand` call `update` and draw a frame now, whether anything changed or not. */
+  requestFrame(): void;
   /** Ends the current run after its current frame. */
   stop(): void;
   /**

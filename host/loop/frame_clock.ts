@@ -4,6 +4,8 @@ import type { Frame, RunOptions } from "./types.ts";
 /** Counts a run's frames and keeps its time. */
 export class FrameClock {
   #drawn = 0;
+  /** The frames that were drawn, and those that would have shown nothing new. */
+  #steps = 0;
   #time = 0;
   #lastMs: number | undefined;
   readonly #frames: number;
@@ -33,7 +35,7 @@ export class FrameClock {
     const now = performance.now();
     const before = this.#time;
     if (this.#step === undefined) this.#time += (now - (this.#lastMs ?? now)) / 1000;
-    else this.#time = this.#drawn * this.#step;
+    else this.#time = this.#steps * this.#step;
     this.#lastMs = now;
     return { index: this.#drawn, time: this.#time, delta: this.#time - before, width, height };
   }
@@ -41,6 +43,12 @@ export class FrameClock {
   /** Notes that the frame was drawn and not skipped. */
   count(): void {
     this.#drawn++;
+    this.#steps++;
+  }
+
+  /** Notes that the frame needed no drawing. Its time has passed all the same. */
+  pass(): void {
+    this.#steps++;
   }
 
   /** Stops the time until the next frame. */

@@ -9,6 +9,7 @@ import type { GpuOptions } from "../sources/options.ts";
 import { checkedSize, type Link, type Screen, type Source } from "../sources/source.ts";
 import { FrameClock, pause } from "./frame_clock.ts";
 import { type EventOf, Listeners } from "./listeners.ts";
+import { Sleep } from "./sleep.ts";
 import { SurfaceFaults } from "./surface_faults.ts";
 import type { DeviceEvent, Frame, Gpu, GpuEvent, RunOptions } from "./types.ts";
 
@@ -23,8 +24,12 @@ type Draw = (frame: Frame) => unknown;
 interface RunHooks {
   /** What the next frame must wait for. Events are still handled meanwhile. */
   awaited(): Promise<unknown> | undefined;
-  /** Hears of each frame that counts. */
-  onDrawn(): void;
+  /** Whether the last frame was left out because it would have shown nothing new. */
+  wasStill(): boolean;
+  /** Hears that the screen has lost its picture. */
+  onExposed(): void;
+  /** Hears of each frame that counts. The next waits for the result. */
+  onDrawn(): Promise<unknown> | undefined;
 }
 
 /** A device that is replaced when it is lost or unwanted, and the frame loop over it. */
@@ -33,6 +38,7 @@ export class LastingGpu implements Gpu {
   readonly input = new InputHub((error) => this.noteListenerError(error));
   recoveries = 0;
   readonly #faults = new SurfaceFaults();
+  readonly #sleep = new Sleep();
   #link!: Link;
   #surface: Surface | undefined;
   /** The size of a surface that has no screen to follow. */
@@ -97,19 +103,22 @@ export class LastingGpu implements Gpu {
     const { runtime } = this.source;
     const over = AbortSignal.any([stop.signal, options.signal ?? stop.signal]);
     this.#run = { clock, stop };
+    over.addEventListener("abort", () => this.wake());
     try {
       using _interrupt = runtime.onInterrupt?.(() => this.stop());
       while (!clock.finished && !over.aborted) {
         await runtime.beforeFrame(over);
         if (!over.aborted) this.#poll();
+        if (this.#link.watch?.takeExposure()) hooks?.onExposed();
         this.#throwListenerErrors();
         const awaited = hooks?.awaited();
         if (awaited) {
           clock.hold();
           await pause(IDLE_POLL_MS, awaited);
-        } else if (!over.aborted && await this.#attemptFrame(draw, clock)) {
+        } else if (!over.aborted && await this.#attemptFrame(draw, clock, hooks)) {
           clock.count();
-          hooks?.onDrawn();
+          this.wake();
+          await hooks?.onDrawn();
           await this.device.throttle();
         }
       }
@@ -120,6 +129,11 @@ export class LastingGpu implements Gpu {
 
   stop(): void {
     this.#run?.stop.abort();
+  }
+
+  /** Ends the sleep of a run that has nothing to draw. */
+  wake(): void {
+    this.#sleep.wake();
   }
 
   async ready(): Promise<void> {
@@ -203,6 +217,7 @@ export class LastingGpu implements Gpu {
   }
 
   #receive(event: PortEvent): boolean {
+    this.wake();
     if (event.type === "close") this.stop();
     if (event.type === "restore") this.#run?.clock.hold();
     const used = this.input.receive(event);
@@ -211,7 +226,7 @@ export class LastingGpu implements Gpu {
   }
 
   /** False if the frame was skipped. */
-  async #attemptFrame(draw: Draw, clock: FrameClock): Promise<boolean> {
+  async #attemptFrame(draw: Draw, clock: FrameClock, hooks?: RunHooks): Promise<boolean> {
     if (this.#failure) throw this.#failure.error;
     const link = this.#link;
     try {
@@ -225,6 +240,12 @@ export class LastingGpu implements Gpu {
       const { surface } = this;
       this.input.beginFrame();
       await draw(clock.begin(surface));
+      if (hooks?.wasStill()) {
+        clock.pass();
+        link.pacer?.pass();
+        await this.#sleep.rest(link.watch?.nextEvent());
+        return false;
+      }
       // Presenting brings a loss to light. Off screen only a later frame would, and there is none.
       if (clock.isLast && !link.screen && !surface.closed) await link.device.flush();
       if (surface.closed || link.device.isLost || !hasArea(surface)) return false;

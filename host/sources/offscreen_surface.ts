@@ -48,7 +48,7 @@ export class OffscreenSurface implements Surface {
       throw new RhiError("surface-empty", `${action}: it is ${width}x${height}; skip the frame`);
     }
     if (!this.#image) {
-      const usage = ["attachment", "copy-src"] as const;
+      const usage = ["attachment", "copy-src", "sampled"] as const;
       const texture = device.createTexture({ label: LABEL, width, height, format, usage });
       this.#image = { texture, view: device.createTextureView(texture) };
     }

@@ -5,6 +5,7 @@ import { freeOldDevices, HeldDevice } from "../../platform/gpu/held_device.ts";
 import { GpuPicker, replaceWindow } from "../../platform/gpu/picker.ts";
 import { Spares } from "../../platform/gpu/spares.ts";
 import type { GpuConfig, PickedGpu, RecoverOptions } from "../../platform/gpu/types.ts";
+import { WindowWatch } from "../../platform/window/watch.ts";
 import { openWindow, type Window, type WindowSize } from "../../platform/window/mod.ts";
 import { reopenWindow } from "../../platform/window/window.ts";
 import { DEFAULT_LIMITS } from "../../rhi/capabilities.ts";
@@ -161,6 +162,7 @@ class PickedSource implements Source {
       screen: window,
       window,
       pacer: await pacerOf(window, vsync),
+      watch: window && new WindowWatch(window),
       change,
       createSurface: (size): Surface =>
         held.canvas

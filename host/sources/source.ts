@@ -27,6 +27,16 @@ export type Screen = Pick<Window, "size" | "scale" | "poll" | "close"> & {
 /** Says when a screen wants a frame, where presenting one too early would block. */
 export interface Pacer {
   next(): "draw" | "soon" | "hidden";
+  /** Notes that the last turn to draw was not used. */
+  pass(): void;
+}
+
+/** What a loop that does not draw every frame must know of a native window. */
+export interface Watch {
+  /** Whether it has lost some of its picture since the last call. */
+  takeExposure(): boolean;
+  /** Settles when it has news, if the system can tell. */
+  nextEvent(): Promise<unknown> | undefined;
 }
 
 /** One device, and the means to show its frames. */
@@ -36,6 +46,7 @@ export interface Link {
   /** The screen, if that is a native window. */
   readonly window?: Window;
   readonly pacer?: Pacer;
+  readonly watch?: Watch;
   /** If a recovery had to move to another adapter: what changed and why. */
   readonly change?: string;
   /** Makes a surface. A screen's takes the screen's size instead. */

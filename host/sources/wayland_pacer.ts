@@ -15,6 +15,8 @@ export class WaylandPacer implements Pacer {
   /** From the end of the frame, which may itself be slow. */
   #waitingSinceMs: number | undefined;
   #resent = false;
+  /** Whether the request still waits for a frame to carry it. */
+  #isUnused = false;
 
   constructor(window: NativeWindowHandle, private readonly vsync: boolean) {
     this.#frames = new WaylandFrames(window);
@@ -22,8 +24,9 @@ export class WaylandPacer implements Pacer {
 
   next(): "draw" | "soon" | "hidden" {
     const frames = this.#frames;
-    if (!frames.pending) {
-      frames.request();
+    if (!frames.pending || this.#isUnused) {
+      if (!frames.pending) frames.request();
+      this.#isUnused = false;
       this.#waitingSinceMs = undefined;
       this.#resent = false;
       return "draw";
@@ -36,5 +39,9 @@ export class WaylandPacer implements Pacer {
     frames.commit();
     this.#resent = true;
     return "soon";
+  }
+
+  pass(): void {
+    this.#isUnused = true;
   }
 }

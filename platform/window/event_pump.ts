@@ -17,6 +17,8 @@ export interface EventSink {
   readonly size: WindowSize;
   /** Physical pixels per unit of SDL's window coordinates. */
   readonly pixelRatio: number;
+  /** Set when the system wants the window drawn again. */
+  isExposed: boolean;
   /** Reads the window's size and state again, and queues an event for what changed. */
   refresh(): void;
   /** Makes SDL let go of a button, by its number, whose release will not reach the window. */
@@ -112,6 +114,7 @@ export class EventPump {
 
   #window(sink: EventSink): void {
     const what = windowEvent.event;
+    if (what === C.SDL_WINDOWEVENT_EXPOSED) sink.isExposed = true;
     if (what === C.SDL_WINDOWEVENT_CLOSE) requestClose(sink);
     if (sink === this.#dragged && ENDS_DRAG.includes(what)) this.#releaseButtons(0);
     if (ENDS_DRAG.includes(what)) {

@@ -81,6 +81,13 @@ export function inputOf(window: Window): SdlInput {
   return (window as SdlWindow).input;
 }
 
+/** Whether a window from {@link openWindow} has lost some of its picture since the last call. */
+export function takeExposure(window: Window): boolean {
+  const { isExposed } = window as SdlWindow;
+  (window as SdlWindow).isExposed = false;
+  return isExposed;
+}
+
 /** What is needed to call SDL about a window. */
 export interface SdlWindowAccess {
   readonly sdl: Sdl;
@@ -135,6 +142,7 @@ class SdlWindow implements Window, EventSink {
   pixelRatio = 1;
   scale = 1;
   minimized = false;
+  isExposed = false;
   readonly #sdl: Sdl;
   readonly #pump: EventPump;
   readonly #connection: Connection;
@@ -250,6 +258,7 @@ class SdlWindow implements Window, EventSink {
     const window = this.#open("measure");
     const minimized = (this.#sdl.SDL_GetWindowFlags(window) & C.SDL_WINDOW_MINIMIZED) !== 0;
     if (minimized !== this.minimized) this.queue.push({ type: minimized ? "minimize" : "restore" });
+    this.isExposed ||= this.minimized && !minimized;
     this.minimized = minimized;
     if (minimized) return;
 

@@ -61,6 +61,11 @@ export interface FrameOptions {
    * few frames late instead of stalling this one. False by default: every frame is complete.
    */
   readonly mayLag?: boolean;
+  /**
+   * Whether to skip a frame that would look like the last one, if that had this option too. Such
+   * frames never lag. False by default.
+   */
+  readonly onlyIfChanged?: boolean;
 }
 
 /** The pixels of a view's area. Edges are rounded, so areas that touch leave no seam. */

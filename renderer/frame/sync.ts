@@ -9,6 +9,7 @@ import { MaterialPipelines } from "../shading/pipelines.ts";
 import { Shadows, type ShadowSettings } from "../shadows/shadows.ts";
 import type { World } from "../world/world.ts";
 import { Commands } from "./commands.ts";
+import { type FrameInputs, inputsOf } from "./frame_inputs.ts";
 import { type FrameOptions, overlaysOf } from "./options.ts";
 import type { DrawnTexture, Frame } from "./state.ts";
 import { TargetPool } from "./target_pool.ts";
@@ -58,7 +59,8 @@ export class FrameSync {
 
   begin(scene: SceneContents, options: FrameOptions, destination: Destination): Frame {
     const { resources } = this;
-    const { culling = true, mayLag = false } = options;
+    const { culling = true } = options;
+    const mayLag = (options.mayLag ?? false) && !options.onlyIfChanged;
     const shown = options.views
       .map((view, index) => ({ view, index, viewport: destination.viewports[index] }))
       .filter(({ viewport }) => viewport.width > 0 && viewport.height > 0);
@@ -110,6 +112,10 @@ export class FrameSync {
       userPasses,
       overlays,
     };
+  }
+
+  inputsOf(scene: SceneContents, options: FrameOptions): FrameInputs {
+    return inputsOf(scene, options, this.#worlds);
   }
 
   /** Notes that the frame has reached the GPU. */

@@ -81,8 +81,17 @@ export interface DrawingFrame extends PassFrame {
   draw(record: (pass: RenderPass) => void): void;
 }
 
+/** What any kind of pass may say of itself. */
+export interface PassOptions {
+  /**
+   * Whether it does the same while the scene and the views do. False by default, and then an app that
+   * draws on demand draws every frame for it.
+   */
+  readonly still?: boolean;
+}
+
 /** Runs once a frame, before anything is drawn: a simulation, say. */
-export interface BeforePass {
+export interface BeforePass extends PassOptions {
   /** Selects this point of the frame. */
   readonly at: "before";
   /** Makes the pass's resources, and gives what records it. */
@@ -90,7 +99,7 @@ export interface BeforePass {
 }
 
 /** Runs for each view, after its objects, with their colour and depth. */
-export interface ScenePass {
+export interface ScenePass extends PassOptions {
   /** Selects this point of the frame. */
   readonly at: "scene";
   /** Makes the pass's resources, and gives what records it. */
@@ -98,7 +107,7 @@ export interface ScenePass {
 }
 
 /** Runs once a frame, under the overlay. It reads the picture, and must draw all of a new one. */
-export interface PostPass {
+export interface PostPass extends PassOptions {
   /** Selects this point of the frame. */
   readonly at: "post";
   /** Makes the pass's resources, and gives what records it. */

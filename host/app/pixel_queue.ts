@@ -1,0 +1,62 @@
+import { RhiError } from "../../rhi/errors.ts";
+import type { Frame } from "../loop/types.ts";
+import type { FramePixels } from "./types.ts";
+
+/**
+ * Deno gives a read's result 10 ms after the GPU has finished. With this many under way, frames of
+ * a millisecond do not wait for that.
+ */
+const MOST_FRAMES = 16;
+/** Large frames take longer than that by themselves, so fewer of them are needed. */
+const MOST_BYTES = 128 * 2 ** 20;
+const LEAST_FRAMES = 2;
+
+/** Frames on their way from the GPU to the program, which gets them in order and one at a time. */
+export class PixelQueue {
+  /** The end of each frame's delivery, oldest first. None rejects. */
+  readonly #deliveries: Promise<void>[] = [];
+  #failure: { readonly error: unknown } | undefined;
+
+  constructor(
+    private readonly deliver: (frame: FramePixels) => unknown,
+    private readonly warn: (message: string) => void,
+    private readonly onFailure: () => void,
+  ) {}
+
+  /** Resolves once there is room for another frame. */
+  async add(frame: Frame, reading: Promise<Uint8Array>): Promise<void> {
+    const deliveries = this.#deliveries;
+    const before = deliveries.at(-1) ?? Promise.resolve();
+    const delivery = before.then(() => this.#pass(frame, reading)).then(() => {
+      deliveries.shift();
+    });
+    deliveries.push(delivery);
+    const fitting = Math.floor(MOST_BYTES / (frame.width * frame.height * 4));
+    const most = Math.max(LEAST_FRAMES, Math.min(MOST_FRAMES, fitting));
+    while (deliveries.length >= most) await deliveries[0];
+  }
+
+  /** Resolves once every frame has been delivered. */
+  async drain(): Promise<void> {
+    await this.#deliveries.at(-1);
+  }
+
+  /** Throws what went wrong with a delivery, after which there were no more. */
+  check(): void {
+    if (this.#failure) throw this.#failure.error;
+  }
+
+  async #pass(frame: Frame, reading: Promise<Uint8Array>): Promise<void> {
+    if (this.#failure) return;
+    try {
+      const pixels = await reading.catch((error) => {
+        if (!(error instanceof RhiError && error.code === "device-lost")) throw error;
+        this.warn(`The pixels of frame ${frame.index} were lost with the GPU device`);
+      });
+      if (pixels) await this.deliver({ ...frame, pixels });
+    } catch (error) {
+      this.#failure = { error };
+      this.onFailure();
+    }
+  }
+}

@@ -1,0 +1,64 @@
+/** All that a frame's picture depends on, so that a frame like the last can be left out. */
+
+import { editClock } from "../../scene/edits.ts";
+import type { Camera } from "../../scene/mod.ts";
+import type { RenderTexture } from "../../scene/render_texture.ts";
+import { contentsOf, type SceneContents } from "../../scene/snapshot.ts";
+import type { World } from "../world/world.ts";
+import { type FrameOptions, overlaysOf } from "./options.ts";
+import type { Worlds } from "./worlds.ts";
+
+/** Values to compare one by one with those of another frame. */
+export type FrameInputs = readonly unknown[];
+
+/** `worlds` are the last frame's. Any change to which worlds there are shows in the rest. */
+export function inputsOf(
+  scene: SceneContents,
+  options: FrameOptions,
+  { current, shown }: Worlds,
+): FrameInputs {
+  const { target, views, samples, culling, fullDetail, passes = [] } = options;
+  const [main] = current;
+  const sceneOf = (texture: RenderTexture): SceneContents =>
+    texture.scene ? contentsOf(texture.scene.snapshot()) : scene;
+  const live = [...shown].filter(([texture]) => texture.live);
+  return [
+    [editClock(), target, samples, culling, fullDetail, views.length, live.length],
+    typeof target === "number" ? [] : [target.width, target.height],
+    main ? worldInputs(scene, main) : [],
+    ...views.map(({ camera, area, background }) => [
+      JSON.stringify([area, background]),
+      ...cameraInputs(camera),
+    ]),
+    ...live.map(([texture, world]) => [
+      texture.clip,
+      ...cameraInputs(texture.camera),
+      ...worldInputs(sceneOf(texture), world),
+    ]),
+    overlaysOf(options),
+    passes,
+    // Nothing is known of what a pass does, so a frame with one is like no other unless it says so.
+    passes.every(({ still }) => still) ? [] : [Symbol()],
+  ].flat();
+}
+
+export function areSameInputs(a: FrameInputs, b: FrameInputs): boolean {
+  return a.length === b.length && a.every((input, at) => Object.is(input, b[at]));
+}
+
+function worldInputs(scene: SceneContents, world: World): unknown[] {
+  const { changesSince: _, time, ...settings } = scene;
+  const listed = [...world.listedOpaque, ...world.listedBlended];
+  return [
+    ...Object.values(settings),
+    world.usesTime && time,
+    world.pool.hasNewLevels,
+    ...listed.flatMap(({ instances }) => instances?.count ?? []),
+  ];
+}
+
+function cameraInputs(camera: Camera): unknown[] {
+  const { worldPosition, worldRotation, projection, exposure, toneMapping, bloom } = camera;
+  const lens = [JSON.stringify(projection), exposure, toneMapping, bloom, camera.ambientOcclusion];
+  return [...worldPosition, ...worldRotation, ...lens, camera.debugView];
+}
