@@ -8,6 +8,8 @@ import { studio } from "./studio.ts";
 /** The environments on one device. Undefined stands for the studio. */
 class Environments {
   readonly #copies = new Map<Environment | undefined, Prefiltered & { scope: Scope }>();
+  /** Those that this frame shows as a sky. */
+  #skies: readonly (Environment | undefined)[] = [];
 
   constructor(private readonly root: Scope) {}
 
@@ -16,6 +18,7 @@ class Environments {
       const copy = this.root.attempt((scope) => (
         { ...prefilter(scope, environment ?? studio()), scope }
       ));
+      if (!this.#skies.includes(environment)) copy.dropPanorama();
       this.#copies.set(environment, copy);
     }
     return this.#copies.get(environment)!;
@@ -23,10 +26,11 @@ class Environments {
 
   /** Frees what these scenes do not use, except the studio's light, which is small. */
   keepFor(scenes: readonly SceneContents[]): void {
+    this.#skies = scenes.filter(({ sky }) => sky).map(({ environmentMap }) => environmentMap);
     for (const [environment, copy] of this.#copies) {
-      const users = scenes.filter(({ environmentMap }) => environmentMap === environment);
-      if (!users.some(({ sky }) => sky)) copy.dropPanorama();
-      if (environment === undefined || users.length > 0) continue;
+      if (!this.#skies.includes(environment)) copy.dropPanorama();
+      const isUsed = scenes.some(({ environmentMap }) => environmentMap === environment);
+      if (isUsed || environment === undefined) continue;
       copy.scope.dispose();
       this.#copies.delete(environment);
     }

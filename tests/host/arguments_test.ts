@@ -9,7 +9,8 @@ const parse = (line: string) => parseCommand(line.split(" ").filter(Boolean));
 Deno.test("the defaults are one view of the triangles at 1600x900, until stopped", () => {
   const { flags: _, ...command } = parse("");
   const { look, ...rest } = command;
-  assert.deepEqual(Object.values(look).filter(Boolean), ["neutral"]);
+  const chosen = Object.fromEntries(Object.entries(look).filter(([, value]) => value));
+  assert.deepEqual(chosen, { toneMapping: "neutral", playsFirstClip: true });
   assert.deepEqual(rest, {
     model: undefined,
     frames: undefined,

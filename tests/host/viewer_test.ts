@@ -42,7 +42,8 @@ systemTest("dropped files", async (t) => {
     ["terrain.glb", "missing.glb", "box.glb"].forEach(drop);
     assert.equal(await nextMessage(), "Opened box.glb");
     assert.deepEqual(app.scene.bounds(), { min: [-0.5, -0.5, -0.5], max: [0.5, 0.5, 0.5] });
-    assert.equal(await drawCalls(), 1);
+    // The box, and for ambient occlusion its depth, a search and two blurs.
+    assert.equal(await drawCalls(), 5);
     assert.deepEqual([log, await app.close()], [[], []]);
   });
 });
