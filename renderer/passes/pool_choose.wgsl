@@ -23,8 +23,10 @@ fn metres_per_pixel(box: Box) -> f32 {
         return at_unit_depth;
     }
     let depth = dot(view.forward, box.center) - reach(box, view.forward);
-    // Perspective stretches things most in the view's corners.
-    return at_unit_depth * depth / length(vec3f(half_size, 1.0));
+    // Perspective stretches things away from the view's axis, and most in its corners.
+    let farthest = length(box.center) + length(box.axes[0]) + length(box.axes[1]) + length(box.axes[2]);
+    let stretch = min(length(vec3f(half_size, 1.0)), farthest / max(depth, 1e-30));
+    return at_unit_depth * depth / stretch;
 }
 
 fn level_for(index: u32) -> u32 {
