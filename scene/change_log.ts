@@ -15,10 +15,13 @@ export class ChangeLog {
   readonly moved: ChangeList = new ChangeList(this.revision, LISTED_TRANSFORMS);
   readonly reshaped: ChangeList = new ChangeList(this.revision, LISTED_TRANSFORMS);
   readonly reassigned: ChangeList = new ChangeList(this.revision, 1);
+  /** Whether a deferred pose changed since the latest revision. It is in none of the lists. */
+  hasNewPoses = false;
 
   /** Whether no slot changed since the latest revision. */
   get isEmpty(): boolean {
-    return this.moved.isEmpty && this.reshaped.isEmpty && this.reassigned.isEmpty;
+    return this.moved.isEmpty && this.reshaped.isEmpty && this.reassigned.isEmpty &&
+      !this.hasNewPoses;
   }
 
   grow(capacity: number): void {
@@ -30,6 +33,7 @@ export class ChangeLog {
   /** Makes a new revision of the changes so far. */
   closeRevision(): void {
     this.revision = ++lastRevision;
+    this.hasNewPoses = false;
     this.moved.close(this.revision);
     this.reshaped.close(this.revision);
     this.reassigned.close(this.revision);

@@ -250,6 +250,7 @@ export class StoredModel extends NodeHandle implements PlacedModel, FoldedModel,
     if (this.#folded) { for (const object of this.#objects) object.release(); }
     this.#folded = undefined;
     this.#mixer?.abandon();
+    this.#pose?.release();
   }
 
   #ownPose(): Pose {

@@ -64,7 +64,7 @@ export interface Appearance {
  * so many changed that all should be read. The lists stay valid until the scene's next snapshot.
  */
 export interface SceneChanges {
-  /** Slots with a new position, or whose deformation has a new pose. */
+  /** Slots with a new position, or whose deformation has a new box. */
   readonly moved: Uint32Array | undefined;
   /** Slots with a new basis. */
   readonly reshaped: Uint32Array | undefined;

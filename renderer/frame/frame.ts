@@ -10,6 +10,7 @@ import { deform } from "../passes/deform.ts";
 import { depthPyramid } from "../passes/occlusion.ts";
 import { culledOnGpu, opaque } from "../passes/opaque.ts";
 import { overlay } from "../passes/overlay.ts";
+import { pose } from "../passes/pose.ts";
 import { publish } from "../passes/publish.ts";
 import { sky } from "../passes/sky.ts";
 import { shadows } from "../passes/shadows.ts";
@@ -22,6 +23,7 @@ import type { ViewState } from "./view.ts";
 
 export function planFrame(frame: Frame): void {
   for (const world of frame.worlds) upload(frame, world);
+  for (const world of frame.worlds) pose(frame, world);
   for (const world of frame.worlds) deform(frame, world);
   userBefore(frame);
   shadows(frame);

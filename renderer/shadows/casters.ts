@@ -61,6 +61,12 @@ export class Casters {
 
   #readStirred(scene: SceneContents): void {
     const bySlot = this.#bySlot;
+    const { roles } = this.#boxes;
+    let casterCount = 0;
+    for (let slot = 0; slot < bySlot.length; slot++) {
+      if (bySlot[slot]?.hasChanged && roles[slot] & CASTS) casterCount++;
+    }
+    if (casterCount > MOST_CHANGES) this.#changeEverywhere();
     for (let slot = 0; slot < bySlot.length; slot++) {
       if (bySlot[slot]?.hasChanged) this.#read(scene, slot);
     }
@@ -102,10 +108,12 @@ export class Casters {
     if (!this.#changes) return;
     if (oldRole & CASTS) this.#changes.push(before!);
     if (role & CASTS) this.#changes.push(after!);
-    if (this.#changes.length > 2 * MOST_CHANGES) {
-      this.#changes = undefined;
-      this.#tracker.forgetPlaces();
-    }
+    if (this.#changes.length > 2 * MOST_CHANGES) this.#changeEverywhere();
+  }
+
+  #changeEverywhere(): void {
+    this.#changes = undefined;
+    this.#tracker.forgetPlaces();
   }
 
   /** When many objects change, no box is made for each. */

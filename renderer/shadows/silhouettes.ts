@@ -1,6 +1,5 @@
 /** What decides the shadow of each appearance, and whether any of that has changed. */
 
-import { boundsCenter, boundsExtent } from "../../scene/bounds.ts";
 import { editClock, type EditLog } from "../../scene/edits.ts";
 import { bufferEdits, GpuBuffer } from "../../scene/gpu_buffer.ts";
 import { bindingsOf, type Material, materialEdits } from "../../scene/material/material.ts";
@@ -9,10 +8,10 @@ import { meshEdits } from "../../scene/mesh.ts";
 import { RenderTexture } from "../../scene/render_texture.ts";
 import type { Appearance } from "../../scene/snapshot.ts";
 import { imageEdits, imageOf, type Texture } from "../../scene/texture.ts";
-import { length, type Vec3 } from "../../scene/vector.ts";
+import { length } from "../../scene/vector.ts";
 import { onceFor } from "../gpu/once_for.ts";
 import { dependencies, lower } from "../shading/ir.ts";
-import { perAxis, unionOf } from "./boxes.ts";
+import { unionOf } from "./boxes.ts";
 
 /** What has no bounds is taken to stay within this many times its mesh's radius, for fitting maps. */
 const GUESSED_INSTANCE_REACH = 256;
@@ -73,8 +72,8 @@ const influencesOf = onceFor((material: Material): Influences => {
 /** An appearance, as far as shadows go. */
 export class Silhouette {
   /** A box in its object's space around all that it draws. */
-  center: Vec3 = [0, 0, 0];
-  extent: Vec3 = [0, 0, 0];
+  readonly center: [number, number, number] = [0, 0, 0];
+  readonly extent: [number, number, number] = [0, 0, 0];
   /** Whether that box is a guess. */
   isUnbounded = false;
   /** Whether it is as plain as a plane or a box, which cannot shadow itself. */
@@ -89,6 +88,8 @@ export class Silhouette {
   readonly resources: readonly object[];
   /** The count of its instances, or the version of its pose. */
   #state: number | undefined;
+  /** How far its materials may move a vertex. */
+  readonly #offset: number;
 
   constructor(readonly appearance: Appearance) {
     const { mesh, materials, instances } = appearance;
@@ -102,6 +103,7 @@ export class Silhouette {
       ...instances ? [instances.buffer] : [],
       ...this.influences.flatMap(({ resources }) => resources),
     ];
+    this.#offset = Math.max(...materials.map(({ program }) => graphOf(program).maxVertexOffset));
     this.#state = stateOf(appearance);
     this.measure();
   }
@@ -115,25 +117,41 @@ export class Silhouette {
   hasStirred({ time, camera }: Stirrings): boolean {
     const before = this.#state;
     this.#state = stateOf(this.appearance);
-    return before !== this.#state ||
-      this.influences.some((it) => it.isRendered || (it.time && time) || (it.camera && camera));
+    if (before !== this.#state) return true;
+    for (const it of this.influences) {
+      if (it.isRendered || (it.time && time) || (it.camera && camera)) return true;
+    }
+    return false;
   }
 
+  /** For a deformation it makes no garbage, since a whole crowd changes in every frame. */
   measure(): void {
-    const { mesh, materials, instances, deformation } = this.appearance;
-    const drawn = mesh.submeshes.filter(({ count }) => count > 0);
-    const box = (instances ?? deformation)?.bounds ?? unionOf(drawn.map(({ bounds }) => bounds));
-    const extent: Vec3 = box ? boundsExtent(box) : [0, 0, 0];
-    const offset = Math.max(...materials.map(({ program }) => graphOf(program).maxVertexOffset));
+    const { center, extent } = this;
+    const { mesh, instances, deformation } = this.appearance;
+    const corners = deformation?.box ?? cornersOf(this.appearance);
+    for (let axis = 0; axis < 3; axis++) {
+      center[axis] = corners[axis] / 2 + corners[3 + axis] / 2;
+      extent[axis] = corners[3 + axis] / 2 - corners[axis] / 2;
+    }
+    this.isPlain = !instances && !deformation && this.#offset === 0 &&
+      (mesh.submeshes.reduce(addIndices, 0) <= BOX_INDICES || extent.includes(0));
     const isScattered = instances !== undefined && !instances.bounds;
-    const guess = length(extent) * (isScattered ? GUESSED_INSTANCE_REACH : GUESSED_OFFSET_REACH);
-    this.isUnbounded = isScattered || offset === Infinity;
-    this.center = box ? boundsCenter(box) : [0, 0, 0];
-    this.extent = perAxis((axis) => extent[axis] + (this.isUnbounded ? guess : offset));
-    const indices = drawn.reduce((sum, { count }) => sum + count, 0);
-    this.isPlain = !instances && !deformation && offset === 0 &&
-      (indices <= BOX_INDICES || extent.includes(0));
+    this.isUnbounded = isScattered || this.#offset === Infinity;
+    const guessedReach = isScattered ? GUESSED_INSTANCE_REACH : GUESSED_OFFSET_REACH;
+    const margin = this.isUnbounded ? length(extent) * guessedReach : this.#offset;
+    for (let axis = 0; axis < 3; axis++) extent[axis] += margin;
   }
+}
+
+/** The least and then the greatest corner of what is not deformed. */
+function cornersOf({ mesh, instances }: Appearance): Float64Array {
+  const drawn = mesh.submeshes.filter(({ count }) => count > 0);
+  const box = instances?.bounds ?? unionOf(drawn.map(({ bounds }) => bounds));
+  return box ? Float64Array.of(...box.min, ...box.max) : new Float64Array(6);
+}
+
+function addIndices(sum: number, { count }: { readonly count: number }): number {
+  return sum + count;
 }
 
 function stateOf({ instances, deformation }: Appearance): number | undefined {
@@ -170,10 +188,9 @@ export class Silhouettes {
     for (const silhouette of this.#changed) silhouette.hasChanged = false;
     const edited = EDIT_LOGS.flatMap((log) => log.editedAmong(this.#dependants, this.#editTime));
     this.#editTime = editClock();
-    this.#changed = [
-      ...[...edited, ...stirrings.buffers].flatMap((it) => [...this.#dependants.get(it) ?? []]),
-      ...[...this.#restless].filter((it) => it.hasStirred(stirrings)),
-    ];
+    this.#changed = [...edited, ...stirrings.buffers]
+      .flatMap((it) => [...this.#dependants.get(it) ?? []]);
+    for (const it of this.#restless) if (it.hasStirred(stirrings)) this.#changed.push(it);
     for (const silhouette of this.#changed) {
       silhouette.hasChanged = true;
       silhouette.measure();

@@ -1,8 +1,10 @@
 import type { Deformation } from "../../scene/animation/deformation.ts";
+import type { Rig } from "../../scene/animation/rig.ts";
 import type { Mesh } from "../../scene/mod.ts";
 import { enlarged } from "../../scene/typed_arrays.ts";
 import { GrowingBuffer } from "../gpu/growing_buffer.ts";
 import type { Scope } from "../gpu/scope.ts";
+import { RigData } from "../resources/rig_data.ts";
 import { DeformedCopies, type DeformedCopy } from "./deformed_copies.ts";
 
 /** A world's skinned and morphed meshes that have left their default pose. */
@@ -10,8 +12,9 @@ export class DeformedMeshes {
   readonly all: Set<DeformedCopies> = new Set();
   /** For each slot that shows a copy, the float at which that copy starts in its buffer. */
   readonly starts: GrowingBuffer;
-  /** A mesh has a second buffer of copies only if the device cannot bind them all as one. */
+  /** A mesh has a buffer of copies for each rig, and more if the device cannot bind them as one. */
   readonly #byMesh = new Map<Mesh, DeformedCopies[]>();
+  readonly #rigs = new Map<Rig, { readonly data: RigData; users: number }>();
   #starts = new Uint32Array(0);
   /** The slots whose starts the GPU lacks lie from the first up to the second. */
   #staleFrom = Infinity;
@@ -24,8 +27,10 @@ export class DeformedMeshes {
 
   acquire(deformation: Deformation): DeformedCopy {
     const siblings = this.#byMesh.get(deformation.mesh) ?? [];
+    const hasRoom = ({ rig, isFull }: DeformedCopies): boolean =>
+      rig === deformation.rig && !isFull;
     const copy = siblings.find((copies) => copies.find(deformation))?.find(deformation) ??
-      (siblings.find(({ isFull }) => !isFull) ?? this.#create(deformation)).add(deformation);
+      (siblings.find(hasRoom) ?? this.#create(deformation)).add(deformation);
     copy.users++;
     return copy;
   }
@@ -40,6 +45,10 @@ export class DeformedMeshes {
     const siblings = this.#byMesh.get(copies.mesh)!;
     siblings.splice(siblings.indexOf(copies), 1);
     if (siblings.length === 0) this.#byMesh.delete(copies.mesh);
+    const shared = this.#rigs.get(copies.rig)!;
+    if (--shared.users > 0) return;
+    shared.data.buffer.release();
+    this.#rigs.delete(copies.rig);
   }
 
   /** Has the object in a slot draw a copy. */
@@ -69,8 +78,11 @@ export class DeformedMeshes {
     this.#isCommitted = true;
   }
 
-  #create({ mesh, deformer }: Deformation): DeformedCopies {
-    const copies = new DeformedCopies(this.scope.branch(), mesh, deformer);
+  #create({ mesh, rig, deformer }: Deformation): DeformedCopies {
+    const shared = this.#rigs.get(rig) ?? { data: new RigData(this.scope, rig), users: 0 };
+    this.#rigs.set(rig, shared);
+    shared.users++;
+    const copies = new DeformedCopies(this.scope.branch(), mesh, deformer, shared.data);
     this.#byMesh.set(mesh, [...this.#byMesh.get(mesh) ?? [], copies]);
     this.all.add(copies);
     return copies;

@@ -1,9 +1,12 @@
 import type { Deformation } from "../../scene/animation/deformation.ts";
 import type { Deformer } from "../../scene/animation/deformer.ts";
+import type { Rig } from "../../scene/animation/rig.ts";
 import type { Mesh } from "../../scene/mod.ts";
 import { GrowingBuffer } from "../gpu/growing_buffer.ts";
 import type { Scope } from "../gpu/scope.ts";
 import { packDeformer, poseLayout, vertexFloats } from "../resources/deformer_data.ts";
+import type { RigData } from "../resources/rig_data.ts";
+import { PoseRequests } from "./pose_requests.ts";
 
 /** Each copy is a row of one dispatch, which can have this many. */
 const MOST_COPIES = 65535;
@@ -22,7 +25,7 @@ export interface DeformedCopy {
 /** Deformed copies of one mesh, side by side in one buffer so that they are one draw. */
 export class DeformedCopies {
   readonly deformer: GrowingBuffer;
-  /** The poses that changed. */
+  /** The poses that changed: those from the CPU, and then those from the pose pass. */
   readonly poses: GrowingBuffer;
   readonly vertices: GrowingBuffer;
   readonly vertexCount: number;
@@ -30,6 +33,8 @@ export class DeformedCopies {
   readonly copyFloats: number;
   /** How many poses the deform pass has to work through. */
   changedCount = 0;
+  /** From the first deferred pose on. */
+  requests: PoseRequests | undefined;
   readonly #source: Deformer;
   readonly #copies: (DeformedCopy | undefined)[] = [];
   readonly #byDeformation = new Map<Deformation, DeformedCopy>();
@@ -38,7 +43,12 @@ export class DeformedCopies {
   #hasDeformer = false;
   #staged = new Float32Array(0);
 
-  constructor(readonly scope: Scope, readonly mesh: Mesh, source: Deformer) {
+  constructor(
+    readonly scope: Scope,
+    readonly mesh: Mesh,
+    source: Deformer,
+    private readonly rigData: RigData,
+  ) {
     const label = (what: string): string => `${what} of mesh "${mesh.name}"`;
     this.deformer = new GrowingBuffer(scope, label("joint weights and morph targets"), ["storage"]);
     this.poses = new GrowingBuffer(scope, label("poses"), ["storage"]);
@@ -49,6 +59,10 @@ export class DeformedCopies {
     const copyBytes = 4 * Math.max(this.copyFloats, 4 * poseLayout(source).end);
     const fitting = Math.floor(scope.device.limits.maxStorageBufferBindingSize / copyBytes);
     this.#capacity = Math.max(1, Math.min(fitting, MOST_COPIES));
+  }
+
+  get rig(): Rig {
+    return this.rigData.rig;
   }
 
   get isEmpty(): boolean {
@@ -90,20 +104,27 @@ export class DeformedCopies {
       this.#staged = new Float32Array(Math.ceil(1.5 * copies.length) * poseFloats);
     }
     const staged = this.#staged;
+    this.requests?.clear();
     let end = 0;
     for (let index = 0; index < copies.length; index++) {
       const copy = copies[index];
       if (!copy || (copy.version === copy.deformation.version && !isBlank)) continue;
-      const { palette, weights, version } = copy.deformation;
+      const { palette, weights, version, deferred } = copy.deformation;
       copy.version = version;
+      if (deferred) {
+        this.requests ??= new PoseRequests(this.scope, this.#source, this.rigData);
+        this.requests.add(index, deferred, weights);
+        continue;
+      }
       staged[end] = index;
       if (palette) staged.set(palette, end + 4);
       if (weights.length > 0) staged.set(weights, end + 4 * layout.weights);
       end += poseFloats;
     }
-    this.changedCount = end / poseFloats;
-    if (end === 0) return;
-    this.poses.reserve(end * 4);
+    this.changedCount = end / poseFloats + (this.requests?.count ?? 0);
+    if (this.changedCount === 0) return;
+    this.requests?.upload(end / poseFloats);
+    this.poses.reserve(this.changedCount * poseFloats * 4);
     this.poses.write(staged.subarray(0, end));
   }
 }

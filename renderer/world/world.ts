@@ -129,12 +129,18 @@ export class World {
   sync(scene: SceneContents): void {
     this.scene = scene;
     this.outdated = undefined;
-    const isCurrent = scene.revision === this.#revision && editClock() === this.#editTime;
-    if (isCurrent && !this.pool.hasNewLevels) return;
+    const isUnedited = editClock() === this.#editTime && !this.pool.hasNewLevels;
+    if (isUnedited && scene.revision === this.#revision) return;
     const isFresh = this.#revision === 0;
     const changes = scene.changesSince(this.#revision);
     // Until the frame is submitted the copy is no revision at all: a failure costs a full upload.
     this.#revision = 0;
+    if (isUnedited && !isFresh && Object.values(changes).every((slots) => slots?.length === 0)) {
+      // Only deferred poses changed. They stay within their boxes, so every draw list holds.
+      this.deformed.sync();
+      this.outdated = { moved: NONE, reshaped: NONE, entries: NONE };
+      return;
+    }
     this.version++;
     this.records.reserveObjects(scene.slotCount);
     if (this.pool.followEdits()) this.#routes.haveChanged = true;

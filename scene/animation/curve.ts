@@ -8,6 +8,7 @@ const STEP = 1;
 const LINEAR = 2;
 const SPHERICAL = 3;
 const CUBIC = 4;
+export const METHODS = { CONSTANT, STEP, LINEAR, SPHERICAL, CUBIC } as const;
 
 /** Below this 1 - cos(angle), four terms of slerp's series are within 1e-8 of the whole. */
 const NEAR_ANGLE = 0.03;

@@ -1,7 +1,8 @@
 import { SceneError } from "../error.ts";
-import { blend, type Layer, restore } from "./blend.ts";
+import { blend, type Contribution, type Layer, restore } from "./blend.ts";
 import { type AnimationClip, type AnimationTrack, widthOf } from "./clip.ts";
 import { curvesOf } from "./curve.ts";
+import type { DeferredPose } from "./deferred_pose.ts";
 import { findClip } from "./names.ts";
 import { checkFade, checkPlayOptions, StoredPlayback } from "./playback.ts";
 import type { AnimationPlayer, Playback, PlayOptions, StopOptions } from "./player.ts";
@@ -25,6 +26,8 @@ export interface Cast {
   targetOf(track: AnimationTrack): Target;
   /** Takes over the values at these offsets, which have changed. */
   show(offsets: Int32Array): void;
+  /** Takes over the sampling of these clips, if it can leave that until their pose is needed. */
+  defer?(contributions: readonly Contribution[]): DeferredPose | undefined;
 }
 
 /** Where the value of a target's property is. */
@@ -41,7 +44,9 @@ interface Binding extends Layer {
 
 /** Plays clips on a cast. It is on its scene's timeline only while one of them is changing. */
 export class Mixer implements AnimationPlayer, Running {
-  #playbacks: StoredPlayback<Binding>[] = [];
+  /** It is replaced and never changed, so the same array means the same clips. */
+  #playbacks: readonly StoredPlayback<Binding>[] = [];
+  #deferred: DeferredPose | undefined;
   #slots: Map<Target, Slot[]> | undefined;
 
   constructor(private readonly timeline: Timeline, private readonly cast: Cast) {}
@@ -62,7 +67,7 @@ export class Mixer implements AnimationPlayer, Running {
     for (const other of options.weight === undefined ? this.#playbacks : []) {
       if (other !== playback) other.leave(options.fade ?? 0);
     }
-    if (!playing) this.#playbacks.push(playback);
+    if (!playing) this.#playbacks = this.#playbacks.concat(playback);
     playback.start(options, !playing);
     this.update();
     return playback;
@@ -76,7 +81,8 @@ export class Mixer implements AnimationPlayer, Running {
 
   /** Ends every clip without posing, since the cast is leaving its scene. */
   abandon(): void {
-    for (const playback of this.#playbacks.splice(0)) playback.leave(0);
+    for (const playback of this.#playbacks) playback.leave(0);
+    this.#playbacks = [];
     this.timeline.running.delete(this);
   }
 
@@ -99,6 +105,7 @@ export class Mixer implements AnimationPlayer, Running {
   #mix(): boolean {
     const { cast } = this;
     const all = this.#playbacks;
+    if (!all.some(isGone) && this.#deferred?.follow(all)) return all.some(isChanging);
     if (cast.isRemoved) {
       this.abandon();
       return false;
@@ -108,7 +115,8 @@ export class Mixer implements AnimationPlayer, Running {
       for (const { binding } of all.filter(isGone)) restore(current, rest, binding);
       this.#playbacks = all.filter((playback) => !playback.isGone);
     }
-    blend(current, rest, this.#playbacks);
+    this.#deferred = cast.defer?.(this.#playbacks);
+    if (!this.#deferred) blend(current, rest, this.#playbacks);
     for (const { binding } of all) {
       cast.show(binding.offsets);
       if (binding.slots) writeTargets(binding.slots, current);

@@ -3,7 +3,9 @@ import { Material } from "../material/material.ts";
 import type { Model } from "../model.ts";
 import type { SceneNode } from "../node.ts";
 import { isRemoved, type SceneObject } from "../object.ts";
+import type { Contribution } from "./blend.ts";
 import type { AnimationClip, AnimationTrack } from "./clip.ts";
+import type { DeferredPose } from "./deferred_pose.ts";
 import { copyMaterial, MaterialTarget } from "./material_target.ts";
 import { type Cast, requireWidth, TARGETED } from "./mixer.ts";
 import { indexAmong, listNames } from "./names.ts";
@@ -73,6 +75,10 @@ export class ModelCast implements Cast {
 
   show(offsets: Int32Array): void {
     this.pose.show(offsets);
+  }
+
+  defer(contributions: readonly Contribution[]): DeferredPose | undefined {
+    return this.pose.defer(contributions);
   }
 
   /** The placement's own copy of a material, if a clip has needed one, or else the material. */

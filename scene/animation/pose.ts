@@ -7,10 +7,13 @@ import { affineNumbers, relativeAffine } from "../transform.ts";
 import { TREE_NODE } from "../tree_links.ts";
 import type { TreeNode } from "../tree_node.ts";
 import { vectorAt } from "../typed_arrays.ts";
+import { blend, type Contribution } from "./blend.ts";
+import { DeferrableClips } from "./deferrable.ts";
+import { DeferredPose } from "./deferred_pose.ts";
 import { Deformation } from "./deformation.ts";
 import { writePalette } from "./palette.ts";
 import { NODE_AT, NODE_LENGTH, type Rig, type RiggedMesh } from "./rig.ts";
-import type { Stale } from "./timeline.ts";
+import type { Crowd, Stale } from "./timeline.ts";
 import { Values } from "./values.ts";
 import { mirroredJoints, woundMesh } from "./winding.ts";
 
@@ -22,18 +25,26 @@ export interface Body {
   readonly parts: RigidParts;
 }
 
+/** Fewer placements of a model cost the CPU too little to be worth a pipeline and a dispatch. */
+const LEAST_DEFERRED = 64;
 const POSITION = 9;
 const vector = new Float64Array(4);
 
 /**
  * One placement's pose, which its objects follow before the next snapshot. While the model is
- * folded `values` has all of it. Once it has nodes, those have the transforms, since users may move
- * them.
+ * folded `values` has all of it, unless its joints are deferred. Once it has nodes, those have the
+ * transforms, since users may move them.
  */
 export class Pose implements Stale {
   readonly values: Values;
   #nodes: readonly TreeNode[] | undefined;
   #isQueued = false;
+  readonly #crowd: Crowd;
+  #deferred: DeferredPose | undefined;
+  /** The one that the objects had at the last refresh. */
+  #shownDeferred: DeferredPose | undefined;
+  /** The clips that were last considered for deferring. */
+  #considered: readonly Contribution[] | undefined;
   /**
    * For each of the rig's skins: its palette, whether that just changed, and its mirrored joints.
    */
@@ -47,16 +58,37 @@ export class Pose implements Stale {
       { palette: restPalette.slice(), changed: false, mirrored: undefined }
     ));
     this.#deformations = rig.meshes.map(() => undefined);
+    this.#crowd = body.store.timeline.crowdOf(rig);
+    this.#crowd.size++;
   }
 
   get isRemoved(): boolean {
     return this.body.root.removed;
   }
 
+  /** Notes that its placement has left the scene. */
+  release(): void {
+    this.#crowd.size--;
+  }
+
+  /** Leaves the joints of these clips unsampled, if that is possible and pays. */
+  defer(contributions: readonly Contribution[]): DeferredPose | undefined {
+    if (contributions === this.#considered) return this.#deferred;
+    this.#setDeferred(undefined);
+    if (this.#nodes || this.#crowd.size < LEAST_DEFERRED) return undefined;
+    this.#considered = contributions;
+    const { rig, body: { store } } = this;
+    const clips = DeferrableClips.of(rig).setOf(contributions.map(({ binding }) => binding));
+    this.#setDeferred(clips && new DeferredPose(rig, contributions, clips, store.changes));
+    return this.#deferred;
+  }
+
   /** Hands the transforms over to the model's nodes, which are in the default pose. */
   useNodes(nodes: readonly TreeNode[]): void {
     this.#nodes = nodes;
     const { current, rest } = this.values;
+    if (this.#deferred) blend(current, rest, this.#deferred.contributions);
+    this.#setDeferred(undefined);
     const moved: number[] = [];
     for (let at = 0; at < nodes.length * NODE_LENGTH; at++) {
       if (current[at] === rest[at]) continue;
@@ -96,12 +128,20 @@ export class Pose implements Stale {
     if (root.removed) return;
     if (this.#nodes) this.#readNodes(this.#nodes);
     else {
-      rig.evaluate(this.values.current);
+      rig.evaluate(this.#deferred ? rig.rest : this.values.current);
       rig.placeParts(parts.posed);
       if (!root.queued) root.owner!.enqueue(root);
     }
     for (let index = 0; index < rig.skins.length; index++) this.#poseSkin(index);
     for (let index = 0; index < rig.meshes.length; index++) this.#poseMesh(index);
+    this.#shownDeferred = this.#deferred;
+  }
+
+  #setDeferred(deferred: DeferredPose | undefined): void {
+    if (deferred === this.#deferred) return;
+    if (this.#deferred) this.#deferred.isInUse = false;
+    this.#deferred = deferred;
+    this.invalidate();
   }
 
   /** Works in the model's space, so that moving the whole model changes no palette. */
@@ -129,7 +169,7 @@ export class Pose implements Stale {
     const { skin, nextPalette, parts } = skins[index];
     const own = this.#skins[index];
     const mirroredCount = writePalette(nextPalette, skin, worlds);
-    own.changed = differs(nextPalette, own.palette);
+    own.changed = this.#deferred !== this.#shownDeferred || differs(nextPalette, own.palette);
     if (own.changed) own.palette.set(nextPalette);
     own.mirrored = mirroredCount > 0 ? mirroredJoints(nextPalette) : undefined;
     const origin = skin.joints[0] * AFFINE_LENGTH + POSITION;
@@ -162,11 +202,11 @@ export class Pose implements Stale {
 
     if (!deformation) {
       const weights = new Float32Array(deformer.targets.length);
-      deformation = new Deformation(mesh, deformer, weights, skin?.palette);
+      deformation = new Deformation(mesh, this.rig, deformer, weights, skin?.palette);
       this.#deformations[index] = deformation;
     }
     for (let i = 0; i < weightCount; i++) deformation.weights[i] = current[weightsAt + i];
-    deformation.update();
+    deformation.update(skin && this.#deferred);
     const wound = skin && (skin.mirrored || mesh.indices !== deformer.indices)
       ? woundMesh(mesh, deformer, skin.mirrored ?? [])
       : mesh;

@@ -87,6 +87,27 @@ export class PoseBounds {
     corners[5] = front;
   }
 
+  /** For each joint that moves any vertex, how far those can be from it, in its own space. */
+  distances(weights: Float32Array, inverseBinds: Float64Array): Map<number, number> {
+    const morph = this.#morphBox(weights, new Float64Array(BOX_LENGTH));
+    const distances = new Map<number, number>();
+    this.#starts.forEach((at, index) => {
+      let square = 0;
+      for (let axis = 0; axis < 3; axis++) {
+        let center = inverseBinds[at + 9 + axis];
+        let reach = 0;
+        for (let i = 0, box = index * BOX_LENGTH; i < 3; i++, box++) {
+          const factor = inverseBinds[at + 3 * i + axis];
+          center += factor * (this.#jointBoxes[box] + morph[i]);
+          reach += Math.abs(factor) * (this.#jointBoxes[box + 3] + morph[3 + i]);
+        }
+        square += (Math.abs(center) + reach) ** 2;
+      }
+      distances.set(at / AFFINE_LENGTH, Math.sqrt(square));
+    });
+    return distances;
+  }
+
   /** The box around all that the weights can add to a vertex. */
   #morphBox(weights: Float32Array, into: Float64Array): Float64Array {
     const boxes = this.#targetBoxes;

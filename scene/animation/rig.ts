@@ -10,6 +10,8 @@ import {
   offsetFrom,
   unitQuaternion,
 } from "../transform.ts";
+import { vectorAt } from "../typed_arrays.ts";
+import type { Vec3 } from "../vector.ts";
 import { type Deformer, deformers, type Skin } from "./deformer.ts";
 import { writePalette } from "./palette.ts";
 
@@ -26,6 +28,8 @@ const ROOT = -1;
 export interface RiggedSkin {
   readonly skin: Skin;
   readonly restPalette: Float32Array;
+  /** Where its first joint is in the default pose. */
+  readonly restOrigin: Vec3;
   /** Where a pose's palette is worked out, to be compared with the one before. */
   readonly nextPalette: Float32Array;
   /** The parts that it moves. They stand at its first joint. */
@@ -62,7 +66,10 @@ export class Rig {
   readonly meshes: RiggedMesh[] = [];
   /** The joints and their ancestors, parents first. */
   readonly skeleton: Uint32Array;
-  readonly #shears: Float64Array;
+  /** The nodes that would take a part without a skin along. */
+  readonly carriers: ReadonlySet<number>;
+  /** Three numbers for each node. No clip changes them. */
+  readonly shears: Float64Array;
   /** Each part that moves with a node, and that node. */
   readonly #carried: { readonly part: number; readonly node: number }[] = [];
   /** For each of those, from the part's space to the node's. */
@@ -81,12 +88,13 @@ export class Rig {
       this.weightsAt.push(this.weightsAt.at(-1)! + weights.length);
     }
     this.rest = new Float64Array(this.weightsAt.at(-1)!);
-    this.#shears = new Float64Array(nodes.length * 3);
+    this.shears = new Float64Array(nodes.length * 3);
     nodes.forEach((node, index) => this.#readNode(node, index));
     this.worlds = new Float64Array(nodes.length * AFFINE);
     this.evaluate(this.rest);
     this.#findDeformed(model);
-    this.skeleton = this.#findSkeleton();
+    const joints = this.skins.flatMap(({ skin }) => skin.joints);
+    this.skeleton = Uint32Array.from(this.#withAncestors(joints)).sort();
     this.#offsets = affineNumbers(model.parts.flatMap(({ mesh, matrix, node }, part) => {
       if (node === undefined || !nodes[node] || skinOf(mesh, nodes)) return [];
       const offset = flattenedOffsets.get(matrix) ??
@@ -94,12 +102,12 @@ export class Rig {
       if (offset) this.#carried.push({ part, node });
       return offset ?? [];
     }));
+    this.carriers = this.#withAncestors(this.#carried.map(({ node }) => node));
   }
 
   /** Works out `worlds` for a pose. */
   evaluate(pose: Float64Array): void {
-    const { parents, worlds } = this;
-    const shears = this.#shears;
+    const { parents, worlds, shears } = this;
     for (let node = 0; node < parents.length; node++) {
       const from = node * NODE;
       const to = node * AFFINE;
@@ -129,7 +137,7 @@ export class Rig {
       const { basis, position } = matrixAffine(node.matrix);
       const { rotation, scale, shear } = basisShape(basis);
       this.rest.set([...position, ...rotation, ...scale], at);
-      this.#shears.set(shear, index * 3);
+      this.shears.set(shear, index * 3);
     } else {
       const size = typeof scale === "number" ? [scale, scale, scale] : scale;
       this.rest.set([...position, ...unitQuaternion(rotation), ...size], at);
@@ -162,17 +170,19 @@ export class Rig {
   #addSkin(skin: Skin): number {
     const restPalette = new Float32Array(skin.joints.length * AFFINE);
     writePalette(restPalette, skin, this.worlds);
-    return this.skins.push({ skin, restPalette, nextPalette: restPalette.slice(), parts: [] }) - 1;
+    const restOrigin = vectorAt(this.worlds, skin.joints[0] * AFFINE + 9);
+    const nextPalette = restPalette.slice();
+    return this.skins.push({ skin, restPalette, restOrigin, nextPalette, parts: [] }) - 1;
   }
 
-  #findSkeleton(): Uint32Array {
+  #withAncestors(nodes: readonly number[]): Set<number> {
     const found = new Set<number>();
-    for (const joint of this.skins.flatMap(({ skin }) => skin.joints)) {
-      for (let node = joint; node !== ROOT && !found.has(node); node = this.parents[node]) {
+    for (const first of nodes) {
+      for (let node = first; node !== ROOT && !found.has(node); node = this.parents[node]) {
         found.add(node);
       }
     }
-    return Uint32Array.from(found).sort();
+    return found;
   }
 }
 

@@ -10,11 +10,18 @@ export interface Stale {
   refresh(): void;
 }
 
+/** A scene's posed placements of one model. */
+export interface Crowd {
+  size: number;
+}
+
 const LEAST_SWEPT = 1024;
 
 /** A scene's animations that are moving, and its poses that changed. Still ones are in neither. */
 export class Timeline {
   readonly running: Set<Running> = new Set();
+  /** By their rig. */
+  readonly #crowds = new WeakMap<object, Crowd>();
   /** It keeps its length, so that filling it again allocates nothing. */
   #stale: (Stale | undefined)[] = [];
   #staleCount = 0;
@@ -34,6 +41,11 @@ export class Timeline {
       }
     }
     if (errors.length > 0) throw errors[0];
+  }
+
+  crowdOf(rig: object): Crowd {
+    if (!this.#crowds.has(rig)) this.#crowds.set(rig, { size: 0 });
+    return this.#crowds.get(rig)!;
   }
 
   enqueue(pose: Stale): void {

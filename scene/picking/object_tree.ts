@@ -72,7 +72,7 @@ export class ObjectTree {
   #enclose(slot: number, boxes: Float64Array, at: number): void {
     const appearance = this.#scene.appearances[slot];
     if (!appearance || !hasSurface(appearance)) return;
-    const { min, max } = (appearance.deformation ?? appearance.mesh).bounds;
+    const { min, max } = appearance.deformation?.looseBounds ?? appearance.mesh.bounds;
     const { positions, bases } = this.#scene.pages[slot >>> PAGE_BITS];
     const row = slot & PAGE_MASK;
     for (let axis = 0; axis < 3; axis++) {

@@ -1,0 +1,42 @@
+/** Samples the clips of a crowd's deferred poses, and writes their joints for the deform pass. */
+
+import type { Frame } from "../frame/state.ts";
+import { BindGroup, readable, writable } from "../gpu/bind_group.ts";
+import { onceFor } from "../gpu/once_for.ts";
+import { computePipeline } from "../gpu/pipelines.ts";
+import { constants } from "../gpu/struct.ts";
+import { RIG_LAYOUT } from "../resources/rig_data.ts";
+import type { DeformedCopies } from "../world/deformed_copies.ts";
+import { POSE_JOB, REQUEST_LAYOUT } from "../world/pose_requests.ts";
+import type { World } from "../world/world.ts";
+import code from "./pose.wgsl" with { type: "text" };
+
+const WORKGROUP_SIZE = 32;
+
+const pipelineFor = computePipeline(
+  "pose",
+  POSE_JOB.wgsl + constants({ WORKGROUP_SIZE, ...RIG_LAYOUT, ...REQUEST_LAYOUT }) + code,
+);
+
+const groupOf = onceFor(({ scope, requests, poses }: DeformedCopies) =>
+  new BindGroup(scope, "pose", ["compute"], () => [
+    readable(requests!.rig.buffer.whole),
+    readable(requests!.buffer.whole),
+    writable(poses.whole),
+  ])
+);
+
+export function pose({ scope, commands }: Frame, world: World): void {
+  if (!world.outdated) return;
+  for (const copies of world.deformed.all) {
+    if (!copies.requests?.count) continue;
+    const { skin, count } = copies.requests;
+    const pipeline = pipelineFor(scope, [groupOf(copies)]);
+    const group = groupOf(copies).handle;
+    commands.compute((pass) => {
+      pass.setPipeline(pipeline);
+      pass.setBindGroup(0, group);
+      pass.dispatch(Math.ceil(skin.joints.length / WORKGROUP_SIZE), count);
+    });
+  }
+}

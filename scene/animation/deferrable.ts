@@ -1,0 +1,92 @@
+/** Which clips a renderer can sample for itself, so that the CPU need not. */
+
+import { AFFINE_LENGTH, volumeAt } from "../basis_columns.ts";
+import { boundsExtent } from "../bounds.ts";
+import { length } from "../vector.ts";
+import type { Layer } from "./blend.ts";
+import { Reach } from "./reach.ts";
+import { NODE_LENGTH, type Rig } from "./rig.ts";
+
+/** The most clips of one pose. */
+export const MOST_BLENDED = 4;
+/** The GPU walks from each joint up to the root. */
+const MOST_DEPTH = 64;
+/** Of all of a rig's clips. An index into them must be exact as a 32-bit float. */
+const MOST_NUMBERS = 2 ** 23;
+/** In radii of the figure. Further out, one box is too loose, and a 32-bit float too coarse. */
+const MOST_TRAVEL = 32;
+const MOST_KEPT = 1024;
+const REFUSED = -1;
+
+/** Clips that play together. */
+export interface ClipSet {
+  /** Their indices among the rig's deferrable `layers`. */
+  readonly indices: readonly number[];
+  readonly reach: Reach;
+}
+
+const known = new WeakMap<Rig, DeferrableClips>();
+
+/** The clips that move nothing of a rig but its skins' joints, and mirror none of those. */
+export class DeferrableClips {
+  /** Those that have been played. The list only grows. */
+  readonly layers: Layer[] = [];
+  /** By a layer's offsets, which all placements of the rig share. */
+  readonly #indices = new WeakMap<Int32Array, number>();
+  readonly #sets = new Map<string, ClipSet | undefined>();
+  readonly #isSuited: boolean;
+  readonly #radius: number;
+  #numberCount = 0;
+
+  static of(rig: Rig): DeferrableClips {
+    if (!known.has(rig)) known.set(rig, new DeferrableClips(rig));
+    return known.get(rig)!;
+  }
+
+  private constructor(private readonly rig: Rig) {
+    const depths: number[] = [];
+    for (const node of rig.skeleton) depths[node] = (depths[rig.parents[node]] ?? 0) + 1;
+    this.#isSuited = rig.skins.length > 0 && depths.every((depth) => depth <= MOST_DEPTH) &&
+      rig.skins.every(({ skin: { joints, inverseBinds } }) =>
+        joints.every((_, joint) => volumeAt(inverseBinds, joint * AFFINE_LENGTH) >= 0)
+      );
+    const skinned = rig.meshes.filter(({ skin }) => skin >= 0);
+    this.#radius = Math.max(...skinned.map(({ mesh }) => length(boundsExtent(mesh.bounds))));
+  }
+
+  /** Undefined if the CPU must sample them. */
+  setOf(layers: readonly Layer[]): ClipSet | undefined {
+    if (!this.#isSuited || layers.length === 0 || layers.length > MOST_BLENDED) return undefined;
+    const indices = layers.map((layer) => this.#indexOf(layer));
+    if (indices.includes(REFUSED)) return undefined;
+    const key = indices.join();
+    if (!this.#sets.has(key)) {
+      if (this.#sets.size === MOST_KEPT) this.#sets.clear();
+      const reach = new Reach(this.rig, layers);
+      const fits = !reach.canMirror && reach.farthest <= MOST_TRAVEL * this.#radius;
+      this.#sets.set(key, fits ? { indices, reach } : undefined);
+    }
+    return this.#sets.get(key);
+  }
+
+  #indexOf(layer: Layer): number {
+    if (!this.#indices.has(layer.offsets)) this.#indices.set(layer.offsets, this.#add(layer));
+    return this.#indices.get(layer.offsets)!;
+  }
+
+  #add({ curves, offsets }: Layer): number {
+    const { nodes, carriers } = this.rig;
+    const movesOnlyJoints = offsets.every((offset) => {
+      const node = Math.floor(offset / NODE_LENGTH);
+      return node < nodes.length && !carriers.has(node);
+    });
+    const count = curves.reduce(
+      (sum, { times, values }) => sum + times.length + values.length,
+      nodes.length * NODE_LENGTH,
+    );
+    const hasRepeats = new Set(offsets).size < offsets.length;
+    if (!movesOnlyJoints || hasRepeats || this.#numberCount + count > MOST_NUMBERS) return REFUSED;
+    this.#numberCount += count;
+    return this.layers.push({ curves, offsets }) - 1;
+  }
+}
