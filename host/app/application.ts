@@ -148,6 +148,8 @@ export class Application implements App {
       try {
         const drawn = this.#renderer.draw(this.scene, picture, gpu.surface, extras);
         if (drawn) this.#lastCost = { ...drawn, cpuMs: drawn.cpuMs + updateMs };
+        // Deno has the pixels by now, unless the device is lost: then the frame is drawn again.
+        if (drawn?.pixels && !gpu.source.runtime.reportsErrorsLate) await drawn.pixels;
         last = { frame, drawn };
       } catch (error) {
         await this.#fail(error, this.scene);

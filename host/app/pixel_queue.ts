@@ -2,12 +2,9 @@ import { RhiError } from "../../rhi/errors.ts";
 import type { Frame } from "../loop/types.ts";
 import type { FramePixels } from "./types.ts";
 
-/**
- * Deno gives a read's result 10 ms after the GPU has finished. With this many under way, frames of
- * a millisecond do not wait for that.
- */
+/** How far drawing may run ahead of the program, and in a browser of the GPU. */
 const MOST_FRAMES = 16;
-/** Large frames take longer than that by themselves, so fewer of them are needed. */
+/** Of large frames, fewer are held. */
 const MOST_BYTES = 128 * 2 ** 20;
 const LEAST_FRAMES = 2;
 

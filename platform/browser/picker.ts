@@ -104,7 +104,9 @@ export class BrowserGpuPicker {
     const report = selectAdapter(this.#candidates, { ...this.#config, gpu });
     if (report.adapters.length === 0) return { ...report, reason: NO_ADAPTER };
     const classless = report.adapters.some((adapter) => adapter.class === "unknown");
-    return { ...report, notices: classless ? [NO_CLASS] : [] };
+    // A page has no command line.
+    const reason = report.reason.replace(/; for the other, use --gpu .*?\.(?= |$)/, ".");
+    return { ...report, reason, notices: classless ? [NO_CLASS] : [] };
   }
 
   /** `selectedAdapter` would fail with advice for a command line, which a page does not have. */

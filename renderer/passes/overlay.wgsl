@@ -23,8 +23,11 @@ fn stretched(in: Varyings) -> vec4f {
     let texels_per_pixel = in.source.zw / in.size;
     let shrinking = max(texels_per_pixel.x, texels_per_pixel.y);
     // Filtering must not reach the neighbours in a sheet of sprites, or wrap around.
-    let inset = min(vec2f(max(shrinking, 1.0)), in.source.zw) / 2.0;
-    let texel = in.source.xy + clamp(in.within * texels_per_pixel, inset, in.source.zw - inset);
+    // A quad that was cut may begin or end within a texel.
+    let first = floor(in.source.xy + 0.001);
+    let last = ceil(in.source.xy + in.source.zw - 0.001);
+    let inset = min(vec2f(max(shrinking, 1.0)), last - first) / 2.0;
+    let texel = clamp(in.source.xy + in.within * texels_per_pixel, first + inset, last - inset);
     let uv = texel / vec2f(textureDimensions(atlas));
     return textureSampleLevel(atlas, atlas_sampler, uv, max(log2(shrinking), 0.0));
 }

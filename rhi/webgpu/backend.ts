@@ -17,6 +17,7 @@ import { Monitor } from "./monitor.ts";
 import { WebGpuBundle } from "./passes.ts";
 import { Queue } from "./queue.ts";
 import { compilerMessageFor, createNative, native } from "./resources.ts";
+import { SpareStaging } from "./spare_staging.ts";
 
 export class WebGpuBackend implements Backend {
   readonly limits: DeviceLimits;
@@ -25,6 +26,7 @@ export class WebGpuBackend implements Backend {
   readonly queue: Queue;
   readonly #memory: Memory;
   readonly #pool: BufferPool;
+  readonly #spare = new SpareStaging();
   readonly #reads = new Set<Promise<unknown>>();
 
   constructor(
@@ -179,6 +181,7 @@ export class WebGpuBackend implements Backend {
   async flush(): Promise<void> {
     this.#pool.empty();
     await Promise.allSettled([this.queue.idle(), ...this.#reads]);
+    this.#spare.empty();
     await this.monitor.drained();
   }
 
@@ -190,6 +193,7 @@ export class WebGpuBackend implements Backend {
       await Promise.allSettled(this.#reads);
       await this.monitor.drained();
     }
+    this.#spare.empty();
     this.monitor.close();
   }
 
@@ -203,21 +207,28 @@ export class WebGpuBackend implements Backend {
     size: number,
     copy: (encoder: GPUCommandEncoder, staging: GPUBuffer) => void,
   ): Promise<Uint8Array> {
-    const reading = this.#stage(`read ${source}`, size, copy).finally(() =>
-      this.#reads.delete(reading)
-    );
-    this.#reads.add(reading);
-    return reading;
+    const reusesStaging = this.monitor.immediate && source.is("texture");
+    return this.#track(this.#stage(`read ${source}`, size, copy, reusesStaging));
+  }
+
+  /** Has `flush` and `close` wait for it. */
+  #track<T>(read: Promise<T>): Promise<T> {
+    const tracked = read.finally(() => this.#reads.delete(tracked));
+    this.#reads.add(tracked);
+    return tracked;
   }
 
   async #stage(
     action: string,
     size: number,
     copy: (encoder: GPUCommandEncoder, staging: GPUBuffer) => void,
+    reusesStaging: boolean,
   ): Promise<Uint8Array> {
     const { device, monitor } = this;
     const usage = GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST;
-    const staging = this.#createScratch(action, size, usage);
+    const spare = reusesStaging ? this.#spare.take(size) : undefined;
+    const staging = spare ?? this.#createScratch(action, size, usage);
+    let bytes: Uint8Array | undefined;
     try {
       monitor.guard(action, () => {
         const encoder = device.createCommandEncoder();
@@ -227,9 +238,10 @@ export class WebGpuBackend implements Backend {
       // Deno waits again in `mapAsync`, but then for a GPU that is already idle.
       this.queue.waitSafely();
       monitor.throwIfLost(action);
-      await staging.mapAsync(GPUMapMode.READ);
-      await monitor.settled();
-      return new Uint8Array(staging.getMappedRange().slice(0));
+      const mapping = staging.mapAsync(GPUMapMode.READ);
+      if (spare) this.#track(mapping.catch(() => {}));
+      else await mapping.then(() => monitor.settled());
+      return bytes = new Uint8Array(staging.getMappedRange().slice(0));
     } catch (cause) {
       if (cause instanceof RhiError) throw cause;
       monitor.throwIfLost(action);
@@ -239,7 +251,8 @@ export class WebGpuBackend implements Backend {
         { cause },
       );
     } finally {
-      staging.destroy();
+      if (bytes && reusesStaging) this.#spare.give(staging);
+      else staging.destroy();
     }
   }
 }
