@@ -31,7 +31,7 @@ export function inputsOf(
       ...cameraInputs(camera),
     ]),
     ...live.map(([texture, world]) => [
-      texture.clip,
+      JSON.stringify(texture.clip),
       ...cameraInputs(texture.camera),
       ...worldInputs(sceneOf(texture), world),
     ]),
@@ -47,10 +47,12 @@ export function areSameInputs(a: FrameInputs, b: FrameInputs): boolean {
 }
 
 function worldInputs(scene: SceneContents, world: World): unknown[] {
-  const { changesSince: _, time, ...settings } = scene;
+  const { changesSince: _, time, background, environmentRotation, ...settings } = scene;
   const listed = [...world.listedOpaque, ...world.listedBlended];
   return [
     ...Object.values(settings),
+    ...background,
+    ...environmentRotation,
     world.usesTime && time,
     world.pool.hasNewLevels,
     ...listed.flatMap(({ instances }) => instances?.count ?? []),

@@ -123,6 +123,7 @@ Deno.test("a still app submits nothing, however often the same values are set", 
     Object.assign(label, { text: "a", color: [1, 1, 1] });
     app.views = [{ camera: app.camera }];
     app.camera.position = [0, 0, 0];
+    app.scene.background = [0, 0, 0];
     if (stats.push(app.gpu.device.stats()) === 5) app.stop();
   }, { onDemand: true, step: 1 });
   assert.equal(report.frames, 1);
