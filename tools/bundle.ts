@@ -34,13 +34,17 @@ function parseCommand(): { program: string; folder: string } {
 
 /** Where Deno keeps an npm package that the library depends on, fetching it if need be. */
 async function packageFolder(name: keyof typeof manifest.dependencies): Promise<string> {
-  const specifier = `npm:${name}@${manifest.dependencies[name]}`;
+  const version = manifest.dependencies[name];
   const { stdout } = await new Deno.Command(Deno.execPath(), {
-    args: ["info", "--json", specifier],
+    args: ["info", "--json", `npm:${name}@${version}`],
     cwd: ROOT,
     stderr: "inherit",
   }).output();
-  return JSON.parse(new TextDecoder().decode(stdout)).npmPackages[specifier.slice(4)].localPath;
+  // Not by its key, which also names the package's peers.
+  const packages: { name: string; version: string; localPath: string }[] = Object.values(
+    JSON.parse(new TextDecoder().decode(stdout)).npmPackages,
+  );
+  return packages.find((it) => it.name === name && it.version === version)!.localPath;
 }
 
 const { program, folder } = parseCommand();
