@@ -142,11 +142,14 @@ export class Camera implements SceneNode {
     }
   }
 
+  // Setters are named in brackets because `deno doc` leaves out a getter and a setter of one name.
+
   /** Where it stands in its parent's space, in metres. */
   get position(): Vec3 {
     return this.#node.position;
   }
-  set position(position: Vec3) {
+  /** Moves it. */
+  set ["position"](position: Vec3) {
     requireFloats("a camera's position", position, 3);
     this.#node.setPosition(position);
   }
@@ -155,7 +158,8 @@ export class Camera implements SceneNode {
   get rotation(): Quaternion {
     return this.#node.shape.rotation;
   }
-  set rotation(rotation: Quaternion) {
+  /** Turns it. The quaternion may have any length but 0. */
+  set ["rotation"](rotation: Quaternion) {
     this.#node.setRotation(unitQuaternion(rotation));
   }
 
@@ -163,7 +167,8 @@ export class Camera implements SceneNode {
   get worldPosition(): Vec3 {
     return this.#node.world.position;
   }
-  set worldPosition(position: Vec3) {
+  /** Moves it to a point of the world. */
+  set ["worldPosition"](position: Vec3) {
     requireFloats("a camera's position", position, 3);
     const { parent, world } = this.#node;
     const wanted = { basis: world.basis, position };
@@ -177,7 +182,8 @@ export class Camera implements SceneNode {
     if (!parent) return this.rotation;
     return facingRotation(multiplyBases(parent.world.basis, rotationBasis(this.rotation)));
   }
-  set worldRotation(rotation: Quaternion) {
+  /** Turns it in the world. */
+  set ["worldRotation"](rotation: Quaternion) {
     const { parent, world } = this.#node;
     const basis = rotationBasis(unitQuaternion(rotation));
     const local = parent && relativeAffine(parent.world, { basis, position: world.position });
@@ -189,7 +195,8 @@ export class Camera implements SceneNode {
   get projection(): Projection {
     return this.#projection;
   }
-  set projection(projection: Projection) {
+  /** Takes a copy of the lens. */
+  set ["projection"](projection: Projection) {
     checkProjection(projection);
     this.#projection = { ...projection };
   }
@@ -198,7 +205,8 @@ export class Camera implements SceneNode {
   get exposure(): number {
     return this.#exposure;
   }
-  set exposure(exposure: number) {
+  /** It must be at least 0. */
+  set ["exposure"](exposure: number) {
     requireAtLeast("an exposure", exposure, 0);
     this.#exposure = exposure;
   }
@@ -207,7 +215,8 @@ export class Camera implements SceneNode {
   get toneMapping(): ToneMapping {
     return this.#toneMapping;
   }
-  set toneMapping(toneMapping: ToneMapping) {
+  /** It applies from the next frame. */
+  set ["toneMapping"](toneMapping: ToneMapping) {
     requireChoice("the tone mapping", toneMapping, TONE_MAPPINGS);
     this.#toneMapping = toneMapping;
   }
@@ -216,7 +225,8 @@ export class Camera implements SceneNode {
   get bloom(): number {
     return this.#bloom;
   }
-  set bloom(share: number) {
+  /** 0 turns it off. */
+  set ["bloom"](share: number) {
     requireRange("the bloom", share, 0, 1);
     this.#bloom = share;
   }
@@ -225,7 +235,8 @@ export class Camera implements SceneNode {
   get debugView(): DebugView | undefined {
     return this.#debugView;
   }
-  set debugView(view: DebugView | undefined) {
+  /** It applies from the next frame. */
+  set ["debugView"](view: DebugView | undefined) {
     if (view !== undefined) requireChoice("the debug view", view, DEBUG_VIEWS);
     this.#debugView = view;
   }
@@ -312,7 +323,8 @@ export class Camera implements SceneNode {
   get name(): string {
     return this.#name;
   }
-  set name(name: string) {
+  /** Renames it. */
+  set ["name"](name: string) {
     checkName(name);
     this.#name = name;
   }
@@ -321,7 +333,8 @@ export class Camera implements SceneNode {
   get parent(): SceneNode | undefined {
     return this.#node.parent?.handle;
   }
-  set parent(parent: SceneNode | undefined) {
+  /** Keeps its `position` and `rotation`, now in the new parent's space. */
+  set ["parent"](parent: SceneNode | undefined) {
     setParent(this.#node, parent);
   }
 
@@ -349,7 +362,8 @@ export class Camera implements SceneNode {
   get visible(): boolean {
     return this.#node.visible;
   }
-  set visible(visible: boolean) {
+  /** Shows or hides its children. */
+  set ["visible"](visible: boolean) {
     this.#node.setVisible(visible);
   }
 

@@ -13,10 +13,13 @@ export type SceneErrorCode =
 export class SceneError extends Error {
   /** Always `"SceneError"`. */
   override readonly name = "SceneError";
+  /** What went wrong, for programs. */
+  readonly code: SceneErrorCode;
 
   /** Makes an error whose `code` is stable and whose message is for people. */
-  constructor(readonly code: SceneErrorCode, message: string, options?: ErrorOptions) {
+  constructor(code: SceneErrorCode, message: string, options?: ErrorOptions) {
     super(message, options);
+    this.code = code;
   }
 }
 

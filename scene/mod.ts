@@ -41,6 +41,7 @@ export {
 } from "./material/built_in.ts";
 export type { LayerOptions, LayerOutputs } from "./material/layer_inputs.ts";
 export * as graph from "./material/graph.ts";
+export type { WgslFunction } from "./material/graph.ts";
 export {
   type AlphaMode,
   Material,

@@ -99,7 +99,7 @@ export class RenderTexture extends Texture {
   }
 
   /** Moves the plane, or removes it. */
-  set clip(plane: ClipPlane | undefined) {
+  set ["clip"](plane: ClipPlane | undefined) {
     if (plane) requireNumbers("a clip plane's point", plane.point, 3);
     this.#clip = plane &&
       { point: [...plane.point], normal: unitDirection("a clip plane's normal", plane.normal) };

@@ -66,11 +66,14 @@ export class Scene {
   /** Whether the environment shows behind everything, in place of the background; false at first. */
   sky = false;
 
+  // Setters are named in brackets because `deno doc` leaves out a getter and a setter of one name.
+
   /** The strength of the light that surrounds everything: 1 at first, 0 for none. */
   get environment(): number {
     return this.#environment;
   }
-  set environment(strength: number) {
+  /** It scales the sky too. */
+  set ["environment"](strength: number) {
     requireAtLeast("the environment's strength", strength, 0);
     this.#environment = strength;
   }
@@ -79,7 +82,8 @@ export class Scene {
   get environmentMap(): Environment | undefined {
     return this.#environmentMap;
   }
-  set environmentMap(map: Environment | undefined) {
+  /** The next frame filters a new one. */
+  set ["environmentMap"](map: Environment | undefined) {
     if (map !== undefined && !(map instanceof Environment)) {
       const advice = "give an Environment, such as that of await loadEnvironment(path)";
       throw new SceneError("invalid-value", `Cannot set the environment map: ${advice}`);
@@ -91,7 +95,8 @@ export class Scene {
   get environmentRotation(): Quaternion {
     return this.#environmentRotation;
   }
-  set environmentRotation(rotation: Quaternion) {
+  /** The quaternion may have any length but 0. */
+  set ["environmentRotation"](rotation: Quaternion) {
     this.#environmentRotation = unitQuaternion(rotation);
   }
 
@@ -99,7 +104,8 @@ export class Scene {
   get skyBlur(): number {
     return this.#skyBlur;
   }
-  set skyBlur(roughness: number) {
+  /** It leaves the lighting as it is. */
+  set ["skyBlur"](roughness: number) {
     requireRange("the sky's blur", roughness, 0, 1);
     this.#skyBlur = roughness;
   }
@@ -108,7 +114,8 @@ export class Scene {
   get background(): Color {
     return this.#background;
   }
-  set background(color: Color) {
+  /** Takes a linear colour, as from `srgb`. */
+  set ["background"](color: Color) {
     requireFloats("the background", color, 3);
     this.#background = [...color];
   }
@@ -117,7 +124,8 @@ export class Scene {
   get backgroundAlpha(): number {
     return this.#backgroundAlpha;
   }
-  set backgroundAlpha(alpha: number) {
+  /** From 0 to 1. */
+  set ["backgroundAlpha"](alpha: number) {
     requireRange("the background's alpha", alpha, 0, 1);
     this.#backgroundAlpha = alpha;
   }
@@ -126,7 +134,8 @@ export class Scene {
   get time(): number {
     return this.#time;
   }
-  set time(seconds: number) {
+  /** Sets the clock without moving any clip. */
+  set ["time"](seconds: number) {
     requireFloats("a scene's time", [seconds], 1);
     this.#time = seconds;
   }
