@@ -37,7 +37,7 @@ export function lock(): void {
       if (performance.now() - firstSeenMs.get(claim)! < ABANDONED_AFTER_MS) continue;
       assign({ ...originals, [claim]: null });
     }
-    // Two threads that claim at once both step back, and must not do so in step for ever.
+    // Two threads that claim at once both back off. A random pause keeps them from colliding again.
     sleep(Math.random() * LONGEST_PAUSE_MS);
   }
 }

@@ -74,7 +74,7 @@ export function updateSettings(changes: Settings): void {
   }
 }
 
-/** The user's word holds even for root, whom the system lets write a read-only file. */
+/** Refuses a read-only file even for root, whom the system would let write it. */
 function checkWritable(path: string): void {
   if (!unlessMissing(() => Deno.lstatSync(path))) return;
   const file = unlessMissing(() => Deno.statSync(path));

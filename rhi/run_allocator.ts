@@ -68,7 +68,8 @@ export class RunAllocator {
       const hole = this.#classes[index].at(-1);
       if (hole !== undefined && hole.length >= count) return hole;
     }
-    // Only the run's own class can still hide a fit. Searching it is the last resort.
+    // Only a hole in the run's own size class could still fit. That needs a search, so it comes
+    // last.
     if (this.top + count <= this.capacity) return undefined;
     return this.#classes[own].find((hole) => hole.length >= count);
   }

@@ -2,7 +2,7 @@ import { RhiError } from "./errors.ts";
 
 /** The system's own compiler refused a shader that is valid WGSL, so another adapter may take it. */
 export class ShaderRefusedError extends RhiError {
-  /** `compilerMessage` is what the compiler said, which Deno tells only later. It never rejects. */
+  /** `compilerMessage` is a promise because Deno reports the message later. It never rejects. */
   constructor(readonly pipeline: string, readonly compilerMessage: Promise<string>) {
     super(
       "backend-error",

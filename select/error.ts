@@ -22,7 +22,7 @@ export class SelectionError extends Error {
   override readonly name = "SelectionError";
   /** The stable name of the cause. */
   readonly code: SelectionErrorCode;
-  /** The decision that failed, where it came to one. */
+  /** The report of the failed decision. Undefined if the error came before any was made. */
   readonly report: SelectionReport | undefined;
 
   /** Creates the error. */

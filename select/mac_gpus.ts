@@ -7,7 +7,7 @@ const CLASS_BY_NAME: readonly (readonly [RegExp, AdapterClass])[] = [
   [/^(AMD|NVIDIA|Radeon)/, "discrete"],
 ];
 
-/** The class of a Mac's GPU, from its name. Through WebGPU, Metal tells nothing else. */
+/** The class of a Mac's GPU, from its name, which is all that WebGPU reveals on Metal. */
 export function classOfMacGpu(name: string): AdapterClass {
   return CLASS_BY_NAME.find(([pattern]) => pattern.test(name))?.[1] ?? "unknown";
 }

@@ -11,7 +11,7 @@ export const WINDOW_STEPS = {
   frame: "while presenting a frame",
 } as const;
 
-/** Whether a config presents by copy. Throws if its `present` is no known way. */
+/** Whether a config presents by copy. Throws if its `present` is not a valid value. */
 export function presentsByCopy({ present = "direct" }: SelectionConfig): boolean {
   if (present === "direct" || present === "copy") return present === "copy";
   throw new SelectionError(

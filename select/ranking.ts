@@ -16,9 +16,9 @@ export type WantedClass = "discrete" | "integrated";
 /** One step of the ranking. The smallest key wins, and an unknown key ties with any. */
 interface Rule {
   readonly key: (adapter: AdapterReport, wanted: WantedClass) => number | string | undefined;
-  /** Why the winner beat the other, or undefined if the rule says nothing about merit. */
+  /** Why the winner beat the other. Undefined for a rule that only breaks ties. */
   readonly merit?: (winner: AdapterReport, other: AdapterReport) => string;
-  /** What the rule compares, where that is only a way to break a tie. */
+  /** What the rule compares, for a rule that only breaks ties. */
   readonly tieBreak?: string;
 }
 
@@ -43,7 +43,9 @@ const byApi: Rule = {
   merit: (winner, other) => `by API (${winner.api} before ${other.api})`,
 };
 
-/** The memory that ranks. Only a discrete card has its own; the others report the system's. */
+/**
+ * The memory that counts in ranking. Only a discrete card has its own; others report the system's.
+ */
 export function ownMemory(adapter: AdapterReport): number | undefined {
   return adapter.class === "discrete" && adapter.memoryBytes ? adapter.memoryBytes : undefined;
 }
@@ -75,15 +77,15 @@ const RANKING: readonly Rule[] = [
   { key: ({ index }) => index, tieBreak: "the index" },
 ];
 
-/** The best adapter and, if it had rivals, the last of them with the rule that it lost by. */
+/** The best adapter and, if there were others, the runner-up with the rule that it lost by. */
 export interface Outcome {
   readonly winner: AdapterReport;
   readonly runnerUp?: { readonly adapter: AdapterReport; readonly rule: Rule };
 }
 
 /**
- * Ranks one or more adapters. Each rule thins the field in turn; a sort would not do, because
- * "unknown ties with any" is not transitive and the order of the list would leak into the result.
+ * Ranks one or more adapters. Each rule in turn drops those that lose by it. A sort would depend on
+ * the order of the list, because "unknown ties with any" is not transitive.
  */
 export function rank(adapters: readonly AdapterReport[], wanted: WantedClass): Outcome {
   const { winner, beaten, rule } = eliminate(adapters, wanted);

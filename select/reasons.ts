@@ -43,8 +43,8 @@ function howItWon({ winner, runnerUp }: Outcome, all: Adapters): string {
 }
 
 /**
- * The way to hardware that was rejected only for presenting, unless the winner is of a better class
- * or is that card through another API.
+ * Advice to present by copy, for hardware that was rejected only for presenting. There is none if
+ * the winner is of a better class, or is the same card through another API.
  */
 export function adviceToCopy(
   asked: Adapters,
@@ -77,7 +77,7 @@ export function reasonForMode(outcome: Outcome, wanted: WantedClass, all: Adapte
     return `SOFTWARE FALLBACK: ${winner.name} renders on the CPU, because ${why}. ${won}`;
   }
 
-  // A driver that died before it named its GPUs may well have had the better one.
+  // A driver that crashed before it listed its GPUs may have had one of the wanted class.
   const passedOver = failed((adapter) =>
     adapter.class === wanted || (adapter.class === "unknown" && adapter.api !== "opengl")
   );
@@ -85,7 +85,7 @@ export function reasonForMode(outcome: Outcome, wanted: WantedClass, all: Adapte
     const also = passedOver.length > 0 ? ` ${rejected(passedOver)}.` : "";
     return `Chose ${winner.name}: ${goal} prefers ${article(wanted)} GPU. ${won}${also}`;
   }
-  // Most Macs are built with one GPU, so nothing is amiss, and no driver could bring out another.
+  // Most Macs have only one GPU, so this is not a fallback to warn about.
   if (all.length === 1 && winner.api === "metal" && winner.class === "integrated") {
     return `Chose ${winner.name}: it is this machine's only GPU.`;
   }

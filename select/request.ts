@@ -146,7 +146,7 @@ export function storableFingerprint(
   return adapter.fingerprint + (ambiguous ? `:${adapter.class}:${adapter.name}` : "");
 }
 
-/** The `--gpu` value for exactly this adapter: its index if no fingerprint will do. */
+/** The `--gpu` value for exactly this adapter: its index if no fingerprint is unique to it. */
 export function gpuValueFor(adapter: AdapterReport, adapters: readonly AdapterReport[]): string {
   const shared = adapters.some((other) =>
     other.index !== adapter.index && other.fingerprint === adapter.fingerprint

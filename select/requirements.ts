@@ -106,8 +106,9 @@ export function unmetRequirements(adapter: AdapterFacts, config: SelectionConfig
 }
 
 /**
- * A recorded verdict gives way to the facts and this config. A recorded fault counts, unless it was
- * at a window and frames are to be copied.
+ * Whether a rejection in a saved report still applies. Those that follow from the facts and the
+ * config are decided again. A fault still applies, unless it concerned a window and frames are now
+ * to be copied.
  */
 function stillCounts(
   rejection: Rejection,

@@ -32,7 +32,7 @@ export function selectAdapter(
   config: SelectionConfig = {},
 ): SelectionReport {
   const request = parseGpuRequest(config.gpu);
-  // A wrong config is a wrong call even when there is nothing to judge.
+  // This checks the config, which must throw for a bad one even when there are no adapters.
   neededLimits(config);
   presentsByCopy(config);
   const all = withCorrectedClasses(adapters).map((facts, position) =>

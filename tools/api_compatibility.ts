@@ -22,7 +22,7 @@ const OPTIONS: ts.CompilerOptions = {
 const FILES = ["/released.d.ts", "/current.d.ts"];
 const standardLibrary = new Map<string, ts.SourceFile | undefined>();
 
-/** A name without the number that tells namesakes, or unique symbols, apart. */
+/** A name without the suffix that distinguishes equal names, or unique symbols. */
 function nameOf(symbol: ts.Symbol | undefined): string | undefined {
   return symbol?.name.replace(/\$\d+$|@\d+$/, "");
 }
@@ -56,7 +56,7 @@ function isExportedAsValue(alias: ts.Symbol): boolean {
   return !alias.declarations?.some(ts.isTypeOnlyImportOrExportDeclaration);
 }
 
-/** What a union's member is a case of, for the unions that may gain cases. */
+/** The kind of a union's member, for the unions that may gain members. */
 function caseKind(type: ts.Type): "text" | "number" | "object" | undefined {
   if (type.flags & (ts.TypeFlags.StringLiteral | ts.TypeFlags.TemplateLiteral)) return "text";
   if (type.isNumberLiteral()) return "number";

@@ -89,7 +89,7 @@ class Gatherer {
     }).sort((a, b) => a.name.localeCompare(b.name, "en"));
   }
 
-  /** Namesakes become `Name$1` and `Name$2`, in the order of their files. */
+  /** Declarations with the same name become `Name$1` and `Name$2`, in the order of their files. */
   #tellNamesakesApart(root: string): void {
     const fileOf = (symbol: ts.Symbol): string =>
       relative(root, symbol.declarations![0].getSourceFile().fileName).replaceAll("\\", "/");

@@ -78,7 +78,7 @@ async function runTests(selection: readonly string[]): Promise<Totals> {
   const [passed, failed] = [Number(totals?.[1] ?? 0), Number(totals?.[2] ?? 0)];
   // A run that breaks before its totals, as on a type error, or that finds no test, has not passed.
   const isSound = success && passed > 0;
-  // Deno counts a test that stopped at what it lacks as passed.
+  // Deno counts a test as passed when it returned early for lack of something that it needs.
   return { passed: passed - leftOut.length, failed: isSound ? failed : failed || 1, leftOut };
 }
 

@@ -15,8 +15,8 @@ export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 
 /**
- * The one pin. The dependency is optional because Deno overlooks those: an ordinary one it would
- * download, and `deno task` would then run that package's script in place of itself.
+ * The only place where Deno's version is pinned. It is an optional dependency because Deno ignores
+ * those. It would download an ordinary one, and `deno task` would then run that copy.
  *
  * @type {string}
  */
@@ -67,8 +67,8 @@ export function denoOnPath() {
 export function becomeDeno(deno, args, cwd) {
   const env = { DENO_NO_UPDATE_CHECK: "1", ...process.env };
   const child = spawn(deno, args, { cwd, env, stdio: "inherit" });
-  // A terminal sends Ctrl-C to the program itself, and a second one would cut its clean exit short.
-  // Windows' console tells every process of everything, and there a signal could only kill.
+  // A terminal already sends Ctrl-C to the child, and a second one would interrupt its clean exit.
+  // On Windows the console signals every process, and a forwarded signal could only kill.
   const forward = (signal) => process.platform === "win32" || child.kill(signal);
   process.on("SIGINT", () => process.stdin.isTTY || forward("SIGINT"));
   for (const signal of ["SIGTERM", "SIGHUP"]) process.on(signal, () => forward(signal));

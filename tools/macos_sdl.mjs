@@ -18,7 +18,7 @@ const PREFIXES = ["/opt/homebrew", "/usr/local", "/opt/local"];
 export function installMacSdl() {
   const prefixes = [process.env.HOMEBREW_PREFIX, ...PREFIXES].filter(Boolean);
   const find = (file) => prefixes.map((prefix) => join(prefix, file)).find(existsSync);
-  // Looking for the file spares every start the second that it takes to ask Homebrew.
+  // Looking for the file first saves the second that it takes to ask Homebrew.
   if (process.env.GANTRY_SDL2 || find(LIBRARY)) return true;
 
   const giveUp = (cause) => {

@@ -1,6 +1,6 @@
 /**
- * `generate.ts TRIANGLES OUT.glb`. It is a program of its own because a process hands its peak
- * memory down to those that it starts, which would hide theirs.
+ * `generate.ts TRIANGLES OUT.glb`. It is a separate program because child processes inherit their
+ * parent's peak memory, which would hide their own.
  */
 
 import { terrainGlb } from "../../tests/support/gltf.ts";

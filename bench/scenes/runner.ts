@@ -55,7 +55,8 @@ export class Runner {
     const runs: Run[] = [];
     const starts = job.seconds === 0 ? REPEAT_STARTS : 1;
     try {
-      // A driver that finds a shader in its cache spares the time and the 35 MB of its compiler.
+      // A first run fills the driver's shader cache, which saves the time and the 35 MB of its
+      // compiler.
       await this.#spawn(program, { ...job, seconds: 0 });
       while (runs.length < starts) runs.push(await this.#spawn(program, job));
     } catch (error) {

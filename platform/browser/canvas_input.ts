@@ -34,7 +34,7 @@ export class CanvasInput implements InputPort {
       this.#captured = captured;
       if (captured) this.#keyboard.focus();
       take({ type: "capture", captured });
-      // The program may have changed its mind while the browser was making up its own.
+      // The program may have released the pointer while the browser was granting the request.
       if (!this.#wantsCapture) this.setCaptured(false);
     });
     signal.addEventListener("abort", () => {

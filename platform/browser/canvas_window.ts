@@ -13,7 +13,7 @@ export class CanvasWindow {
   #layout: ResizeEntry;
   #reported = "";
 
-  /** Call it with WebGPU at hand, since it claims the canvas for that. */
+  /** Call it only once WebGPU is known to exist, since it takes the canvas's WebGPU context. */
   constructor(canvas: CanvasElement) {
     if (typeof canvas?.getContext !== "function" || !canvas.style) {
       const found = String(canvas);
@@ -50,7 +50,9 @@ export class CanvasWindow {
     this.#reported = JSON.stringify([this.size, this.scale]);
   }
 
-  /** Sends it input as it happens. It returns true for one that it used, which the browser then ignores. */
+  /**
+   * Passes input to `take` as it happens. The browser ignores an event for which that returns true.
+   */
   listen(take: (event: PortEvent) => boolean): void {
     this.#take = take;
   }

@@ -73,7 +73,7 @@ export class Keyboard {
   #key(type: "keydown" | "keyup", dom: DomKeyEvent): void {
     const { code, key, repeat } = dom;
     const modifiers = modifiersOf(dom);
-    // As in a window, the input method keeps the presses that it uses.
+    // As in a window, key presses that the input method uses are not reported.
     if (type === "keydown" && (dom.isComposing || key === "Process")) return;
     if (type === "keyup") this.#pressedWithMeta.delete(code);
     else if (dom.metaKey && key !== "Meta") this.#pressedWithMeta.set(code, key);
@@ -84,7 +84,8 @@ export class Keyboard {
       this.#pressedWithMeta.clear();
     }
     const used = this.take({ type, code, key, repeat, modifiers });
-    // A key's text comes in a window whatever is done with the key. Pasting is the program's own.
+    // As in a window, a key types its text even if the key is claimed. The program does its own
+    // pasting.
     const isShortcut = dom.metaKey || (dom.ctrlKey && !dom.altKey);
     const types = dom.target === this.#field && !isShortcut &&
       (key === "Dead" || [...key].length === 1);

@@ -61,7 +61,7 @@ export class BrowserGpuPicker {
 
   /**
    * Replaces a lost device, on the same adapter unless that is gone or has been lost three times
-   * within a minute. A specific request never moves.
+   * within a minute. After a specific request, no other adapter is tried.
    */
   async recover(): Promise<BrowserGpu> {
     const selection = this.#current!;

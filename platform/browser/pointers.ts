@@ -118,7 +118,7 @@ function listenForTouch(
   on("pointermove", ({ pointerId }, { x, y }) => fingers.move(pointerId, x, y));
   on("pointerup", ({ pointerId }) => fingers.end(pointerId));
   on("pointercancel", ({ pointerId }) => fingers.end(pointerId));
-  // A finger that rests opens no menu.
+  // A long press must not open the context menu.
   on("contextmenu", (dom) => dom.preventDefault());
 }
 

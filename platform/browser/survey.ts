@@ -43,7 +43,8 @@ export function requireWebGpu(): GPU {
 export async function surveyBrowser(webGpu: GPU): Promise<BrowserCandidate[]> {
   const answers = await Promise.all(REQUESTS.map((request) => webGpu.requestAdapter(request)));
   const [high, low] = answers.map((each) => each && !isSoftware(each) && identityOf(each));
-  // A browser does not tell the class, but two different answers are one of each.
+  // A browser does not report the class. If the two preferences give different adapters, one is
+  // discrete and the other integrated.
   const classOf = (adapter: GPUAdapter): AdapterClass => {
     if (isSoftware(adapter)) return "cpu";
     if (!high || !low || high === low) return "unknown";

@@ -11,7 +11,7 @@ const FEATURES = [
   ...["clip-distances", "dual-source-blending"],
 ] as GPUFeatureName[];
 
-/** The device opens before any library can say what it wants, so it gets all that there is. */
+/** The device opens before any library can ask for features or limits, so it gets all of them. */
 export function withEverything<Config extends GpuConfig>(config: Config): Config {
   return {
     ...config,
@@ -21,7 +21,7 @@ export function withEverything<Config extends GpuConfig>(config: Config): Config
   };
 }
 
-/** Its disposal hides the device's end, as a page that closes never learns of it. */
+/** After disposal the device's loss is not reported, just as a page that closes never sees one. */
 export class NavigatorGpu implements Disposable {
   readonly wgslLanguageFeatures = new Set<string>();
   readonly #adapter: object;

@@ -34,7 +34,7 @@ export function watchFrames(surface: Deno.UnsafeWindowSurface): void {
   context.getCurrentTexture = (): GPUTexture => {
     frame = acquire();
     acquired.add(surface);
-    // Added for each frame, so that the program's own listeners have had their say.
+    // Added again for each frame, so that they run after the program's own listeners.
     for (const type in FATAL_EVENTS) addEventListener(type, onError);
     return frame;
   };

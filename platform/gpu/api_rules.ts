@@ -13,9 +13,12 @@ export interface ApiRules {
   readonly lostSwapchainsBlockCard: boolean;
   /** How many times the driver timeout one step may take. */
   readonly patience: number;
-  /** The class that an adapter's name gives away. */
+  /** The class that can be inferred from an adapter's name. */
   classOf(name: string): AdapterClass;
-  /** The nanoseconds in a timestamp's tick where the driver has not told; undefined if any is likely. */
+  /**
+   * The nanoseconds in a timestamp's tick if the driver does not report it; undefined if there is
+   * no safe guess.
+   */
   tickOf(name: string): number | undefined;
 }
 

@@ -39,7 +39,9 @@ interface Attempt {
   onStage?(stage: Stage, adapter?: GPUAdapter): void;
 }
 
-/** A sound GPU may fail any one frame, as when a display changes, so only a lasting fault counts. */
+/**
+ * A working GPU may fail any one frame, as when a display changes, so only a lasting fault counts.
+ */
 const FRAME_TRIALS = 4;
 /** More than any swapchain has images. */
 const DRAINING_FRAMES = 6;
@@ -105,12 +107,15 @@ async function attachOnce(attempt: Attempt): Promise<Attached | Rejection> {
     if (!rejection || rejection === LOST) break;
   }
   if (!rejection) return { adapter, device, canvas };
-  // A device that failed with a surface in hand is left alone, as that surface is.
+  // Surfaces are never dropped, so a device that failed after it got one is not destroyed either.
   if (!canvas && rejection !== LOST) device.destroy();
   return rejection;
 }
 
-/** Deno answers these requests without a turn of the event loop, so no one misses the display. */
+/**
+ * Deno answers these requests without a turn of the event loop, so no other code sees the display's
+ * variables unset.
+ */
 async function displayOnlyFor<T>(
   window: SurfaceTarget | undefined,
   request: () => Promise<T>,
@@ -171,8 +176,9 @@ async function drawFrame(
 
 function present(device: GPUDevice, canvas: Deno.UnsafeWindowSurface, attempt: Attempt): void {
   const { check, candidate, window } = attempt;
-  // Deno keeps quiet when a present fails; that shows when the swapchain runs out of images. Only
-  // X11 without vsync is sure to give back the images of a window that no one sees.
+  // Deno does not report a failed present; it shows only when the swapchain runs out of images.
+  // Only X11 without vsync is sure to return a hidden window's images, so only there can this be
+  // tested.
   const drains = check === "prove" && candidate.vsyncOnly === false &&
     window?.nativeHandle.system === "x11";
   const context = canvas.getContext("webgpu") as GPUCanvasContext;

@@ -1,7 +1,7 @@
 /**
  * The last survey, kept so that a later start needs no child process. It is trusted only if the
- * drivers' files, the display and the variables that affect them are unchanged, the sound drivers
- * still list the same GPUs, and the last run that relied on it ended in good order.
+ * drivers' files, the display and the variables that affect them are unchanged, the working drivers
+ * still list the same GPUs, and the last run that relied on it exited cleanly.
  */
 
 import type { GraphicsApi } from "../../select/mod.ts";
@@ -28,7 +28,7 @@ const FORMAT = 4;
 /** A driver that crashed, hung or did not present is given another chance after this long. */
 const FAULT_LIFETIME_MS = 24 * 60 * 60 * 1000;
 
-/** How the names of the variables begin that affect drivers, the display or the survey. */
+/** The prefixes of the variables that affect drivers, the display or the survey. */
 const RELEVANT_PREFIXES = [
   ...["VK_", "__VK_", "DISABLE_LAYER_", "DENO_WEBGPU_", "LD_", "GANTRY_SDL2"],
   ...["MESA_", "DRI_", "LIBGL_", "EGL_", "GALLIUM_", "LP_", "RADV_", "AMD_", "ANV_", "INTEL_"],
@@ -42,7 +42,7 @@ interface Entry {
   readonly survey: Survey;
 }
 
-/** The cache for one kind of run. Every failure to use it costs only time. */
+/** The cache for one kind of run. If it cannot be read or written, a start is only slower. */
 export class SurveyCache {
   readonly #file: string | undefined;
   readonly #key: string = "";
@@ -64,7 +64,7 @@ export class SurveyCache {
     if (folder) this.#key = `${timeoutMs} ${circumstances(this.#drivers, window)}`;
   }
 
-  /** The last survey, if it still holds. Only the drivers that `inUse` keeps are loaded to see. */
+  /** The last survey, if it is still valid. Checking loads only the drivers that `inUse` keeps. */
   async load(inUse: (survey: Survey) => Survey): Promise<Survey | undefined> {
     try {
       if (!this.#file || !this.#markers || this.#markers.any()) return undefined;
@@ -72,7 +72,7 @@ export class SurveyCache {
       if (sum !== checksum(json)) return undefined;
       const { key, expires, survey }: Entry = JSON.parse(json);
       if (key !== this.#key || (expires ?? Infinity) < Date.now()) return undefined;
-      // A cache that cannot be marked could kill every run.
+      // If this throws, the cache is not used: with no marker, a crash would repeat in every run.
       this.#markers.leave();
       return await sameGpus(inUse(survey), this.#drivers, this.#headless) ? survey : undefined;
     } catch {
@@ -83,14 +83,15 @@ export class SurveyCache {
   /** Keeps a survey for later runs. */
   save(survey: Survey): void {
     if (!this.#file || !survey.census) return;
-    // A device may fail for a passing cause, such as full memory, so it is tried again each time.
+    // A device may fail for a temporary cause, such as full memory, so that is not saved.
     const candidates = survey.candidates.map((candidate) => ({
       ...candidate,
       rejections: candidate.rejections.filter(({ code }) =>
         code !== "device-failed" || !candidate.offer
       ),
     }));
-    // What a driver lists is compared at every start; the rest only a new survey would notice.
+    // Each start compares what the drivers list. Only a new survey would notice that a fault is
+    // gone, so these expire.
     const faulty = candidates.some(({ api, rejections }) =>
       rejections.some(({ code }) =>
         code.startsWith("driver-") || code === "device-failed" ||
@@ -103,7 +104,7 @@ export class SurveyCache {
     quietly(() => writeAtomically(this.#file!, `${checksum(json)}\n${json}`));
   }
 
-  /** Makes the next run survey again, which is all that dead runs' markers ask for. */
+  /** Makes the next run survey again. The markers of crashed runs are then no longer needed. */
   discard(): void {
     if (this.#file) quietly(() => Deno.removeSync(this.#file!));
     quietly(() => this.#markers?.sweep());
@@ -159,7 +160,7 @@ function stamp(path: string): string | undefined {
   }
 }
 
-/** Asks the sound drivers, in this process, whether they still list the same GPUs. */
+/** Asks the working drivers, in this process, whether they still list the same GPUs. */
 async function sameGpus(
   { census = [], rolls = {}, candidates }: Survey,
   drivers: readonly Driver[],

@@ -11,7 +11,7 @@ import type { SurfaceTarget } from "./types.ts";
 const FORMATS: readonly GPUTextureFormat[] = ["bgra8unorm", "rgba8unorm"];
 /** Deno's present modes that do not wait for the display. */
 const WITHOUT_VSYNC: readonly unknown[] = ["immediate", "mailbox", "auto-no-vsync"];
-/** The pace on a display that tells no rate, as virtual ones often do not. */
+/** The frame rate on a display that reports none, as virtual ones often do. */
 const ASSUMED_HERTZ = 120;
 
 /** Opens a device that knows nothing of the window, and gives it a canvas that shows there. */
@@ -79,7 +79,7 @@ class CopySurface implements Deno.UnsafeWindowSurface {
     this.#acquired = false;
     const { reader } = this.#target;
     reader.start();
-    // Resting here lets the GPU finish, so that little time is spent in the reader's wait.
+    // Sleeping here lets the GPU finish, so that little time is spent in the reader's wait.
     this.#keepPace();
     reader.finish((pixels) => this.#output.show(pixels));
   }

@@ -1,6 +1,6 @@
-/** One holder's use of a raw device that outlives it, and must look new to the next. */
+/** Lends out a raw device that will be reused, and must look new to its next user. */
 
-/** At `end`, tells the holder that the device is destroyed, and takes off what it has put on. */
+/** `end` resolves the user's `device.lost`, and removes the listeners that the user added. */
 export class DeviceLoan {
   readonly #device: GPUDevice;
   readonly #lost = Promise.withResolvers<GPUDeviceLostInfo>();

@@ -89,7 +89,7 @@ function libraryOf(manifest: string): string | undefined {
     const relative = fileName(path) !== path && !/^([a-z]:)?[\\/]/i.test(path);
     return relative ? manifest.slice(0, -fileName(manifest).length) + path : path;
   } catch {
-    // The loader has the last word on a manifest, and the survey reports what it says.
+    // The loader may still accept this manifest, and the survey reports what it says.
     return undefined;
   }
 }

@@ -7,8 +7,8 @@ import { rulesOf } from "./surface_rules.ts";
 import type { PickedGpu } from "./types.ts";
 
 /**
- * The one holder of a picked device. Deno frees a device only once nothing refers to it, so others
- * keep this instead.
+ * The only object that refers to a picked device. Deno frees a device only once nothing refers to
+ * it, so other code refers to this instead.
  */
 export class HeldDevice {
   /** What its frames are shown on, unless it is headless. */
@@ -48,7 +48,9 @@ export class HeldDevice {
     return this.#safeWait.wait(this.#device);
   }
 
-  /** Makes its surface let go of it: by itself while it works, or else with a successor's help. */
+  /**
+   * Detaches its surface from it. Once the device is lost, that needs a working one as `helper`.
+   */
   detach(helper: HeldDevice = this): void {
     if (this.#surface && helper.#device) detach(this.#surface, helper.#device);
   }
@@ -89,7 +91,7 @@ export class HeldDevice {
 
 /** Frees the devices that have been destroyed, and the work that was in flight when they were lost. */
 export async function freeOldDevices(): Promise<void> {
-  // Until then, those who wait for a loss keep its device alive.
+  // Until the loss is announced, the callbacks that wait for it keep the device alive.
   await lossesAnnounced();
   collectGarbage();
   // A device holds its queue natively, so that goes only in the next collection.

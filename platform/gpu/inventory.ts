@@ -72,7 +72,7 @@ export class Inventory {
     return { ...report, notices: [...notices, ...chosen?.vsyncOnly ? [vsync] : []].map(printable) };
   }
 
-  /** Goes down the ranking until the winner is one that has drawn a frame, or there is none. */
+  /** Tests adapters from the best down, until one draws a frame or none is left. */
   async decideOnProof(gpu: GpuConfig["gpu"]): Promise<SelectionReport> {
     while (true) {
       const report = this.decide(gpu);
@@ -97,7 +97,7 @@ export class Inventory {
     return this.#fitted(candidate, candidate.pin!);
   }
 
-  /** Whether this process is too far committed to other drivers to open an adapter. */
+  /** Whether an adapter needs drivers or settings that this process can no longer load. */
   needsRestart(candidate: Candidate): boolean {
     const instance = currentInstance();
     if (!instance || JSON.stringify(candidate.pin?.instance) === JSON.stringify(instance)) {
@@ -109,7 +109,10 @@ export class Inventory {
     return shadowed && !(instance.layerBusId && candidate.busId);
   }
 
-  /** Whether an adapter's pin still leads to it. If it has gone, its twin would open unnoticed. */
+  /**
+   * Whether an adapter's pin still leads to it. If it has gone, an identical card would open
+   * unnoticed.
+   */
   async isStillFirst(candidate: Candidate): Promise<boolean> {
     const { pin, uuid } = candidate;
     if (!pin || !uuid || lookalikesOf(candidate, this.#survey).length === 0) return true;
@@ -118,7 +121,10 @@ export class Inventory {
     );
   }
 
-  /** A pin without the other drivers, if switching is off and they can still be left out. */
+  /**
+   * A pin that loads only the adapter's own driver, if switching is off and no others are loaded
+   * yet.
+   */
   #fitted(candidate: Candidate, pin: Pin): Pin {
     if (this.#config.allowSwitching !== false) return pin;
     const loaded = currentInstance();
@@ -137,7 +143,9 @@ export class Inventory {
     return { ...survey, census };
   }
 
-  /** A proof holds for the instance that it was made with, while all of its drivers stay sound. */
+  /**
+   * A proof is valid for the instance that it was made with, while none of its drivers has failed.
+   */
   #isProven(index: number): boolean {
     const candidate = this.#survey.candidates[index];
     if (!candidate.pin) return false;
@@ -158,7 +166,8 @@ export class Inventory {
       return true;
     });
     if (tried) return;
-    // With no child to try it in, opening it is the proof; but that cannot tell twins apart.
+    // Without a child process, opening the adapter is the proof. That cannot tell identical cards
+    // apart.
     const hasTwin = lookalikesOf(candidate, this.#survey).some(({ name }) =>
       name === candidate.name
     );
@@ -186,7 +195,10 @@ export class Inventory {
   }
 }
 
-/** Ranking uses the driver's limits, as it has them for every adapter; wgpu's count if too low. */
+/**
+ * Ranking uses the driver's limits, which are known for every adapter. wgpu's replace them only
+ * where they fall short of the needs.
+ */
 function factsOf(candidate: Candidate, needs: DeviceNeeds): AdapterFacts {
   const { limits, offer, rejections } = candidate;
   const lacksBasics = rejections.some(({ code }) => code === "features");

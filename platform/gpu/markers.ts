@@ -1,4 +1,7 @@
-/** Files that say that a run is relying on the cache. One left behind says that the run died. */
+/**
+ * A marker is a file that shows that a run is relying on the cache. One that is left behind shows
+ * that the run crashed.
+ */
 
 import { fileName } from "./drivers.ts";
 

@@ -1,4 +1,7 @@
-/** The adapters of the APIs beside Vulkan: all about them for a survey, and a roll call for the cache. */
+/**
+ * The adapters of the APIs other than Vulkan: in full for a survey, and as a quick list (a roll
+ * call) to check the cache.
+ */
 
 import type { GraphicsApi } from "../../select/mod.ts";
 import { granted } from "../environment.ts";

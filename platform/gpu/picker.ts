@@ -108,8 +108,8 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
 
   /**
    * Replaces a lost device, on the same adapter if it comes back. If it is gone, or has been lost
-   * three times within a minute, selects again, and `change` says so. A specific request never
-   * moves: then, or if nothing else qualifies, this throws a `SelectionError`.
+   * three times within a minute, selects again, and `change` says so. After a specific request, or
+   * if nothing else qualifies, it throws a `SelectionError` instead.
    */
   recover({ outOfMemory = false }: RecoverOptions = {}): Promise<PickedGpu<Target>> {
     return this.#exclusively(async () => {
@@ -135,10 +135,10 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
   }
 
   /**
-   * Rejects the adapter in use for a fault that only the application has seen, such as a shader that
-   * its compiler refuses, and selects again. `cause` is worded like "its compiler refused a shader".
-   * A specific request never moves: then, or if nothing else qualifies, this throws a
-   * `SelectionError`.
+   * Rejects the adapter in use for a fault that only the application has seen, such as a shader
+   * that its compiler refuses, and selects again. `cause` is worded like "its compiler refused a
+   * shader". After a specific request, or if nothing else qualifies, it throws a `SelectionError`
+   * instead.
    */
   abandon(cause: string): Promise<PickedGpu<Target>> {
     return this.#exclusively(() => this.#moveOn(printable(cause)));
@@ -183,9 +183,11 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
     return this.#current && { ...this.#current.selection, adapters };
   }
 
-  /** Undefined if the cache gives no working device: bad news is never taken from memory. */
+  /**
+   * Undefined if the cache gives no working device. A failure is reported only after a new survey.
+   */
   async #openFromMemory(): Promise<PickedGpu<Target> | undefined> {
-    // No child has asked these drivers today, so one may hang.
+    // No child has tested these drivers in this run, so one may hang.
     using _escape = letSecondInterruptKill();
     const inventory = this.#inventory;
     if (!await inventory.recall()) return undefined;

@@ -107,10 +107,11 @@ export function isLoaded(candidate: Candidate, { apis, manifests }: InstanceSetu
     (manifests.length === 0 || candidate.manifests.every((each) => manifests.includes(each)));
 }
 
-/** The instance with every sound driver in it, so that recovery and switching have them at hand. */
+/** The instance with every working driver in it, so that recovery and switching can reach them. */
 export function widestInstance(candidate: Candidate, survey: Survey): InstanceSetup {
   const sound = survey.candidates.filter((each) => each === candidate || !each.rejections.length);
-  // OpenGL is slow to start, so it stands by only when nothing else can, and only on another card.
+  // OpenGL is slow to start, so it is loaded as a fallback only for another card, and only if there
+  // is no other fallback.
   const others = sound.filter((each) => each === candidate || each.api !== "opengl");
   const kept = others.length === 1 && candidate.class !== "cpu"
     ? sound.filter((each) => each === candidate || each.vendorId !== candidate.vendorId)
@@ -121,7 +122,10 @@ export function widestInstance(candidate: Candidate, survey: Survey): InstanceSe
   };
 }
 
-/** The pins that may reach an adapter, from the one that keeps most others within reach. */
+/**
+ * The pins that may reach an adapter. Those that leave more of the other adapters reachable come
+ * first.
+ */
 export function pinsFor(candidate: Candidate, survey: Survey): Pin[] {
   const lookalikes = lookalikesOf(candidate, survey);
   const instances = created ? [created] : instancesFor(candidate, lookalikes, survey);

@@ -1,4 +1,7 @@
-/** Drivers lie, so an adapter counts as working only once a child has drawn a frame on it. */
+/**
+ * A driver's claims may be false, so an adapter counts as working only once a child has drawn a
+ * frame on it. That is its proof.
+ */
 
 import type { Rejection } from "../../select/mod.ts";
 import { WINDOW_STEPS } from "../../select/presenting.ts";
@@ -16,8 +19,9 @@ const DURING: Readonly<Record<Stage, string>> = {
 };
 
 /**
- * Tries each pin on an adapter. Afterwards it has the one that works, or a rejection, or an offer
- * that falls short of the needs; or else the fault was another adapter's, and that one is rejected.
+ * Tries each pin on an adapter. It ends in one of four ways: the adapter has a pin that works; it
+ * has a rejection; its offer falls short of the needs; or another adapter caused the fault and is
+ * rejected.
  */
 export async function prove(
   pool: ChildPool,
@@ -39,7 +43,8 @@ export async function prove(
   for (const pin of pins) {
     if (!await putsFirst(pool, pin, candidate, survey)) continue;
     let answer = await tryOn(candidate, pin);
-    // The runtime panics over a loss during its wait for the frames, and that too may not recur.
+    // A loss while Deno waits for the frames makes it panic. Like any single loss, that gets
+    // another try.
     if (answer.death?.code === "device-failed" && answer.stage === "frame") {
       answer = await tryOn(candidate, pin);
     }
@@ -105,7 +110,9 @@ function record(
   } else if (!fallsShort(candidate, needs)) candidate.rejections.push(rejection);
 }
 
-/** Whether the policy will reject the adapter for what it offers, which explains it better. */
+/**
+ * Whether the policy will reject the adapter for its limits or features, with a clearer message.
+ */
 function fallsShort({ offer }: Candidate, needs: DeviceNeeds): boolean {
   if (!offer) return false;
   return Object.keys(limitShortfalls(offer.limits, needs)).length > 0 ||

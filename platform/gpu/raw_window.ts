@@ -82,7 +82,7 @@ async function reopen(key: string, options: WindowOptions): Promise<Parts | unde
     throw error;
   }
   await closeErrorScopes(held.device);
-  // What its last holder made goes only in a collection.
+  // Only a garbage collection frees what its last user made.
   collectGarbage();
   const window = reopenWindow(spare.window, options)!;
   const longest = held.device.limits.maxTextureDimension2D!;

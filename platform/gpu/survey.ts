@@ -114,7 +114,7 @@ async function surveyVulkan(
     const nodeBound = drivers !== undefined && needsRenderNode(drivers[position]);
     if (nodeBound && nodes.length === 0) continue;
     const answer = await pool.ask("vulkan", { manifests, window });
-    // On Windows the loader comes with a driver, and a machine without either is in good order.
+    // On Windows the loader comes with a driver, so it is normal for a machine to have neither.
     if (answer.noLoader && Deno.build.os !== "windows") {
       return await surveyVulkanThroughWebGpu(pool, lists, "As there is no Vulkan loader");
     }
@@ -145,7 +145,10 @@ async function surveyVulkan(
   return complete ? { ...survey, census } : survey;
 }
 
-/** Classes show only when drivers are asked together, so they are split just to find a culprit. */
+/**
+ * WebGPU reveals classes only when drivers are asked together, so they are asked one by one only to
+ * find which one crashed.
+ */
 async function surveyVulkanThroughWebGpu(
   pool: ChildPool,
   lists: readonly string[][],

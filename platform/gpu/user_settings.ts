@@ -68,7 +68,7 @@ export function applyUserSettings(candidates: Candidate[], drivers?: readonly Dr
   return notices;
 }
 
-/** Gantry turns Mesa's layer off, so it does itself what the user told the layer to do. */
+/** Gantry turns Mesa's layer off, so it applies the user's `MESA_VK_DEVICE_SELECT` itself. */
 function hideAllButMesaChoice(candidates: readonly Candidate[]): string | undefined {
   const forced = variable("MESA_VK_DEVICE_SELECT_FORCE_DEFAULT_DEVICE") === "1";
   const vulkan = candidates.filter(({ api }) => api === "vulkan");

@@ -23,7 +23,8 @@ export async function surveyThroughWebGpu(
     [adapter?.info.vendor, adapter?.info.device, adapter?.info.description].join();
   const [, high, low] = answers.map(identity);
 
-  // wgpu's two orders differ only in discrete and integrated, so two answers are one of each.
+  // The two preferences differ only in the order of discrete and integrated. So if they give
+  // different adapters, there is one of each.
   const classOf = (adapter: GPUAdapter): AdapterClass => {
     if (adapter.info.isFallbackAdapter) return "cpu";
     if (high !== low && identity(adapter) === high) return "discrete";
@@ -52,8 +53,8 @@ export async function surveyThroughWebGpu(
 }
 
 /**
- * Completes an entry of another API with what Vulkan reports for the same card. Either API may know
- * it for software: one that is layered over Vulkan does not.
+ * Completes an adapter of another API with what Vulkan reports for the same card. It is software if
+ * either says so, since an API that is layered over Vulkan may not know.
  */
 export function informedByVulkan(entry: Candidate, vulkan: readonly Candidate[]): Candidate {
   const card = vulkan.find(({ vendorId, deviceId, name }) =>

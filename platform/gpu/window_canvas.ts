@@ -1,4 +1,4 @@
-/** A window surface dressed as the canvas that WebGPU code and libraries expect. */
+/** A window surface with the interface of a canvas, as WebGPU code and libraries expect. */
 
 import { sleep } from "../sleep.ts";
 import { SpareFrame } from "./spare_frame.ts";
@@ -26,8 +26,9 @@ export interface WindowCanvas extends EventTarget {
   /** The context to configure with the device. */
   getContext(id: "webgpu"): GPUCanvasContext;
   /**
-   * Shows the frame, which a browser would do by itself. Without a new frame it does nothing. Where
-   * a window is out of sight it rests a moment, and the last frame is shown once the window is back.
+   * Shows the frame, which a browser would do by itself. Without a new frame it does nothing. If
+   * the window is out of sight it sleeps briefly, and the last frame is shown once the window is
+   * back.
    */
   present(): void;
 }
@@ -101,7 +102,8 @@ class SurfaceCanvas extends EventTarget implements WindowCanvas {
 
   #nextFrame(): GPUTexture {
     clearTimeout(this.#retry);
-    // A program may keep its last view for as long as it likes, so it never gets one that blocks.
+    // Where old frames block a resize, the program gets a spare texture, since it may keep its
+    // views.
     const wantsSpare = rulesOf(this.#surface).oldFramesBlockResize || this.#frame === "spare";
     const own = wantsSpare ? undefined : this.#acquire();
     const spare = own ? undefined : this.#spare?.take(this.#surface.width, this.#surface.height);
@@ -124,7 +126,7 @@ class SurfaceCanvas extends EventTarget implements WindowCanvas {
     }
   }
 
-  /** Hands in the frame that is out, if there is one. False if it has to wait for the window. */
+  /** Presents the acquired frame, if there is one. False if the window is out of sight. */
   #show(): boolean {
     const frame = this.#frame;
     this.#frame = undefined;
@@ -169,7 +171,7 @@ class SurfaceCanvas extends EventTarget implements WindowCanvas {
   #resize(edge: "width" | "height", pixels: number): void {
     const fitted = Math.min(Math.max(Math.floor(pixels) || 1, 1), this.#longestEdge);
     if (fitted === this.#surface[edge]) return;
-    // Deno cannot rebuild a swapchain while one of its images is out.
+    // Deno cannot rebuild a swapchain while one of its images is acquired.
     this.#show();
     this.#surface[edge] = fitted;
   }

@@ -125,7 +125,8 @@ export class EventPump {
     if (what === C.SDL_WINDOWEVENT_FOCUS_LOST) sink.queue.push({ type: "blur" });
     if (what === C.SDL_WINDOWEVENT_LEAVE) sink.queue.push({ type: "mouseleave" });
     if (what === C.SDL_WINDOWEVENT_ENTER) sink.input.showCursor();
-    // The pointer does not leave during a drag unless something else took it, and maybe the release.
+    // The pointer leaves during a drag only if another program grabbed it, which may get the
+    // release too.
     if (this.#buttons !== 0 && what === C.SDL_WINDOWEVENT_ENTER) {
       this.#releaseButtons(this.#sdl.SDL_GetGlobalMouseState(null, null));
     }

@@ -9,7 +9,7 @@ import { SDL_CONSTANTS as C } from "./sdl_abi.ts";
 import type { NativeWindowHandle } from "./types.ts";
 import { type SdlWindowAccess, sdlWindowOf } from "./window.ts";
 
-/** The way to a window's picture. */
+/** Puts pixels in a window. */
 export interface PixelOutput {
   /** Replaces the picture. The pixels are not used after the call. */
   show(pixels: Pixels): void;
@@ -37,7 +37,7 @@ export async function pixelOutputOf(
     access.onClose = () => releasePicture(handle);
     return { hertz, show: (pixels) => showOnWayland(window.nativeHandle, pixels) };
   }
-  // Left alone, SDL passes its surface through a GPU. On macOS it knows no other way.
+  // By default SDL shows its surface through a GPU. On macOS that cannot be turned off.
   if (handle.system !== "cocoa") {
     access.sdl.SDL_SetHint(cString("SDL_FRAMEBUFFER_ACCELERATION"), cString("0"));
   }

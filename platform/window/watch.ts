@@ -1,4 +1,7 @@
-/** Lets a loop with nothing to draw sleep until its window has news, while timers and sockets run. */
+/**
+ * Lets a loop with nothing to draw sleep until its window has an event, while timers and sockets
+ * run.
+ */
 
 import { openLibrary } from "../ffi/library.ts";
 import { struct } from "../ffi/struct.ts";

@@ -1,4 +1,7 @@
-/** A Wayland compositor's word that it wants a window's next frame. A hidden window never gets it. */
+/**
+ * Frame callbacks, with which a Wayland compositor asks for a window's next frame. A hidden window
+ * gets none.
+ */
 
 import { openLibrary } from "../ffi/library.ts";
 import type { NativeWindowHandle } from "./types.ts";

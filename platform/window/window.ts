@@ -206,7 +206,7 @@ class SdlWindow implements Window, EventSink {
     this.#receive();
     if (this.queue.length === 0) return NO_EVENTS;
     // Wayland names a window's output only after its first frame; until then SDL assumes the
-    // densest. If the first news corrects that guess, ask for the same pixels again.
+    // densest. If the first events correct that guess, ask for the same size in pixels again.
     if (!this.#hadEvents && this.pixelRatio < pixelRatio) this.setSize(width, height);
     this.#hadEvents ||= this.queue.some(isWindowEvent);
     return this.queue.splice(0);
@@ -287,7 +287,7 @@ class SdlWindow implements Window, EventSink {
     this.input.release();
     this.#sdl.SDL_SetWindowFullscreen(pointer, 0);
     this.#sdl.SDL_HideWindow(pointer);
-    // What happened to the window so far is no news to its next holder.
+    // Drops the events so far, which the window's next user must not get.
     this.#receive();
     this.#window = null;
     return { pointer, nativeHandle: this.#nativeHandle };

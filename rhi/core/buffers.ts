@@ -83,7 +83,10 @@ function refuseRange(
   );
 }
 
-/** Checks a range that the GPU moves in 4-byte words. Only at the end is there padding to spill into. */
+/**
+ * Checks a range that the GPU moves in 4-byte words. Its length may be uneven only if it reaches
+ * the buffer's end, where there is padding.
+ */
 export function checkWords(
   action: Action,
   buffer: Resource<"buffer">,

@@ -117,7 +117,7 @@ export function checkBytes(action: Action, data: ArrayBufferView): Uint8Array {
 /** Checks that a callback has finished recording by the time it returns. */
 export function checkSynchronous(action: Action, result: unknown): void {
   if (!(result instanceof Promise)) return;
-  // Whatever it goes on to record is refused, for the reason reported here.
+  // An async callback's later calls will be refused. The error below already explains why.
   result.catch(() => {});
   refuse(
     "invalid-argument",

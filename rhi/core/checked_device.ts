@@ -49,7 +49,7 @@ export class CheckedDevice implements Device {
     this.lost = this.#life.lost;
   }
 
-  /** Lets a backend's surface factory reach behind a device, if the device is of that backend. */
+  /** A device's internals, for a backend's surface factory. The device must be of that backend. */
   static internals<B extends Backend>(
     device: Device,
     type: abstract new (...parameters: never[]) => B,

@@ -80,7 +80,10 @@ function scopeOf(groups: readonly Group[]): UsageScope {
   return scope;
 }
 
-/** The last set that each group ended without a clash. Groups never change, so that stays true. */
+/**
+ * The groups with which each group last passed the check for conflicts. Groups never change, so the
+ * same set need not be checked again.
+ */
 const cleared = new WeakMap<Group, readonly Group[]>();
 
 function checkTogether(groups: readonly Group[]): void {

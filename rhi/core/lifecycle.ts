@@ -32,7 +32,7 @@ export class Lifecycle {
     const { promise, resolve } = Promise.withResolvers<RhiError>();
     this.lost = promise;
     this.#announceLoss = resolve;
-    // Not at once: the call that met the loss may still be using what this frees.
+    // Closed later, because the call that found the loss may still be using the backend.
     this.lost.then(() => this.closeBackend());
     backend.connect((error) => this.#report(error));
   }

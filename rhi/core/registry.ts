@@ -7,12 +7,15 @@ import { nameOf, type Resource, wordsOf } from "./resource.ts";
 // its device can never name a resource of the next one.
 const SLOT_COUNT = 2 ** 22;
 const SLOT_MASK = SLOT_COUNT - 1;
-/** Engines pass smaller integers without boxing them. */
+/** JavaScript engines pass integers below this without boxing them. */
 const SMALL_INTEGERS = 2 ** 30;
 
 /** Slot 0 stays empty, so no handle is falsy. */
 const slots: (Resource | undefined)[] = [undefined];
-/** The next handles of vacant slots. Large ones wait until every slot has been used. */
+/**
+ * The next handle of each vacant slot. Those that would be boxed are used only once no new slot is
+ * left.
+ */
 const smallHandles: number[] = [];
 const largeHandles: number[] = [];
 /** The handles that were live when their device was lost. */
@@ -73,7 +76,10 @@ export class Registry {
       : this.#stranded?.get(handle);
   }
 
-  /** Gives up a lost device's slots, so that its resources go with it even if it is never closed. */
+  /**
+   * Gives up a lost device's slots, so that its resources are collected with it even if it is never
+   * closed.
+   */
   abandon(): void {
     this.#stranded = new Map();
     for (const resource of this.live) this.#strand(resource);

@@ -75,7 +75,7 @@ export interface Targets {
 
 export interface VertexSlot {
   readonly stride: number;
-  /** The bytes that the attributes of one element reach to. */
+  /** How many bytes of one element its attributes cover, from the element's start. */
   readonly span: number;
   readonly perInstance: boolean;
 }

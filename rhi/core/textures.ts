@@ -229,7 +229,8 @@ export function checkRegion(
   if (info.samples > 1) {
     refuse("unsupported", action, `${texture} is multisampled; resolve it first`);
   }
-  // Naming the texture takes longer than the copy of a small one, so it waits for a fault.
+  // Building the texture's name costs more than copying a small one, so it is done only for an
+  // error.
   const isBelow = (value: number, end: number): boolean =>
     Number.isInteger(value) && value >= 0 && value < end;
   if (!isBelow(mip, info.mipLevels) || !isBelow(layer, info.layers)) {

@@ -1,7 +1,10 @@
 import { type Action, refuse } from "./check.ts";
 import type { Access, Resource, Use, ViewInfo } from "./resource.ts";
 
-/** Ways to touch a resource. Reads mix with reads, storage writes with their like, and no others. */
+/**
+ * Ways to use a resource. Within one scope it may have many reads, or many storage writes, but no
+ * other mix.
+ */
 export const ACCESS = { read: 0, storage: 1, attachment: 2 } as const satisfies Record<
   string,
   Access
@@ -12,8 +15,8 @@ const PHRASES = ["read", "written as storage", "drawn to"];
 let nextStamp = 4;
 
 /**
- * What one render pass, bundle or dispatch touches; the GPU orders nothing inside one. What no pass
- * can write cannot clash, and is left out.
+ * The resources that one render pass, bundle or dispatch uses. The GPU does not order accesses
+ * within one, so they must not conflict. Resources that no pass can write are not tracked.
  */
 export class UsageScope {
   /** Keyed by buffer or texture. */

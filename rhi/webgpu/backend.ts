@@ -56,7 +56,7 @@ export class WebGpuBackend implements Backend {
 
   create(resource: Described): unknown {
     if (resource.kind === "shader") return this.monitor.compile(resource);
-    // Validation sees everything that could be wrong with a view, and frames make many.
+    // A view needs no error scope: validation has checked all of it, and frames make many.
     if (resource.kind === "textureView") return createNative(this.device, resource);
     const spare = resource.kind === "buffer" && this.#pool.take(resource.info);
     if (spare) return spare;
@@ -72,7 +72,7 @@ export class WebGpuBackend implements Backend {
     if (resource.kind !== "renderPipeline" && resource.kind !== "computePipeline") {
       return monitor.guard(action, create);
     }
-    // All that validation cannot see of a pipeline is whether its shader agrees with it.
+    // Validation has checked everything except whether the shader agrees with the pipeline.
     const pipeline = monitor.unlessRefused(() => monitor.guard(action, create, "incompatible"));
     if (pipeline) return pipeline;
     throw new ShaderRefusedError(`${resource}`, compilerMessageFor(device, resource));

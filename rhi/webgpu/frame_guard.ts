@@ -2,9 +2,9 @@
 const EVENTS = { error: "uncaughtException", unhandledrejection: "unhandledRejection" };
 
 /**
- * After an uncaught error Deno drops its window surfaces before it prints the error, and panics over
- * one whose frame is still alive. So until disposal, such an error destroys the frame. Make one for
- * each frame, so that the program's own listeners have had their say.
+ * Until disposal, an uncaught error destroys the frame. Otherwise Deno would panic: it drops its
+ * window surfaces before it prints the error, and cannot drop one with a live frame. Make a guard
+ * for each frame, so that it runs after the program's own error listeners.
  */
 export function guardFrame(frame: GPUTexture): Disposable {
   function onError(event: Event): void {

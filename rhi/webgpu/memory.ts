@@ -3,7 +3,7 @@ import { isOutOfMemory } from "../out_of_memory.ts";
 import type { Monitor } from "./monitor.ts";
 import type { Queue } from "./queue.ts";
 
-/** One trial allocation vouches for this many bytes of smaller uploads. */
+/** One successful trial allocation covers this many bytes of smaller uploads. */
 const TRIAL_BYTES = 4 * 2 ** 20;
 /** No allocation takes less. */
 const SMALLEST_BYTES = 256;
@@ -12,8 +12,9 @@ const SMALLEST_BYTES = 256;
 type WriteRows = (first: number, count: number) => void;
 
 /**
- * Keeps a full GPU from costing the device. wgpu refuses a buffer or a texture that does not fit,
- * but gives the device up if it cannot stage an upload. So the room for an upload is tried first.
+ * Keeps an upload to a full GPU from losing the device. wgpu refuses a buffer or a texture that
+ * does not fit, but loses the device if it cannot stage an upload. So a trial allocation comes
+ * first.
  */
 export class Memory {
   readonly #monitor: Monitor;
@@ -68,7 +69,8 @@ export class Memory {
       write();
     }
     this.#vouchedBytes -= needed;
-    // This may submit. Inside the guard, the loss that it met would hide the write's own error.
+    // This may submit, so it is outside the guard: a loss found there would hide the write's own
+    // error.
     this.#queue.noteUpload(bytes);
   }
 

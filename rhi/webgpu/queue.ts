@@ -2,9 +2,11 @@ import type { Monitor } from "./monitor.ts";
 
 /** Frames between two waits of `throttle`. */
 const FRAMES_PER_WAIT = 4;
-/** Deno resolves a wait 10 ms after it has ended. By this age, awaiting one costs nothing. */
+/**
+ * Deno resolves a wait's promise 10 ms after the wait. One that is this old costs nothing to await.
+ */
 const RESOLVED_AFTER_MS = 15;
-/** Uploads hold staging memory until a submission, so this much of either forces one. */
+/** Uploads hold staging memory until the next submission, so this many bytes force one. */
 const MAX_STAGED_BYTES = 64 * 2 ** 20;
 const MAX_STAGED_WRITES = 1024;
 
@@ -50,7 +52,7 @@ export class Queue {
     this.#queue.writeTexture(target, data as Uint8Array<ArrayBuffer>, { bytesPerRow }, size);
   }
 
-  /** Follows each write. */
+  /** Call it after each write. */
   noteUpload(bytes: number): void {
     this.#stagedBytes += bytes;
     if (++this.#stagedWrites > MAX_STAGED_WRITES || this.#stagedBytes > MAX_STAGED_BYTES) {
@@ -82,8 +84,8 @@ export class Queue {
   }
 
   /**
-   * Waits for the submitted work if that can be done without the risk of a panic, and brings any
-   * loss to light. True if the GPU is idle.
+   * Waits for the submitted work if that cannot make Deno panic, and detects a lost device. True if
+   * the GPU is idle.
    */
   waitSafely(): boolean {
     if (this.#monitor.checkLost() || !this.#safeWait) return false;

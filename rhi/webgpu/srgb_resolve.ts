@@ -1,4 +1,4 @@
-/** The detour for resolves into each acquired frame that needs one. */
+/** For each acquired frame that needs one, the texture that MSAA resolves into instead. */
 export const SRGB_RESOLVES = new WeakMap<GPUTextureView, SrgbResolve>();
 
 /**

@@ -135,7 +135,8 @@ export class WebGpuSurface implements BackendSurface {
   };
 
   #show(): void {
-    // A frame that stays acquired is what later lets the window's surface drop a lost device.
+    // The frame stays acquired, since only then can the surface later be detached from a lost
+    // device.
     this.#backend.monitor.throwIfLost(`present ${this.#name}`);
     try {
       this.#canvas.present?.();

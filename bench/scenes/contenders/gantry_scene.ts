@@ -97,7 +97,8 @@ export class GantryScene {
     const stage = this.#stage;
     const objects = this.#objects;
     const { positions, shapes, shapeOf } = stage;
-    // All leave before any comes, or each would take the slot of its own twin, which is nearly free.
+    // All are removed before any is added. Otherwise each replacement would reuse its original's
+    // slot, which is nearly free.
     for (const index of replaced) objects[index].remove();
     for (const index of replaced) {
       if (withNewMeshes) this.#meshes[shapeOf[index]] = meshOf(copyOf(shapes[shapeOf[index]]));

@@ -28,7 +28,7 @@ interface Instance {
  */
 export function instancesOf(stage: Stage): Instances[] {
   const { shapeOf, surfaceOf } = stage;
-  // Pairing by pairing. A grid's own order is back to front, and would shade hidden faces.
+  // Sorted by mesh and material. A grid's own order is back to front, and would shade hidden faces.
   const order = numbered(stage.count, (object) => object)
     .sort((a, b) => surfaceOf[a] - surfaceOf[b] || shapeOf[a] - shapeOf[b] || a - b);
   if (stage.boxSizes) return [new Instances(stage, box(UNIT), order)];

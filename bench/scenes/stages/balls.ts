@@ -63,7 +63,7 @@ export function dense(count: number): Stage {
   return balls(count, 4, FINE);
 }
 
-/** The dense balls, and before them in every sense a wall that hides them all. */
+/** The dense balls behind a wall that hides them all. The wall is the first object. */
 export function walled(count: number): Stage {
   const hidden = dense(count);
   const edge = edgeOf(count);

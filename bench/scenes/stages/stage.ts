@@ -59,9 +59,12 @@ export interface Pose {
 export interface Edits {
   /** These go to their {@link heightAt} that time. */
   readonly moved: readonly number[];
-  /** These all leave, and then twins take their places. */
+  /** These are all removed, and then identical objects are added in their places. */
   readonly replaced: readonly number[];
-  /** Whether each twin comes with a mesh that the engine has never seen: a {@link copyOf} its own. */
+  /**
+   * Whether each replacement has a mesh that the engine has never seen: a {@link copyOf} the old
+   * one.
+   */
   readonly withNewMeshes: boolean;
 }
 

@@ -43,7 +43,8 @@ class Child {
     this.#process = process;
     const output = Promise.allSettled([this.#readMessages(), this.#readErrors()]);
     this.#ended = process.ended.then(async (how) => {
-      // Its last words may still be in the pipes, unless something that it started holds them open.
+      // Its last output may still be in the pipes. The wait is limited, as a process that it
+      // started may hold them open.
       await within(500, output);
       return how;
     });

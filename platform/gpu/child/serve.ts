@@ -4,7 +4,10 @@ import { LIBC, loadLibc } from "../../ffi/libc.ts";
 import { JOBS } from "./jobs.ts";
 import { type Jobs, linesOf, type Message, MESSAGE_MARK } from "./protocol.ts";
 
-/** Passes the input on. When that ends the parent has died, and the main thread may be stuck. */
+/**
+ * A worker that passes standard input on, and ends the process when that closes: the parent has
+ * then died, and the main thread may be stuck in a driver.
+ */
 const LISTENER = `
   for await (const bytes of Deno.stdin.readable) postMessage(bytes.slice());
   Deno.kill(Deno.pid, "SIGKILL");
@@ -13,7 +16,7 @@ const LISTENER = `
 /** The parent's questions. Its death, however it comes, ends this process even inside a driver. */
 function input(): AsyncIterable<Uint8Array> {
   const libc = loadLibc();
-  // Where the kernel can see to that, the start of a second thread is saved.
+  // On Linux the kernel can end the child with its parent, which saves starting a worker.
   if (libc?.prctl(LIBC.PR_SET_PDEATHSIG, BigInt(LIBC.SIGKILL)) === 0) return Deno.stdin.readable;
   const worker = new Worker(`data:text/javascript,${encodeURIComponent(LISTENER)}`, {
     type: "module",

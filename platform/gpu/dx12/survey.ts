@@ -32,7 +32,7 @@ export async function surveyDx12(
   return [...joined, ...unmatched];
 }
 
-/** Without a GPU, Windows lists its software renderer twice, and only one admits what it is. */
+/** Without a GPU, Windows lists its software renderer twice, and flags only one as software. */
 function isSameCard(entry: Candidate, card: Candidate): boolean {
   return entry.vendorId === card.vendorId && entry.deviceId === card.deviceId &&
     (entry.class === "cpu") === (card.class === "cpu");
