@@ -1,4 +1,7 @@
-/** Ways to draw less. Each is used wherever it can be if true, never if false, and by default where it pays. */
+/**
+ * Ways to draw less. Each is used wherever possible if true, never if false, and by default where
+ * it saves time.
+ */
 export interface Optimisations {
   /** Whether different meshes share a buffer and a draw. */
   readonly pooling?: boolean;

@@ -11,7 +11,7 @@ import { Resources } from "./resources/resources.ts";
 
 /** The options of a {@link Renderer}. */
 export interface RendererOptions extends Optimisations {
-  /** Hears of what was drawn differently than asked; `console.warn` by default. */
+  /** Called when something is drawn differently than was asked; `console.warn` by default. */
   readonly onWarning?: (message: string) => void;
   /** The most texture samples taken along a slanted surface, from 1 to 16; 16 by default. */
   readonly anisotropy?: number;
@@ -114,7 +114,7 @@ export class Renderer implements Disposable {
     return this.#resources.levels.idle();
   }
 
-  /** Frees the GPU's copy of a mesh or a texture. It returns by itself when a frame needs it. */
+  /** Frees the GPU's copy of a mesh or a texture. It is uploaded again when a frame needs it. */
   evict(resource: Mesh | Texture): void {
     const { textures, meshes, wideMeshes } = this.#resources;
     if (resource instanceof Texture) return textures.evict(resource);

@@ -319,7 +319,7 @@ export class Camera implements SceneNode {
     return { origin, direction: applyBasis(basis, [0, 0, -1]) };
   }
 
-  /** What `find` knows it by. */
+  /** The name that `find` searches for. */
   get name(): string {
     return this.#name;
   }
@@ -358,7 +358,7 @@ export class Camera implements SceneNode {
     return affineMatrix(this.#node.world);
   }
 
-  /** False hides its children. The camera sees all the same. */
+  /** False hides its children. It does not affect what the camera sees. */
   get visible(): boolean {
     return this.#node.visible;
   }

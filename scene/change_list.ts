@@ -4,16 +4,17 @@ export const NO_SLOTS: Uint32Array = new Uint32Array(0);
 
 const LAST_STAMP = 2 ** 31 - 1;
 /**
- * A list that keeps filling up gives up after this share of its room, since all will likely change
- * again. It tries its whole room at intervals, in case fewer do by now.
+ * A list that was full several times in a row counts as full at this share of its room, since all
+ * slots will likely change again. At intervals it tries its whole room, in case fewer change by
+ * now.
  */
 const HASTY_SHARE = 1 / 16;
 const RETRY_INTERVAL = 16;
 
 /**
- * The slots that changed in one way. Each is stamped with the revision after which it last did, so
- * any reader can ask what it missed. The latest changes are also listed, which spares the usual
- * reader a search. Marking allocates nothing.
+ * The slots that had one kind of change. Each slot is stamped with the revision after which it last
+ * changed, so any reader can ask what it missed. The latest changes are also listed, so a reader
+ * that is one revision behind need not search. Marking allocates nothing.
  */
 export class ChangeList {
   /** So many have changed that all count as changed, and marking more is not needed. */
@@ -32,7 +33,7 @@ export class ChangeList {
   #limit = 0;
   /** How many of the latest intervals in a row were full. */
   #fullRun = 0;
-  /** The list of the latest closed interval, whose memory the next one but one reuses. */
+  /** The list of the latest closed interval. It takes turns with `#open`. */
   #closed = NO_SLOTS;
   #closedCount = 0;
   #closedStamp = 0;

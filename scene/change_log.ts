@@ -4,7 +4,7 @@ import type { SceneChanges } from "./snapshot.ts";
 const NOTHING: SceneChanges = { moved: NO_SLOTS, reshaped: NO_SLOTS, reassigned: NO_SLOTS };
 const EVERYTHING: SceneChanges = { moved: undefined, reshaped: undefined, reassigned: undefined };
 
-/** Copying all transforms beats gathering a third of them. */
+/** Above this share, copying all transforms is faster than gathering those that changed. */
 const LISTED_TRANSFORMS = 1 / 4;
 
 let lastRevision = 0;
@@ -39,7 +39,7 @@ export class ChangeLog {
     this.reassigned.close(this.revision);
   }
 
-  /** What a reader at revision `earlier` lacks of revision `later`, which had `slotCount` slots. */
+  /** What changed between revisions `earlier` and `later`. The later one had `slotCount` slots. */
   between(earlier: number, later: number, slotCount: number): SceneChanges {
     if (earlier === later) return NOTHING;
     if (!(earlier < later)) return EVERYTHING;

@@ -92,7 +92,7 @@ export function measureSubmeshes(
     }
     const used = count === indices.length ? indices : indices.subarray(start, start + count);
     const vertexCount = positions.length / 3;
-    // A surface names each vertex about six times, and measuring it once is quicker.
+    // A typical surface indexes each vertex about six times, so it is quicker to drop the repeats.
     const vertices = count > vertexCount ? distinct(used, vertexCount) : undefined;
     if (!vertices) checkIndices(used, start, vertexCount, refuse);
     return { start, count, bounds: boundsOf(positions, vertices ?? used) };

@@ -2,7 +2,7 @@ import type { SceneNode } from "./node.ts";
 import { findBelow, rootOf } from "./tree_links.ts";
 import type { NodeOwner, TreeNode } from "./tree_node.ts";
 
-/** The nodes of one scene, and which of them a renderer has yet to hear of. */
+/** The nodes of one scene, and a queue of those that changed since the last snapshot. */
 export class Hierarchy implements NodeOwner {
   readonly #nodes = new Set<TreeNode>();
   /** It keeps its length, so that filling it again allocates nothing. */

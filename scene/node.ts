@@ -6,7 +6,7 @@ import type { Quaternion, Vec3 } from "./vector.ts";
 export interface NodeLinks {
   /** The node that it moves with, and whose space it is placed in; none by default. */
   readonly parent?: SceneNode;
-  /** What `find` knows it by; empty by default. */
+  /** The name that `find` searches for; empty by default. */
   readonly name?: string;
 }
 
@@ -21,7 +21,7 @@ export interface ObjectOptions extends NodeOptions, Readonly<Partial<ShadowRoles
  * the world's if it has none. The `world` getters are always current.
  */
 export interface SceneNode extends Placeable {
-  /** What `find` knows it by. Names need not be unique. */
+  /** The name that `find` searches for. Names need not be unique. */
   name: string;
   /**
    * The node that it moves with. Changing it keeps `position`, `rotation` and `scale`, which then

@@ -23,7 +23,9 @@ interface Plan {
   readonly versions: readonly (readonly [ObjectPage<unknown>, number])[];
 }
 
-/** A sum of squares below this has no number that is too large for a GPU, and no NaN. */
+/**
+ * If a sum of squares is below this, none of its numbers is NaN or too large for a 32-bit float.
+ */
 const SAFE_SQUARES = 1e76;
 
 /**

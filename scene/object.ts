@@ -65,8 +65,9 @@ const REMOVED = -1;
 const ROW_MASK = PAGE_MASK;
 
 /**
- * A handle to a slot of the store. An object with no parent and no children is flat: its transform
- * is a row of its page. Any other has a node, which holds the transform and publishes it there.
+ * A handle to a slot of the store. An object with no parent and no children is called flat: its
+ * transform is a row of its page. Any other has a node, which holds the transform and writes it to
+ * that row.
  */
 export class StoredObject implements SceneObject, NodeContent, Linkable {
   readonly #page: ObjectPage<ObjectStore>;

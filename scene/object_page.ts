@@ -107,7 +107,7 @@ export class ObjectPage<Store> implements contract.TransformPage {
     this.#linked[row] = Number(linked);
     this.layoutVersion++;
     if (linked) return;
-    // The columns may hold the same numbers as before, while the basis has had others.
+    // Always marked: the columns may be unchanged, but the node has overwritten the basis since.
     this.#reshaped.mark(this.#firstSlot + row);
     const [x, y, z] = this.scale(row);
     this.setFlag(row, MIRRORED, x * y * z < 0);

@@ -8,7 +8,7 @@ type NumberArray = Uint8Array | Uint16Array | Uint32Array | Float32Array;
 const privateBuffers = new WeakSet<ArrayBufferLike>();
 let anyWasCopied = false;
 
-/** An array with the same contents that is safe to write to: the array itself, after the first time. */
+/** An array with the same contents that is safe to write to: a copy, unless it already is one. */
 export function writable<T extends NumberArray>(array: T): T {
   if (privateBuffers.has(array.buffer)) return array;
   // The slice() of a Node Buffer makes no copy.

@@ -1,6 +1,6 @@
 /**
- * Checks a setter's arguments and puts them in a shared array, which is good until the next call.
- * Handed on as numbers, each would be boxed by any call that V8 does not inline.
+ * Checks a setter's arguments and puts them in a shared array, which is valid until the next call.
+ * Passed on as numbers, each would be boxed by any call that V8 does not inline.
  */
 
 import { requireVector } from "./error.ts";

@@ -42,7 +42,7 @@ export interface DecodedImage extends Pixels {
 /** What a renderer uploads. Its members are always current; only a whole edit changes its size. */
 export interface TextureImage extends DecodedImage {
   readonly colorSpace: "srgb" | "linear";
-  /** Any edit ends it. */
+  /** An edit drops it. */
   compressed?: CompressedImage;
 }
 

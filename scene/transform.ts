@@ -105,7 +105,10 @@ export function affineMatrix({ basis: [x, y, z], position }: Affine): number[] {
   return [...x, 0, ...y, 0, ...z, 0, ...position, 1];
 }
 
-/** What `outer` must follow to give `whole`, or undefined if `outer` flattens space. */
+/**
+ * The transform that gives `whole` when `outer` is applied after it. Undefined if `outer` flattens
+ * space.
+ */
 export function relativeAffine(outer: Affine, whole: Affine): Affine | undefined {
   const inverse = invertBasis(outer.basis);
   if (!inverse) return undefined;

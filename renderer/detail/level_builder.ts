@@ -5,7 +5,7 @@ import type { SimplifyingWorker } from "./worker.ts";
 /** The most levels that a submesh has, beside itself. */
 export const MAX_LEVELS = 7;
 
-/** Each takes some 20 MB, so one starts only for this many waiting triangles. */
+/** A worker takes about 20 MB, so one is started for each this many waiting triangles. */
 const TRIANGLES_PER_WORKER = 500_000;
 const MOST_WORKERS = 4;
 
@@ -23,8 +23,8 @@ export interface LevelRequest {
 }
 
 /**
- * Builds levels of detail on other threads. It never delivers before the caller's frame is over, not
- * even levels that exist, so what a frame shows does not depend on what ran before the renderer.
+ * Builds levels of detail on other threads. Even levels that are already built are delivered only
+ * after the current frame, so a frame's picture does not depend on what earlier renderers did.
  */
 export class LevelBuilder {
   /** The largest mesh is last, and goes first. */

@@ -23,14 +23,20 @@ export interface SimplifyJob {
 export function simplify(simplifier: typeof MeshoptSimplifier, job: SimplifyJob): MeshLevels {
   /** A level that keeps more than this share of the one before is not worth its memory. */
   const MOST_KEPT = 0.7;
-  /** Things finer than the error, such as leaves, can add up to much. They must not all go. */
+  /**
+   * The least share of the surface that a level must keep. Parts finer than the error, such as
+   * leaves, can add up to most of it.
+   */
   const LEAST_AREA = 0.8;
   /** The simplifier reports a mean over a few faces. In Khronos's samples the peak is up to 1.6 times it. */
   const PEAK_TO_MEAN = 1.75;
   /** The errors of the finest and the coarsest level, in sizes of the submesh. */
   const FINEST = 1 / 8192;
   const COARSEST = 1 / 8;
-  /** With more of its vertices on open edges than this, a submesh could lose little and keep them. */
+  /**
+   * If a larger share of a submesh's vertices is on open edges, keeping them all would leave little
+   * to simplify.
+   */
   const FEW_OPEN = 0.1;
 
   const { positions, attributes, submeshes, maxLevels } = job;

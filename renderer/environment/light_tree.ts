@@ -1,6 +1,6 @@
 /**
- * An environment as a tree of ever smaller patches, each with all of its light and that light's
- * centre. A sum over the tree counts every pixel exactly once, so a sun causes no noise.
+ * An environment as a tree of ever smaller patches. Each patch holds the sum of its light, and that
+ * light's centre. A sum over the tree counts every pixel exactly once, so a sun causes no noise.
  */
 
 import type { Environment } from "../../scene/mod.ts";

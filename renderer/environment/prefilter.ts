@@ -37,7 +37,7 @@ export interface Prefiltered {
   readonly atlas: readonly Binding[];
   /** Its own image and a sampler, for `sample_panorama`. */
   panorama(): readonly Binding[];
-  /** Frees that image, which only the sky needs. It returns when it is asked for. */
+  /** Frees that image, which only the sky needs. The next `panorama` uploads it again. */
   dropPanorama(): void;
 }
 

@@ -1,6 +1,6 @@
 /**
- * Finds an environment's sun. Blurred into the atlas, it would have round highlights that end in the
- * wrong place on rough things. So it is taken out, and materials treat it as a directional light.
+ * Finds an environment's sun. Blurred into the atlas, it would give rough surfaces round highlights
+ * of the wrong extent. So it is taken out, and materials treat it as a directional light.
  */
 
 import type { Color, Environment, Vec3 } from "../../scene/mod.ts";
@@ -12,7 +12,10 @@ export const SUN_RADIUS = 0.03;
 const CEILING = 50;
 /** The least share of all the light that a sun has. */
 const LEAST_SHARE = 0.1;
-/** The least share that it has of the excess within three radii. A large lamp has less. */
+/**
+ * The least share of the excess light within three radii that must lie within one. A large lamp has
+ * less.
+ */
 const LEAST_COMPACTNESS = 0.8;
 
 /** In the image's axes and units. A brightness is the sum of red, green and blue. */

@@ -8,7 +8,9 @@ import type { DrawContext } from "../world/draws.ts";
 import type { Frustum } from "../world/frustum.ts";
 import type { Target } from "./targets.ts";
 
-/** What it takes to cull and draw a world's objects. A camera's view has it, and a shadow map. */
+/**
+ * What it takes to cull and draw a world's objects. Both a camera's view and a shadow map are one.
+ */
 export interface DrawnView {
   readonly frustum: Frustum;
   readonly list: DrawList;

@@ -11,7 +11,9 @@ import type { Worlds } from "./worlds.ts";
 /** Values to compare one by one with those of another frame. */
 export type FrameInputs = readonly unknown[];
 
-/** `worlds` are the last frame's. Any change to which worlds there are shows in the rest. */
+/**
+ * The `Worlds` are the last frame's. A change to which worlds there are also changes another input.
+ */
 export function inputsOf(
   scene: SceneContents,
   options: FrameOptions,
@@ -37,7 +39,8 @@ export function inputsOf(
     ]),
     overlaysOf(options),
     passes,
-    // Nothing is known of what a pass does, so a frame with one is like no other unless it says so.
+    // A user's pass may draw anything, so unless it is `still`, a new symbol makes the inputs
+    // differ.
     passes.every(({ still }) => still) ? [] : [Symbol()],
   ].flat();
 }

@@ -3,7 +3,7 @@ import { GrowingBuffer } from "./growing_buffer.ts";
 import type { Scope } from "./scope.ts";
 import { type Struct, Words } from "./struct.ts";
 
-/** Rows this near to each other go in one write. */
+/** Rows that are at most this far apart are uploaded in one write. */
 const NEAR_ROWS = 64;
 
 /** Calls `write` for as few spans of rows as cover the ids without long gaps. */

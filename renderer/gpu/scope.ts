@@ -9,7 +9,7 @@ import type {
   TextureViewHandle,
 } from "../../rhi/mod.ts";
 
-/** What must go before a handle can: another handle, or all of a scope. */
+/** What must be released before a handle can be: another handle, or all of a scope. */
 type Holder = AnyHandle | Scope;
 
 /** What all the scopes of one renderer know. */
@@ -38,8 +38,9 @@ class Ledger {
 }
 
 /**
- * GPU objects that go together. A scope knows what each of them holds, so releasing a buffer also
- * releases just the bind groups and bundles that use it. Their makers notice, and make them again.
+ * GPU objects that are released together. A scope knows what each of them holds, so releasing a
+ * buffer also releases the bind groups and bundles that use it, and no others. Their owners notice,
+ * and make them again.
  */
 export class Scope {
   /** The scope that lasts as long as the renderer. */

@@ -12,7 +12,8 @@ const SLICES = 3u;
 const STEPS = 8u;
 // As a share of the view's height, so that it suits a scene of any size.
 const REACH = 1.0;
-// The picture shows only fronts. A thing is taken to be this many times as thick as it is far aside.
+// Depth shows only front faces. An occluder is assumed to be this many times as thick as its
+// sideways distance from the point.
 const THICKNESS = 2.0;
 // The environment is read once for each sector of a slice, blurred to half a sector's width.
 const SECTORS = 8u;
@@ -32,7 +33,8 @@ fn spot_at(texel: vec2i) -> Spot {
     return Spot(position.xyz / position.w, is_empty);
 }
 
-// The surface's way along an axis of the picture, from the side on which it goes on more smoothly.
+// The surface's tangent along an axis of the picture, taken from the side where depth changes more
+// smoothly.
 fn tangent_at(texel: vec2i, centre: vec3f, axis: vec2i) -> vec4f {
     let next = spot_at(texel + axis);
     let beyond = spot_at(texel + 2 * axis);

@@ -28,7 +28,9 @@ export function backdrop(frame: Frame, view: ViewState): void {
   if (target !== output) frame.commands.clear(target, { color: [0, 0, 0, 0] });
 }
 
-/** A clear covers the whole target, so a view that must spare the others draws its backdrop. */
+/**
+ * A clear covers the whole target, so a view that shares it with others draws its backdrop instead.
+ */
 function prepareOutput({ scope, commands }: Frame, view: ViewState): void {
   const { output: target, viewport, isFirst, background } = view.settings;
   const isWhole = viewport.width === target.width && viewport.height === target.height;

@@ -1,6 +1,6 @@
-// Which entries to draw in each phase of occlusion culling. What was seen in the last frame is drawn
-// first. Everything is then tested against the depth that this left, and what is new is drawn too.
-// So a wrong guess costs time, and never a pixel.
+// Which entries to draw in each phase of occlusion culling. What was visible in the last frame is
+// drawn first. Everything is then tested against the resulting depth, and what has become visible
+// is drawn too. So a wrong guess makes a frame slower, but never changes its picture.
 
 @group(2) @binding(0) var<uniform> phase: Phase;
 @group(2) @binding(1) var<storage, read> pyramid: array<f32>;
@@ -45,7 +45,7 @@ fn is_hidden(box: Box) -> bool {
     // A pixel more on each side, for lines and for rounding.
     let top_left = (vec2f(low.x, -high.y) * 0.5 + 0.5) * view.size - 1.0;
     let bottom_right = (vec2f(high.x, -low.y) * 0.5 + 0.5) * view.size + 1.0;
-    // Orthographic depth is rounded by an amount, and perspective depth by a share.
+    // Rounding gives orthographic depth an absolute error, and perspective depth a relative one.
     let margin = DEPTH_MARGIN * select(high.z, 0.01, view.orthographic != 0.0);
     return high.z + margin < farthest_in(top_left, bottom_right);
 }

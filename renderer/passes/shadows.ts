@@ -21,7 +21,7 @@ export function shadows(frame: Frame): void {
   const takesTurns = ({ list }: ShadowMap): boolean => !list.world.pool.isEmpty;
   for (const map of frame.shadowMaps) if (!takesTurns(map)) cull(frame, map);
   for (const [target, maps] of Map.groupBy(frame.shadowMaps, ({ settings }) => settings.target)) {
-    // A clear covers the whole layer, where the other faces of a cube may still be good.
+    // A clear covers the whole layer, and the other faces of a cube there may still be valid.
     const isWhole = maps[0].tile.width === target.width || maps.length === CUBE_FACES;
     for (const map of maps) {
       if (takesTurns(map)) cull(frame, map);

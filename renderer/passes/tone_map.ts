@@ -1,4 +1,7 @@
-/** Lays a view's HDR target over its output, tone mapped. On the fast path the materials have. */
+/**
+ * Tone maps a view's HDR target onto its output. Without that target, materials tone map their own
+ * light.
+ */
 
 import type { Frame } from "../frame/state.ts";
 import type { ViewState } from "../frame/view.ts";

@@ -1,4 +1,4 @@
-// Trades a share of a pixel's light for what its surroundings have spread to it.
+// Replaces a share of a pixel's light with the blurred light of its surroundings.
 
 @group(2) @binding(0) var bloom: texture_2d<f32>;
 @group(2) @binding(1) var bilinear: sampler;

@@ -1,4 +1,7 @@
-/** Makes mip levels on the CPU, as mipmaps.wgsl does. For a small image that beats a pass a level. */
+/**
+ * Makes mip levels on the CPU, as mipmaps.wgsl does. For a small image that is faster than a GPU
+ * pass for each level.
+ */
 
 import { decodeSrgb, encodeSrgb } from "../../scene/color.ts";
 import type { Pixels } from "../../scene/texture_image.ts";
@@ -23,7 +26,7 @@ function codingOf(colorSpace: "srgb" | "linear"): Coding {
   };
 }
 
-/** The next level, in linear light. With `byAlpha`, a colour counts for as much as it shows. */
+/** The next level, in linear light. With `byAlpha`, colours are weighted by their alpha. */
 export function halve(larger: Pixels, colorSpace: "srgb" | "linear", byAlpha: boolean): Pixels {
   const { values, bytes } = codingOf(colorSpace);
   const source = larger.pixels;
@@ -72,7 +75,9 @@ export function halve(larger: Pixels, colorSpace: "srgb" | "linear", byAlpha: bo
   return { width, height, pixels };
 }
 
-/** Gives a hidden texel the colour of what shows around it, which filtering will mix it with. */
+/**
+ * Gives a transparent texel the colour of its visible neighbours, since filtering will mix them.
+ */
 function borrowColor(
   { width, height, pixels }: Pixels,
   left: number,

@@ -17,8 +17,8 @@ const [plainPipeline, pipelineByAlpha] = [code, codeByAlpha].map((code) =>
 );
 
 /**
- * A step that fills every level of a texture from its first. It is good for as long as `scope`.
- * With `byAlpha`, a colour counts for as much as it shows.
+ * A step that fills every level of a texture from its first. It is valid for as long as `scope`.
+ * With `byAlpha`, colours are weighted by their alpha.
  */
 export function planMipmaps(scope: Scope, handle: TextureHandle, byAlpha = false): EncoderStep {
   const { format, mipLevels } = scope.device.describeTexture(handle);

@@ -1,5 +1,5 @@
-// Draws one mip level from the level above, where alpha is opacity: a colour counts for as much as
-// it shows. halve.ts does the same on the CPU.
+// Draws one mip level from the level above, with colours weighted by their alpha. halve.ts does the
+// same on the CPU.
 
 @group(0) @binding(0) var larger: texture_2d<f32>;
 @group(0) @binding(1) var bilinear: sampler;
@@ -22,7 +22,8 @@ fn fragment_main(in: FullScreen) -> @location(0) vec4f {
         mix(showing(corner + vec2i(0, 1)), showing(corner + vec2i(1, 1)), share.x),
         share.y,
     );
-    // A hidden texel takes the colour of what shows around it, which filtering will mix it with.
+    // A transparent texel takes the colour of its visible neighbours, since filtering will mix
+    // them.
     if sum.a == 0.0 {
         for (var i = 0; i < 36; i++) {
             sum += showing(corner + vec2i(i % 6, i / 6) - 2);

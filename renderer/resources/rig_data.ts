@@ -27,7 +27,7 @@ export const RIG_LAYOUT = {
   CLIP_FLOATS_PER_NODE: NODE_LENGTH,
 } as const;
 
-/** The greatest 32-bit float that is no later, so that a time which is before a key stays so. */
+/** Rounds down to a 32-bit float, so that a time which is before a key stays before it. */
 export function floatTime(time: number): number {
   const nearest = Math.fround(time);
   return nearest <= time ? nearest : Math.fround(nearest - Math.abs(nearest) * 2 ** -24);
@@ -44,7 +44,7 @@ export class RigData {
     this.buffer = new GrowingBuffer(scope, "animation clips", ["storage"]);
   }
 
-  /** Uploads all again when a clip has had its first play. */
+  /** Uploads everything again after a clip is played for the first time. */
   sync(): void {
     const { layers } = DeferrableClips.of(this.rig);
     if (this.clipStarts.length === layers.length) return;

@@ -1,4 +1,7 @@
-/** Writes many images' texels at once. A write costs far more than its bytes, and a copy little. */
+/**
+ * Writes many images' texels at once. Each write has a high fixed cost, but a copy on the GPU is
+ * cheap.
+ */
 
 import type { BufferToTextureCopy, Device, TextureHandle } from "../../rhi/mod.ts";
 

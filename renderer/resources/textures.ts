@@ -27,7 +27,7 @@ const ADDRESS_MODES = {
 /** Keeps sampling on the first level. At 0, a sampler would never use its `minFilter`. */
 const FIRST_LEVEL_ONLY = 0.25;
 
-/** Up to this many texels, the CPU makes mipmaps sooner than their passes could be recorded. */
+/** Up to this many texels, making mipmaps on the CPU is faster than recording their passes. */
 const MOST_HALVED_ON_CPU = 128 * 128;
 /** Fewer new images than this are not worth a staging buffer, or mipmaps from the CPU. */
 const LEAST_BULK = 16;

@@ -37,7 +37,10 @@ export interface MaterialIr {
   readonly usesTime: boolean;
   /** Whether it shows the shadows that fall on it, without being lit. */
   readonly catchesShadow: boolean;
-  /** All of the above as text. Graphs that compute the same have the same, and share shaders. */
+  /**
+   * All of the above as text. It is equal for graphs that compute the same thing, which share
+   * shaders.
+   */
   readonly content: string;
 }
 

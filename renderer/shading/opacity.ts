@@ -7,7 +7,7 @@ import type { Instruction, MaterialIr } from "./ir.ts";
 const factorsOf: (ir: MaterialIr) => readonly Instruction[] = onceFor((ir) => {
   const factors: Instruction[] = [];
   const baseColor = ir.outputs.get("baseColor");
-  // A set, because a graph that squares a value many times has very many ways to it.
+  // A set, because a graph that squares a value repeatedly reaches it by exponentially many paths.
   const reached = new Set(baseColor === undefined ? [] : [baseColor]);
   for (const index of reached) {
     const instruction = ir.instructions[index];

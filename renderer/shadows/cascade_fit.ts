@@ -1,8 +1,8 @@
 /**
- * Which cascades a camera needs of a directional light. The last holds all that can have a shadow.
- * Before it come the rungs of a fixed ladder of widths, each for the points within some distance of
- * the camera. A moving camera thus never changes the size of a texel, and a rung comes or goes only
- * when it would serve nothing.
+ * Which cascades a camera needs of a directional light. The last covers all that can have a shadow.
+ * The others are rungs: their widths come from a fixed ladder of sizes, and each covers the points
+ * within some distance of the camera. So moving the camera never changes the size of a texel, and a
+ * rung is added or dropped only when no visible point would use it.
  */
 
 import type { Bounds } from "../../scene/bounds.ts";
@@ -123,7 +123,10 @@ function spanOf({ min, max }: Bounds): number {
   return Math.max(x, y);
 }
 
-/** It stays one step too wide, so that something which sways across a step does not flicker. */
+/**
+ * The width may stay one step too large, so that a span that wavers around a step causes no
+ * flicker.
+ */
 function widthFor(span: number, before: number | undefined): number {
   const needed = Math.max(ROOM * span, LEAST_WIDTH);
   if (before !== undefined && needed <= before && before < needed * STEP * STEP) return before;

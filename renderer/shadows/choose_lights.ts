@@ -1,4 +1,4 @@
-/** Which lights get shadows when more ask than fit. */
+/** Which lights get shadows when more want them than there are maps for. */
 
 import type { LightState } from "../../scene/mod.ts";
 import { length, subtract } from "../../scene/vector.ts";
@@ -52,8 +52,8 @@ function importance(light: LightState, camera: Frustum): number {
 }
 
 /**
- * Makes `holders` one for each light, in the lights' order. A light that is where it was keeps its
- * maps, whatever its colour, and one that has moved takes what is left.
+ * Leaves one holder for each light in `holders`, in the lights' order. A light that has not moved
+ * keeps its maps, whatever its colour. The others reuse the remaining maps.
  */
 export function assignHolders<Maps extends Holder>(
   lights: readonly LightState[],

@@ -120,7 +120,7 @@ export class ExtentTracker {
   }
 }
 
-/** Whether an object was at a side of the box around all, and is there no longer. */
+/** Whether an object touched a side of the box around all objects, and has moved away from it. */
 function hasLeftASide(total: Bounds, before: Bounds, after: Bounds | undefined): boolean {
   return total.min.some((least, axis) => {
     const most = total.max[axis];

@@ -108,7 +108,7 @@ export class Silhouette {
     this.measure();
   }
 
-  /** Whether it must be asked in every frame if it has stirred. */
+  /** Whether its shadow can change without an edit, so that it must be checked in every frame. */
   get isRestless(): boolean {
     return this.#state !== undefined ||
       this.influences.some(({ time, camera, isRendered }) => time || camera || isRendered);

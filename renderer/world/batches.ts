@@ -21,10 +21,10 @@ export function blocksFor(entries: number): number {
 /** The slot of an entry that is not in use. */
 export const VACANT = 0xffffffff;
 
-/** Copying all entries beats gathering more than this share of them. */
+/** Above this share, copying all entries is faster than gathering those that changed. */
 const MOST_LISTED = 1 / 4;
 
-/** Hears of a batch's life. */
+/** Told when a batch is made, changes or is dropped. */
 export interface BatchListener {
   created(batch: Batch): void;
   /** It filled, emptied or moved. */

@@ -15,7 +15,7 @@ interface Chunk {
 
 /**
  * The part of a draw list that the GPU culls: one indirect draw for each batch, recorded once. A
- * bundle stays good while objects come, go and move.
+ * bundle stays valid while objects are added, removed and moved.
  */
 export class Bundles {
   readonly #chunks: Chunk[] = [];

@@ -20,7 +20,7 @@ import type { DrawList } from "./draw_list.ts";
 import type { Run } from "./sorted_list.ts";
 import type { World } from "./world.ts";
 
-/** With this many objects, it pays to find out whether their mesh is closed. */
+/** From this many objects on, it is worth checking whether their mesh is closed. */
 const MANY_CASTERS = 256;
 
 /** How a draw list is drawn. It is the same object for as long as all of this holds. */

@@ -87,7 +87,7 @@ export class Members {
     this.#discardAbandoned();
   }
 
-  /** Reviews first, so that few of a large scene's objects are placed twice. */
+  /** Reviews the routes first, so that few of a large scene's objects are placed twice. */
   #create(appearance: Appearance, mirrored: boolean): Membership {
     this.routes.review(this.totals, this.batches.count);
     return this.#memberships.create(appearance, mirrored);
@@ -99,7 +99,7 @@ export class Members {
     this.update(scene, undefined);
   }
 
-  /** Often so when a new object takes the slot of one like it, as bullets and particles do. */
+  /** Often true when a new object takes the slot of one like it, as bullets and particles do. */
   #isPlaced(slot: number, appearance: Appearance | undefined, flags: number): boolean {
     const membership = this.#bySlot[slot];
     if (!membership || membership.appearance !== appearance) return false;

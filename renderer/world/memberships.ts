@@ -23,7 +23,7 @@ export interface Membership {
   readonly appearance: Appearance;
   readonly mirrored: boolean;
   readonly parts: readonly Part[];
-  /** What the routes said. The pool may have had no room even so. */
+  /** Whether `Routes` chose the pool. The pool may still have had no room. */
   readonly wantsPool: boolean;
   readonly pooled: PooledMesh | undefined;
   readonly copy: DeformedCopy | undefined;

@@ -133,7 +133,8 @@ export class World {
     if (isUnedited && scene.revision === this.#revision) return;
     const isFresh = this.#revision === 0;
     const changes = scene.changesSince(this.#revision);
-    // Until the frame is submitted the copy is no revision at all: a failure costs a full upload.
+    // Until the frame is submitted, the GPU's copy matches no revision. So after a failure,
+    // everything is uploaded again.
     this.#revision = 0;
     if (isUnedited && !isFresh && Object.values(changes).every((slots) => slots?.length === 0)) {
       // Only deferred poses changed. They stay within their boxes, so every draw list holds.
@@ -191,7 +192,7 @@ export class World {
     const { byMesh } = this.batches;
     for (const mesh of meshEdits.editedAmong(byMesh as Map<Mesh, unknown>, this.#editTime)) {
       for (const batch of [...byMesh.get(mesh)!.values()].flat()) {
-        // Its shadow was drawn from front faces alone, which may no longer do.
+        // Its shadow was drawn from front faces alone, but the edit may have opened the mesh.
         if (wasClosed(mesh, batch.submesh) && !this.#opened.has(batch)) {
           this.#opened.add(batch);
           this.#noteChange(batch);

@@ -8,7 +8,7 @@ export interface Layer {
   readonly offsets: Int32Array;
 }
 
-/** A layer as it counts at one moment. */
+/** A layer with its time and weight at one moment. */
 export interface Contribution {
   readonly binding: Layer;
   readonly time: number;

@@ -33,7 +33,7 @@ export interface AnimationTrack {
 
 /** The data of an {@link AnimationClip}. */
 export interface AnimationClipOptions {
-  /** What `play` knows it by; empty by default. */
+  /** The name that `play` finds it by; empty by default. */
   readonly name?: string;
   /** What it changes. */
   readonly tracks: readonly AnimationTrack[];
@@ -59,7 +59,7 @@ const INTERPOLATIONS: readonly string[] = ["step", "linear", "cubic"];
  * ```
  */
 export class AnimationClip {
-  /** What `play` knows it by. */
+  /** The name that `play` finds it by. */
   readonly name: string;
   /** What it changes. */
   readonly tracks: readonly AnimationTrack[];
@@ -88,12 +88,12 @@ export class AnimationClip {
   }
 }
 
-/** How many numbers a track's value has. It is a whole number if the track is sound. */
+/** How many numbers a track's value has. It is a whole number if the track is valid. */
 export function widthOf({ times, values, interpolation }: AnimationTrack): number {
   return values.length / times.length / (interpolation === "cubic" ? 3 : 1);
 }
 
-/** What is wrong with a track whatever plays it, as the end of a sentence about it. */
+/** What is wrong with a track, whichever node plays it, as the end of a sentence about it. */
 export function trackFault(track: AnimationTrack): string | undefined {
   const { node, material, property, times, values, interpolation = "linear" } = track;
   if (typeof property !== "string") return "names no property";
@@ -111,7 +111,7 @@ export function trackFault(track: AnimationTrack): string | undefined {
   return `has ${values.length} numbers, which do not divide among its ${keys}`;
 }
 
-/** Tracks often share their arrays, and each is searched once. */
+/** Caches a search by array, since tracks often share their arrays. */
 function remembered(
   search: (numbers: ArrayLike<number>) => string | undefined,
 ): (numbers: ArrayLike<number>) => string | undefined {

@@ -10,7 +10,7 @@ const SPHERICAL = 3;
 const CUBIC = 4;
 export const METHODS = { CONSTANT, STEP, LINEAR, SPHERICAL, CUBIC } as const;
 
-/** Below this 1 - cos(angle), four terms of slerp's series are within 1e-8 of the whole. */
+/** Where 1 - cos(angle) is below this, four terms of slerp's series are accurate to 1e-8. */
 const NEAR_ANGLE = 0.03;
 
 export interface Curve {
@@ -150,7 +150,7 @@ export function slerp(
   let first: number;
   let second: number;
   if (gap > -NEAR_ANGLE) {
-    // sin(t angle) / sin(angle) as a series in cos(angle) - 1, which spares three calls.
+    // sin(t angle) / sin(angle) as a series in cos(angle) - 1, which saves three calls.
     const one = gap * (1 / 3);
     const two = gap * (1 / 10);
     const three = gap * (1 / 21);

@@ -1,4 +1,4 @@
-/** Which clips a renderer can sample for itself, so that the CPU need not. */
+/** Which clips can be deferred: left for the GPU to sample, so that the CPU need not. */
 
 import { AFFINE_LENGTH, volumeAt } from "../basis_columns.ts";
 import { boundsExtent } from "../bounds.ts";
@@ -7,13 +7,16 @@ import type { Layer } from "./blend.ts";
 import { Reach } from "./reach.ts";
 import { NODE_LENGTH, type Rig } from "./rig.ts";
 
-/** The most clips of one pose. */
+/** The most clips that one deferred pose can blend. */
 export const MOST_BLENDED = 4;
 /** The GPU walks from each joint up to the root. */
 const MOST_DEPTH = 64;
-/** Of all of a rig's clips. An index into them must be exact as a 32-bit float. */
+/** The most numbers in all of a rig's clips. An index into them must be exact as a 32-bit float. */
 const MOST_NUMBERS = 2 ** 23;
-/** In radii of the figure. Further out, one box is too loose, and a 32-bit float too coarse. */
+/**
+ * How far a joint may travel, in radii of the figure. Further out, one box is too loose, and a
+ * 32-bit float too coarse.
+ */
 const MOST_TRAVEL = 32;
 const MOST_KEPT = 1024;
 const REFUSED = -1;

@@ -12,7 +12,7 @@ const NEVER = -1;
 export class Deformation {
   /** The mesh to draw, with this pose's winding. Its positions are those of the default pose. */
   mesh: Mesh;
-  /** While there is one, it has the joints, and `palette` is out of date. */
+  /** While this is set, the joints come from it, and `palette` is out of date. */
   deferred: DeferredPose | undefined;
   /**
    * The least and then the greatest corner of a box that holds the pose. It may be loose, and

@@ -13,7 +13,10 @@ import type { Values } from "./values.ts";
 /** In place of an offset: the track's value is no part of a model's pose, so it has a target. */
 export const TARGETED = -1;
 
-/** What a mixer's clips act on. Its methods throw a `SceneError` for a track that does not fit. */
+/**
+ * What a mixer's clips act on: a placed model, or a node and those below it. Its methods throw a
+ * `SceneError` for a track that does not fit.
+ */
 export interface Cast {
   readonly name: string;
   /** Those that can be played by name. */
@@ -26,7 +29,10 @@ export interface Cast {
   targetOf(track: AnimationTrack): Target;
   /** Takes over the values at these offsets, which have changed. */
   show(offsets: Int32Array): void;
-  /** Takes over the sampling of these clips, if it can leave that until their pose is needed. */
+  /**
+   * Offers it the sampling of these clips, to do only when their pose is needed. False if it
+   * declines.
+   */
   defer?(contributions: readonly Contribution[]): DeferredPose | undefined;
 }
 

@@ -31,9 +31,9 @@ const POSITION = 9;
 const vector = new Float64Array(4);
 
 /**
- * One placement's pose, which its objects follow before the next snapshot. While the model is
- * folded `values` has all of it, unless its joints are deferred. Once it has nodes, those have the
- * transforms, since users may move them.
+ * One placement's pose, which its objects take on before the next snapshot. While the model is
+ * folded, so has made no nodes, `values` holds the whole pose, unless its joints are deferred. Once
+ * it has nodes, they hold the transforms, since users may move them.
  */
 export class Pose implements Stale {
   readonly values: Values;
@@ -71,7 +71,7 @@ export class Pose implements Stale {
     this.#crowd.size--;
   }
 
-  /** Leaves the joints of these clips unsampled, if that is possible and pays. */
+  /** Leaves these clips for the GPU to sample, if that is possible and worthwhile. */
   defer(contributions: readonly Contribution[]): DeferredPose | undefined {
     if (contributions === this.#considered) return this.#deferred;
     this.#setDeferred(undefined);

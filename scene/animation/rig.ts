@@ -66,7 +66,7 @@ export class Rig {
   readonly meshes: RiggedMesh[] = [];
   /** The joints and their ancestors, parents first. */
   readonly skeleton: Uint32Array;
-  /** The nodes that would take a part without a skin along. */
+  /** The nodes whose movement moves a part that has no skin. */
   readonly carriers: ReadonlySet<number>;
   /** Three numbers for each node. No clip changes them. */
   readonly shears: Float64Array;

@@ -47,7 +47,7 @@ function propertiesOf(node: SceneNode): string[] {
 }
 
 class NodeTarget implements Target {
-  /** A spot's inner cone before an outer one that narrowed had to narrow it too. */
+  /** A spot's own inner cone, kept while a narrower outer cone limits it. */
   #innerCone: number | undefined;
 
   constructor(private readonly node: SceneNode) {}

@@ -1,10 +1,10 @@
 /** What `scene.advance` moves on. */
 export interface Running {
-  /** Adds to `calls` what users must hear of, and says whether there is more to come. */
+  /** Adds the users' listeners that are due to `calls`, and says whether it is still running. */
   advance(seconds: number, calls: (() => void)[]): boolean;
 }
 
-/** A pose whose objects are behind. */
+/** A pose that has changed since its objects were last updated. */
 export interface Stale {
   readonly isRemoved: boolean;
   refresh(): void;

@@ -1,4 +1,4 @@
-/** A mirrored joint turns its faces inside out, so those faces, and no others, are wound again. */
+/** A mirrored joint turns its faces inside out, so the winding of those faces alone is reversed. */
 
 import { AFFINE_LENGTH, volumeAt } from "../basis_columns.ts";
 import { Mesh } from "../mesh.ts";

@@ -1,4 +1,4 @@
-/** Reads a file's animations. A fault in one costs its channel, never the model. */
+/** Reads a file's animations. A faulty channel is left out, and the model still loads. */
 
 import {
   AnimationClip,

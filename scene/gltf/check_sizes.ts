@@ -17,9 +17,12 @@ const COMPONENTS = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT
 
 /** Meshopt's best case, a constant attribute, shrinks by a little over a thousand. */
 const MAX_MESHOPT_RATIO = 2048;
-/** An accessor of zeros costs the file nothing, so only real data can vouch for a longer one. */
+/**
+ * An accessor with no data takes no bytes of the file, whatever its count. So it may be longer than
+ * this only if an accessor with real data is as long.
+ */
 const FREE_ELEMENTS = 2 ** 16;
-/** The counts of Draco's accessors are only claims, so they vouch for no more than this. */
+/** The counts of Draco's accessors cannot be checked yet, so they justify no more than this. */
 const CLAIMED_ELEMENTS = 2 ** 22;
 
 /** A range of a buffer. */

@@ -27,7 +27,7 @@ const ZIP = /^PK\p{Cc}/u;
 const FBX = /^(Kaydara FBX|; FBX)/;
 const GIVE_IMAGE = "give a PNG, JPEG, WebP or KTX2 file";
 
-/** What else people find behind the name of a model or an image, by its first bytes. */
+/** Other kinds of file that often have a model's or an image's name, by their first bytes. */
 const IMPOSTORS: Readonly<Record<"model" | "image", readonly Impostor[]>> = {
   model: [
     ...FAILED_DOWNLOADS,

@@ -41,7 +41,7 @@ export async function readDocument(
   }
 }
 
-/** The same model in the narrower dialect that the library reads correctly. */
+/** The same model, rewritten to use only the parts of glTF that the library reads correctly. */
 function prepare(json: GLTF.IGLTF): GLTF.IGLTF {
   const { images = [], extensionsUsed = [], extensionsRequired = [] } = json;
   const declared = [...extensionsUsed, ...extensionsRequired];

@@ -25,7 +25,7 @@ export class Job {
 
   constructor(readonly options: ParseOptions) {}
 
-  /** Whether the event loop is owed a turn. Tight loops ask before they await `advance`. */
+  /** Whether it is time to yield to the event loop. Tight loops ask before they await `advance`. */
   get overdue(): boolean {
     return performance.now() - this.#sliceStart > SLICE_MS;
   }
@@ -35,7 +35,7 @@ export class Job {
     return this.#overspent;
   }
 
-  /** Throws what the caller's own signal or callback ended the load with, which is no fault of the file. */
+  /** Throws the error of the caller's signal or callback, if one of them ended the load. */
   throwIfStopped(): void {
     this.options.signal?.throwIfAborted();
     this.#callbackFailure.signal.throwIfAborted();

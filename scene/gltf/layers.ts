@@ -30,7 +30,7 @@ interface FoundLayer {
   }[];
 }
 
-/** A layer that does nothing is left out, unless an animation might bring it to life. */
+/** A layer that has no effect is left out, unless an animation might change that. */
 function findLayers(source: MaterialSource, mayChange: boolean): FoundLayer[] {
   return Object.entries(LAYER_EXTENSIONS).flatMap(([name, { parameters, textures, amount }]) => {
     const extension = source.getExtension(name);

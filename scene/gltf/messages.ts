@@ -32,7 +32,7 @@ export function invalid(cause: string, advice = "export it again"): never {
   throw new SceneError("invalid-model", `${cause}; ${advice}`);
 }
 
-/** Refuses a sound file that needs something Gantry lacks. */
+/** Refuses a valid file that needs something Gantry lacks. */
 export function unsupported(cause: string, advice: string): never {
   throw new SceneError("unsupported-model", `${cause}; ${advice}`);
 }

@@ -13,7 +13,7 @@ interface Place {
   readonly parent?: Place;
 }
 
-/** What a member is replaced with, or left out for if that is undefined. */
+/** A member's replacement. If that is undefined, the member is removed. */
 interface Repair {
   /** Completes "PLACE ...". */
   readonly fault: string;

@@ -4,7 +4,7 @@ import { boundsCenter, boundsExtent } from "../bounds.ts";
 import { boundsOf, type Indices } from "../geometry.ts";
 import { length, type Vec3 } from "../vector.ts";
 
-/** A direction shorter than the root of this points nowhere. */
+/** A direction whose squared length is below this counts as zero. */
 const LEAST_SQUARE = 1e-30;
 
 function pointsNowhere(values: Float32Array, at: number): boolean {

@@ -71,7 +71,7 @@ export async function readBuffers({ json, binary }: Container, job: Job): Promis
       const advice = /^data:/i.test(uri) ? undefined : "keep the model's files together";
       return invalid(`${what} cannot be read: ${causeOf(error)}`, advice);
     });
-    // A pointer can be longer than the small buffer that it stands for.
+    // A Git LFS pointer can be longer than the small buffer that it stands for.
     const impostor = bytes.length < byteLength || (uri && LFS_POINTER.test(leadingText(bytes)))
       ? recognise(bytes)
       : undefined;

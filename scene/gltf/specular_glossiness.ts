@@ -28,7 +28,8 @@ export async function fromSpecularGlossiness(
     return await solveTexels(layers, textures);
   }
   const shared = { roughness: 1 - glossiness, baseColorTexture: diffuseMap };
-  // Exporters leave the specular colour at white over a diffuse texture, and mean no metal by it.
+  // Exporters leave the specular colour at its default of white over a diffuse texture, without
+  // meaning a metal.
   if (diffuseMap) return { ...shared, baseColor: diffuse, metallic: 0 };
   const base: [number, number, number, number] = [0, 0, 0, diffuse[3]];
   return { ...shared, metallic: solve(diffuse, specular, base), baseColor: base };

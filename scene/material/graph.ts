@@ -1,5 +1,5 @@
 /**
- * The nodes of a material graph. Widths are checked by the compiler, and again when a node is made.
+ * The nodes of a material graph. Widths are checked by TypeScript, and again when a node is made.
  * Plain numbers and arrays stand for constants.
  *
  * @module

@@ -1,4 +1,7 @@
-/** Finds what a vertex cannot do in a user's WGSL, since a compiler does not say where it is. */
+/**
+ * Finds what a user's WGSL does that a vertex stage cannot. The GPU's compiler refuses it too, but
+ * without saying where it is.
+ */
 
 import { type UserCode, withoutComments } from "./user_code.ts";
 

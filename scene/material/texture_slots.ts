@@ -41,7 +41,10 @@ export interface FittedTextures {
   readonly dropped: readonly TextureSlot[];
 }
 
-/** When there are too many, slots with the same texture share a binding, and then the last go. */
+/**
+ * When there are too many, slots with the same texture share a binding, and then the least
+ * important are dropped.
+ */
 export function fitTextures(textureOf: (slot: TextureSlot) => unknown): FittedTextures {
   const filled = SLOT_NAMES.filter((slot) => textureOf(slot));
   const bindings = Map.groupBy(filled, filled.length > MAX_TEXTURES ? textureOf : (slot) => slot);

@@ -1,4 +1,4 @@
-/** How the compiler works out the widths of a graph's nodes. */
+/** The types with which TypeScript works out the widths of a graph's nodes. */
 
 import type { GraphNode, Input, Width } from "./node.ts";
 

@@ -30,7 +30,7 @@ export interface Reach {
   far: number;
 }
 
-/** Far more than rounding can take, so that no box is missed whose contents would be hit. */
+/** Far more than any rounding error, so that no box is missed whose contents would be hit. */
 const RELATIVE_MARGIN = 1e-12;
 const LEAST_MARGIN = 1e-9;
 /** Stands in for a step of 0, whose inverse would lead to NaN. */
@@ -47,8 +47,9 @@ export class BoxRay {
   readonly #inverseStep = new Float64Array(3);
 
   /**
-   * `step` is how far it goes for each unit of distance. `sizes` are those of the numbers that
-   * `origin` was worked out from; with infinite ones it enters every box.
+   * `step` is how far it goes for each unit of distance. `sizes` are the magnitudes of the numbers
+   * that `origin` was computed from, and set the margin for rounding. With infinite ones it enters
+   * every box.
    */
   constructor(origin: Vec3, step: Vec3, sizes: Vec3) {
     for (let axis = 0; axis < 3; axis++) {

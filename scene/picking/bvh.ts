@@ -6,7 +6,7 @@ import { type Partition, partition } from "./partition.ts";
 /** Grows the box at `at` until it holds an item. An item may have no box at all. */
 export type Enclose = (item: number, boxes: Float64Array, at: number) => void;
 
-/** A ray through a sound tree makes fewer tests than this. */
+/** A ray through a well-built tree makes fewer tests than this. */
 const ORDINARY_TESTS = 512;
 /** Building a tree takes about as long as this many tests for each item. */
 const BUILD_TESTS = 8;

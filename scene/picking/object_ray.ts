@@ -18,9 +18,13 @@ import {
 } from "../vector.ts";
 import { BoxRay, type Reach } from "./boxes.ts";
 
-/** A basis with less than this share of a square one's volume is too flat to invert exactly. */
+/**
+ * A basis with less than this share of an orthogonal one's volume is too flat to invert exactly.
+ */
 const FLAT = 1e-3;
-/** A triangle that the ray sees with less than this share of its span squared is edge on. */
+/**
+ * A triangle is edge on if its area, seen along the ray, is below this share of its span squared.
+ */
 const EDGE_ON = 1e-13;
 
 /** The corners of the triangle being tested, in the ray's space. */

@@ -31,7 +31,7 @@ export interface RaycastOptions {
   readonly far?: number;
   /** Whether it also hits the backs of single-sided faces, which are not drawn. Default false. */
   readonly backFaces?: boolean;
-  /** Is asked about objects near the ray. The ray passes through those that it turns down. */
+  /** Called for objects near the ray. The ray passes through those for which it returns false. */
   readonly filter?: (object: SceneObject) => boolean;
 }
 
@@ -57,7 +57,7 @@ export interface Hit {
 
 const OPTIONS = ["near", "far", "backFaces", "filter"];
 
-/** Casts rays into one scene, which makes it for its first. */
+/** Casts rays into one scene. The scene makes it at its first ray. */
 export class Raycaster {
   readonly #store: ObjectStore;
   readonly #objects: ObjectTree;

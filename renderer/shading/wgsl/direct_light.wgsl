@@ -10,7 +10,8 @@ fn direct_light(shading: Shading, point: Point, unoccluded: vec3f) -> vec3f {
     var lux = lighting.sun_color;
     var light = SUN_INDEX;
     var nth = 0u;
-    // A CPU rasteriser runs a loop's body at least once, so the sun takes that turn.
+    // A CPU rasteriser runs a loop's body at least once, so the first iteration is spent on the
+    // sun.
     loop {
         let unshadowed = reflected(shading, towards_light) * lux;
         total += shadowed_light(unshadowed, light, towards_light, point);

@@ -1,5 +1,6 @@
-// Keeps a fence or a leaf's fine edge, whose filtered alpha is below the cutoff all over. Where the
-// image has only solid and clear texels, that alpha is their share, so as many pixels are made solid.
+// Keeps fences and the fine edges of leaves, whose filtered alpha is below the cutoff everywhere.
+// Where the image has only solid and clear texels, that alpha is the share of solid ones, so the
+// same share of pixels is drawn.
 
 fn sample_cut_out(image: texture_2d<f32>, filtering: sampler, uv: vec2f) -> vec4f {
     let texel = textureSample(image, filtering, uv);

@@ -22,7 +22,7 @@ fn tamed(uv: vec2f, pixel: vec2f) -> vec2f {
     return select(pixel, uv, all(rate <= vec2f(16.0)));
 }
 
-// Leaves a zero vector as it is, where `normalize` would poison the pixel.
+// Leaves a zero vector as it is, where `normalize` would give NaN.
 fn unit(vector: vec3f) -> vec3f {
     return vector * inverseSqrt(max(dot(vector, vector), 1e-36));
 }

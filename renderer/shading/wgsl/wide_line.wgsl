@@ -15,7 +15,7 @@ fn assemble(in: VertexInput, placement: Placement) -> Corner {
     return Corner(widen(here, outwards + sideways), own.point);
 }
 
-// An end behind the camera has no place on the screen, so it slides along the line until it has.
+// An end behind the camera cannot be projected, so it is moved along the line to the near plane.
 fn before_near_plane(end: vec4f, other: vec4f) -> vec4f {
     let ahead = end.w - end.z;
     let other_ahead = other.w - other.z;

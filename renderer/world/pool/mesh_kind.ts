@@ -3,8 +3,8 @@ import { onceFor } from "../../gpu/once_for.ts";
 import { type VertexLayout, vertexLayout } from "../../resources/vertex_layout.ts";
 
 /**
- * A built index is a piece and a vertex in 32 bits, so the more vertices a mesh has, the fewer pieces
- * a draw can have. These bits of vertices are all that meshes are told apart by.
+ * A built index packs a piece and a vertex into 32 bits, so the more vertices a mesh has, the fewer
+ * pieces a draw can have. Meshes are grouped by which of these bit counts their vertices need.
  */
 const VERTEX_BITS = [12, 16, 20, 24] as const;
 

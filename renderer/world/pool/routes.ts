@@ -16,12 +16,12 @@ const MANY_DRAWS = 256;
 const HEAVY_DRAW = 32_768;
 /** Fewer triangles than a screen has pixels are drawn quickly enough as they are. */
 const MANY_TRIANGLES = 2_000_000;
-/** Below this, a mesh has too little to lose. */
+/** A mesh with fewer triangles gains too little from levels of detail. */
 const DETAILED_MESH = 256;
 
 /** Decides which objects are drawn from the pool, and which with a draw for each mesh. */
 export class Routes {
-  /** Set when earlier answers may no longer hold. Whoever asks again resets it. */
+  /** Set when earlier answers may no longer hold. The caller resets it when it asks again. */
   haveChanged = false;
   #hasManyDraws = false;
   #hasManyBlended = false;
@@ -32,7 +32,9 @@ export class Routes {
 
   constructor(private readonly allowed: Optimisations) {}
 
-  /** What a world has once been it stays, so that nothing goes to and fro. */
+  /**
+   * Once a threshold is passed it stays passed, so that objects do not move in and out of the pool.
+   */
   review({ triangles, blendedEntries }: Totals, draws: number): void {
     if (!this.#hasManyDraws && draws > MANY_DRAWS) this.#hasManyDraws = this.haveChanged = true;
     if (!this.#hasManyBlended && blendedEntries > MANY_DRAWS) {
@@ -87,10 +89,13 @@ function canPool(
     classes.every(({ maxVertexOffset, buffers }) => maxVertexOffset === 0 && buffers.length === 0);
 }
 
-/** Hiding things costs two more passes and a look at every pixel's depth. */
+/** Occlusion culling costs two more passes and a read of every pixel's depth. */
 const OCCLUDED_WORLD = { triangles: 4_000_000, entries: 32, trianglesPerEntry: 64 };
 
-/** Whether occlusion culling is likely to save more than it costs. Once on, it stays on for longer. */
+/**
+ * Whether occlusion culling is likely to save more than it costs. Once it is on, the thresholds are
+ * halved, so that it does not flip on and off.
+ */
 export function isOcclusionWorthwhile({ triangles, entries }: Totals, isOn: boolean): boolean {
   const share = isOn ? 0.5 : 1;
   return triangles >= share * OCCLUDED_WORLD.triangles &&

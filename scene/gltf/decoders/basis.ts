@@ -39,7 +39,9 @@ class Ktx2Image implements CompressedImage {
   readonly hasAlpha: boolean;
   readonly isEtc1s: boolean;
   #pixels: Uint8Array | undefined;
-  /** Transcoding during the load finds any damage then, and spares the first frame the work. */
+  /**
+   * Transcoded during the load, which finds any damage early and saves the first frame the work.
+   */
   #prepared: { codec: BlockCodec; levels: Uint8Array[] } | undefined;
 
   constructor(private readonly basis: Basis, private readonly bytes: Uint8Array) {

@@ -35,7 +35,7 @@ type Constant =
   | "SYNC_GPU_COMMANDS_COMPLETE"
   | "TIMEOUT_EXPIRED";
 
-/** A page may have only a few contexts, so images share one for as long as the collector lets it be. */
+/** A page may have only a few contexts, so images share one until it is garbage collected. */
 let shared: WeakRef<WebGl> | undefined;
 
 function context(): WebGl | undefined {
