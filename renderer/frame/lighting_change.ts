@@ -9,7 +9,7 @@ import type { LightingFeatures } from "../shading/variant.ts";
 import { lightsAsking } from "../shadows/choose_lights.ts";
 import { isEmpty } from "../world/batch.ts";
 import type { DrawList } from "../world/draw_list.ts";
-import { type DrawContext, layersOf, pipelineKey, resolve } from "../world/draws.ts";
+import { type DrawContext, isDrawnIn, layersOf, pipelineKey, resolve } from "../world/draws.ts";
 import type { ViewTextures } from "./view_targets.ts";
 
 /** A view keeps the environment and shadows once needed, so switching them off compiles nothing. */
@@ -29,7 +29,7 @@ export function lightingFor(
 export function isReadyFor(list: DrawList, context: DrawContext): boolean {
   const { world } = list;
   for (const batch of world.batches.byId) {
-    if (!batch || isEmpty(batch)) continue;
+    if (!batch || isEmpty(batch) || !isDrawnIn(batch, context)) continue;
     for (const faces of layersOf(batch)) {
       if (context.pipelines.has(pipelineKey(world, batch, context, faces))) continue;
       resolve(list, batch, context, faces);

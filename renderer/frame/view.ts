@@ -51,6 +51,8 @@ export class ViewState implements DrawnView {
   settings!: ViewSettings;
   /** How its materials are drawn in this frame. */
   context!: DrawContext;
+  /** From a change to lighting with shadows that may lag, until their maps' pipelines are there. */
+  awaitsShadows = false;
   readonly #uniforms: UniformBuffer;
   readonly #contexts = new KeyedMap<Pick<DrawContext, "format" | "lighting">, DrawContext>((
     { format, lighting },
@@ -119,6 +121,7 @@ export class ViewState implements DrawnView {
     const asBefore = last ? this.#contextFor(target.format, last.lighting) : wanted;
     const canWait = mayLag && asBefore !== wanted;
     this.context = canWait && !isReadyFor(this.list, wanted) ? asBefore : wanted;
+    this.awaitsShadows = mayLag && (this.awaitsShadows || last?.lighting.shadows === false);
   }
 
   #contextFor(format: TargetFormat, lighting: LightingFeatures): DrawContext {

@@ -1,4 +1,5 @@
 import type { GpuBuffer } from "../../scene/gpu_buffer.ts";
+import { isReadyFor } from "../frame/lighting_change.ts";
 import type { ReadyPass } from "../frame/user_setups.ts";
 import type { ViewState } from "../frame/view.ts";
 import type { Scope } from "../gpu/scope.ts";
@@ -45,7 +46,9 @@ export class Shadows {
     const outdated = new Set<ShadowMap>();
     for (const view of views) {
       const shadows = this.#byWorld.get(view.world);
-      const seen = shadows?.seenBy(view) ?? [];
+      const wanted = shadows?.seenBy(view) ?? [];
+      view.awaitsShadows &&= !wanted.every(({ maps }) => maps.every(isReadyToDraw));
+      const seen = view.awaitsShadows ? [] : wanted;
       const largestSize = shadows?.casters.extent?.largestSize ?? 0;
       describeShadows(view.scope, view.lights.list, view.frustum.eye, seen, largestSize);
       for (const map of seen.flatMap(({ maps }) => maps)) {
@@ -102,4 +105,9 @@ export class Shadows {
         "brightest from the camera keep theirs; turn shadows off on the others to choose yourself.",
     );
   }
+}
+
+/** If it is not, this compiles one of the pipelines that it lacks. */
+function isReadyToDraw({ list, context }: ShadowMap): boolean {
+  return isReadyFor(list, context);
 }

@@ -190,3 +190,22 @@ Deno.test("wrong settings for shadows are refused, and leave nothing behind", as
   assert.equal(scene.objectCount, 0);
   assert.throws(() => new Renderer(stage.device, { shadowMapSize: 1e6 }), RangeError);
 });
+
+Deno.test("shadows that may lag compile one pipeline a frame, those of their maps too", async () => {
+  await using stage = recordingStage();
+  const { scene } = street();
+  for (const alphaMode of ["mask", "blend"] as const) {
+    scene.add(boxMesh(), standardMaterial({ alphaMode, baseColor: [1, 1, 1, 0.7] }));
+  }
+  const light = scene.addLight({ ...SUN, shadows: false });
+  stage.frame(scene, { mayLag: true });
+  light.set({ shadows: true });
+  const pipelines = () => stage.device.stats().created.renderPipeline;
+  const frames = Array.from({ length: 10 }, () => {
+    const before = pipelines();
+    const maps = mapsDrawn(stage.frame(scene, { mayLag: true }));
+    return maps > 0 ? `maps and ${pipelines() - before}` : pipelines() - before;
+  });
+  // Three materials, each for the camera and for the light.
+  assert.deepEqual(frames, [1, 1, 1, 1, 1, 1, "maps and 0", 0, 0, 0]);
+});

@@ -199,6 +199,15 @@ systemTest("an app on a canvas", async ({ step }) => {
     );
   });
 
+  await pageStep("keeps a shadow in its place on a vast floor", "floor", async (page) => {
+    const { differingPixels } = compareImages(
+      await picture(page),
+      await nativePicture("floor"),
+      64,
+    );
+    assert.ok(differingPixels < 10, `${differingPixels}`);
+  });
+
   await pageStep("draws the native shadows, also after a loss", "shadows", async (page) => {
     const before = await picture(page);
     // A map's texels are snapped as pixels are, which shows along the soft edges.

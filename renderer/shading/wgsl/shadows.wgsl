@@ -123,8 +123,18 @@ fn cube_face(way: vec3f) -> u32 {
     return select(4u + u32(way.z < 0.0), 2u + u32(way.y < 0.0), size.y >= size.z);
 }
 
+// A rasteriser rounds a triangle's corners, so on a vast floor a pixel gets a position that belongs
+// to another. This goes back along the triangle to what the pixel really shows.
+fn position_at_pixel(point: Point) -> vec3f {
+    let clip = view.relative_to_clip * vec4f(point.position, 1.0);
+    let slip = point.pixel - view.origin - (clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5) * view.size;
+    return point.position + slip.x * point.facet.dx + slip.y * point.facet.dy;
+}
+
 // How much of the nth shadowed light is blocked.
-fn shadow_of(nth: u32, towards_light: vec3f, point: Point) -> f32 {
+fn shadow_of(nth: u32, towards_light: vec3f, given: Point) -> f32 {
+    var point = given;
+    point.position = position_at_pixel(given);
     let light = shadowed.list[nth];
     var index = light.y + select(0u, cube_face(-towards_light), light.w == CUBE);
     let end = light.y + light.z * u32((point.shadow_role & UNSHADOWED_ROLE) == 0u);

@@ -4,9 +4,11 @@ import { cubesScene } from "../../../host/scenes/cubes.ts";
 import { trianglesScene } from "../../../host/scenes/triangles.ts";
 import { parseModel } from "../../../scene/gltf/mod.ts";
 import {
+  axisAngle,
   boxMesh,
   Camera,
   parseEnvironment,
+  planeMesh,
   Scene,
   sphereMesh,
   standardMaterial,
@@ -14,7 +16,25 @@ import {
 } from "../../../scene/mod.ts";
 import { radianceFile, type Rgbe } from "../../support/radiance.ts";
 
-export type SceneName = "triangles" | "cubes" | "model" | "shadows" | "effects" | "layers";
+export type SceneName =
+  | "triangles"
+  | "cubes"
+  | "model"
+  | "shadows"
+  | "floor"
+  | "effects"
+  | "layers";
+
+/** A shadow on two triangles that are 5 km wide, whose corners a rasteriser rounds. */
+function floorScene() {
+  const scene = new Scene(), material = standardMaterial({ roughness: 1 });
+  scene.environment = 0;
+  scene.add(planeMesh(5000), material, { rotation: axisAngle([1, 0, 0], -Math.PI / 2) });
+  scene.add(boxMesh(), material, { position: [0, 1, 0] });
+  scene.addLight({ type: "directional", direction: [1, -1.5, 0.5], intensity: 3, shadows: true });
+  const camera = new Camera({ position: [2, 3, 3], target: [0.5, 0, 0.5] });
+  return { scene, camera, samples: 4 as const };
+}
 
 /** Cascades, a cone and a cube, on lit surfaces and on a ground. */
 function shadowsScene() {
@@ -92,6 +112,7 @@ export async function makeScene(name: SceneName, glb: Uint8Array) {
   if (name === "effects") return await effectsScene();
   if (name === "layers") return await layersScene();
   if (name === "shadows") return shadowsScene();
+  if (name === "floor") return floorScene();
   const scene = new Scene();
   scene.environment = 0.3;
   scene.addModel(await parseModel(glb, { name: "model.glb" }));
