@@ -211,6 +211,12 @@ export class StoredModel extends NodeHandle implements PlacedModel, FoldedModel,
     return this.#objects.filter((object) => !object.isRemoved);
   }
 
+  holdsFolded(name: string): boolean {
+    if (!this.#folded) return false;
+    const { nodes, cameras } = this.#folded;
+    return [nodes, cameras, this.#objects].some((all) => all.some((it) => it.name === name));
+  }
+
   unfold(): void {
     if (!this.#folded) return;
     const { nodes, lights, cameras, carriers } = this.#folded;

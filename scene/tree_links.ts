@@ -50,7 +50,7 @@ export function childrenOf(node: TreeNode): SceneNode[] {
 export function findBelow(root: TreeNode, name: string): SceneNode | undefined {
   let carried: SceneNode | undefined;
   for (let node: TreeNode | undefined = root; node; node = node.next(root)) {
-    node.content?.unfold?.();
+    if (node.content?.holdsFolded?.(name)) node.content.unfold!();
     if (node === root || node.handle.name !== name) continue;
     if (!node.isCarried) return node.handle;
     carried ??= node.handle;

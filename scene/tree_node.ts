@@ -16,6 +16,8 @@ export interface NodeContent {
   unpin?(): void;
   /** The node's children are about to be visited, so any that were put off must be made. */
   unfold?(): void;
+  /** Whether one of those has this name. */
+  holdsFolded?(name: string): boolean;
 }
 
 /** The scene that a node belongs to. */

@@ -119,6 +119,7 @@ export class StoredPlayback<Binding extends Layer> implements Playback {
   fadeTo(weight: number, seconds: number): void {
     requireAtLeast("a clip's weight", weight, 0);
     requireAtLeast("a fade's seconds", seconds, 0);
+    if (this.isLeaving) return;
     this.#aim(weight, seconds);
     this.player.update();
   }

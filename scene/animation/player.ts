@@ -45,7 +45,7 @@ export interface Playback {
   readonly ended: boolean;
   /** Resolves to true when it reaches its end, or to false if it is stopped or replaced before. */
   readonly finished: Promise<boolean>;
-  /** Changes its weight evenly over some seconds. */
+  /** Changes its weight evenly over some seconds, unless it has been stopped or replaced. */
   fadeTo(weight: number, seconds: number): void;
   /** Takes it out of the pose for good. */
   stop(options?: StopOptions): void;

@@ -171,6 +171,7 @@ Deno.test("bounds, rays and nodes have a crowd's pose, which ends as a lone figu
     [true, (figure) => figure.play("Lift", { time: 0.4 })],
     [false, (figure) => figure.stop()],
     [true, (figure) => figure.play("Lift", { time: 0.9 })],
+    [true, (_, scene) => assert.equal(scene.find("something else"), undefined)],
     [false, (figure) => assertClose(figure.find("right")!.worldPosition, [1, 1.8, 0])],
     [false, (_, scene) => scene.advance(0.5)],
   ];

@@ -216,3 +216,14 @@ Deno.test("a mistake is named, and changes nothing", async () => {
   }
   after(0.5, 1);
 });
+
+Deno.test("a clip that is fading out finishes that fade, whatever weight it is given", async () => {
+  const { figure, after } = await pair();
+  const lift = figure.play("Lift", { speed: 0, time: 0.5 });
+  lift.stop({ fade: 1 });
+  after(0.25, 0.75);
+  lift.weight = 1;
+  after(0.25, 0.5);
+  lift.fadeTo(1, 0.1);
+  after(0.25, 0.25);
+});
