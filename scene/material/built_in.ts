@@ -78,11 +78,12 @@ export function unlitMaterial(options: UnlitOptions = {}): Material {
  */
 export function standardMaterial(options: StandardOptions = {}): Material {
   requireKnown("a standard material", options, STANDARD_OPTIONS);
-  // glTF's default is infinite, and a parameter is finite.
+  // A parameter is finite, and this one's default is as good as infinite.
   const isClear = options.attenuationDistance === Infinity;
-  const builder = new MaterialBuilder(
-    isClear ? { ...options, attenuationDistance: undefined } as StandardOptions : options,
-  );
+  const finite: StandardOptions = isClear
+    ? { ...options, attenuationDistance: undefined }
+    : options;
+  const builder = new MaterialBuilder(finite);
   const finish = builder.lookUp("metallicRoughnessTexture");
   const bumps = builder.lookUp("normalTexture");
   const shade = builder.lookUp("occlusionTexture");

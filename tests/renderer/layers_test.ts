@@ -142,6 +142,19 @@ async function iridescence(stage: Stage) {
       { pairs: [{ eye: UP, light: UP }], tolerance: 6 },
     );
   }
+  // Half metal, it reflects 25% bare, as an index of 3 does. Glass takes the diffuse light away.
+  await assertReflects(
+    stage,
+    {
+      ...film,
+      baseColor: [0.46, 0.46, 0.46],
+      metallic: 0.5,
+      transmission: 1,
+      iridescenceThickness: 200,
+    },
+    (...way) => filmColor(200, 1.8, 3).map((part) => part * mirrors(0.09, 0.09, ...way)),
+    { pairs: [{ eye: UP, light: UP }], tolerance: 6 },
+  );
 }
 
 async function anisotropy(stage: Stage) {

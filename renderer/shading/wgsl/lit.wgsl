@@ -16,7 +16,7 @@ struct Shading {
     normal: vec3f,
     towards_eye: vec3f,
     n_dot_v: f32,
-    // The spread of the facets' slopes.
+    // The spread of the facets' slopes, which is the square of the roughness.
     alpha: f32,
     ior: f32,
     dielectric: Fresnel,

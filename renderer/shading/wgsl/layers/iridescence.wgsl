@@ -37,19 +37,21 @@ fn film_reflectance(bare: vec3f, ior: f32, nanometres: f32, cosine: f32) -> vec3
     return saturate(top + returned + 2.0 * (returned - 1.0 + top) * beats);
 }
 
-fn under_film(bare: Fresnel, surface: Surface, cosine: f32) -> Fresnel {
-    let nanometres = surface.iridescenceThickness;
-    let film = film_reflectance(bare.head_on, max(surface.iridescenceIor, 1.0), nanometres, cosine);
-    // A film of no thickness is no film.
-    let amount = saturate(surface.iridescence) * saturate(nanometres);
+fn under_film(bare: Fresnel, film: vec3f, amount: f32) -> Fresnel {
     return Fresnel(mix(bare.head_on, film, amount), mix(bare.grazing, film, amount));
 }
 
-// The film is worked out once, for the facets that send most light to the eye.
+// The film is worked out once, for the facets that send most light to the eye. A surface that is
+// partly metal counts as one base, since models rely on that for their strongest colours.
 fn prepare_iridescence(shading: ptr<function, Shading>, point: Point, surface: Surface) {
     let eye = (*shading).towards_eye;
     let light = lobe_direction((*shading).normal, eye, (*shading).alpha);
     let cosine = sqrt(saturate(0.5 + 0.5 * dot(eye, light)));
-    (*shading).dielectric = under_film((*shading).dielectric, surface, cosine);
-    (*shading).metal = under_film((*shading).metal, surface, cosine);
+    let base = mix((*shading).dielectric.head_on, (*shading).metal.head_on, saturate(surface.metallic));
+    let nanometres = surface.iridescenceThickness;
+    let film = film_reflectance(base, max(surface.iridescenceIor, 1.0), nanometres, cosine);
+    // A film of no thickness is no film.
+    let amount = saturate(surface.iridescence) * saturate(nanometres);
+    (*shading).dielectric = under_film((*shading).dielectric, film, amount);
+    (*shading).metal = under_film((*shading).metal, film, amount);
 }
