@@ -32,7 +32,8 @@ async function denoOutput(command: string, ...rest: string[]): Promise<string> {
 
 async function build(folder: string): Promise<Site> {
   const site: Site = new Map([["/index.html", await Deno.readFile(join(folder, "index.html"))]]);
-  const entry = join(folder, "main.ts"), output = await Deno.makeTempDir({ prefix: "gantry-web-" });
+  const entry = join(folder, "main.ts");
+  const output = await Deno.makeTempDir({ prefix: "gantry-web-" });
   try {
     await denoOutput(
       "bundle",
@@ -61,7 +62,8 @@ async function build(folder: string): Promise<Site> {
 
 /** Answers from memory, so no request can name a file on the disk. */
 function answer(site: Site, request: Request): Response {
-  const path = new URL(request.url).pathname.replace(/^\/$/, "/index.html"), body = site.get(path);
+  const path = new URL(request.url).pathname.replace(/^\/$/, "/index.html");
+  const body = site.get(path);
   if (!body) return new Response("Not found\n", { status: 404 });
   const headers = { "content-type": CONTENT_TYPES[extname(path)], "cache-control": "no-store" };
   return new Response(body, { headers });

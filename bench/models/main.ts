@@ -57,16 +57,19 @@ function judge(claim: string, holds: boolean): void {
 
 async function benchScaling(): Promise<void> {
   using folder = temporaryFolder();
-  const path = join(folder.path, "terrain.glb"), results: Measurement[] = [];
+  const path = join(folder.path, "terrain.glb");
+  const results: Measurement[] = [];
   printHeading("Triangles", "File MB", "Load ms", "Longest stall ms", "Added memory MB");
   for (const triangles of TRIANGLES) {
     await run("generate.ts", String(triangles), path);
-    const result = await measure("load", path), { size } = await Deno.stat(path);
+    const result = await measure("load", path);
+    const { size } = await Deno.stat(path);
     printRow(result.triangles, size / 1e6, result.loadMs, result.stallMs, result.loadBytes / 1e6);
     results.push(result);
   }
   console.log();
-  const small = results[0], large = results.at(-1)!;
+  const small = results[0];
+  const large = results.at(-1)!;
   for (const [cost, key] of [["time", "loadMs"], ["memory", "loadBytes"]] as const) {
     const power = Math.log(large[key] / small[key]) / Math.log(large.triangles / small.triangles);
     judge(

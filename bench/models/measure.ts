@@ -23,8 +23,10 @@ export interface Measurement {
 const SIZE = { width: 1600, height: 900 };
 
 async function load(path: string): Promise<[Model, Measurement]> {
-  const start = performance.now(), residentBefore = Deno.memoryUsage().rss;
-  let lastTick = start, stallMs = 0;
+  const start = performance.now();
+  const residentBefore = Deno.memoryUsage().rss;
+  let lastTick = start;
+  let stallMs = 0;
   const tick = (): void => {
     stallMs = Math.max(stallMs, performance.now() - lastTick);
     lastTick = performance.now();
@@ -46,7 +48,8 @@ async function draw(path: string): Promise<Measurement> {
   using gpu = opened;
   await using device = createWebGpuDevice(gpu.device);
   using renderer = new Renderer(device);
-  const scene = new Scene(), camera = new Camera({ position: [1, 1, 2], target: [0, 0, 0] });
+  const scene = new Scene();
+  const camera = new Camera({ position: [1, 1, 2], target: [0, 0, 0] });
   scene.addModel(model);
   if (model.bounds) camera.frame(model.bounds, SIZE.width / SIZE.height);
   const target = device.createTexture({

@@ -31,8 +31,14 @@ declare function gc(): void;
 const SAMPLES = 20;
 const plan: SoakPlan = JSON.parse(Deno.args[0]);
 const app = await openApp({ size: { width: 96, height: 64 }, vsync: false });
-const { gpu } = app, samples: Sample[] = [], leaks: string[] = [];
-let placed: PlacedModel | undefined, resizes = 0, reloads = 0, lossesAsked = 0, done = -1;
+const { gpu } = app;
+const samples: Sample[] = [];
+const leaks: string[] = [];
+let placed: PlacedModel | undefined;
+let resizes = 0;
+let reloads = 0;
+let lossesAsked = 0;
+let done = -1;
 let { device } = gpu;
 
 app.on("device", (event) => {

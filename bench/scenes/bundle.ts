@@ -11,7 +11,8 @@ export function bundlePath(folder: string, program: string): string {
 export async function bundle(programs: Iterable<string>, folder: string): Promise<void> {
   await Deno.mkdir(folder, { recursive: true });
   for (const program of new Set(programs)) {
-    const source = new URL(`${program}.ts`, import.meta.url), output = bundlePath(folder, program);
+    const source = new URL(`${program}.ts`, import.meta.url);
+    const output = bundlePath(folder, program);
     const { success } = await new Deno.Command(Deno.execPath(), {
       args: ["bundle", "--quiet", "--minify", "--output", output, fileURLToPath(source)],
       // The peers have a configuration and a lock file of their own, which Deno finds from here.

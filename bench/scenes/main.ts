@@ -79,7 +79,8 @@ async function main(options: Options, heats: Heat[]): Promise<number> {
 
 try {
   Deno.exitCode = 2; // Until the call is known to be right.
-  const options = parseOptions(Deno.args), heats = heatsOf(options);
+  const options = parseOptions(Deno.args);
+  const heats = heatsOf(options);
   Deno.exitCode = 1;
   if (options.help) console.log(USAGE);
   Deno.exitCode = options.help ? 0 : await main(options, heats);

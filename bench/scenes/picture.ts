@@ -1,8 +1,12 @@
 /** Checks that a contender drew the scene, at the right moment, and not something cheaper. */
 
 /** Levels of 255. Engines round the background differently, and their BRDFs differ a little. */
-const NOT_BACKGROUND = 3, OTHER_COLOR = 40, BRIGHTER = 8;
-const MOST_COVERAGE_ERROR = 0.03, MOST_OTHER_COLOR = 0.03, LEAST_LIT = 0.2;
+const NOT_BACKGROUND = 3;
+const OTHER_COLOR = 40;
+const BRIGHTER = 8;
+const MOST_COVERAGE_ERROR = 0.03;
+const MOST_OTHER_COLOR = 0.03;
+const LEAST_LIT = 0.2;
 const MOST_OTHER_SHADE = 0.1;
 
 /** Says what is wrong with a picture, given another of the same scene, if anything is. */
@@ -21,7 +25,8 @@ export function unlikeness(pixels: Uint8Array, reference: Uint8Array): number {
 
 /** What is wrong with the area that a picture covers, if anything. */
 export function outlineFault(pixels: Uint8Array, reference: Uint8Array): string | undefined {
-  const found = coverage(pixels), wanted = coverage(reference);
+  const found = coverage(pixels);
+  const wanted = coverage(reference);
   if (Math.abs(found / wanted - 1) <= MOST_COVERAGE_ERROR) return undefined;
   return `it covers ${percent(found)} of the picture, and the reference ${percent(wanted)}`;
 }

@@ -93,8 +93,10 @@ export class Runner {
   }
 
   async #spawn(program: string, job: Job): Promise<Run> {
-    const { timeout } = this.options, signal = AbortSignal.timeout(timeout * 1000);
-    const file = bundlePath(this.bundles, program), start = clock();
+    const { timeout } = this.options;
+    const signal = AbortSignal.timeout(timeout * 1000);
+    const file = bundlePath(this.bundles, program);
+    const start = clock();
     const { success, code, stdout, stderr } = await new Deno.Command(Deno.execPath(), {
       args: ["run", "-A", "--unstable-webgpu", "--no-config", file, JSON.stringify(job)],
       stdout: "piped",

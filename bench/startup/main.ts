@@ -107,7 +107,9 @@ console.log(`Start to exit after one frame; median of ${runs} runs`);
 for (const [title, cases] of Object.entries(GROUPS)) {
   console.log(`\n${title}`);
   for (const each of cases) {
-    const { name, target, times } = each, ms = median(each), ratio = ms / bareMs;
+    const { name, target, times } = each;
+    const ms = median(each);
+    const ratio = ms / bareMs;
     const missed = target !== undefined && ratio > target;
     const verdict = target === undefined ? "" : `, target ${target}x: ${missed ? "MISSED" : "met"}`;
     console.log(

@@ -166,7 +166,8 @@ for (const [name, damage, cause, code] of FAULTS) {
 }
 
 Deno.test("refuses too many texels before it decodes an image", async () => {
-  const file = boxFile(), vast = png(1, [[0, 0, 0, 0]]);
+  const file = boxFile();
+  const vast = png(1, [[0, 0, 0, 0]]);
   for (const at of [16, 20]) new DataView(vast.buffer, vast.byteOffset).setUint32(at, 16384);
   for (let count = 0; count < 9; count++) {
     const material = file.unlit({ baseColorTexture: { index: file.texture(vast) } });
@@ -242,7 +243,8 @@ Deno.test("optional extensions are named in one notice", async () => {
 });
 
 Deno.test("names from a file cannot steer or flood a terminal", async () => {
-  const file = boxFile(), name = "\x1b[2J\n\x9b\u202e" + "x".repeat(10_000);
+  const file = boxFile();
+  const name = "\x1b[2J\n\x9b\u202e" + "x".repeat(10_000);
   file.json.animations = [{ name }];
   const [warning] = (await parse(file)).warnings;
   file.extension(name, {}, true);
@@ -274,7 +276,8 @@ Deno.test("any one wrong value gives a model that a scene takes, or says what is
   const vague = new Set<string>();
   for (let at = 0; at < places(richFile().json).length; at++) {
     for (const value of [undefined, null, -1, 1, 0.5, 1e308, "x", [], {}]) {
-      const file = richFile(), [owner, key] = places(file.json)[at];
+      const file = richFile();
+      const [owner, key] = places(file.json)[at];
       owner[key] = value;
       const model = await parse(file).catch((error: unknown) => {
         assert.ok(error instanceof SceneError && error.message.includes("test.glb"), String(error));

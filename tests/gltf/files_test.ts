@@ -31,7 +31,8 @@ systemTest("a buffer is found however exporters spell its URI", async () => {
   ];
   for (const [uri, name] of spellings) {
     using folder = temporaryFolder();
-    const file = boxFile(), home = join(folder.path, "my mödels 100%");
+    const file = boxFile();
+    const home = join(folder.path, "my mödels 100%");
     const path = write(home, "BOX #1.GLTF", Uint8Array.of(0xef, 0xbb, 0xbf, ...file.gltf(uri)));
     write(home, name, file.binary());
     for (const source of [path, pathToFileURL(path), pathToFileURL(path).href]) {
@@ -79,7 +80,8 @@ Deno.test("progress rises to 1, and other tasks run meanwhile", async () => {
 
 Deno.test("a load stops at any stage with the signal's reason", async () => {
   for (const at of ["reading", "decoding", "meshes"]) {
-    const control = new AbortController(), reason = new Error("enough");
+    const control = new AbortController();
+    const reason = new Error("enough");
     const onProgress = ({ stage }: LoadProgress) => stage === at && control.abort(reason);
     const load = parseModel(boxGlb(), { name: "box.glb", onProgress, signal: control.signal });
     await assert.rejects(load, (error) => error === reason);

@@ -110,7 +110,8 @@ Deno.test("primitives over one big vertex list take only their own vertices", as
 });
 
 Deno.test("meshes and materials are shared wherever the file shares their data", async () => {
-  const file = boxFile(), [primitive] = file.json.meshes[0].primitives;
+  const file = boxFile();
+  const [primitive] = file.json.meshes[0].primitives;
   file.root({ mesh: 0 });
   file.show({ ...primitive, material: file.unlit() });
   const model = await parse(file);

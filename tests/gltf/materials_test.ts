@@ -5,7 +5,9 @@ import { systemTest } from "../support/needs.ts";
 import { ENCODED } from "./encoded_images.ts";
 import { assertClose, materialOf, parse } from "./helpers.ts";
 
-const ORANGE = [200, 100, 50, 255], BLUE = [20, 120, 220, 255], MAGENTA = [255, 0, 255, 255];
+const ORANGE = [200, 100, 50, 255];
+const BLUE = [20, 120, 220, 255];
+const MAGENTA = [255, 0, 255, 255];
 
 /** A square whose material `describe` gives. */
 function withMaterial(describe: (file: GltfBuilder) => Json): GltfBuilder {
@@ -170,8 +172,8 @@ Deno.test("an extension's image is preferred to the fallback", async () => {
 });
 
 Deno.test("a missing or broken colour texture warns with the cause and is magenta", async () => {
-  const good = png(1, [ORANGE]),
-    lfs = new TextEncoder().encode("version https://git-lfs.github.com/spec/v1\n");
+  const good = png(1, [ORANGE]);
+  const lfs = new TextEncoder().encode("version https://git-lfs.github.com/spec/v1\n");
   const external = (uri: string) => {
     const file = withImage(good);
     file.json.images[0] = { uri };
@@ -191,7 +193,8 @@ Deno.test("a missing or broken colour texture warns with the cause and is magent
     [withImage(png(60_000, [], { height: 60_000 })), /60000x60000, and the limit/],
   ];
   for (const [file, cause] of cases) {
-    const model = await parse(file), material = materialOf(model);
+    const model = await parse(file);
+    const material = materialOf(model);
     assert.equal(model.warnings.length, 1);
     assert.match(model.warnings[0], /^test\.glb: image .* is shown as magenta: /);
     assert.match(model.warnings[0], cause);

@@ -10,7 +10,10 @@ import { systemTest } from "../support/needs.ts";
 import { parse } from "./helpers.ts";
 
 const SIZE = 65;
-const RED = [255, 0, 0], GREEN = [0, 255, 0], BLUE = [0, 0, 255], WHITE = [255, 255, 255];
+const RED = [255, 0, 0];
+const GREEN = [0, 255, 0];
+const BLUE = [0, 0, 255];
+const WHITE = [255, 255, 255];
 const BLACK = [0, 0, 0];
 const QUARTER_TURN_Z = [0, 0, Math.SQRT1_2, Math.SQRT1_2];
 /** Red and green above blue and white. */
@@ -18,7 +21,8 @@ const QUARTERS = png(2, [[...RED, ...GREEN], [...BLUE, ...WHITE]], { colorType: 
 
 /** Draws on black with no environment, by default looking down -Z at X and Y from -2 to 2. */
 async function draw(file: GltfBuilder): Promise<Image> {
-  const model = await parse(file), scene = new Scene();
+  const model = await parse(file);
+  const scene = new Scene();
   scene.addModel(model);
   scene.environment = 0;
   scene.background = [0, 0, 0];

@@ -50,7 +50,8 @@ export function showsTriangles(image: Image): boolean {
   const focal = image.height / 2 / Math.tan(Math.PI / 6);
   const at = (x: number, y: number, distance: number) =>
     pixelAt(image, image.width / 2 + x / distance * focal, image.height / 2 - y / distance * focal);
-  const third = encodeSrgb(1 / 3), [strong, weak] = [encodeSrgb(0.6), encodeSrgb(0.2)];
+  const third = encodeSrgb(1 / 3);
+  const [strong, weak] = [encodeSrgb(0.6), encodeSrgb(0.2)];
   // A pixel of a small picture spans up to four levels of the gradient.
   return isNear(pixelAt(image, 1, 1), BACKGROUND, 1) &&
     isNear(at(0, -0.4 / 3, 2), [third, third, third], 5) &&

@@ -81,7 +81,8 @@ systemTest("no usable adapter is a short message with every cause", async () => 
 
 systemTest("a stored choice is used until it is forgotten", async () => {
   using machine = await pretendMachine(DISCRETE, SOFTWARE);
-  const { env } = machine, run = ["--headless", "--size", "8x8"];
+  const { env } = machine;
+  const run = ["--headless", "--size", "8x8"];
   assert.match(
     (await gantry([...run, "--gpu", "name:soft", "--save-gpu"], { env })).stderr,
     /Stored/,
@@ -151,7 +152,8 @@ systemTest(
   async () => {
     needLinux("control characters in a file's name");
     using folder = temporaryFolder();
-    const file = boxFile([0.2, 0.2, 0.2, 1]), name = "KHR_lights_punctual";
+    const file = boxFile([0.2, 0.2, 0.2, 1]);
+    const name = "KHR_lights_punctual";
     file.json.extensions = file.extension(name, {
       lights: [{ type: "directional", intensity: 1e5 }],
     });
@@ -179,8 +181,8 @@ systemTest("an empty model and the widest image are drawn", async () => {
 
 systemTest("a bad model or screenshot path fails, and no file is harmed", async () => {
   using folder = temporaryFolder();
-  const cwd = folder.path,
-    attempt = (...args: string[]) => gantry(["--headless", ...args], { cwd });
+  const cwd = folder.path;
+  const attempt = (...args: string[]) => gantry(["--headless", ...args], { cwd });
   await Deno.writeTextFile(join(cwd, "notes.glb"), "not a model");
   assertFails(await attempt("notes.glb", "--screenshot", "new.png"), 1, /notes\.glb/);
   assertFails(

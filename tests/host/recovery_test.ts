@@ -20,7 +20,8 @@ const HEADLESS = ["--headless", "--frames", "3", ...SMALL];
 systemTest("a loss in the first upload, mid-run or during recovery changes nothing", async () => {
   using machine = await pretendMachine(DISCRETE);
   const args = [...HEADLESS, "--scene", "cubes", "--count", "100"];
-  const { env } = machine, { image: before } = await drawn(args, { env });
+  const { env } = machine;
+  const { image: before } = await drawn(args, { env });
   // Submit 1 proves the device; then come the frames, and last the screenshot.
   for (const loseAtSubmits of [[2], [4], [3, 4]]) {
     machine.plugIn(0, { ...DISCRETE, loseAtSubmits });
@@ -65,7 +66,8 @@ systemTest("a window outlives faults of its surface and its device", async (t) =
   await using display = await startDisplay({ width: 640, height: 480 });
   using machine = await pretendMachine(DISCRETE, INTEGRATED);
   await using puppet = new Puppet({}, { ...display.env, ...machine.env });
-  const before = await puppet.picture(), window = await display.waitForWindow("RTX 4090");
+  const before = await puppet.picture();
+  const window = await display.waitForWindow("RTX 4090");
   assert.ok(coverage(before).pixels > 3000);
   const showsAsBefore = () =>
     display.waitForScreenshot(

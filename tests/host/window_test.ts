@@ -91,7 +91,8 @@ systemTest("the real window", async (t) => {
   });
 
   await t.step("runs the example, a spinning model in at most 15 lines", async () => {
-    const example = join(ROOT, "examples/spinning_model.ts"), model = join(machine.folder, "a.glb");
+    const example = join(ROOT, "examples/spinning_model.ts");
+    const model = join(machine.folder, "a.glb");
     assert.ok((await Deno.readTextFile(example)).trimEnd().split("\n").length <= 15);
     await Deno.writeFile(model, boxGlb());
     await using child = spawnDeno(example, { args: [model], env });
@@ -134,7 +135,8 @@ systemTest("the viewer", async (t) => {
   await using child = startGantry([path("red.glb"), "--size", "400x300"], { env: display.env });
   const window = await display.waitForWindow("Gantry");
   const see = (ready: (shot: Image) => boolean) => display.waitForScreenshot(ready, window);
-  const framed = await see((shot) => centreIs(shot, 0)), box = coverage(framed);
+  const framed = await see((shot) => centreIs(shot, 0));
+  const box = coverage(framed);
   await display.focus(window);
   const drag = (button: number, dx: number) =>
     display.xdotool(

@@ -65,7 +65,8 @@ Deno.test("a framed box is centred, and fills 88% of the view", async () => {
     const sides = [0, 1].map((axis) => corners.map((corner) => corner[axis]));
     assertClose([Math.max(...sides.flat().map(Math.abs))], [0.88], 0.01);
     assertClose(sides.map((side) => Math.min(...side) + Math.max(...side)), [0, 0], 0.02);
-    const lens = camera.projection, far = lens.type === "orthographic" ? lens.far : Infinity;
+    const lens = camera.projection;
+    const far = lens.type === "orthographic" ? lens.far : Infinity;
     assert.ok(corners.every(([, , depth]) => depth > lens.near && depth < far));
   }));
 });

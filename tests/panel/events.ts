@@ -18,7 +18,8 @@ export function press(x: number, y: number, button: MouseButton = "left", clicks
 }
 
 export function move(x: number, y: number, held?: MouseButton, shift = false): WindowEvent {
-  const buttons = held ? MASKS[held] : 0, modifiers = { ...NONE, shift };
+  const buttons = held ? MASKS[held] : 0;
+  const modifiers = { ...NONE, shift };
   return { type: "mousemove", x, y, deltaX: x, deltaY: y, buttons, modifiers };
 }
 

@@ -14,7 +14,8 @@ import {
   VIRTUAL,
 } from "../support/stand_in/mod.ts";
 
-const CARD = [0x13, 0x1f, 0x30], BACKGROUND = [0x0d, 0x17, 0x24];
+const CARD = [0x13, 0x1f, 0x30];
+const BACKGROUND = [0x0d, 0x17, 0x24];
 /** The pills' grounds: a twentieth of the text's colour on the card, in linear light. */
 const PILLS = {
   "in use": tint(0x5f, 0xd0, 0xa0),

@@ -21,7 +21,8 @@ const FEW_BYTES = 256;
 const FEW_UPLOADS = 4;
 
 function grid(count: number) {
-  const scene = new Scene(), meshes = Array.from({ length: 16 }, () => boxMesh());
+  const scene = new Scene();
+  const meshes = Array.from({ length: 16 }, () => boxMesh());
   const materials = meshes.map((_, index) => standardMaterial({ roughness: index / 16 }));
   const add = (i: number) =>
     scene.add(meshes[i % 16], materials[(i >> 4) % 16], { position: [i % 100, i / 100, 0] });
@@ -211,7 +212,8 @@ Deno.test("a scene that has shrunk gives the GPU as little to do as one that was
 
 Deno.test("blended objects are not uploaded again for a change to an opaque one", async () => {
   await using stage = recordingStage();
-  const { scene, objects, meshes } = grid(1000), glass = standardMaterial({ alphaMode: "blend" });
+  const { scene, objects, meshes } = grid(1000);
+  const glass = standardMaterial({ alphaMode: "blend" });
   for (let i = 0; i < 500; i++) scene.add(meshes[0], glass);
   stage.frame(scene);
   objects[0].setPosition(1, 2, 3);

@@ -4,7 +4,8 @@ import { fc } from "../support/property.ts";
 import { BACKGROUND, darkScene, flatCamera, level, pixelTest } from "./stage.ts";
 
 // Each object has a cell of two by two pixels, and stands in its upper or lower row.
-const CELLS = 32, EDGE = 2 * CELLS;
+const CELLS = 32;
+const EDGE = 2 * CELLS;
 const KINDS = [
   "add",
   "remove",
@@ -56,7 +57,8 @@ pixelTest("after any edits, every frame shows exactly the scene", async (stage) 
         if (kind === "evict") stage.renderer.evict(meshes[choice % 3]);
         if (kind === "skip") scene.snapshot();
         for (let nth = 0; nth < count; nth++) {
-          const cell = (first + nth * 7) % CELLS ** 2, object = objects.get(cell);
+          const cell = (first + nth * 7) % CELLS ** 2;
+          const object = objects.get(cell);
           if (kind === "add" || kind === "remove") object?.remove();
           if (kind === "remove") objects.delete(cell);
           if (kind === "add") {
@@ -87,7 +89,9 @@ pixelTest("after any edits, every frame shows exactly the scene", async (stage) 
 }, EDGE);
 
 pixelTest("the last of a hundred thousand objects is drawn where it stands", async (stage) => {
-  const scene = darkScene(), mesh = planeMesh(), material = unlitMaterial();
+  const scene = darkScene();
+  const mesh = planeMesh();
+  const material = unlitMaterial();
   const objects = Array.from(
     { length: 100_000 },
     () => scene.add(mesh, material, { position: [1000, 0, 0] }),

@@ -28,7 +28,8 @@ const bufferOf = (...values: number[][]) =>
   new GpuBuffer({ data: new Float32Array(values.flat()) });
 
 testInEverySetting("instances are placed, coloured and hidden by depth", async (setting) => {
-  const { scene, camera, draw } = setting, own = [9, 9, 9, 9];
+  const { scene, camera, draw } = setting;
+  const own = [9, 9, 9, 9];
   const buffer = bufferOf(
     ...[[-0.5, 0, -1, 0.5], UNTURNED, [1, 0, 0, 1], own],
     ...[[0.5, 0, 1, 0.25], UNTURNED, [0, 1, 0, 1], own],
@@ -55,7 +56,8 @@ testInEverySetting("instances are placed, coloured and hidden by depth", async (
 
 testInEverySetting("a compute pass moves instances within the frame", async (setting) => {
   const { scene, stage, camera, samples, draw } = setting;
-  const buffer = bufferOf([-0.75, 0, 0, 0.25], UNTURNED, [1, 0, 0, 1]), passes = [drift(buffer)];
+  const buffer = bufferOf([-0.75, 0, 0, 0.25], UNTURNED, [1, 0, 0, 1]);
+  const passes = [drift(buffer)];
   scene.addInstances(planeMesh(), unlitMaterial(), { buffer });
   assertPixel(await draw({ passes }), 8, 32, RED);
   scene.time += 0.5;
@@ -79,7 +81,8 @@ testInEverySetting("a compute pass moves instances within the frame", async (set
 });
 
 pixelTest("an instance is lit as an object in its place is", async (stage) => {
-  const rotation = axisAngle([1, 2, 3], 1), mesh = boxMesh();
+  const rotation = axisAngle([1, 2, 3], 1);
+  const mesh = boxMesh();
   const camera = new Camera({ position: [0, 0, 2.5] });
   const images = [];
   for (const isInstance of [true, false]) {
@@ -105,7 +108,9 @@ pixelTest("an instance is lit as an object in its place is", async (stage) => {
 });
 
 pixelTest("two sets of one mesh each blend at their own place", async (stage) => {
-  const scene = darkScene(), mesh = planeMesh(), material = unlitMaterial({ alphaMode: "blend" });
+  const scene = darkScene();
+  const mesh = planeMesh();
+  const material = unlitMaterial({ alphaMode: "blend" });
   scene.background = [0, 0, 0];
   for (const [z, color] of [[1, [1, 0, 0, 0.5]], [-1, [0, 0, 1, 1]]] as const) {
     const buffer = bufferOf([0, 0, 0, 1], UNTURNED, [...color]);
@@ -116,7 +121,8 @@ pixelTest("two sets of one mesh each blend at their own place", async (stage) =>
 
 Deno.test("200,000 instances are one draw and no upload, and bounds cull them", async () => {
   await using stage = recordingStage();
-  const scene = darkScene(), buffer = new GpuBuffer({ size: 200_000 * 48 });
+  const scene = darkScene();
+  const buffer = new GpuBuffer({ size: 200_000 * 48 });
   const bounds = { min: [-1, -1, -1], max: [1, 1, 1] } as const;
   const object = scene.addInstances(boxMesh(), standardMaterial(), { buffer, bounds });
   assert.ok(stage.frame(scene).bytes < 4096);
@@ -134,14 +140,16 @@ Deno.test("200,000 instances are one draw and no upload, and bounds cull them", 
 
 Deno.test("a simulation keeps its buffer through a frame without views", async () => {
   await using stage = recordingStage();
-  const scene = new Scene(), passes = [drift(new GpuBuffer({ size: 48 }))];
+  const scene = new Scene();
+  const passes = [drift(new GpuBuffer({ size: 48 }))];
   stage.frame(scene, { passes });
   stage.frame(scene, { passes, views: [] });
   assert.ok(!stage.frame(scene, { passes }).created.includes("buffer"));
 });
 
 Deno.test("instances that do not fit their buffer are refused, and add nothing", () => {
-  const scene = new Scene(), buffer = new GpuBuffer({ size: 96 });
+  const scene = new Scene();
+  const buffer = new GpuBuffer({ size: 96 });
   for (const wrong of [{ count: 3 }, { count: 0.5 }, { stride: 52 }, { stride: 112 }]) {
     const add = () => scene.addInstances(boxMesh(), unlitMaterial(), { buffer, ...wrong });
     assert.throws(add, { code: "invalid-value" });

@@ -28,7 +28,8 @@ function wall(options: Parameters<typeof standardMaterial>[0] = {}) {
 }
 
 pixelTest("a plane under a directional light follows glTF's BRDF", async (stage) => {
-  const color = [0.8, 0.4, 0.1] as const, { scene, material } = wall({ baseColor: color });
+  const color = [0.8, 0.4, 0.1] as const;
+  const { scene, material } = wall({ baseColor: color });
   const sun = scene.addLight({ type: "directional", intensity: 2 });
   for (
     const [metallic, roughness, angle] of [[0, 1, 0], [0, 0.4, 1], [1, 0.7, 0.5], [0.5, 0.5, 1]]
@@ -75,7 +76,8 @@ pixelTest("highlights follow the eye, off the axis and at grazing angles", async
 pixelTest(
   "point lights fall off with the square of the distance, and end at their range",
   async (stage) => {
-    const { scene } = wall(), bulb = scene.addLight({ type: "point", intensity: 4 });
+    const { scene } = wall();
+    const bulb = scene.addLight({ type: "point", intensity: 4 });
     for (const range of [Infinity, 5, 3]) {
       for (const distance of [1, 2, 4]) {
         bulb.set({ position: [0, 0, distance - 5], range });
@@ -123,8 +125,10 @@ pixelTest("clusters lose no light, also when they overflow", async (stage) => {
     // Seen from an angle, the 4% specular part differs from the head-on value that is derived here.
     const tolerance = camera.projection.type === "perspective" ? 4 : 1;
     for (let pixel = 0; pixel < EDGE * EDGE; pixel++) {
-      const column = pixel % EDGE, row = Math.floor(pixel / EDGE);
-      const x = (column - MIDDLE) * size / EDGE, y = (MIDDLE - row) * size / EDGE;
+      const column = pixel % EDGE;
+      const row = Math.floor(pixel / EDGE);
+      const x = (column - MIDDLE) * size / EDGE;
+      const y = (MIDDLE - row) * size / EDGE;
       const sum = lights.reduce((sum, light) => {
         const distance = Math.hypot(light.x - x, light.y - y, light.height);
         const lux = light.intensity / distance ** 2 * Math.max(0, 1 - (distance / 0.6) ** 4);
@@ -138,16 +142,19 @@ pixelTest("clusters lose no light, also when they overflow", async (stage) => {
 pixelTest(
   "exposure and PBR Neutral shape lit colours, but not unlit ones or the background",
   async (stage) => {
-    const scene = darkScene(), glow = standardMaterial();
+    const scene = darkScene();
+    const glow = standardMaterial();
     scene.add(planeMesh(0.5), glow);
     scene.add(planeMesh(0.5), unlitMaterial({ baseColor: [0.9, 0.5, 0] }), {
       position: [0.7, 0, 0],
     });
     const neutral = (color: number[]) => {
-      const least = Math.min(...color), offset = least < 0.08 ? least - 6.25 * least ** 2 : 0.04;
+      const least = Math.min(...color);
+      const offset = least < 0.08 ? least - 6.25 * least ** 2 : 0.04;
       const peak = Math.max(...color) - offset;
       if (peak <= 0.76) return color.map((part) => part - offset);
-      const top = 1 - 0.24 ** 2 / (peak + 0.24 - 0.76), white = 1 - 1 / (0.15 * (peak - top) + 1);
+      const top = 1 - 0.24 ** 2 / (peak + 0.24 - 0.76);
+      const white = 1 - 1 / (0.15 * (peak - top) + 1);
       return color.map((part) => (part - offset) * top / peak * (1 - white) + top * white);
     };
     const camera = new Camera({ projection: flatCamera().projection, exposure: 2 });
@@ -164,7 +171,8 @@ pixelTest(
 pixelTest(
   "the studio lights metal in its own colour, scales linearly and conserves energy",
   async (stage) => {
-    const scene = darkScene(), material = standardMaterial({ baseColor: [1, 0.5, 0], metallic: 1 });
+    const scene = darkScene();
+    const material = standardMaterial({ baseColor: [1, 0.5, 0], metallic: 1 });
     scene.add(sphereMesh(1), material);
     assertPixel(await stage.draw(scene, flatCamera()), MIDDLE, MIDDLE, [0, 0, 0]);
 

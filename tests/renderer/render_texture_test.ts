@@ -90,7 +90,8 @@ testInEverySetting("a mirror shows what is before it, not behind", async (settin
 testInEverySetting("a view's background covers what is under it", async (setting) => {
   const { scene, camera, draw } = setting;
   addSquare(scene, [1, 0, 0], 1);
-  const area = { x: 0.5, y: 0.5, width: 0.25, height: 0.25 }, far = flatCamera(4);
+  const area = { x: 0.5, y: 0.5, width: 0.25, height: 0.25 };
+  const far = flatCamera(4);
   const counts = async (
     ...views: { camera: Camera; area?: typeof area; background?: [number, number, number] }[]
   ) => {

@@ -5,7 +5,9 @@ import { type Camera, type Color, planeMesh, type Scene, unlitMaterial } from ".
 import type { Image } from "../support/image.ts";
 import { crowd, darkScene, flatCamera, pixelTest, type Stage } from "./stage.ts";
 
-export const RED = [255, 0, 0], GREEN = [0, 255, 0], BLUE = [0, 0, 255];
+export const RED = [255, 0, 0];
+export const GREEN = [0, 255, 0];
+export const BLUE = [0, 0, 255];
 export const LEFT = { x: 0, y: 0, width: 0.5, height: 1 };
 export const RIGHT = { x: 0.5, y: 0, width: 0.5, height: 1 };
 
@@ -24,7 +26,8 @@ export function testInEverySetting(name: string, body: (setting: Setting) => Pro
       const [size, samples] of [["small", 1], ["large", 1], ["small", 4], ["large", 4]] as const
     ) {
       await step(`in a ${size} world, at ${samples}x`, async () => {
-        const scene = darkScene(), camera = flatCamera();
+        const scene = darkScene();
+        const camera = flatCamera();
         if (size === "large") crowd(scene);
         const draw: Setting["draw"] = (more) => stage.draw(scene, camera, { samples, ...more });
         await body({ stage, scene, camera, samples, draw });

@@ -44,7 +44,9 @@ export function shadowAt(image: Image, lit: Image, x: number, y: number) {
 
 /** The area in pixels that is in shadow, and its centre. */
 export function measureShadow(image: Image, lit: Image) {
-  let area = 0, sumX = 0, sumY = 0;
+  let area = 0;
+  let sumX = 0;
+  let sumY = 0;
   for (let y = 0; y < image.height; y++) {
     for (let x = 0; x < image.width; x++) {
       const shadow = shadowAt(image, lit, x, y) || 0;

@@ -20,7 +20,8 @@ import {
 } from "../support/image.ts";
 import { BACKGROUND, crowd, darkScene, flatCamera, level, MIDDLE, pixelTest } from "./stage.ts";
 
-const RED = unlitMaterial({ baseColor: [1, 0, 0] }), BLUE = unlitMaterial({ baseColor: [0, 0, 1] });
+const RED = unlitMaterial({ baseColor: [1, 0, 0] });
+const BLUE = unlitMaterial({ baseColor: [0, 0, 1] });
 
 pixelTest("depth tells a hundred-thousandth apart at 0.1 m and at 1,000 km", async (stage) => {
   const mesh = planeMesh();
@@ -37,7 +38,8 @@ pixelTest("depth tells a hundred-thousandth apart at 0.1 m and at 1,000 km", asy
 
 /** Lit boxes, some mirrored or blended, all around a point. */
 function boxes([x, y, z]: number[], count: number) {
-  const scene = darkScene(), mesh = boxMesh(0.5, 0.3, 0.7);
+  const scene = darkScene();
+  const mesh = boxMesh(0.5, 0.3, 0.7);
   const materials = [
     standardMaterial({ baseColor: [0.8, 0.3, 0.2] }),
     standardMaterial({ baseColor: [0.2, 0.3, 0.8], metallic: 0.5 }),
@@ -84,7 +86,8 @@ pixelTest(
 );
 
 pixelTest("the GPU subtracts positions of any size and sign", async (stage) => {
-  const scene = darkScene(), camera = flatCamera();
+  const scene = darkScene();
+  const camera = flatCamera();
   crowd(scene);
   const object = scene.add(planeMesh(), RED);
   const pairs = [[0, 1e-300], [1e-9, -3e-9], [-0, 5], [1e-3, 7e9], [-1e15, -1e15 + 1], [
@@ -93,12 +96,14 @@ pixelTest("the GPU subtracts positions of any size and sign", async (stage) => {
   ]];
   for (const [a, b] of pairs.flatMap(([a, b]) => [[a, b], [b, a]])) {
     // The view is scaled so that the object must stand 16 pixels from the middle.
-    const gap = Math.abs(a - b) < 1e-30 ? 0 : a - b, height = Math.abs(gap) * 65 / 16 || 1;
+    const gap = Math.abs(a - b) < 1e-30 ? 0 : a - b;
+    const height = Math.abs(gap) * 65 / 16 || 1;
     camera.projection = { type: "orthographic", height, near: -1, far: 1 };
     camera.position = [b, 0, 0];
     object.setPosition(a, 0, 0);
     object.setScale(height / 65);
-    const image = await stage.draw(scene, camera), x = MIDDLE + 16 * Math.sign(gap);
+    const image = await stage.draw(scene, camera);
+    const x = MIDDLE + 16 * Math.sign(gap);
     assertPixel(image, x, MIDDLE, [255, 0, 0]);
     assertPixel(image, x + 1, MIDDLE, BACKGROUND);
   }
@@ -118,7 +123,8 @@ pixelTest("culling changes no pixel", async (stage) => {
 
 pixelTest("each view has its own camera, area, aspect and depth", async (stage) => {
   for (const [samples, crowded] of [[1, true], [4, false]] as const) {
-    const scene = darkScene(), mesh = planeMesh();
+    const scene = darkScene();
+    const mesh = planeMesh();
     if (crowded) crowd(scene);
     scene.add(mesh, RED, { position: [0, 0, 5] });
     scene.add(mesh, BLUE, { position: [10, 0, -5], scale: 0.5 });

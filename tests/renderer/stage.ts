@@ -8,7 +8,8 @@ import type { Image } from "../support/image.ts";
 import { systemTest } from "../support/needs.ts";
 
 /** Odd, so that one pixel's centre lies on the camera's axis. */
-export const EDGE = 65, MIDDLE = 32;
+export const EDGE = 65;
+export const MIDDLE = 32;
 export const BACKGROUND = [0x0d, 0x17, 0x24];
 
 /** The sRGB byte of a linear value. */
@@ -38,7 +39,8 @@ export function darkScene() {
 
 /** Adds objects far out of sight, since a renderer may treat few and many differently. */
 export function crowd(scene: Scene) {
-  const mesh = planeMesh(), material = unlitMaterial();
+  const mesh = planeMesh();
+  const material = unlitMaterial();
   return Array.from(
     { length: 100 },
     (_, x) => scene.add(mesh, material, { position: [x, 0, 1e7] }),
@@ -88,7 +90,8 @@ export function recordingStage(
   options?: Parameters<typeof createNullDevice>[0],
   settings: RendererOptions = {},
 ) {
-  const device = createNullDevice(options), warnings: string[] = [];
+  const device = createNullDevice(options);
+  const warnings: string[] = [];
   const surface = createNullSurface(device, { width: 640, height: 360 });
   const renderer = new Renderer(device, { ...settings, onWarning: (text) => warnings.push(text) });
   const camera = new Camera({ position: [0, 0, 10] });

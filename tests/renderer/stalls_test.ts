@@ -48,7 +48,8 @@ function createdBy({ device }: Pick<Stage, "device">, action: () => unknown) {
 
 Deno.test("a growing overlay replaces its own buffer, and nothing else", async () => {
   await using stage = recordingStage();
-  const scene = litScene(), atlas = white();
+  const scene = litScene();
+  const atlas = white();
   const quad = { x: 0, y: 0, width: 1, height: 1, color: [1, 1, 1, 1] } as const;
   const draw = (count: number) =>
     stage.frame(scene, { overlay: { atlas, quads: Array(count).fill(quad) } });
@@ -112,7 +113,9 @@ for (const isLarge of [false, true]) {
   });
 
   pixelTest(`an environment may come to a ${size} world one pipeline a frame`, async (stage) => {
-    const scene = litScene(isLarge), camera = flatCamera(), { device } = stage;
+    const scene = litScene(isLarge);
+    const camera = flatCamera();
+    const { device } = stage;
     const dark = await stage.draw(scene, camera);
     scene.environment = 1;
     for (let frame = 0; frame < 4; frame++) {
@@ -130,8 +133,11 @@ for (const isLarge of [false, true]) {
 }
 
 pixelTest("a world that grows by one object a frame draws each once", async ({ device }) => {
-  const counter = new DrawCounter(device), stage = new Stage(counter.device, 4);
-  const scene = darkScene(), mesh = planeMesh(), material = unlitMaterial();
+  const counter = new DrawCounter(device);
+  const stage = new Stage(counter.device, 4);
+  const scene = darkScene();
+  const mesh = planeMesh();
+  const material = unlitMaterial();
   for (let count = 1; count < 70; count++) {
     scene.add(mesh, material);
     if (count < 63) continue;
@@ -144,7 +150,9 @@ pixelTest("a world that grows by one object a frame draws each once", async ({ d
 
 for (const isLarge of [false, true]) {
   Deno.test(`users' features survive a failure at any allocation, ${isLarge ? "large" : "small"}`, async () => {
-    const scene = litScene(isLarge), other = darkScene(), camera = flatCamera();
+    const scene = litScene(isLarge);
+    const other = darkScene();
+    const camera = flatCamera();
     addSquare(other, [1, 0, 0], 1);
     const screen = new RenderTexture({ width: 8, height: 8, camera, scene: other });
     const buffer = new GpuBuffer({ size: 48 });
@@ -166,8 +174,8 @@ for (const isLarge of [false, true]) {
       } catch (error) {
         assert.equal((error as { code: string }).code, "out-of-memory", String(error));
       }
-      const { draws } = stage.frame(scene, options),
-        { buffer, texture } = stage.device.stats().live;
+      const { draws } = stage.frame(scene, options);
+      const { buffer, texture } = stage.device.stats().live;
       outcomes.add(JSON.stringify({ draws, buffer, texture }));
     }
     assert.equal(outcomes.size, 1, [...outcomes].join());

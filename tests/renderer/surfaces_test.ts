@@ -26,7 +26,8 @@ const normalLevels = (normal: number[]) =>
   normal.map((part) => level(part / Math.hypot(...normal) / 2 + 0.5));
 
 pixelTest("linear 0.5 is sRGB 188, and the texture's format decodes sRGB", async (stage) => {
-  const scene = darkScene(), object = scene.add(planeMesh(), unlitMaterial());
+  const scene = darkScene();
+  const object = scene.add(planeMesh(), unlitMaterial());
   for (
     const [options, expected] of [
       [{ baseColor: [0.5, 0.5, 0.5] }, 188],
@@ -43,7 +44,8 @@ pixelTest("mipmaps average in linear light, and an evicted texture comes back", 
   const pixels = new Uint8Array(512 * 512 * 4).map((_, at) =>
     ((at >> 2) + (at >> 11)) % 2 ? 255 : 0
   );
-  const checks = new Texture({ width: 512, height: 512, pixels }), mesh = planeMesh(0.7);
+  const checks = new Texture({ width: 512, height: 512, pixels });
+  const mesh = planeMesh(0.7);
   const scene = darkScene();
   scene.add(mesh, unlitMaterial({ baseColorTexture: checks }));
   for (let round = 0; round < 2; round++) {
@@ -60,7 +62,8 @@ pixelTest(
     // Stripes of 16 texels, which are four pixels wide. Lengthwise, 32 texels fall in a pixel.
     const pixels = new Uint8Array(256 * 256 * 4).map((_, at) => at & 64 ? 255 : 0);
     const texture = new Texture({ width: 256, height: 256, pixels });
-    const scene = darkScene(), object = scene.add(planeMesh(64), unlitMaterial());
+    const scene = darkScene();
+    const object = scene.add(planeMesh(64), unlitMaterial());
     const row = async (scale: [number, number]) => {
       object.setMaterial(unlitMaterial({ baseColorTexture: { texture, scale } }));
       const image = await stage.draw(scene, flatCamera(65));
@@ -74,7 +77,9 @@ pixelTest(
 
 pixelTest("masks cut at the cutoff, and blending runs from far to near", async (stage) => {
   for (const crowded of [false, true]) {
-    const scene = darkScene(), mesh = planeMesh(), camera = flatCamera();
+    const scene = darkScene();
+    const mesh = planeMesh();
+    const camera = flatCamera();
     scene.background = [0, 0, 0];
     if (crowded) crowd(scene);
     const glass = (baseColor: [number, number, number, number], z: number) =>
@@ -100,7 +105,8 @@ pixelTest("masks cut at the cutoff, and blending runs from far to near", async (
 pixelTest(
   "a blended box shows its back through its front, and dims before it clips",
   async (stage) => {
-    const box = boxMesh(), scene = darkScene();
+    const box = boxMesh();
+    const scene = darkScene();
     scene.background = [0, 0, 0];
     const colors = box.positions.map((_, at) => {
       const front = box.positions[at - at % 3 + 2] > 0;
@@ -132,10 +138,10 @@ pixelTest("normals survive extreme scales", async (stage) => {
 });
 
 pixelTest("back faces, mirrors and shears have the right side and normal", async (stage) => {
-  const smooth = planeMesh(),
-    flat = new Mesh({ positions: smooth.positions, indices: smooth.indices });
-  const oneSided = new Material(showNormal),
-    twoSided = new Material(showNormal, { doubleSided: true });
+  const smooth = planeMesh();
+  const flat = new Mesh({ positions: smooth.positions, indices: smooth.indices });
+  const oneSided = new Material(showNormal);
+  const twoSided = new Material(showNormal, { doubleSided: true });
   const cases = [
     [oneSided, [1, 0, 0, 0, 1, 0, 0, 0, 1], [0, 0, 1]],
     [oneSided, [-1, 0, 0, 0, 1, 0, 0, 0, 1], [0, 0, 1]],
@@ -179,9 +185,11 @@ pixelTest(
 );
 
 pixelTest("every node of a graph computes what it says", async (stage) => {
-  const g = graph, a = g.parameter("a", [0.2, 0.5, 0.9]), k = g.parameter("k", 0.25);
-  const each = (f: (x: number) => number) => [0.2, 0.5, 0.9].map(f),
-    size = Math.hypot(0.2, 0.5, 0.9);
+  const g = graph;
+  const a = g.parameter("a", [0.2, 0.5, 0.9]);
+  const k = g.parameter("k", 0.25);
+  const each = (f: (x: number) => number) => [0.2, 0.5, 0.9].map(f);
+  const size = Math.hypot(0.2, 0.5, 0.9);
   const cases = [
     [g.multiply(g.subtract(g.add(a, k), 0.1), g.divide(1, [2, 2, 2])), each((x) => (x + 0.15) / 2)],
     [g.max(g.min(g.power(a, 2), 0.6), k), [0.25, 0.25, 0.6]],
@@ -194,14 +202,15 @@ pixelTest("every node of a graph computes what it says", async (stage) => {
     [g.add(g.localPosition(), g.combine(3, g.uv(), g.swizzle(g.uv(3), "x"))), [0.5, 0.5, 0]],
     [g.combine(3, g.min(g.divide(1, 0), 0.5), g.parameter("*/ } é", [0.25, 1])), [0.5, 0.25, 1]],
   ] as const;
-  const plane = planeMesh(),
-    repeat = (values: number[]) => new Float32Array(Array(4).fill(values).flat());
+  const plane = planeMesh();
+  const repeat = (values: number[]) => new Float32Array(Array(4).fill(values).flat());
   const mesh = new Mesh({
     ...plane,
     uvs: [plane.uvs[0], repeat([0.1, 0.3])],
     colors: repeat([0, 0.6, 0]),
   });
-  const scene = darkScene(), object = scene.add(mesh, unlitMaterial());
+  const scene = darkScene();
+  const object = scene.add(mesh, unlitMaterial());
   for (const [baseColor, expected] of cases) {
     object.setMaterial(new Material(new MaterialProgram({ model: "unlit", baseColor })));
     assertPixel(await stage.draw(scene, flatCamera()), MIDDLE, MIDDLE, expected.map(level), 1);
@@ -209,7 +218,8 @@ pixelTest("every node of a graph computes what it says", async (stage) => {
 });
 
 pixelTest("lit lines and points without normals show their colour", async (stage) => {
-  const scene = darkScene(), material = standardMaterial({ baseColor: [0, 0.5, 0] });
+  const scene = darkScene();
+  const material = standardMaterial({ baseColor: [0, 0.5, 0] });
   const positions = new Float32Array([0, 0, 0, 2, 0, 0]);
   for (const topology of ["lines", "points"] as const) {
     const object = scene.add(new Mesh({ positions, topology }), material);

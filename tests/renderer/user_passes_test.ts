@@ -83,7 +83,8 @@ pixelTest("depth and the view's inverse give a position, also far out", async (s
 
 /** A pass that makes a buffer in each set-up, and notes what it is told. */
 function spy(at: Pass["at"]) {
-  const setups: unknown[][] = [], frames: { view: PassView; time: number; delta: number }[] = [];
+  const setups: unknown[][] = [];
+  const frames: { view: PassView; time: number; delta: number }[] = [];
   const pass: Pass = {
     at,
     setup({ device, width, height, samples }: Parameters<typeof greenSheet.setup>[0]) {
@@ -101,7 +102,9 @@ function spy(at: Pass["at"]) {
 for (const at of ["before", "scene", "post"] as const) {
   Deno.test(`a "${at}" pass is set up again only for a new size or sample count`, async () => {
     await using stage = recordingStage();
-    const scene = new Scene(), { pass, setups, frames } = spy(at), passes = [pass];
+    const scene = new Scene();
+    const { pass, setups, frames } = spy(at);
+    const passes = [pass];
     stage.frame(scene, { passes });
     const { live } = stage.device.stats();
     scene.time = 0.25;
@@ -140,7 +143,8 @@ pixelTest("a pass that throws spoils only its own frame", async (stage) => {
     { at: "post", setup: ({ device }) => (device.createSampler({}), fail()) },
     { at: "scene", setup: () => ({ draw }) => draw(fail) },
   ];
-  const scene = new Scene(), camera = flatCamera();
+  const scene = new Scene();
+  const camera = flatCamera();
   for (const pass of failing) {
     const square = addSquare(scene, [1, 0, 0], 1);
     await assert.rejects(stage.draw(scene, camera, { passes: [pass] }), /^Error: mine$/);

@@ -133,7 +133,9 @@ contractTest("a callback that throws submits nothing", async (device) => {
 contractTest("encoders and passes work only inside their callbacks", async (device) => {
   const buffer = device.createBuffer({ usage: ["copy-dst"], size: 4 });
   const { view } = createTarget(device);
-  let encoder!: Encoder, pass!: RenderPass, flushing!: Promise<void>;
+  let encoder!: Encoder;
+  let pass!: RenderPass;
+  let flushing!: Promise<void>;
   device.submit((given) => {
     encoder = given;
     encoder.renderPass({ colors: [{ view }] }, (given) => {

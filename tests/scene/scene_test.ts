@@ -14,7 +14,8 @@ import {
 import { assert } from "../support/assert.ts";
 import { fc } from "../support/property.ts";
 
-const mesh = boxMesh(), material = unlitMaterial();
+const mesh = boxMesh();
+const material = unlitMaterial();
 const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
 function assertNear(actual: readonly number[], expected: readonly number[], tolerance = 1e-5) {
@@ -43,7 +44,8 @@ Deno.test("a revision names one state of one scene", () => {
 });
 
 Deno.test("a removed object's handle cannot touch the object that takes its slot", () => {
-  const scene = new Scene(), old = scene.add(mesh, material, { position: [1, 2, 3], scale: -2 });
+  const scene = new Scene();
+  const old = scene.add(mesh, material, { position: [1, 2, 3], scale: -2 });
   old.remove();
   const next = scene.add(mesh, material);
   old.remove();
@@ -70,7 +72,8 @@ Deno.test("any matrix survives being stored as rotation, scale and shear", async
 });
 
 Deno.test("a placed model moves, hides and leaves with its parts and lights", () => {
-  const scene = new Scene(), matrix = IDENTITY.with(12, 2);
+  const scene = new Scene();
+  const matrix = IDENTITY.with(12, 2);
   const model = {
     name: "lamp",
     parts: [{ name: "a", mesh, material, matrix }, { name: "b", mesh, material, matrix: IDENTITY }],
@@ -94,7 +97,8 @@ Deno.test("a placed model moves, hides and leaves with its parts and lights", ()
 });
 
 Deno.test("bad values are refused and change nothing", () => {
-  const scene = new Scene(), object = scene.add(mesh, material);
+  const scene = new Scene();
+  const object = scene.add(mesh, material);
   const light = scene.addLight({ type: "point" });
   const before = [scene.snapshot().revision, { ...light.state }];
   for (

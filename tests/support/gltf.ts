@@ -201,9 +201,9 @@ export async function dracoBoxGlb(color: readonly number[] = BOX.color): Promise
     "npm:draco3dgltf@1.5.9/draco_encoder_gltf_nodejs.js"
   );
   const draco = await createEncoder();
-  const builder = new draco.MeshBuilder(),
-    mesh = new draco.Mesh(),
-    out = new draco.DracoInt8Array();
+  const builder = new draco.MeshBuilder();
+  const mesh = new draco.Mesh();
+  const out = new draco.DracoInt8Array();
   builder.AddFacesToMesh(mesh, 12, Uint32Array.from(BOX.indices));
   const POSITION = builder.AddFloatAttribute(mesh, draco.POSITION, 8, 3, BOX.positions);
   const length = new draco.ExpertEncoder(mesh).EncodeToDracoBuffer(true, out);
@@ -228,7 +228,8 @@ export async function dracoBoxGlb(color: readonly number[] = BOX.color): Promise
 export async function meshoptBoxFile(name = "EXT_meshopt_compression"): Promise<GltfBuilder> {
   const { MeshoptEncoder } = await import("npm:meshoptimizer@1.3.0/encoder");
   await MeshoptEncoder.ready;
-  const file = boxFile(), version = name.startsWith("KHR") ? 1 : 0;
+  const file = boxFile();
+  const version = name.startsWith("KHR") ? 1 : 0;
   const packed = MeshoptEncoder.encodeGltfBuffer(
     bytesOf(BOX.positions),
     8,
@@ -250,7 +251,8 @@ export async function meshoptBoxFile(name = "EXT_meshopt_compression"): Promise<
 /** RGBA pixels as a Basis Universal KTX2 image. Encoding it needs read permission. */
 export async function ktx2(width: number, data: Uint8Array, isUASTC = true): Promise<Uint8Array> {
   const { NodeBasisEncoder } = await import("npm:ktx2-encoder@0.6.0");
-  const encoder = new NodeBasisEncoder(), basis = await encoder.init();
+  const encoder = new NodeBasisEncoder();
+  const basis = await encoder.init();
   // The package has no option to keep Basis from reporting its progress.
   basis.BasisEncoder = new Proxy(basis.BasisEncoder, {
     construct(target) {
@@ -280,12 +282,17 @@ export async function ktx2QuadGlb(
 
 /** A rolling landscape of about `triangles` triangles, with normals and UVs, in one primitive. */
 export function terrainGlb(triangles: number): Uint8Array {
-  const cells = Math.round(Math.sqrt(triangles / 2)), edge = cells + 1;
-  const positions = new Float32Array(edge * edge * 3), normals = new Float32Array(edge * edge * 3);
-  const uvs = new Float32Array(edge * edge * 2), indices = new Uint32Array(cells * cells * 6);
+  const cells = Math.round(Math.sqrt(triangles / 2));
+  const edge = cells + 1;
+  const positions = new Float32Array(edge * edge * 3);
+  const normals = new Float32Array(edge * edge * 3);
+  const uvs = new Float32Array(edge * edge * 2);
+  const indices = new Uint32Array(cells * cells * 6);
   for (let row = 0, vertex = 0, at = 0; row < edge; row++) {
     for (let column = 0; column < edge; column++, vertex++) {
-      const u = column / cells, v = row / cells, slope = Math.cos(20 * u);
+      const u = column / cells;
+      const v = row / cells;
+      const slope = Math.cos(20 * u);
       positions.set([u, Math.sin(20 * u) / 20, v], vertex * 3);
       normals.set([-slope / Math.hypot(slope, 1), 1 / Math.hypot(slope, 1), 0], vertex * 3);
       uvs.set([u, v], vertex * 2);

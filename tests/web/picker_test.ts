@@ -82,7 +82,9 @@ Deno.test("an adapter that gives no device is rejected, and software can be forb
 });
 
 Deno.test("recovery moves on from an adapter that is gone, unless it was named", async () => {
-  const { cards, picker } = laptop(), free = picker(), bound = picker({ gpu: "name:nvidia" });
+  const { cards, picker } = laptop();
+  const free = picker();
+  const bound = picker({ gpu: "name:nvidia" });
   await Promise.all([free.open(), bound.open()]);
   assert.equal((await free.recover()).change, undefined);
   cards.high = cards.low;
@@ -95,7 +97,8 @@ Deno.test("recovery moves on from an adapter that is gone, unless it was named",
 });
 
 Deno.test("a switch holds through recovery, and a failed one changes nothing", async () => {
-  const { cards, picker: make } = laptop(), picker = make();
+  const { cards, picker: make } = laptop();
+  const picker = make();
   await picker.open();
   assert.equal((await picker.switchTo(1)).selection.mode, "specific");
   cards.high!.broken = true;

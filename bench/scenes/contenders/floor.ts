@@ -7,12 +7,15 @@ import { compete, type Contender } from "./harness.ts";
 import { instancesOf } from "./instances.ts";
 import { openDevice, readPixels } from "./webgpu.ts";
 
-const COLOR_FORMAT = "rgba8unorm-srgb", DEPTH_FORMAT = "depth32float";
+const COLOR_FORMAT = "rgba8unorm-srgb";
+const DEPTH_FORMAT = "depth32float";
 const NEAR = 0.1;
 
 /** The shader's `View`, for a camera that looks at the origin, with infinite reversed depth. */
 function viewFrom([x, y, z]: readonly number[], aspect: number): Float32Array<ArrayBuffer> {
-  const distance = Math.hypot(x, y, z), level = Math.hypot(x, z), zoom = 1 / Math.tan(FOV_Y / 2);
+  const distance = Math.hypot(x, y, z);
+  const level = Math.hypot(x, z);
+  const zoom = 1 / Math.tan(FOV_Y / 2);
   const back = [x / distance, y / distance, z / distance];
   const right = [z / level, 0, -x / level];
   const up = [-back[1] * x / level, level / distance, -back[1] * z / level];

@@ -24,11 +24,14 @@ const FRAMES_PER_RUN = 10;
 /** A run of frames is shortened to fit its share of the time, but not to less than this. */
 const LEAST_RUN_MS = 400;
 /** A phase overruns by up to this long to get a few samples. */
-const PATIENCE_MS = 1000, FEW_SAMPLES = 3;
+const PATIENCE_MS = 1000;
+const FEW_SAMPLES = 3;
 /** A frame that takes this long does not notice a sleep, and gains little from a long run. */
 const SLOW_FRAME_MS = 100;
 /** How a job's time is shared out. */
-const WARM_UP = 0.4, CPU = 0.4, WALL = 0.2;
+const WARM_UP = 0.4;
+const CPU = 0.4;
+const WALL = 0.2;
 
 /** Does the job in the process's argument, prints the measurement and exits. */
 export async function compete(open: (job: Job) => Promise<Builder>): Promise<never> {
@@ -143,7 +146,8 @@ class Stopwatch {
     take: () => number,
     most: number = least,
   ): Promise<number[]> {
-    const samples: number[] = [], start = performance.now();
+    const samples: number[] = [];
+    const start = performance.now();
     const elapsed = (): number => performance.now() - start;
     const enough = (): boolean =>
       elapsed() > most && samples.length >= (elapsed() > most + PATIENCE_MS ? 1 : FEW_SAMPLES);

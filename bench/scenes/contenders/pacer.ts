@@ -30,7 +30,8 @@ export class Pacer {
    * buffers in each frame, which costs a browser nothing but here would stall it for the GPU.
    */
   async withoutBlockingMaps<T>(work: () => Promise<T>): Promise<T> {
-    const { mapAsync } = GPUBuffer.prototype, postponed = this.#postponed;
+    const { mapAsync } = GPUBuffer.prototype;
+    const postponed = this.#postponed;
     GPUBuffer.prototype.mapAsync = function (...range): Promise<undefined> {
       return new Promise((resolve, reject) => {
         postponed.push(() => mapAsync.apply(this, range).then(resolve, reject));

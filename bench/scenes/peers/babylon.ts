@@ -82,7 +82,8 @@ function addPlain(scene: Scene, stage: Stage): (seconds: number) => void {
 function addTuned(scene: Scene, stage: Stage): (seconds: number) => void {
   const [instances] = instancesOf(stage);
   const matrices = instances.matrices();
-  const mesh = CreateBox("cubes", {}, scene), material = metallicRoughness(scene, 0, 1);
+  const mesh = CreateBox("cubes", {}, scene);
+  const material = metallicRoughness(scene, 0, 1);
   new FinishPlugin(material);
   mesh.material = material;
   mesh.alwaysSelectAsActiveMesh = mesh.doNotSyncBoundingInfo = true;

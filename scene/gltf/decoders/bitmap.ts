@@ -43,7 +43,8 @@ export function readBitmap(bitmap: Bitmap, deep: boolean): Pixels {
 
 /** Widens grey, grey with alpha or RGB, and keeps the high byte of little-endian 16-bit samples. */
 function toRgba(samples: Uint8Array, count: number, sampleBytes: number): Uint8Array {
-  const stride = samples.length / count, channels = stride / sampleBytes;
+  const stride = samples.length / count;
+  const channels = stride / sampleBytes;
   if (![1, 2, 3, 4].includes(channels)) throw unreadable();
   if (channels === 4 && sampleBytes === 1) return samples;
   const step = channels < 3 ? 0 : sampleBytes;

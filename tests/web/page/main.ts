@@ -16,7 +16,8 @@ export class Stage {
   app!: App;
 
   constructor() {
-    const { requestDevice } = GPUAdapter.prototype, { devices } = this;
+    const { requestDevice } = GPUAdapter.prototype;
+    const { devices } = this;
     GPUAdapter.prototype.requestDevice = async function (descriptor) {
       devices.push(await requestDevice.call(this, descriptor));
       return devices.at(-1)!;
