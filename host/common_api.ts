@@ -2,6 +2,7 @@
 
 export { PlatformError, type PlatformErrorCode } from "../platform/error.ts";
 export type { Window, WindowEvent, WindowSize } from "../platform/window/mod.ts";
+export { shortcutOf } from "../platform/window/shortcut.ts";
 export type {
   BeforePass,
   DrawingFrame,
@@ -91,6 +92,7 @@ export {
   standardMaterial,
   type StandardOptions,
   type StopOptions,
+  sweptModel,
   Texture,
   type TextureOptions,
   type TextureRectangle,
@@ -113,6 +115,8 @@ export type {
   Progress,
   RunReport,
 } from "./app/types.ts";
+export type { FitOptions, NoticeKind, ScreenshotOptions } from "./app/types.ts";
+export { printable } from "../select/text.ts";
 export type { Side } from "./framing.ts";
 export type { DeviceEvent, Frame, Gpu, GpuEvent, GpuOptions, RunOptions } from "./gpu.ts";
 export type * from "./input/types.ts";

@@ -1,7 +1,6 @@
 /** Draws every model under a folder into one PNG: `contact_sheet.ts FOLDER OUT.png [TILE_PIXELS]`. */
 
 import { basename, relative, resolve } from "node:path";
-import { stageModel } from "../host/cli/staging.ts";
 import { openDevice } from "../host/device.ts";
 import { frameCamera, outlineOf, turnToThreeQuarterView, viewerCamera } from "../host/framing.ts";
 import { COLORS, STYLES } from "../host/hud/theme.ts";
@@ -9,6 +8,7 @@ import { Painter } from "../host/layer/painter.ts";
 import { loadModel } from "../host/load_model.ts";
 import { encodePng } from "../host/png.ts";
 import { Atlas } from "../host/text/atlas.ts";
+import { stageModel } from "../host/viewer/mod.ts";
 import { replaceFile } from "../platform/replace_file.ts";
 import { type Overlay, Renderer } from "../renderer/mod.ts";
 import type { Device } from "../rhi/mod.ts";

@@ -1,99 +1,104 @@
-/** A scene on a canvas, the GPU that draws it and why, and any model that is dropped on the page. */
+/** Gantry's viewer on a canvas, with the GPU that draws it and why. */
 
-import {
-  type App,
-  boxMesh,
-  type CanvasElement,
-  openApp,
-  parseModel,
-  Scene,
-  sphereMesh,
-  srgb,
-  standardMaterial,
-} from "@gantry/gantry/web";
+import { blobLoaders, Viewer } from "@gantry/gantry/viewer";
+import { type App, openApp } from "@gantry/gantry/web";
+import { document, type DropEvent, history, KeyboardEvent, type KeyEvent } from "./dom.ts";
+import { chosenFiles, droppedFiles, type Files } from "./files.ts";
+import { spheres } from "./spheres.ts";
 
-// A project of your own has the DOM's types in place of these two; see docs/browser.md.
-declare const document: {
-  getElementById(id: "view"): CanvasElement;
-  getElementById(id: "file"): EventTarget & { files: ArrayLike<File> };
-  getElementById(id: string): { textContent: string; className: string };
-};
-type DropEvent = Event & { dataTransfer?: { files: ArrayLike<File> } };
+interface Running {
+  readonly app: App;
+  readonly viewer: Viewer;
+}
+
+const canvas = document.getElementById("view");
+const mode = document.getElementById("mode");
 
 /** Names and messages come from files and drivers, so they are set as text and never as HTML. */
 function write(id: string, text: string, className = ""): void {
   Object.assign(document.getElementById(id), { textContent: text, className });
 }
 
+function showError({ message }: Error): void {
+  write("status", message, "error");
+}
+
 function showSelection({ gpu: { selection } }: App): void {
-  write("adapter", selection.adapters[selection.selected!].name);
+  write("adapter", `GPU: ${selection.adapters[selection.selected!].name}`);
   write("reason", [selection.reason, ...selection.notices].join("\n"));
 }
 
-/** Metal and paint, from polished to rough, on a slab. */
-function spheres(): Scene {
-  const scene = new Scene();
-  const sphere = sphereMesh(0.42);
-  for (const [metallic, color] of ["#2f7fd6", "#f5c95c"].entries()) {
-    for (let step = 0; step < 4; step++) {
-      const finish = { baseColor: srgb(color), metallic, roughness: 0.1 + step * 0.22 };
-      scene.add(sphere, standardMaterial(finish), { position: [step - 1.5, 0.47, metallic - 0.5] });
-    }
+/** Opens a GPU, and goes on with what was shown before, from the same point of view. */
+async function start(gpu: string, before?: Running): Promise<Running> {
+  await before?.app.close();
+  const app = await openApp({ canvas, gpu, log: () => {} });
+  const viewer = new Viewer(app, {
+    environment: before?.viewer.environment,
+    background: before?.viewer.background ?? "auto",
+    ambientOcclusion: !app.gpu.selection.software,
+    buttons: "always",
+    onMessage: (message, kind) => write("status", message, kind),
+    onTitle: (title) => document.title = title,
+  });
+  viewer.show(before?.viewer.stage ?? spheres());
+  if (before) {
+    const { position, rotation, projection, debugView } = before.app.camera;
+    Object.assign(app.camera, { position, rotation, projection, debugView });
+    app.controls.target = before.app.controls.target;
   }
-  const slab = standardMaterial({ baseColor: srgb("#1b2a3f"), metallic: 0, roughness: 0.9 });
-  scene.add(boxMesh(4.4, 0.1, 2.4), slab);
-  return scene;
-}
-
-let loading = new AbortController();
-
-/** Replaces the scene, unless the file fails or a later one overtakes it. */
-async function openModel(app: App, file: File | undefined): Promise<void> {
-  if (!file) return;
-  loading.abort();
-  const { signal } = loading = new AbortController();
-  const { name } = file;
-  try {
-    const model = await parseModel(await file.bytes(), {
-      approximate: true,
-      name,
-      signal,
-      onProgress: ({ fraction }) =>
-        write("status", `Loading ${name}: ${Math.floor(fraction * 100)}%`),
-    });
-    const scene = new Scene();
-    scene.addModel(model);
-    await app.replaceScene(scene);
-    app.fit(model);
-    if (!signal.aborted) write("status", [`Opened ${name}`, ...model.warnings].join("\n"));
-  } catch (error) {
-    if (!signal.aborted) write("status", (error as Error).message, "error");
-  }
-}
-
-try {
-  const canvas = document.getElementById("view");
-  const chooser = document.getElementById("file");
-  const gpu = new URLSearchParams(location.search).get("gpu") ?? "auto";
-  const app = await openApp({ canvas, gpu, scene: spheres() });
-  app.fit();
   showSelection(app);
-  app.on("device", ({ message }) => {
-    showSelection(app);
-    write("status", message);
-  });
-
-  chooser.addEventListener("change", () => openModel(app, chooser.files[0]));
-  addEventListener("dragover", (event) => event.preventDefault());
-  addEventListener("drop", (event: DropEvent) => {
-    event.preventDefault();
-    openModel(app, event.dataTransfer?.files[0]);
-  });
-  write(
-    "status",
-    "Drag to orbit, right-drag to pan, scroll to zoom. Drop a .glb to open it. F1 shows the GPU panel.",
-  );
-  await app.run();
-} catch (error) {
-  write("status", (error as Error).message, "error");
+  app.on("device", () => showSelection(app));
+  write("status", before ? app.gpu.selection.reason : "Open a model of your own.");
+  viewer.run().catch(showError);
+  canvas.focus();
+  return { app, viewer };
 }
+
+const asked = new URLSearchParams(location.search).get("gpu") ?? "auto";
+let last: Running | undefined;
+/** Undefined while no GPU can be had, in which case the status says why. */
+let running = restart(asked);
+mode.value = asked;
+
+async function restart(gpu: string): Promise<Running | undefined> {
+  mode.disabled = true;
+  last?.viewer.close();
+  try {
+    return last = await start(gpu, last);
+  } catch (error) {
+    showError(error as Error);
+  } finally {
+    mode.disabled = false;
+  }
+}
+
+async function open(files: Files): Promise<void> {
+  canvas.focus();
+  await (await running)?.viewer.open([...files.keys()], blobLoaders(files));
+}
+
+mode.addEventListener("change", () => {
+  history.replaceState(null, "", `?gpu=${mode.value}`);
+  running = restart(mode.value);
+});
+for (const id of ["file", "folder"] as const) {
+  const chooser = document.getElementById(id);
+  document.getElementById(`choose-${id}`).addEventListener("click", () => chooser.click());
+  chooser.addEventListener("change", () => open(chosenFiles(chooser)));
+}
+addEventListener("dragover", (event) => event.preventDefault());
+addEventListener("drop", (event) => {
+  event.preventDefault();
+  droppedFiles(event as DropEvent).then(open, showError);
+});
+
+// The viewer's keys work wherever the focus is, except those that the focused control needs.
+addEventListener("keydown", (event) => {
+  const { key, target } = event as KeyEvent;
+  const isControlKey = key.length > 1 || key === " " || target === mode;
+  if (target === canvas || (isControlKey && key !== "F1" && target !== document.body)) return;
+  if (key === "Tab") return;
+  canvas.focus();
+  const isUnused = canvas.dispatchEvent(new KeyboardEvent("keydown", event as KeyEvent));
+  if (!isUnused) event.preventDefault();
+});

@@ -5,6 +5,7 @@ import type { Pass, View } from "../../renderer/mod.ts";
 import type { Leak } from "../../rhi/mod.ts";
 import { isOutOfMemory } from "../../rhi/out_of_memory.ts";
 import { ShaderRefusedError } from "../../rhi/shader_refused.ts";
+import { requireChoice } from "../../scene/error.ts";
 import {
   type Bounds,
   type Camera,
@@ -32,8 +33,11 @@ import type {
   App,
   AppOptions,
   AppRunOptions,
+  FitOptions,
+  NoticeKind,
   Progress,
   RunReport,
+  ScreenshotOptions,
   ViewerOptions,
 } from "./types.ts";
 import { ViewControls } from "./view_controls.ts";
@@ -183,8 +187,12 @@ export class Application implements App {
     this.gpu.stop();
   }
 
-  fit(subject: Bounds | Model | undefined = this.scene.bounds(), side?: Side): void {
-    if (subject) this.controls.fit(subject, this.views, this.#size(), side);
+  fit(
+    subject: Bounds | Model | undefined = this.scene.bounds(),
+    side?: Side,
+    options?: FitOptions,
+  ): void {
+    if (subject) this.controls.fit(subject, this.views, this.#size(), side, options?.turning);
   }
 
   pick(
@@ -216,17 +224,20 @@ export class Application implements App {
     await upload;
   }
 
-  notify(message: string, kind?: "info" | "error"): void {
+  notify(message: string, kind?: NoticeKind): void {
     this.#hud.notify(message, kind);
   }
 
-  async screenshot(): Promise<Uint8Array> {
+  async screenshot({ format = "png" }: ScreenshotOptions = {}): Promise<Uint8Array> {
+    requireChoice("a screenshot's format", format, ["png", "jpeg"]);
     while (this.#layerLoading()) await this.#layerLoading();
     const size = this.#size();
     const capture = (): Promise<Uint8Array> =>
       this.#renderer.capture(this.scene, { ...this.#picture(size), fullDetail: true }, size)
         .catch((error) => this.#fail(error, this.scene));
-    return await this.gpu.source.runtime.encodePng(size, await this.gpu.persist(capture));
+    const pixels = await this.gpu.persist(capture);
+    if (format === "jpeg") return await (await import("../jpeg.ts")).encodeJpeg(size, pixels);
+    return await this.gpu.source.runtime.encodePng(size, pixels);
   }
 
   async close(): Promise<Leak[]> {

@@ -3,14 +3,14 @@ import type { Pass, RendererOptions, View } from "../../renderer/mod.ts";
 import type { Leak } from "../../rhi/mod.ts";
 import type { Bounds, Camera, Model, RaycastOptions, Scene, Vec3 } from "../../scene/mod.ts";
 import type { Side } from "../framing.ts";
-import type { Progress } from "../hud/progress.ts";
+import type { NoticeKind, Progress } from "../hud/progress.ts";
 import type { Input, Pointer } from "../input/types.ts";
 import type { Layer } from "../layer/types.ts";
 import type { Frame, Gpu, GpuEvent, RunOptions } from "../loop/types.ts";
 import type { GpuOptions } from "../sources/options.ts";
 import type { PickHit } from "./pick.ts";
 
-export type { PickHit, Progress };
+export type { NoticeKind, PickHit, Progress };
 
 /** How to open an {@link App}. */
 export interface AppOptions extends Omit<GpuOptions, "window"> {
@@ -64,6 +64,18 @@ export interface AppRunOptions extends RunOptions {
    * waits for that, and drawing stays at most 16 frames ahead. The run ends after the last call.
    */
   readonly onPixels?: (frame: FramePixels) => unknown;
+}
+
+/** How an app frames something. */
+export interface FitOptions {
+  /** Leaves room for a whole turn around the upright axis through the middle of its box. */
+  readonly turning?: boolean;
+}
+
+/** How a screenshot is stored. */
+export interface ScreenshotOptions {
+  /** `"png"` by default. A JPEG file has no transparency. */
+  readonly format?: "png" | "jpeg";
 }
 
 /** What a run drew, and what that cost. */
@@ -123,7 +135,7 @@ export interface App extends AsyncDisposable {
    * framed more closely, by its vertices, as it stands when it is added and not moved. The main
    * camera looks from `side`, or by default from the front right and above.
    */
-  fit(subject?: Bounds | Model, side?: Side): void;
+  fit(subject?: Bounds | Model, side?: Side, options?: FitOptions): void;
   /** What shows at a place, in logical pixels from the frame's top left. It waits for no GPU. */
   pick(x: number, y: number, options?: RaycastOptions): PickHit | undefined;
   /** What shows under a mouse event or the pointer, which hold physical pixels. */
@@ -134,9 +146,9 @@ export interface App extends AsyncDisposable {
    */
   replaceScene(scene: Scene): Promise<void>;
   /** Logs a message, and shows it over the picture for a few seconds. */
-  notify(message: string, kind?: "info" | "error"): void;
-  /** Draws the views as they are now, in full detail, and gives the bytes of a PNG file. */
-  screenshot(): Promise<Uint8Array>;
+  notify(message: string, kind?: NoticeKind): void;
+  /** Draws the views as they are now, in full detail, and gives the bytes of an image file. */
+  screenshot(options?: ScreenshotOptions): Promise<Uint8Array>;
   /** Stops and frees everything, and lists the resources on `gpu.device` never released. */
   close(): Promise<Leak[]>;
 }

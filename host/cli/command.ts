@@ -10,10 +10,15 @@ import { DEFAULT_COUNT, type Flag, FLAGS, MAX_COUNT, MAX_VIEWS } from "./flags.t
 import { type Look, parseLook } from "./look.ts";
 import { splitArguments } from "./parse_args.ts";
 
+/** Counted frames are this many seconds apart, so that the same count gives the same picture. */
+export const STEP = 1 / 60;
+
 /** What the user asked for. Paths are as they were typed. */
 export interface Command {
   readonly flags: Flags;
+  /** The first of the models. Only with `--output` can there be more. */
   readonly model: string | undefined;
+  readonly models: readonly string[];
   readonly frames: number | undefined;
   readonly size: WindowSize;
   readonly views: number;
@@ -28,10 +33,11 @@ const NAMES = Object.keys(FLAGS) as Flag[];
 const SHORT: Readonly<Record<string, Flag>> = { "-h": "help", "-V": "version" };
 
 /** For each way to run, the flags whose promise it could not keep. */
-const EXCLUDED: Readonly<Record<"list" | "null" | "none", readonly Flag[]>> = {
+const EXCLUDED: Readonly<Record<"list" | "output" | "null" | "none", readonly Flag[]>> = {
   list: ["frames", "screenshot", "self-test"],
-  null: ["list-gpus", "save-gpu", "screenshot"],
-  none: ["list-gpus", "save-gpu", "forget-gpu", "screenshot", "self-test", "panel"],
+  output: ["frames", "screenshot", "self-test", "turntable", "panel"],
+  null: ["list-gpus", "save-gpu", "screenshot", "output"],
+  none: ["list-gpus", "save-gpu", "forget-gpu", "screenshot", "output", "self-test", "panel"],
 };
 
 export function parseCommand(args: readonly string[]): Command {
@@ -41,13 +47,15 @@ export function parseCommand(args: readonly string[]): Command {
     if (flag === undefined) models.push(value!);
     else flags.set(...checkFlag(flag, value));
   }
-  if (models.length > 1) {
-    wrongCall(`Cannot open both ${quote(models[0])} and ${quote(models[1])}: give one model.`);
+  if (models.length > 1 && !flags.has("output")) {
+    const advice = "give one model, or add --output FOLDER for a picture of each";
+    wrongCall(`Cannot open both ${quote(models[0])} and ${quote(models[1])}: ${advice}.`);
   }
-  if (models[0] === "") wrongCall("Cannot open a model with an empty name: give its path.");
+  if (models.includes("")) wrongCall("Cannot open a model with an empty name: give its path.");
   const command: Command = {
     flags,
     model: models[0],
+    models,
     frames: wholeNumber(flags, "frames", Number.MAX_SAFE_INTEGER),
     size: sizeOf(flags.get("size")),
     views: wholeNumber(flags, "views", MAX_VIEWS) ?? (flags.has("self-test") ? 2 : 1),
@@ -89,9 +97,10 @@ function checkCombination({ flags, model, scene, graphics, views, frames }: Comm
     if (other) wrongCall(`Cannot use --${other} with ${given}: drop one of them.`);
   };
   if (model !== undefined) exclude("a model", ["scene", "count", "moving", "list-gpus"]);
-  for (const flag of ["variant", "animation", "time"] as const) {
+  for (const flag of ["variant", "animation", "time", "output"] as const) {
     if (flags.has(flag) && model === undefined) wrongCall(`--${flag} needs a model.`);
   }
+  if (flags.has("output")) exclude("--output", EXCLUDED.output);
   if (graphics !== "gpu") exclude(`--graphics ${graphics}`, EXCLUDED[graphics]);
   if (flags.has("list-gpus")) exclude("--list-gpus", EXCLUDED.list);
   else if (flags.has("from")) wrongCall("--from needs --list-gpus.");

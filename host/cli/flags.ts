@@ -18,18 +18,25 @@ export const FLAGS = {
   "frames": ["N", "Draw exactly N frames, then exit"],
   "self-test": ["", "Draw two views through a zero-size frame; check for waste and leaks"],
   "headless": ["", "Open no window; one frame unless --frames says more"],
-  "screenshot": ["FILE", "Write the last frame as PNG"],
+  "screenshot": [
+    "FILE",
+    "Write the last frame as .png or .jpg; with %04d in the name, every frame",
+  ],
+  "output": ["FOLDER", "Write a picture of each model, or of each in a folder, into FOLDER"],
+  "strict": ["", "Fail if a model has a warning"],
   "size": ["WxH", `The size in pixels, each edge up to ${MAX_EDGE} (default 1600x900)`],
   "views": ["N", `Share the frame among 1 to ${MAX_VIEWS} cameras`],
   "eye": ["X,Y,Z", "Put the camera here, with +Y up, and frame nothing"],
   "target": ["X,Y,Z", "Look at this point (default: the middle of the model)"],
   "orbit": ["AZ,EL", "Frame the model from this side: degrees to the right, and up"],
+  "turntable": ["", "Turn the model: once over --frames, or else every 12 seconds"],
   "fov": ["DEGREES", "The vertical field of view"],
   "environment": ["FILE", "Light from an equirectangular .hdr or image; or studio, or none"],
-  "background": ["COLOR", "A hex colour or a name; or transparent, or environment"],
+  "background": ["COLOR", "A hex colour or a name; or transparent, environment or auto"],
   "ground": ["", "Put a floor under it that shows only its shadow"],
   "exposure": ["N", "Multiply the light by N (default 1)"],
   "tone-mapping": ["NAME", "neutral (the default), aces or none"],
+  "debug-view": ["NAME", "Show wireframe, normals, base-color, roughness or metalness"],
   "variant": ["NAME", "Show this material variant of the model"],
   "animation": ["NAME", "Play this clip, by name or index, or none (a window plays the first)"],
   "time": ["SECONDS", "Start the clip at this time"],
@@ -53,14 +60,15 @@ export function helpText(): string {
   return `Gantry picks the right GPU, says why, and shows a glTF model or a built-in scene.
 
 Usage: gantry [MODEL] [flags]
+       gantry MODEL_OR_FOLDER... --output FOLDER [flags]
 
 ${flags.join("\n")}
 
 Without --gpu, GANTRY_GPU decides, then the stored choice, then auto.
 
-In the window: drag to orbit, right-drag to pan, scroll to zoom, and drop a .glb or .gltf file to
-open it. F frames the model; A, C and V step through its clips, cameras and material variants; F1
-shows the GPU panel, Escape exits.
+In the window: drag to orbit, right-drag to pan, scroll to zoom, and drop a model or an environment
+image to open it. I shows the model's sheet, H lists all the keys, F1 shows the GPU panel, and
+Escape exits.
 
 Exit status: 0, 1 for a failure, 2 for a wrong call.`;
 }

@@ -1,7 +1,7 @@
 /** The flags that say how a scene is lit and looked at. */
 
-import { TONE_MAPPINGS } from "../../scene/camera.ts";
-import type { ToneMapping, Vec3 } from "../../scene/mod.ts";
+import { DEBUG_VIEWS, TONE_MAPPINGS } from "../../scene/camera.ts";
+import type { DebugView, ToneMapping, Vec3 } from "../../scene/mod.ts";
 import type { Side } from "../framing.ts";
 import { wrongCall } from "./error.ts";
 import { choice, type Flags, numbers } from "./flag_values.ts";
@@ -9,7 +9,7 @@ import { choice, type Flags, numbers } from "./flag_values.ts";
 const DEGREE = Math.PI / 180;
 /** Coordinates and exposures must stay finite on the GPU. */
 const LARGEST = 1e30;
-const NO_FIRST_CLIP = ["animation", "frames", "headless", "self-test"] as const;
+const NO_FIRST_CLIP = ["animation", "frames", "headless", "self-test", "output"] as const;
 
 /** Angles are in radians. What is undefined is left to the scene or the viewer. */
 export interface Look {
@@ -19,7 +19,9 @@ export interface Look {
   readonly fovY?: number;
   readonly exposure?: number;
   readonly toneMapping?: ToneMapping;
+  readonly debugView?: DebugView;
   readonly ground?: boolean;
+  readonly strict?: boolean;
   /** As typed. */
   readonly environment?: string;
   /** As typed. */
@@ -74,7 +76,9 @@ export function parseLook(flags: Flags): Look {
     fovY: fov && fov[0] * DEGREE,
     exposure: exposure?.[0],
     toneMapping: choice(flags, "tone-mapping", TONE_MAPPINGS),
+    debugView: flags.has("debug-view") ? choice(flags, "debug-view", DEBUG_VIEWS) : undefined,
     ground: flags.has("ground"),
+    strict: flags.has("strict"),
     environment: flags.get("environment"),
     background: flags.get("background"),
     variant: flags.get("variant"),

@@ -34,7 +34,7 @@ async function perform(command: Command): Promise<number> {
     if (forgotten) logToStderr(forgotten);
     if (flags.size === 1 && command.model === undefined) return forgotten ? 0 : 1;
   }
-  if (!flags.has("list-gpus")) return await runCommand(command).then(() => 0);
+  if (!flags.has("list-gpus")) return await runCommand(command);
 
   const { listGpus } = await import("./list_gpus.ts");
   const from = flags.get("from");

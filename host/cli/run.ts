@@ -9,33 +9,35 @@ import type { App, RunReport, ViewerOptions } from "../app/types.ts";
 import { saveGpuPreference } from "../gpu_preference.ts";
 import { logToStderr } from "../log.ts";
 import { onInterrupt, yieldToEventLoop } from "../sources/deno_runtime.ts";
-import type { Command } from "./command.ts";
+import { type Command, STEP } from "./command.ts";
 import { CommandError, print } from "./error.ts";
 import { DEFAULT_SCREENSHOT } from "./flags.ts";
-import { Subject } from "./subject.ts";
-
-/** Counted frames are this many seconds apart, so that the same count gives the same picture. */
-const STEP = 1 / 60;
+import type { Screenshots } from "./screenshots.ts";
+import { Subject, warningsOf } from "./subject.ts";
+import type { Thumbnail } from "./thumbnails.ts";
 
 /** What `--json` prints. */
 interface Outcome extends RunReport {
   readonly selection: SelectionReport | null;
   readonly recoveries: number;
+  readonly warnings: readonly string[];
+  /** Only with `--output`. */
+  readonly models?: readonly Thumbnail[];
 }
 
-/** An open app, and where its last frame goes. */
+/** An open app, and where its frames go. */
 interface Output {
   readonly app: App;
-  readonly screenshot: string | undefined;
+  readonly screenshots?: Screenshots;
 }
 
-export async function runCommand(command: Command): Promise<void> {
+/** Gives the exit status. */
+export async function runCommand(command: Command): Promise<number> {
   const report = (outcome: Partial<Outcome>): void => {
     if (!command.flags.has("json")) return;
     const nothing = { selection: null, frames: 0, recoveries: 0 };
-    print(
-      JSON.stringify({ ...nothing, ...new RunMeter().report(), ...outcome }, null, 2),
-    );
+    const empty = { ...nothing, ...new RunMeter().report(), warnings: [] };
+    print(JSON.stringify({ ...empty, ...outcome }, null, 2));
   };
   // A driver or a decoder cannot be interrupted, and before the first frame nothing is to be saved.
   let interrupt = (): void => {
@@ -48,69 +50,86 @@ export async function runCommand(command: Command): Promise<void> {
     interrupt = () => stop.abort();
     return stop.signal;
   };
-  report(await (command.graphics === "none" ? tick : draw)(command, startDrawing));
+  const work = command.graphics === "none" ? tick : command.flags.has("output") ? drawEach : draw;
+  const outcome = await work(command, startDrawing);
+  report(outcome);
+  return outcome.models?.some(({ error }) => error !== null) ? 1 : 0;
 }
 
 /** A dedicated server's share of the work: the scene, and nothing of a GPU. */
-async function tick(command: Command, start: () => AbortSignal): Promise<RunReport> {
-  const content = await Subject.of(command).loaded;
+async function tick(command: Command, start: () => AbortSignal): Promise<Partial<Outcome>> {
+  const stage = await Subject.of(command).loaded;
+  warningsOf(stage).forEach((line) => logToStderr(line));
   const meter = new RunMeter();
   const signal = start();
   for (let index = 0; index < (command.frames ?? 1) && !signal.aborted; index++) {
     const started = performance.now();
-    if (index > 0) content.scene.advance(STEP);
-    content.update(index * STEP);
-    content.scene.snapshot();
+    if (index > 0) stage.scene.advance(STEP);
+    stage.update?.(index * STEP);
+    stage.scene.snapshot();
     const endedMs = performance.now();
     meter.record({ cpuMs: endedMs - started, drawCalls: 0, endedMs });
     await yieldToEventLoop();
   }
   const report = meter.report();
   logToStderr(
-    `Ran without graphics. Objects: ${content.scene.objectCount}; ticks: ${report.frames}.`,
+    `Ran without graphics. Objects: ${stage.scene.objectCount}; ticks: ${report.frames}.`,
   );
-  return report;
+  return { ...report, warnings: stage.model?.warnings ?? [] };
 }
 
 async function draw(command: Command, start: () => AbortSignal): Promise<Outcome> {
   const { flags, graphics } = command;
   const opening = openOutput(command);
-  const isWatched = graphics === "gpu" && !flags.has("headless") && command.frames === undefined;
-  const subject = Subject.of(command, isWatched ? opening : undefined);
+  const mayWatch = graphics === "gpu" && !flags.has("headless") && command.frames === undefined;
+  const subject = Subject.of(command, mayWatch ? opening : undefined);
   // A model that cannot be read ends the run without waiting for the GPU.
-  const [{ app, screenshot }, { Viewer }] = await Promise.all([
+  const [{ app, screenshots }, { startViewing }] = await Promise.all([
     Promise.race([opening, subject.loaded.then(() => opening)]),
-    import("./viewer.ts"),
+    import("./viewing.ts"),
   ]);
   await using _app = app;
-  const saved = flags.has("save-gpu") && saveGpuPreference(app.gpu.selection);
-  if (saved) logToStderr(saved);
-
-  const viewer = new Viewer(app, command.views);
   const test = flags.has("self-test") ? new (await import("./self_test.ts")).SelfTest(app) : null;
   const frames = command.frames ?? test?.frames ?? (app.gpu.window ? undefined : 1);
+  const viewer = await startViewing(app, command, subject);
   let report = new RunMeter().report();
-  if (await viewer.begin(subject)) {
+  if (viewer) {
     report = await app.run((frame) => {
-      viewer.update(frame.time);
+      viewer.update(frame);
       test?.beforeFrame(frame);
-    }, { frames, step: frames === undefined ? undefined : STEP, signal: start() });
+    }, {
+      frames,
+      step: frames === undefined ? undefined : STEP,
+      // Without vsync, frames are being timed.
+      onDemand: frames === undefined && !flags.has("no-vsync"),
+      onPixels: screenshots?.isNumbered ? (frame) => screenshots.writeFrame(frame) : undefined,
+      signal: start(),
+    });
     test?.checkFrames(report.frames, frames!);
-    if (screenshot !== undefined) {
-      const { writeScreenshot } = await import("./paths.ts");
-      writeScreenshot(screenshot, await app.screenshot());
-      logToStderr(`Wrote ${screenshot}`);
-    }
+    viewer.close();
+    await screenshots?.finish(app);
   }
-  viewer.close();
   const leaks = await app.close();
   test?.conclude(leaks);
   const { selection, recoveries } = app.gpu;
-  return { ...report, selection: graphics === "gpu" ? selection : null, recoveries };
+  const warnings = viewer ? (await subject.loaded).model?.warnings ?? [] : [];
+  return { ...report, selection: graphics === "gpu" ? selection : null, recoveries, warnings };
 }
 
-async function openOutput({ flags, graphics, size, model, present }: Command): Promise<Output> {
-  const options: ViewerOptions = {
+async function drawEach(command: Command, start: () => AbortSignal): Promise<Outcome> {
+  const { drawThumbnails, planThumbnails } = await import("./thumbnails.ts");
+  const jobs = await planThumbnails(command);
+  await using app = await openGpuApp(command, true);
+  const report = await drawThumbnails(app, command, jobs, start());
+  const warnings = report.models.flatMap(({ model, warnings }) =>
+    warnings.map((warning) => `${model}: ${warning}`)
+  );
+  const { selection, recoveries } = app.gpu;
+  return { ...report, selection, recoveries, warnings };
+}
+
+function optionsOf({ flags, size, present }: Command): ViewerOptions {
+  return {
     gpu: flags.get("gpu"),
     allowSoftware: !flags.has("no-software"),
     allowSwitching: !flags.has("no-switching"),
@@ -120,14 +139,27 @@ async function openOutput({ flags, graphics, size, model, present }: Command): P
     storeKey: "S",
     size,
   };
+}
+
+async function openGpuApp(command: Command, headless: boolean): Promise<App> {
+  const app = await openApp({ ...optionsOf(command), headless });
+  const saved = command.flags.has("save-gpu") && saveGpuPreference(app.gpu.selection);
+  if (saved) logToStderr(saved);
+  return app;
+}
+
+async function openOutput(command: Command): Promise<Output> {
+  const { flags, graphics } = command;
   if (graphics === "null") {
     const { nullSource } = await import("../sources/null_source.ts");
     logToStderr("Graphics: the null backend, which checks every call and draws nothing.");
-    return { app: await openAppOn(nullSource(), options), screenshot: undefined };
+    return { app: await openAppOn(nullSource(), optionsOf(command)) };
   }
   const open = async (headless: boolean, file: string | undefined): Promise<Output> => {
-    const screenshot = file && (await import("./paths.ts")).screenshotPath(file, model);
-    return { app: await openApp({ ...options, headless }), screenshot };
+    const screenshots = file === undefined
+      ? undefined
+      : new (await import("./screenshots.ts")).Screenshots(file, command);
+    return { app: await openGpuApp(command, headless), screenshots };
   };
   const file = flags.get("screenshot");
   if (flags.has("headless")) return await open(true, file);

@@ -1,11 +1,12 @@
 /** What the command line shows: a built-in scene or a model, from the moment it starts to load. */
 
-import type { Model } from "../../scene/mod.ts";
+import { listNames } from "../../scene/animation/names.ts";
 import { printable } from "../../select/text.ts";
 import type { Progress } from "../app/types.ts";
 import { logToStderr } from "../log.ts";
+import type { Stage } from "../viewer/mod.ts";
 import type { Command } from "./command.ts";
-import type { Content } from "./content.ts";
+import { CommandError } from "./error.ts";
 import type { Look } from "./look.ts";
 import { surroundingsOf } from "./surroundings.ts";
 
@@ -18,7 +19,7 @@ const LOGGED_FRACTION = 0.2;
 const QUICK_FILE_BYTES = 2 ** 18;
 
 export class Subject {
-  readonly loaded: Promise<Content>;
+  readonly loaded: Promise<Stage>;
   isLoading = true;
   readonly #started = performance.now();
   readonly #cancel = new AbortController();
@@ -28,25 +29,29 @@ export class Subject {
   /** A model that may be slow waits for `window` and the panel's code, which show its progress. */
   static of({ model, scene, count, flags, look }: Command, window?: Promise<unknown>): Subject {
     if (model !== undefined) return Subject.model(model, look, window);
-    return new Subject(
-      scene,
-      async () =>
-        scene === "triangles"
-          ? (await import("../scenes/triangles.ts")).trianglesScene()
-          : (await import("../scenes/cubes.ts")).cubesScene({ count, moving: flags.has("moving") }),
-      look,
-    );
+    return new Subject(scene, async () => {
+      const demo = scene === "triangles"
+        ? (await import("../scenes/triangles.ts")).trianglesScene()
+        : (await import("../scenes/cubes.ts")).cubesScene({ count, moving: flags.has("moving") });
+      if (look.ground) demo.scene.addGround({ bounds: demo.bounds });
+      return demo;
+    }, look);
   }
 
   static model(typed: string, look: Look, window?: Promise<unknown>): Subject {
     return new Subject(printable(typed.replace(/.*[\\/]/s, "")), async (subject) => {
       const [{ loadModel }, { stageModel }, { statOf, userPath }] = await Promise.all([
         import("../load_model.ts"),
-        import("./staging.ts"),
+        import("../viewer/mod.ts"),
         import("./paths.ts"),
       ]);
       const path = userPath(typed);
-      if (window && (statOf(path)?.size ?? 0) > QUICK_FILE_BYTES) {
+      const file = statOf(path);
+      if (file?.isDirectory) {
+        const advice = "name a model in it, or add --output FOLDER for a picture of each";
+        throw new CommandError(printable(`Cannot load "${path}": it is a folder; ${advice}.`));
+      }
+      if (window && (file?.size ?? 0) > QUICK_FILE_BYTES) {
         await Promise.all([window, import("../hud/mod.ts")]);
       }
       const model = await loadModel(path, {
@@ -54,29 +59,25 @@ export class Subject {
         signal: subject.#cancel.signal,
         onProgress: ({ fraction }) => subject.#advance(fraction),
       });
-      for (const warning of model.warnings) logToStderr(`Warning: ${printable(warning)}`);
-      const content = stageModel(model, !(await surroundingsOf(look)).environmentMap);
-      if (look.variant !== undefined) content.placed!.variant = variantMeant(model, look.variant);
-      if ((look.animation ?? look.time) !== undefined) {
-        (await import("./playing.ts")).playNamed(content, look);
+      const { variant, time, ground, strict } = look;
+      if (look.animation === undefined && time !== undefined && !look.playsFirstClip) {
+        const clips = listNames(model.animations?.map(({ name }) => name) ?? []);
+        logToStderr(`Warning: --time does nothing without --animation; the clips are ${clips}.`);
       }
-      return content;
+      const animation = playsNoClip(look) ? undefined : look.animation;
+      const dimLights = typeof (await surroundingsOf(look)).environment !== "object";
+      return stageModel(model, { variant, animation, time, ground, strict, dimLights });
     }, look);
   }
 
   constructor(
     readonly name: string,
-    load: (subject: Subject) => Promise<Content>,
+    load: (subject: Subject) => Promise<Stage>,
     readonly look: Look = {},
   ) {
-    this.loaded = Promise.all([load(this), surroundingsOf(look)]).then(
-      ([content, surroundings]) => {
-        Object.assign(content.scene, surroundings);
-        const bounds = look.ground && (content.bounds ?? content.scene.bounds());
-        if (bounds) content.scene.addGround({ bounds });
-        return content;
-      },
-    ).finally(() => this.isLoading = false);
+    this.loaded = Promise.all([load(this), surroundingsOf(look)])
+      .then(([stage]) => stage)
+      .finally(() => this.isLoading = false);
   }
 
   /** Undefined until the load has proved slow. */
@@ -98,8 +99,11 @@ export class Subject {
   }
 }
 
-/** A name may be typed in any letter case. One that the model lacks is left for it to refuse. */
-function variantMeant({ variants = [] }: Model, typed: string): string {
-  if (variants.includes(typed)) return typed;
-  return variants.find((name) => name.toLowerCase() === typed.toLowerCase()) ?? typed;
+export function playsNoClip({ animation }: Look): boolean {
+  return animation?.trim().toLowerCase() === "none";
+}
+
+/** What a stage's model warns of, as lines for people. */
+export function warningsOf({ model }: Stage): string[] {
+  return model?.warnings.map((warning) => `Warning: ${printable(warning)}`) ?? [];
 }

@@ -1,14 +1,10 @@
 /** What `--environment` and `--background` put around a scene. */
 
-import { type Color, type Scene, srgb } from "../../scene/mod.ts";
 import { decodeSrgb } from "../../scene/color.ts";
+import { type Color, srgb } from "../../scene/mod.ts";
+import type { Surroundings } from "../viewer/mod.ts";
 import { refuseValue } from "./flag_values.ts";
 import type { Look } from "./look.ts";
-
-/** Settings to assign to a scene. */
-export type Surroundings = Partial<
-  Pick<Scene, "environment" | "environmentMap" | "sky" | "background" | "backgroundAlpha">
->;
 
 const loaded = new WeakMap<Look, Promise<Surroundings>>();
 
@@ -20,30 +16,27 @@ export function surroundingsOf(look: Look): Promise<Surroundings> {
 
 async function load({ background, environment }: Look): Promise<Surroundings> {
   return {
-    ...background === undefined ? {} : await backdropFor(background),
-    ...environment === undefined ? {} : await lightFor(environment),
+    ...background === undefined ? {} : { background: await backgroundFor(background) },
+    ...environment === undefined ? {} : { environment: await environmentFor(environment) },
   };
 }
 
-async function lightFor(typed: string): Promise<Surroundings> {
+async function environmentFor(typed: string): Promise<Surroundings["environment"]> {
   const word = typed.trim().toLowerCase();
-  if (word === "studio" || word === "none") return { environment: Number(word === "studio") };
+  if (word === "studio" || word === "none") return word;
   const [{ loadEnvironment }, { userPath }] = await Promise.all([
     import("../load_environment.ts"),
     import("./paths.ts"),
   ]);
-  return { environment: 1, environmentMap: await loadEnvironment(userPath(typed)) };
+  return await loadEnvironment(userPath(typed));
 }
 
-async function backdropFor(typed: string): Promise<Surroundings> {
+async function backgroundFor(typed: string): Promise<Surroundings["background"]> {
   const word = typed.trim().toLowerCase();
-  if (word === "transparent") return { backgroundAlpha: 0 };
-  if (word === "environment") return { sky: true };
-  const isHex = /^#?([0-9a-f]{3}){1,2}$/.test(word);
-  const wanted = "a colour such as '#336699' or white, transparent or environment";
-  return {
-    background: isHex ? srgb(word) : await named(word) ?? refuseValue("background", typed, wanted),
-  };
+  if (word === "transparent" || word === "environment" || word === "auto") return word;
+  if (/^#?([0-9a-f]{3}){1,2}$/.test(word)) return srgb(word);
+  const wanted = "a colour such as '#336699' or white, transparent, environment or auto";
+  return await named(word) ?? refuseValue("background", typed, wanted);
 }
 
 /** A colour by its name in CSS. */

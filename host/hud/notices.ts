@@ -2,13 +2,13 @@
 
 import type { Rectangle } from "../../rhi/mod.ts";
 import type { Painter } from "../layer/painter.ts";
-import type { Progress } from "./progress.ts";
+import type { NoticeKind, Progress } from "./progress.ts";
 import { widthOf, wrap } from "../text/typesetter.ts";
 import { COLORS, MARGIN, STYLES } from "./theme.ts";
 
 export interface Message {
   readonly text: string;
-  readonly kind: "info" | "error";
+  readonly kind: NoticeKind;
 }
 
 const WIDEST = 520;
@@ -16,10 +16,11 @@ const PROGRESS_WIDTH = 340;
 const INSET = 14;
 const GAP = 8;
 const TEXT = { ...STYLES.body, color: COLORS.bright };
+const DOT_COLORS = { info: COLORS.green, warning: COLORS.gold, error: COLORS.red } as const;
 
 /** How long a message stays: time to notice it, and then to read it. */
 export function readingTimeMs({ text, kind }: Message): number {
-  return (kind === "error" ? 6000 : 2500) + 40 * Math.min(text.length, 300);
+  return (kind === "info" ? 2500 : 6000) + 40 * Math.min(text.length, 300);
 }
 
 /** Centres them in `room`, with the bar lowest and the newest message above it. */
@@ -57,8 +58,7 @@ export function paintNotices(
     const longest = Math.max(0, ...lines.map((line) => widthOf(line, TEXT)));
     const area = stack(Math.ceil(longest) + indent + INSET, lines.length * TEXT.leading + 20);
     const y = area.y + 10 + TEXT.leading / 2;
-    const color = kind === "error" ? COLORS.red : COLORS.green;
-    painter.box({ x: area.x + INSET, y: y - 4, width: 8, height: 8 }, color, 4);
+    painter.box({ x: area.x + INSET, y: y - 4, width: 8, height: 8 }, DOT_COLORS[kind], 4);
     lines.forEach((line, at) => {
       painter.text(line, TEXT, { x: area.x + indent, y: y + at * TEXT.leading });
     });

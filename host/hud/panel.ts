@@ -9,7 +9,7 @@ import { type CardContents, type CardLayout, paintCard } from "./card.ts";
 import { CardControls, type Choice } from "./card_controls.ts";
 import { remember } from "./frame_times.ts";
 import { type Message, paintNotices, readingTimeMs } from "./notices.ts";
-import type { Progress } from "./progress.ts";
+import type { NoticeKind, Progress } from "./progress.ts";
 
 /** What the panel shows of a running application. */
 export interface PanelState {
@@ -58,7 +58,7 @@ export class Panel {
   }
 
   /** Shows a message for long enough to read it. */
-  say(text: string, kind: "info" | "error" = "info"): void {
+  say(text: string, kind: NoticeKind = "info"): void {
     const others = this.#messages.filter((message) => message.text !== text);
     this.#messages = [...others, { text, kind }].slice(-MOST_MESSAGES);
   }

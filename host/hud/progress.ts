@@ -5,3 +5,6 @@ export interface Progress {
   /** From 0 to 1. */
   readonly fraction: number;
 }
+
+/** What a message is, which sets its colour and how long it stays. */
+export type NoticeKind = "info" | "warning" | "error";

@@ -1,14 +1,11 @@
-import { openAppOn } from "../../host/app/mod.ts";
 import { parseCommand } from "../../host/cli/command.ts";
-import { play } from "../../host/cli/playing.ts";
-import { stageModel } from "../../host/cli/staging.ts";
 import { Subject } from "../../host/cli/subject.ts";
-import { Viewer } from "../../host/cli/viewer.ts";
-import type { LastingGpu } from "../../host/loop/lasting_gpu.ts";
-import { nullSource } from "../../host/sources/null_source.ts";
+import { stageModel } from "../../host/viewer/mod.ts";
+import { sweptModel } from "../../scene/mod.ts";
 import { assertClose, parse } from "../gltf/helpers.ts";
 import { assert } from "../support/assert.ts";
 import { systemTest } from "../support/needs.ts";
+import { press, viewing } from "../viewer/harness.ts";
 import { animate, pairFile } from "./files.ts";
 
 Deno.test("only a run that counts no frames and names no clip may play the first", () => {
@@ -28,31 +25,36 @@ Deno.test("a clip is framed whole, and its lights are dimmed like the model's", 
   file.root({ extensions: { KHR_lights_punctual: { light: 0 } } });
   const to = "/extensions/KHR_lights_punctual/lights/0/intensity";
   animate(file, "Dusk", { to, times: [0], values: [50] });
-  const content = stageModel(await parse(file));
-  const { animations, lights: [sun] } = content.placed!;
-  play(content, animations[1]);
-  assert.deepEqual(content.reach!.bounds, { min: [-1.5, -2.5, 0], max: [1.5, 0.5, 0] });
-  play(content, animations[3]);
+  const { model, placed } = stageModel(await parse(file));
+  const { animations, lights: [sun] } = placed!;
+  const { bounds } = sweptModel(model!, animations[1]);
+  assert.deepEqual(bounds, { min: [-1.5, -2.5, 0], max: [1.5, 0.5, 0] });
+  placed!.play(3);
   assertClose([sun.state.intensity], [0.5]);
 });
 
-systemTest("a window plays the first clip, and A steps through the others", async () => {
+systemTest("a window plays the first clip, and keys change, pause and step it", async () => {
   const model = await parse(pairFile());
-  for (const window of [undefined, {}]) {
-    await using app = await openAppOn(nullSource(), { log: () => {} });
-    Object.defineProperty(app.gpu, "window", { value: window });
-    const content = stageModel(model);
-    const { look } = parseCommand(["pair.glb", "--time", "0.5"]);
-    const subject = new Subject("pair.glb", () => Promise.resolve(content), look);
-    await subject.loaded;
-    await new Viewer(app, 1).begin(subject);
-    const playing = () => content.placed!.playbacks.map(({ clip, time }) => `${clip.name} ${time}`);
-    assert.deepEqual(playing(), window ? ["Lift 0.5"] : []);
-    for (const expected of window ? [["Drop 0"], ["Raise 0"], []] : [["Lift 0"]]) {
-      const modifiers = { shift: false, control: false, alt: false, meta: false };
-      const press = { key: "a", code: "KeyA", repeat: false, modifiers };
-      (app.gpu as LastingGpu).receive({ type: "keydown", ...press });
+  for (const hasWindow of [false, true]) {
+    const stage = stageModel(model);
+    const subject = new Subject("pair.glb", () => Promise.resolve(stage));
+    await using shown = await viewing(["pair.glb", "--time", "0.5"], { subject, hasWindow });
+    const playing = () => stage.placed!.playbacks.map(({ clip, time }) => `${clip.name} ${time}`);
+    assert.deepEqual(playing(), hasWindow ? ["Lift 0.5"] : []);
+    for (const expected of hasWindow ? [["Drop 0"], ["Raise 0"], []] : [["Lift 0"]]) {
+      press(shown.app, "a");
       assert.deepEqual(playing(), expected);
     }
+    if (!hasWindow) continue;
+    press(shown.app, "A");
+    assert.deepEqual(playing(), ["Raise 0"]);
+    const [playback] = stage.placed!.playbacks;
+    const timeAfter = (key: string) => {
+      press(shown.app, key);
+      stage.scene.advance(0.25);
+      return playback.time;
+    };
+    const times = [" ", " ", ".", ".", ","].map(timeAfter);
+    assertClose(times, [0, 0.25, 0.25 + 1 / 30, 0.25 + 2 / 30, 0.25 + 1 / 30]);
   }
 });

@@ -7,7 +7,7 @@ export type ImportGraph = Readonly<Record<string, readonly string[]>>;
 
 const LIBRARY = [
   ...["select/", "rhi/", "rhi/null/", "rhi/webgpu/"],
-  ...["platform/", "scene/", "renderer/", "host/"],
+  ...["platform/", "scene/", "renderer/", "host/", "host/viewer/"],
 ];
 const ENTRY_POINTS = Object.values(config.exports).map((path) => path.replace("./", ""));
 
@@ -20,7 +20,9 @@ const MAY_IMPORT: Readonly<Record<string, readonly string[]>> = {
   "platform/": ["select/"],
   "scene/": [],
   "renderer/": ["rhi/", "scene/"],
-  "host/": [...LIBRARY, "deno.json"],
+  "host/": [...LIBRARY.filter((it) => it !== "host/viewer/"), "host/viewer/mod.ts", "deno.json"],
+  // The viewer proves the public API: this file is what the native and the web entry both export.
+  "host/viewer/": ["host/common_api.ts"],
   "main.ts": ["host/"],
   "mod.ts": LIBRARY,
   "examples/": ENTRY_POINTS,
@@ -31,7 +33,15 @@ const MAY_IMPORT: Readonly<Record<string, readonly string[]>> = {
 };
 
 /** The layers that also run in a browser. */
-const PORTABLE = ["select/", "rhi/", "rhi/null/", "rhi/webgpu/", "scene/", "renderer/"];
+const PORTABLE = [
+  "select/",
+  "rhi/",
+  "rhi/null/",
+  "rhi/webgpu/",
+  "scene/",
+  "renderer/",
+  "host/viewer/",
+];
 /** The edge of the library, and the programs that use it from outside. */
 const MAY_USE_WEBGPU = ["rhi/webgpu/", "platform/", "host/device.ts", "examples/", "bench/"];
 /** The start-up benchmark's baseline opens a window with none of Gantry. */

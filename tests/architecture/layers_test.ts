@@ -45,6 +45,12 @@ systemTest("every import obeys the table of layers", async () => {
   assert.deepEqual(importViolations(graph), []);
 });
 
+systemTest("both entry points export all that the viewer may import", () => {
+  for (const entry of ["mod.ts", "host/web.ts"]) {
+    assert.match(Deno.readTextFileSync(join(ROOT, entry)), /^export \* from ".*common_api.ts";/m);
+  }
+});
+
 systemTest("no files import each other in a circle, types included", async () => {
   const graph = await importGraph(ROOT, sourceFiles());
   assert.ok(graph["host/gpu.ts"].includes("host/loop/types.ts"), "the graph has imports of types");
@@ -95,6 +101,10 @@ Deno.test("the import check refuses each edge that the table lacks", () => {
     ["renderer/view.ts", "select/mod.ts"],
     ["platform/mod.ts", "rhi/mod.ts"],
     ["host/cli.ts", "tests/support/assert.ts"],
+    ["host/viewer/sheet.ts", "host/hud/theme.ts"],
+    ["host/viewer/stage.ts", "scene/bounds.ts"],
+    ["host/viewer/files.ts", "node:path"],
+    ["host/cli/run.ts", "host/viewer/sheet.ts"],
     ["main.ts", "renderer/mod.ts"],
     ["examples/cube.ts", "renderer/view.ts"],
     ["examples/cube.ts", "tests/support/process.ts"],

@@ -13,6 +13,7 @@ Deno.test("the defaults are one view of the triangles at 1600x900, until stopped
   assert.deepEqual(chosen, { toneMapping: "neutral", playsFirstClip: true });
   assert.deepEqual(rest, {
     model: undefined,
+    models: [],
     frames: undefined,
     size: { width: 1600, height: 900 },
     views: 1,
@@ -58,6 +59,10 @@ const WRONG_CALLS: Record<string, RegExp> = {
   "--count 5": /needs --scene cubes/,
   "--scene triangles --moving": /needs --scene cubes/,
   "a.glb b.glb": /one model/,
+  "--output out": /--output needs a model/,
+  "a.glb --output out --screenshot a.png": /--screenshot with --output/,
+  "a.glb --output out --graphics none": /--output with --graphics none/,
+  "--debug-view albedo": /wireframe, normals/,
   "a.glb --scene cubes": /--scene with a model/,
   "--from report.json": /needs --list-gpus/,
   "--list-gpus --frames 2": /--frames with --list-gpus/,

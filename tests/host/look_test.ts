@@ -2,11 +2,7 @@
 import { join } from "node:path";
 import { straightenAlpha } from "../../host/app/straight_alpha.ts";
 import { parseCommand } from "../../host/cli/command.ts";
-import { Subject } from "../../host/cli/subject.ts";
 import { surroundingsOf } from "../../host/cli/surroundings.ts";
-import { openAppOn } from "../../host/app/mod.ts";
-import { Viewer } from "../../host/cli/viewer.ts";
-import { nullSource } from "../../host/sources/null_source.ts";
 import { srgb } from "../../scene/mod.ts";
 import { assert } from "../support/assert.ts";
 import { boxFile } from "../support/gltf.ts";
@@ -15,6 +11,7 @@ import { systemTest } from "../support/needs.ts";
 import { temporaryFolder } from "../support/process.ts";
 import { radianceFile } from "../support/radiance.ts";
 import { level } from "../renderer/stage.ts";
+import { viewing } from "../viewer/harness.ts";
 import { assertFails, drawn, gantry } from "./harness.ts";
 
 const SIZE = { width: 200, height: 100 };
@@ -24,11 +21,9 @@ function assertClose(found: readonly number[], expected: readonly number[]) {
   assert.ok(isClose, `${found} is not ${expected}`);
 }
 
-async function viewing(...args: string[]) {
-  const app = await openAppOn(nullSource(), { size: SIZE, log() {} });
-  const viewer = new Viewer(app, 2);
-  await viewer.begin(Subject.of(parseCommand(args)));
-  viewer.update(1);
+async function appFor(...args: string[]) {
+  const { app, viewer } = await viewing([...args, "--views", "2", "--size", "200x100"]);
+  viewer.update({ time: 1, delta: 1 });
   return app;
 }
 
@@ -62,7 +57,7 @@ Deno.test("a background is hex or a name, in any case", async () => {
 systemTest(
   "--eye, --target and --fov place the camera, and other views share its film",
   async () => {
-    await using app = await viewing(
+    await using app = await appFor(
       ...["--scene", "cubes", "--count", "8", "--eye", "-3, 0, 4", "--target=0,0,0", "--fov", "90"],
       ...["--exposure", "2", "--tone-mapping", "ACES"],
     );
@@ -76,7 +71,7 @@ systemTest(
 );
 
 systemTest("--orbit frames from a side", async () => {
-  await using app = await viewing("--scene", "cubes", "--count", "8", "--orbit", "90,30");
+  await using app = await appFor("--scene", "cubes", "--count", "8", "--orbit", "90,30");
   assertClose(app.camera.ray(100, 50, SIZE).direction, [-Math.sqrt(3) / 2, -0.5, 0]);
 });
 

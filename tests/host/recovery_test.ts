@@ -143,7 +143,9 @@ systemTest("a switch moves the scene, and a failed one leaves it where it was", 
 systemTest("a surface that never works again ends with a message", async () => {
   await using display = await startDisplay({ width: 640, height: 480 });
   using machine = await pretendMachine(DISCRETE);
-  await using child = startGantry(SMALL, { env: { ...display.env, ...machine.env } });
+  // Without vsync it goes on drawing a still picture.
+  const env = { ...display.env, ...machine.env };
+  await using child = startGantry([...SMALL, "--no-vsync"], { env });
   await waitFor("a frame", () => machine.drew("present").length > 0);
   machine.faultSurface(DISCRETE, "acquire", "lost", 1e6);
   assertFails(await child.result(), 1, /RTX 4090 cannot be used any more/);

@@ -29,7 +29,7 @@ systemTest("the command starts without a package, and with one module of Node's"
   const args = ["info", "--json", "--no-npm", "--no-lock", "main.ts"];
   const { modules, roots } = JSON.parse(await runTool(Deno.execPath(), { args, cwd: ROOT }));
   const early = [
-    ...["host/app/application.ts", "host/cli/viewer.ts"],
+    ...["host/app/application.ts", "host/cli/viewing.ts"],
     ...["host/scenes/triangles.ts", "rhi/webgpu/mod.ts"],
   ];
   const loaded = new Set<string>([...roots, ...early.map((path) => new URL(path, roots[0]).href)]);

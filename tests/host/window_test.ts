@@ -28,7 +28,8 @@ systemTest("the real window", async (t) => {
   const presents = () => machine.log({ role: "app", event: "present" }).length;
 
   await t.step("shows the triangles through a resize and a minimise, until Escape", async () => {
-    await using child = startGantry([...SMALL, "--json"], { env });
+    // Without vsync a still picture is drawn again, so only the minimise can stop the frames.
+    await using child = startGantry([...SMALL, "--json", "--no-vsync"], { env });
     const window = await display.waitForWindow("Gantry.*RTX 4090");
     await display.waitForScreenshot(showsTriangles, window);
     await display.xdotool("windowsize", window, 400, 300);
@@ -54,6 +55,24 @@ systemTest("the real window", async (t) => {
     const { status, stdout, stderr } = await child.result();
     assert.equal(status, 0, stderr);
     assert.equal(JSON.parse(stdout).recoveries, 0);
+  });
+
+  await t.step("names a model in its title, and draws a still picture only once", async () => {
+    using folder = temporaryFolder();
+    Deno.writeFileSync(join(folder.path, "red.glb"), boxGlb());
+    await using child = startGantry(["red.glb", ...SMALL], { env, cwd: folder.path });
+    const window = await display.waitForWindow("^red.glb - Gantry - .*RTX 4090");
+    const lit = await display.waitForScreenshot((shot) => centreIs(shot, 0), window);
+    await waitFor("frames to stop", async () => {
+      const before = presents();
+      await new Promise((resolve) => setTimeout(resolve, 500));
+      return presents() === before;
+    });
+    await display.focus(window);
+    await display.xdotool("key", "n");
+    await display.waitForScreenshot((shot) => !centreIs(shot, 0) && !same(shot, lit), window);
+    await display.xdotool("key", "Escape");
+    assert.equal((await child.result()).status, 0);
   });
 
   await t.step("closes by its button and by Ctrl-C", async () => {

@@ -1,4 +1,4 @@
-import { stageModel } from "../../host/cli/staging.ts";
+import { stageModel } from "../../host/viewer/mod.ts";
 import { planeMesh, standardMaterial } from "../../mod.ts";
 import { reflected } from "../renderer/optics.ts";
 import { flatCamera, level, MIDDLE, pixelTest } from "../renderer/stage.ts";

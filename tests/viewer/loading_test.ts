@@ -1,29 +1,26 @@
 // The viewer's loads, on the null backend and with events given by hand.
 
 import { join } from "node:path";
-import { openAppOn } from "../../host/app/mod.ts";
 import { parseCommand } from "../../host/cli/command.ts";
 import { Subject } from "../../host/cli/subject.ts";
-import { Viewer } from "../../host/cli/viewer.ts";
-import type { LastingGpu } from "../../host/loop/lasting_gpu.ts";
-import { nullSource } from "../../host/sources/null_source.ts";
+import { blobLoaders } from "../../host/viewer/mod.ts";
 import type { NullDevice } from "../../rhi/null/mod.ts";
 import { assert } from "../support/assert.ts";
-import { boxGlb, GltfBuilder, terrainGlb } from "../support/gltf.ts";
+import { boxFile, boxGlb, GltfBuilder, png, terrainGlb } from "../support/gltf.ts";
 import { systemTest } from "../support/needs.ts";
 import { temporaryFolder, waitFor } from "../support/process.ts";
+import { radianceFile } from "../support/radiance.ts";
+import { drop, press, viewing } from "./harness.ts";
 
 systemTest("dropped files", async (t) => {
   using folder = temporaryFolder();
   await Deno.writeFile(join(folder.path, "box.glb"), boxGlb());
   await Deno.writeFile(join(folder.path, "terrain.glb"), terrainGlb(20_000));
-  const log: string[] = [];
-  await using app = await openAppOn(nullSource(), { log: (line) => log.push(line) });
-  const viewer = new Viewer(app, 1);
-  await viewer.begin(Subject.of(parseCommand([])));
-  const drawCalls = async () => (await app.run(() => viewer.update(0), { frames: 1 })).drawCalls;
-  const drop = (name: string) =>
-    (app.gpu as LastingGpu).receive({ type: "drop", path: join(folder.path, name) });
+  await using shown = await viewing([]);
+  const { app, log } = shown;
+  const drawCalls = async () => (await shown.frame()).drawCalls;
+  const dropFiles = (...names: string[]) =>
+    drop(app, ...names.map((name) => join(folder.path, name)));
   const nextMessage = () => waitFor("a message", () => log.shift());
 
   await t.step("one that is too large for the GPU leaves the scene and the camera", async () => {
@@ -32,35 +29,56 @@ systemTest("dropped files", async (t) => {
     // It fits neither beside the old scene nor alone.
     (app.gpu.device as NullDevice).failNext("out-of-memory", { after: 1 });
     (app.gpu.device as NullDevice).failNext("out-of-memory", { after: 1 });
-    drop("terrain.glb");
+    dropFiles("terrain.glb");
     assert.match(await nextMessage(), /^Cannot show terrain\.glb.*memory/);
     assert.equal(await drawCalls(), 2);
     assert.deepEqual(app.camera.position, position);
   });
 
   await t.step("of several, the last opens", async () => {
-    ["terrain.glb", "missing.glb", "box.glb"].forEach(drop);
+    dropFiles("terrain.glb", "missing.glb", "box.glb");
     assert.equal(await nextMessage(), "Opened box.glb");
     assert.deepEqual(app.scene.bounds(), { min: [-0.5, -0.5, -0.5], max: [0.5, 0.5, 0.5] });
     // The box, and for ambient occlusion its depth, a search and two blurs.
     assert.equal(await drawCalls(), 5);
+  });
+
+  await t.step(
+    "an image lights this model and the next; beside a model it is a texture",
+    async () => {
+      await Deno.writeFile(join(folder.path, "red.hdr"), radianceFile([[[200, 0, 0, 134]]]));
+      await Deno.writeFile(join(folder.path, "skin.png"), png(2, [[9, 9, 9, 255], [9, 9, 9, 255]]));
+      dropFiles("red.hdr");
+      assert.match(await nextMessage(), /^Lit by red\.hdr/);
+      const { environmentMap } = app.scene;
+      assert.ok(environmentMap);
+      dropFiles("box.glb", "skin.png");
+      assert.equal(await nextMessage(), "Opened box.glb");
+      assert.equal(app.scene.environmentMap, environmentMap);
+    },
+  );
+
+  await t.step("a folder opens its model, whose warnings are told", async () => {
+    const file = boxFile();
+    file.extension("X_odd");
+    await Deno.mkdir(join(folder.path, "sofa"));
+    await Deno.writeFile(join(folder.path, "sofa/sofa.glb"), file.glb());
+    dropFiles("sofa");
+    assert.equal(await nextMessage(), "Opened sofa.glb with 1 warning");
+    assert.match(await nextMessage(), /^Warning: .*X_odd/);
     assert.deepEqual([log, await app.close()], [[], []]);
   });
 });
 
 Deno.test("the viewer's keys answer on a layout without Latin letters", async () => {
-  const log: string[] = [];
-  await using app = await openAppOn(nullSource(), { log: (line) => log.push(line) });
-  await new Viewer(app, 1).begin(Subject.of(parseCommand([])));
-  const modifiers = { shift: false, control: false, alt: false, meta: false };
-  const press = (code: string, key: string) =>
-    (app.gpu as LastingGpu).receive({ type: "keydown", code, key, repeat: false, modifiers });
+  await using shown = await viewing([]);
+  const { app, log } = shown;
   const { position } = app.camera;
-  press("KeyF", "ğ");
+  press(app, "ğ", "KeyF");
   assert.deepEqual(app.camera.position, position, "a Latin letter stands for itself");
-  press("KeyF", "а");
+  press(app, "а", "KeyF");
   assert.notDeepEqual(app.camera.position, position);
-  press("KeyC", "ψ");
+  press(app, "ψ", "KeyC");
   assert.match(log.at(-1)!, /no cameras/);
 });
 
@@ -80,14 +98,31 @@ systemTest("--variant chooses a variant, and V steps on from it", async () => {
   await assert.rejects(subjectOf("hot").loaded, /variant "hot": .* has "Warm", "Cold"/);
   assert.throws(() => parseCommand(["--variant", "Warm"]), /needs a model/);
 
-  await using app = await openAppOn(nullSource(), { log: () => {} });
-  const subject = subjectOf("warm");
-  await new Viewer(app, 1).begin(subject);
-  const [object] = (await subject.loaded).placed!.objects;
-  const modifiers = { shift: false, control: false, alt: false, meta: false };
-  const press = { type: "keydown", code: "KeyV", key: "v", repeat: false, modifiers } as const;
+  await using shown = await viewing([path, "--variant", "warm"]);
+  const [object] = shown.viewer.stage.placed!.objects;
   for (const name of ["red", "blue", "plain", "red"]) {
     assert.equal(object.materials[0].name, name);
-    (app.gpu as LastingGpu).receive(press);
+    press(shown.app, "v");
   }
+});
+
+Deno.test("a page finds a model's files by path, or by name if only one has it", async () => {
+  const positions = new Blob([Float32Array.of(0, 0, 0, 2, 0, 0, 0, 1, 0)]);
+  const gltf = new Blob([JSON.stringify({
+    asset: { version: "2.0" },
+    buffers: [{ uri: "../data/Shape.bin", byteLength: 36 }],
+    bufferViews: [{ buffer: 0, byteLength: 36 }],
+    accessors: [{ bufferView: 0, componentType: 5126, type: "VEC3", count: 3 }],
+    meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
+    nodes: [{ mesh: 0 }],
+    scenes: [{ nodes: [0] }],
+  })]);
+  const load = (files: Record<string, Blob>) =>
+    blobLoaders(new Map(Object.entries(files))).loadModel(Object.keys(files)[0], {});
+  const chosen: Record<string, Blob>[] = [
+    { "a.gltf": gltf, "shape.BIN": positions },
+    { "/x/y/a.gltf": gltf, "/x/y/Shape.bin": new Blob(), "/x/data/Shape.bin": positions },
+  ];
+  for (const files of chosen) assert.deepEqual((await load(files)).bounds?.max, [2, 1, 0]);
+  await assert.rejects(load({ "a.gltf": gltf }), /Shape\.bin.*not among the files that were given/);
 });

@@ -1,0 +1,102 @@
+/** What the two pages of the sheet say. */
+
+import { DEBUG_VIEWS, type Model, printable } from "../common_api.ts";
+import { playClip, playOrPause, showVariant, toggleView, VIEW_NAMES } from "./actions.ts";
+import { sizeOf } from "./boxes.ts";
+import { countModel } from "./counts.ts";
+import { KEYS, type KeyTarget } from "./keys.ts";
+import type { Row } from "./rows.ts";
+import { clipName, grouped } from "./words.ts";
+
+const MEBIBYTE = 2 ** 20;
+
+const countRows = new WeakMap<Model, Row[]>();
+
+export function infoPage(target: KeyTarget): Row[] {
+  const { app, stage: { model, scene } } = target;
+  const { bufferBytes, textureBytes } = app.gpu.device.stats();
+  const memory = `${((bufferBytes + textureBytes) / MEBIBYTE).toFixed(1)} MiB`;
+  const warnings = model?.warnings ?? [];
+  return [
+    { style: "title", text: model ? printable(model.name) : "Scene" },
+    ...warnings.map((warning): Row => ({ style: "warning", text: printable(warning) })),
+    ...model ? countsOf(model) : [{ text: "Objects", value: grouped(scene.objectCount) }],
+    { text: "GPU memory", value: memory },
+    ...section("Clips", clipRows(target)),
+    ...section("Variants", variantRows(target)),
+    ...section(
+      "Views",
+      DEBUG_VIEWS.map((view) => ({
+        text: VIEW_NAMES[view],
+        isChosen: app.camera.debugView === view,
+        act: () => toggleView(target, view),
+      })),
+    ),
+  ];
+}
+
+export function keysPage(target: KeyTarget): Row[] {
+  return [
+    ...KEYS.map(({ keys, help, act }) => ({
+      text: help,
+      value: keys[0] === " " ? "Space" : keys[0].toUpperCase(),
+      act: () => act(target, 1),
+    })),
+    { text: "The GPU panel", value: "F1" },
+    ...target.app.gpu.window ? [{ text: "Exit", value: "Esc" }] : [],
+    ...section("Mouse and fingers", [
+      { text: "Orbit", value: "Drag" },
+      { text: "Pan", value: "Right drag, two fingers" },
+      { text: "Zoom", value: "Wheel, pinch" },
+      { text: "Name a part", value: "Click, tap" },
+      { text: "Open", value: "Drop a model or image" },
+    ]),
+  ];
+}
+
+function section(heading: string, rows: readonly Row[]): Row[] {
+  return rows.length > 0 ? [{ style: "heading", text: heading.toUpperCase() }, ...rows] : [];
+}
+
+function countsOf(model: Model): Row[] {
+  if (countRows.has(model)) return countRows.get(model)!;
+  const { triangles, vertices, parts, materials, textures } = countModel(model);
+  const edges = model.bounds ? sizeOf(model.bounds) : [0, 0, 0];
+  const rows = [
+    { text: "Triangles", value: grouped(triangles) },
+    { text: "Vertices", value: grouped(vertices) },
+    { text: "Parts", value: grouped(parts) },
+    { text: "Materials", value: grouped(materials) },
+    { text: "Textures", value: grouped(textures) },
+    { text: "Size", value: `${edges.map((edge) => +edge.toPrecision(3)).join(" × ")} m` },
+  ];
+  countRows.set(model, rows);
+  return rows;
+}
+
+function clipRows(target: KeyTarget): Row[] {
+  const { animations = [], playbacks: [playback] = [] } = target.stage.placed ?? {};
+  if (animations.length === 0) return [];
+  const rows = animations.map((clip, index): Row => {
+    const isChosen = playback?.clip === clip;
+    const now = isChosen ? `${playback.time.toFixed(2)} / ` : "";
+    return {
+      text: clipName(clip, index),
+      value: `${now}${clip.duration.toFixed(2)} s`,
+      isChosen,
+      act: () => isChosen ? playOrPause(target) : playClip(target, clip),
+    };
+  });
+  const act = (): string => playClip(target, undefined);
+  return [{ text: "Default pose", isChosen: !playback, act }, ...rows];
+}
+
+function variantRows(target: KeyTarget): Row[] {
+  const { variants = [], variant: shown } = target.stage.placed ?? {};
+  if (variants.length === 0) return [];
+  return [undefined, ...variants].map((variant) => ({
+    text: variant === undefined ? "Default materials" : printable(variant),
+    isChosen: variant === shown,
+    act: () => showVariant(target, variant),
+  }));
+}

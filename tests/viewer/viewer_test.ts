@@ -1,0 +1,189 @@
+// What the viewer shows and how it answers, on the null backend.
+
+import { Subject } from "../../host/cli/subject.ts";
+import { KEYS } from "../../host/viewer/keys.ts";
+import { countModel, type Stage, stageModel } from "../../host/viewer/mod.ts";
+import {
+  type App,
+  boxMesh,
+  DEBUG_VIEWS,
+  mat4,
+  type Material,
+  type Model,
+  srgb,
+  standardMaterial,
+  type TextItem,
+  Texture,
+  type Vec3,
+} from "../../mod.ts";
+import { pairFile } from "../animation/files.ts";
+import { parse } from "../gltf/helpers.ts";
+import { assert } from "../support/assert.ts";
+import { systemTest } from "../support/needs.ts";
+import { fc } from "../support/property.ts";
+import { drag, press, viewing } from "./harness.ts";
+
+function boxModel(size: Vec3, material: Material = standardMaterial({ name: "paint" })): Model {
+  const mesh = boxMesh(...size);
+  const parts = [{ name: "Lid", mesh, material, matrix: mat4.compose() }];
+  return { name: "box.glb", parts, lights: [], cameras: [], bounds: mesh.bounds, warnings: [] };
+}
+
+function showing(stage: Stage, ...args: string[]) {
+  const subject = new Subject("model", () => Promise.resolve(stage));
+  return viewing(["model.glb", "--size", "640x480", ...args], { subject, hasWindow: true });
+}
+
+/** The texts that the last frame showed, found as a pointer would find them. */
+function texts({ layer }: App): TextItem[] {
+  const found = new Set<TextItem>();
+  for (let y = 0; y < layer.size.height; y += 6) {
+    for (let x = 0; x < layer.size.width; x += 4) found.add(layer.itemAt(x, y) as TextItem);
+  }
+  return [...found].filter((item) => item?.text);
+}
+
+function click(app: App, text: string): void {
+  const { x, y } = texts(app).find((item) => item.text === text)!.area!;
+  drag(app, x + 4, y + 8);
+}
+
+/** How far towards the edge of the main view the box's corners reach; 1 is the edge. */
+function reach(app: App, { bounds }: Model): number {
+  const { width, height } = app.layer.size;
+  const { area } = app.views[0];
+  const view = { width: width * area!.width, height: height * area!.height };
+  const corners = Array.from({ length: 8 }, (_, corner) => {
+    const [x, y, z] = [0, 1, 2].map((axis) => bounds![corner >> axis & 1 ? "max" : "min"][axis]);
+    return app.camera.project([x, y, z], view)!;
+  });
+  const across = corners.map(({ x }) => Math.abs(2 * x / view.width - 1));
+  return Math.max(...across, ...corners.map(({ y }) => Math.abs(2 * y / view.height - 1)));
+}
+
+systemTest("the title, the buttons and the sheet tell of a model", async () => {
+  const warning = `It uses an odd thing, ${"which is left out, ".repeat(4)}to the end.`;
+  const model = { ...await parse(pairFile()), name: "sofa\x1b.glb", warnings: [warning] };
+  await using shown = await showing(stageModel(model));
+  const { app, frame } = shown;
+  const lines = async () => {
+    // The second frame has the warning wrapped and the buttons side by side.
+    for (let count = 0; count < 3; count++) await frame();
+    return texts(app).map(({ text }) => text);
+  };
+  assert.match(shown.titles[0], /^sofa\uFFFD\.glb \(1 warning\) - Gantry/);
+  assert.deepEqual(shown.log, [`Warning: ${warning}`]);
+  assert.deepEqual(await lines(), ["1 warning", "Keys (H)"]);
+
+  click(app, "1 warning");
+  const sheet = await lines();
+  assert.ok(sheet.join(" ").includes(warning), sheet.join("|"));
+  assert.equal(sheet[sheet.indexOf("Triangles") + 1], "4");
+  assert.match(sheet[sheet.indexOf("GPU memory") + 1], /^\d+\.\d MiB$/);
+  assert.deepEqual(app.views[0].area, { x: 0, y: 0, width: 380 / 640, height: 1 });
+  const { rotation } = app.camera;
+  drag(app, 500, 400, 0, -300);
+  assert.deepEqual(app.camera.rotation, rotation, "a drag on the sheet only scrolls it");
+  assert.ok((await lines()).includes("Metalness"));
+  click(app, "Raise");
+  assert.equal(shown.viewer.stage.placed!.playbacks[0].clip.name, "Raise");
+
+  press(app, "?");
+  const listed = await lines();
+  for (const { help } of KEYS) assert.ok(listed.includes(help), help);
+  click(app, "Close");
+  assert.deepEqual(await lines(), ["1 warning", "Keys (H)"]);
+  assert.equal(app.views[0].area!.width, 1);
+  shown.viewer.close();
+  await app.run(undefined, { frames: 1 });
+  assert.deepEqual(texts(app), []);
+});
+
+systemTest("keys choose the views, and a click names a part where a drag does not", async () => {
+  await using shown = await showing(
+    stageModel(boxModel([1, 1, 1]), { ground: true }),
+    "--views",
+    "2",
+  );
+  const { app, log } = shown;
+  const views = [..."wnbrmm"].map((key) => {
+    press(app, key);
+    return app.views[1].camera.debugView;
+  });
+  assert.deepEqual(views, [...DEBUG_VIEWS, undefined]);
+  log.length = 0;
+  drag(app, 160, 240);
+  drag(app, 160, 470);
+  drag(app, 160, 240, 20, 0);
+  assert.deepEqual(log, ['Part "Lid": 12 triangles, material "paint"']);
+});
+
+systemTest("only a dark model gets a light background, and only if none is asked for", async () => {
+  const flat = (level: number) =>
+    new Texture({ width: 1, height: 1, pixels: Uint8Array.of(level, level, level, 255) });
+  const backgroundOf = async (
+    options: Parameters<typeof standardMaterial>[0],
+    ...args: string[]
+  ) => {
+    const stage = stageModel(boxModel([1, 1, 1], standardMaterial(options)));
+    await using shown = await showing(stage, ...args);
+    return shown.app.scene.background;
+  };
+  const black = { baseColor: [0.01, 0.01, 0.02] } as const;
+  assert.ok((await backgroundOf(black))[1] > 0.3);
+  assert.ok((await backgroundOf({ baseColorTexture: flat(20) }))[1] > 0.3);
+  assert.deepEqual(await backgroundOf({ baseColorTexture: flat(200) }), srgb("#0d1724"));
+  assert.deepEqual(await backgroundOf({ ...black, emissive: [1, 1, 1] }), srgb("#0d1724"));
+  assert.deepEqual(await backgroundOf(black, "--background", "#000"), [0, 0, 0]);
+});
+
+systemTest("a frame that narrows keeps the model in view, also after an orbit", async () => {
+  const model = boxModel([4, 1, 1]);
+  await using shown = await showing(stageModel(model));
+  const { app, frame } = shown;
+  await frame();
+  drag(app, 100, 300, 60, 0);
+  const { rotation } = app.camera;
+  app.gpu.surface.resize(200, 480);
+  await frame();
+  assert.ok(Math.abs(reach(app, model) - 0.88) < 0.01, `${reach(app, model)}`);
+  rotation.forEach((part, at) => assert.ok(Math.abs(part - app.camera.rotation[at]) < 1e-9));
+});
+
+systemTest("a turntable goes once round, and never clips the model", async () => {
+  const edge = fc.double({ min: 0.01, max: 10, noNaN: true });
+  const elevation = fc.integer({ min: -90, max: 90 });
+  const size = fc.constantFrom("640x480", "100x400", "900x100");
+  await fc.assert(
+    fc.asyncProperty(fc.tuple(edge, edge, edge), elevation, size, async (edges, up, size) => {
+      const model = boxModel(edges);
+      const flags = ["--turntable", "--frames", "72", "--orbit", `0,${up}`, "--size", size];
+      await using shown = await showing(stageModel(model), ...flags);
+      const { camera } = shown.app;
+      const [, height, depth] = camera.position;
+      const reaches = Array.from({ length: 72 }, (_, index) => {
+        if (index === 18) assert.ok(Math.abs(camera.position[0] - depth) < 1e-6, "a quarter turn");
+        assert.ok(Math.abs(camera.position[1] - height) < 1e-6);
+        shown.viewer.update({ time: 0, delta: 1 / 60 });
+        return reach(shown.app, model);
+      });
+      const most = Math.max(...reaches);
+      assert.ok(most < 0.95 && most > 0.1, `it reaches ${most}`);
+    }),
+    { numRuns: 25 },
+  );
+});
+
+Deno.test("a mesh's triangles count for each part, and shared materials once", () => {
+  const texture = new Texture({ width: 1, height: 1, pixels: new Uint8Array(4) });
+  const model = boxModel([1, 1, 1], standardMaterial({ baseColorTexture: texture }));
+  const [part] = model.parts;
+  const variants = new Map([["lit", standardMaterial({ emissiveTexture: texture })]]);
+  assert.deepEqual(countModel({ ...model, parts: [part, { ...part, variants }] }), {
+    triangles: 24,
+    vertices: 48,
+    parts: 2,
+    materials: 2,
+    textures: 1,
+  });
+});
