@@ -8,7 +8,7 @@ import {
 } from "./error.ts";
 import type { NodeLinks, SceneNode } from "./node.ts";
 import { checkName } from "./node_handle.ts";
-import { checkProjection, halfHeightOf, type Projection, projectionMatrix } from "./projection.ts";
+import { checkProjection, type Projection, projectionMatrix } from "./projection.ts";
 import { rotationArguments, vectorArguments } from "./setter_arguments.ts";
 import {
   affineMatrix,
@@ -24,8 +24,6 @@ import { TreeNode } from "./tree_node.ts";
 import {
   add,
   applyBasis,
-  direction,
-  dot,
   length,
   multiplyBases,
   type Quaternion,
@@ -35,6 +33,13 @@ import {
   transposeBasis,
   type Vec3,
 } from "./vector.ts";
+import {
+  type ProjectedPoint,
+  projectPoint,
+  type Ray,
+  rayThrough,
+  type ViewSize,
+} from "./view_space.ts";
 
 /** Khronos PBR Neutral, Stephen Hill's fit of ACES with its input divided by 0.6, or clipping at 1. */
 export type ToneMapping = "neutral" | "aces" | "none";
@@ -76,32 +81,6 @@ export interface CameraOptions extends NodeLinks {
   readonly bloom?: number;
   /** None by default. */
   readonly debugView?: DebugView;
-}
-
-/** The size of a view, in the same pixels as the positions that go with it. */
-export interface ViewSize {
-  /** From left to right. */
-  readonly width: number;
-  /** From top to bottom. */
-  readonly height: number;
-}
-
-/** Where a point appears in a view. It may lie beyond the edges. */
-export interface ProjectedPoint {
-  /** Pixels from the view's left edge. */
-  readonly x: number;
-  /** Pixels from the view's top edge. */
-  readonly y: number;
-  /** How far ahead of the camera it is, in metres along the line of sight. */
-  readonly depth: number;
-}
-
-/** A half-line in the world. */
-export interface Ray {
-  /** Where it starts. */
-  readonly origin: Vec3;
-  /** A unit vector. */
-  readonly direction: Vec3;
 }
 
 /**
@@ -283,20 +262,7 @@ export class Camera implements SceneNode {
 
   /** Where a point of the world appears, or undefined if it is before the near or past the far plane. */
   project(point: Vec3, view: ViewSize): ProjectedPoint | undefined {
-    requireNumbers("a point to project", point, 3);
-    checkViewSize(view);
-    const projection = this.#projection;
-    const [right, up, back] = rotationBasis(this.worldRotation);
-    const offset = subtract(point, this.worldPosition);
-    const depth = -dot(offset, back);
-    const isParallel = projection.type === "orthographic";
-    if (depth < projection.near || (isParallel && depth > projection.far)) return undefined;
-    const pixelsPerMetre = view.height / 2 / halfHeightOf(projection) / (isParallel ? 1 : depth);
-    return {
-      x: view.width / 2 + dot(offset, right) * pixelsPerMetre,
-      y: view.height / 2 - dot(offset, up) * pixelsPerMetre,
-      depth,
-    };
+    return projectPoint(this, point, view);
   }
 
   /**
@@ -304,19 +270,7 @@ export class Camera implements SceneNode {
    * pixel is at 0.5, 0.5. It starts at the camera, or on the near plane if that is orthographic.
    */
   ray(x: number, y: number, view: ViewSize): Ray {
-    requireNumbers("a ray's pixel", [x, y], 2);
-    checkViewSize(view);
-    const projection = this.#projection;
-    const basis = rotationBasis(this.worldRotation);
-    const metresPerPixel = 2 * halfHeightOf(projection) / view.height;
-    const right = (x - view.width / 2) * metresPerPixel;
-    const up = (view.height / 2 - y) * metresPerPixel;
-    const eye = this.worldPosition;
-    if (projection.type === "perspective") {
-      return { origin: eye, direction: direction(applyBasis(basis, [right, up, -1]))! };
-    }
-    const origin = add(eye, applyBasis(basis, [right, up, -projection.near]));
-    return { origin, direction: applyBasis(basis, [0, 0, -1]) };
+    return rayThrough(this, x, y, view);
   }
 
   /** The name that `find` searches for. */
@@ -401,9 +355,4 @@ export class Camera implements SceneNode {
   remove(): void {
     removeSubtree(this.#node);
   }
-}
-
-function checkViewSize(view: ViewSize): void {
-  requireAtLeast("a view's width", view?.width, 1e-20);
-  requireAtLeast("a view's height", view.height, 1e-20);
 }

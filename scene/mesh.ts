@@ -13,13 +13,12 @@ import {
   sequence,
   type Submesh,
 } from "./geometry.ts";
+import { type MeshRange, overwriteRange } from "./mesh_range_update.ts";
 import {
   attributesOf,
   type Geometry,
   type MeshEdit,
-  type MeshRange,
   type MeshUpdate,
-  overwriteRange,
   replaceArrays,
   UV_SETS,
 } from "./mesh_update.ts";
@@ -27,7 +26,8 @@ import { isOptions } from "./options.ts";
 import { markShared } from "./private_copies.ts";
 
 export { MAX_UV_SETS, type MeshTopology, type Submesh } from "./geometry.ts";
-export type { MeshArray, MeshEdit, MeshRange, MeshUpdate } from "./mesh_update.ts";
+export type { MeshRange } from "./mesh_range_update.ts";
+export type { MeshArray, MeshEdit, MeshUpdate } from "./mesh_update.ts";
 
 /** The data of a {@link Mesh}. Arrays are kept, not copied: after changing one, call `update`. */
 export interface MeshOptions {

@@ -17,10 +17,7 @@ export {
   type CameraOptions,
   DEBUG_VIEWS,
   type DebugView,
-  type ProjectedPoint,
-  type Ray,
   type ToneMapping,
-  type ViewSize,
 } from "./camera.ts";
 export { type Color, type ColorWithAlpha, srgb } from "./color.ts";
 export { Environment, type EnvironmentOptions } from "./environment/environment.ts";
@@ -91,3 +88,4 @@ export {
 } from "./texture.ts";
 export { axisAngle, type Matrix, type Placeable, type Placement } from "./transform.ts";
 export type { Quaternion, Vec3 } from "./vector.ts";
+export type { ProjectedPoint, Ray, ViewSize } from "./view_space.ts";

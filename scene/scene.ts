@@ -2,7 +2,6 @@ import { Mixer } from "./animation/mixer.ts";
 import { NodeCast, requireNode } from "./animation/node_cast.ts";
 import type { AnimationPlayer } from "./animation/player.ts";
 import type { Bounds } from "./bounds.ts";
-import type { Ray } from "./camera.ts";
 import { type Color, srgb } from "./color.ts";
 import { editClock } from "./edits.ts";
 import { Environment } from "./environment/environment.ts";
@@ -31,6 +30,7 @@ import type { SceneContents, Snapshot } from "./snapshot.ts";
 import { unitQuaternion } from "./transform.ts";
 import { TreeNode } from "./tree_node.ts";
 import type { Quaternion } from "./vector.ts";
+import type { Ray } from "./view_space.ts";
 
 const OBJECT_OPTIONS = [...NODE_OPTIONS, ...SHADOW_ROLES];
 

@@ -172,19 +172,19 @@ async function sameGpus(
     if (await rollCall(api) !== rolls[api]) return false;
   }
   const harmful = candidates.filter(hasHarmed).map(({ manifests }) => manifests.join());
-  const sound = census.filter(({ manifests }) => !harmful.includes(manifests.join()));
-  if (sound.length === 0) return apis.length > 0;
-  const now = await vulkanSignatures(sound, drivers, headless);
-  return now.sort().join() === sound.flatMap(({ signatures }) => signatures).sort().join();
+  const working = census.filter(({ manifests }) => !harmful.includes(manifests.join()));
+  if (working.length === 0) return apis.length > 0;
+  const now = await vulkanSignatures(working, drivers, headless);
+  return now.sort().join() === working.flatMap(({ signatures }) => signatures).sort().join();
 }
 
 /** The GPUs that some Vulkan drivers list now. Without a loader, or if none starts, there are none. */
 async function vulkanSignatures(
-  sound: readonly DriverCensus[],
+  working: readonly DriverCensus[],
   drivers: readonly Driver[],
   headless: boolean,
 ): Promise<string[]> {
-  const manifests = sound.flatMap((driver) => driver.manifests);
+  const manifests = working.flatMap((driver) => driver.manifests);
   const libraries = drivers.filter(({ manifest }) => manifests.includes(manifest))
     .flatMap(({ library }) => library ?? []);
   await Promise.all([...libraries, LOADER].map(preload));

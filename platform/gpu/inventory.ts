@@ -50,7 +50,7 @@ export class Inventory {
   }
 
   /** Takes the survey from the cache, and says whether there was one that still holds. */
-  async recall(): Promise<boolean> {
+  async loadCache(): Promise<boolean> {
     const survey = await this.cache.load((survey) => this.#partInUse(survey));
     if (survey) this.#survey = survey;
     return survey !== undefined;
@@ -152,8 +152,8 @@ export class Inventory {
     const { instance } = candidate.pin;
     if (currentInstance()) return JSON.stringify(instance) === JSON.stringify(currentInstance());
     if (candidate.pin.alone && this.#config.allowSwitching !== false) return false;
-    const sound = widestInstance(candidate, this.#survey).manifests;
-    return instance.manifests.every((manifest) => sound.includes(manifest));
+    const working = widestInstance(candidate, this.#survey).manifests;
+    return instance.manifests.every((manifest) => working.includes(manifest));
   }
 
   async #prove(candidate: Candidate): Promise<void> {

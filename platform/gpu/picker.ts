@@ -96,10 +96,10 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
       skipExitHandlers();
       if (hasOpenedDevice) await freeOldDevices();
       try {
-        const recalling = this.#openFromMemory();
+        const cached = this.#openFromCache();
         // Libraries load one at a time, and the drivers are needed first.
         if (this.#openWindow) preloadSdl();
-        return await recalling ?? await this.#openAfresh();
+        return await cached ?? await this.#openAfresh();
       } finally {
         this.#inventory.cache.unmarkAtExit();
       }
@@ -186,11 +186,11 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
   /**
    * Undefined if the cache gives no working device. A failure is reported only after a new survey.
    */
-  async #openFromMemory(): Promise<PickedGpu<Target> | undefined> {
+  async #openFromCache(): Promise<PickedGpu<Target> | undefined> {
     // No child has tested these drivers in this run, so one may hang.
     using _escape = letSecondInterruptKill();
     const inventory = this.#inventory;
-    if (!await inventory.recall()) return undefined;
+    if (!await inventory.loadCache()) return undefined;
     const selection = await inventory.decideOnProof(this.#gpu);
     if (selection.selected === null) return undefined;
     const result = await this.#attach(selection, inventory.hasNews ? "confirm" : "configure");

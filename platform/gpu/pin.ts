@@ -109,12 +109,12 @@ export function isLoaded(candidate: Candidate, { apis, manifests }: InstanceSetu
 
 /** The instance with every working driver in it, so that recovery and switching can reach them. */
 export function widestInstance(candidate: Candidate, survey: Survey): InstanceSetup {
-  const sound = survey.candidates.filter((each) => each === candidate || !each.rejections.length);
+  const working = survey.candidates.filter((each) => each === candidate || !each.rejections.length);
   // OpenGL is slow to start, so it is loaded as a fallback only for another card, and only if there
   // is no other fallback.
-  const others = sound.filter((each) => each === candidate || each.api !== "opengl");
+  const others = working.filter((each) => each === candidate || each.api !== "opengl");
   const kept = others.length === 1 && candidate.class !== "cpu"
-    ? sound.filter((each) => each === candidate || each.vendorId !== candidate.vendorId)
+    ? working.filter((each) => each === candidate || each.vendorId !== candidate.vendorId)
     : others;
   return {
     apis: [...new Set(kept.map(({ api }) => api))],

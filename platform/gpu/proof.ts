@@ -59,7 +59,7 @@ export async function prove(
           other !== candidate && other.rejections.length === 0 && isLoaded(other, pin.instance)
         );
         if (await rejectCulprits(others, tryAlone)) return;
-        continue; // Each is sound alone, so a narrower pin may do.
+        continue; // Each works alone, so a narrower pin may do.
       }
     }
     return record(candidate, pin, answer, needs, window);

@@ -122,7 +122,7 @@ async function surveyVulkan(
     hasMesaLayer ||= answer.hasMesaLayer ?? false;
     if (answer.death) {
       const when = answer.checkingWindow ? WINDOW_STEPS.query : "when asked for its GPUs";
-      candidates.push(...casualties(gpus, "vulkan", manifests, answer.death, when));
+      candidates.push(...rejectAfterDeath(gpus, "vulkan", manifests, answer.death, when));
       continue;
     }
     candidates.push(...gpus);
@@ -175,11 +175,13 @@ async function askWebGpu(
   const instance = { apis: [api], manifests };
   const { candidates = [], roll, death } = await pool.ask("webgpu", { api, instance }, instance);
   if (!death) return { candidates, roll };
-  return { candidates: casualties(candidates, api, manifests, death, "when asked for its GPUs") };
+  return {
+    candidates: rejectAfterDeath(candidates, api, manifests, death, "when asked for its GPUs"),
+  };
 }
 
 /** The GPUs of a driver that died, rejected; an entry for the driver itself if it named none. */
-function casualties(
+function rejectAfterDeath(
   gpus: readonly Candidate[],
   api: GraphicsApi,
   manifests: readonly string[],

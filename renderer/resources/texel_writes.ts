@@ -4,6 +4,7 @@
  */
 
 import type { BufferToTextureCopy, Device, TextureHandle } from "../../rhi/mod.ts";
+import { alignUp } from "../gpu/struct.ts";
 
 /** The texels of one whole mip level, in unpadded rows of texels or of compressed blocks. */
 export interface LevelData {
@@ -72,8 +73,4 @@ function spreadRows(
   for (let from = 0, to = start; from < rows.length; from += rowBytes, to += pitch) {
     into.set(rows.subarray(from, from + rowBytes), to);
   }
-}
-
-function alignUp(value: number, multiple: number): number {
-  return Math.ceil(value / multiple) * multiple;
 }

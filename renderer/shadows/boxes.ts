@@ -23,7 +23,7 @@ const AXES = [0, 1, 2] as const;
 
 export const WORLD: Space = { origin: [0, 0, 0], axes: [[1, 0, 0], [0, 1, 0], [0, 0, 1]] };
 
-export function perAxis(valueOf: (axis: number) => number): Vec3 {
+function perAxis(valueOf: (axis: number) => number): Vec3 {
   return [valueOf(0), valueOf(1), valueOf(2)];
 }
 
@@ -55,7 +55,7 @@ export function unionOf(boxes: readonly (Bounds | undefined)[]): Bounds | undefi
   return boxes.reduce((all, box) => box ? unionBounds(all, box) : all, undefined);
 }
 
-export function overlapOf(a: Bounds, b: Bounds): Bounds | undefined {
+function overlapOf(a: Bounds, b: Bounds): Bounds | undefined {
   const min = perAxis((axis) => Math.max(a.min[axis], b.min[axis]));
   const max = perAxis((axis) => Math.min(a.max[axis], b.max[axis]));
   return AXES.every((axis) => min[axis] <= max[axis]) ? { min, max } : undefined;

@@ -12,7 +12,7 @@ import type { Frustum } from "../world/frustum.ts";
 import { touches } from "./boxes.ts";
 import { CASTS, ObjectBoxes, RECEIVES } from "./object_boxes.ts";
 import { ExtentTracker, type SceneExtent } from "./scene_extent.ts";
-import { type Silhouette, Silhouettes, type Stirrings } from "./silhouettes.ts";
+import { type Silhouette, Silhouettes, type Triggers } from "./silhouettes.ts";
 
 /** With more changed casters than this in a frame, telling the maps apart is not worth its time. */
 const MOST_CHANGES = 256;
@@ -31,10 +31,10 @@ export class Casters {
   #changes: Bounds[] | undefined;
   #revision = 0;
 
-  update(scene: SceneContents, stirrings: Stirrings): void {
+  update(scene: SceneContents, triggers: Triggers): void {
     this.#changes = [];
-    const anyStirred = this.#silhouettes.update(stirrings);
-    if (!anyStirred && scene.revision === this.#revision) return;
+    const anyChanged = this.#silhouettes.update(triggers);
+    if (!anyChanged && scene.revision === this.#revision) return;
     const { slotCount } = scene;
     const { moved, reshaped, reassigned } = scene.changesSince(this.#revision);
     this.#revision = scene.revision;
@@ -47,7 +47,7 @@ export class Casters {
     if (reshaped && reassigned) {
       for (const slots of [reassigned, reshaped]) for (const slot of slots) this.#read(scene, slot);
       this.#readMoved(scene, moved);
-      if (anyStirred) this.#readStirred(scene);
+      if (anyChanged) this.#readChanged(scene);
     } else {
       for (let slot = 0; slot < slotCount; slot++) this.#read(scene, slot);
     }
@@ -59,7 +59,7 @@ export class Casters {
     return this.#changes?.some((box) => touches(frustum, box)) ?? true;
   }
 
-  #readStirred(scene: SceneContents): void {
+  #readChanged(scene: SceneContents): void {
     const bySlot = this.#bySlot;
     const { roles } = this.#boxes;
     let casterCount = 0;

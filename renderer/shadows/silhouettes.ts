@@ -26,7 +26,7 @@ const EDIT_LOGS: readonly Pick<EditLog<object>, "editedAmong">[] = [
 ];
 
 /** What can change a shadow without any edit. */
-export interface Stirrings {
+export interface Triggers {
   readonly time: boolean;
   readonly camera: boolean;
   /** The buffers that users' passes may have written. */
@@ -109,12 +109,12 @@ export class Silhouette {
   }
 
   /** Whether its shadow can change without an edit, so that it must be checked in every frame. */
-  get isRestless(): boolean {
+  get needsPolling(): boolean {
     return this.#state !== undefined ||
       this.influences.some(({ time, camera, isRendered }) => time || camera || isRendered);
   }
 
-  hasStirred({ time, camera }: Stirrings): boolean {
+  isTriggered({ time, camera }: Triggers): boolean {
     const before = this.#state;
     this.#state = stateOf(this.appearance);
     if (before !== this.#state) return true;
@@ -162,7 +162,7 @@ function stateOf({ instances, deformation }: Appearance): number | undefined {
 export class Silhouettes {
   readonly #byAppearance = new Map<Appearance, Silhouette>();
   readonly #dependants = new Map<object, Set<Silhouette>>();
-  readonly #restless = new Set<Silhouette>();
+  readonly #polled = new Set<Silhouette>();
   #changed: Silhouette[] = [];
   #editTime = editClock();
 
@@ -175,7 +175,7 @@ export class Silhouettes {
   release(silhouette: Silhouette): void {
     if (--silhouette.users > 0) return;
     this.#byAppearance.delete(silhouette.appearance);
-    this.#restless.delete(silhouette);
+    this.#polled.delete(silhouette);
     for (const resource of silhouette.resources) {
       const dependants = this.#dependants.get(resource);
       dependants?.delete(silhouette);
@@ -184,13 +184,13 @@ export class Silhouettes {
   }
 
   /** Sets `hasChanged` of each, and says whether any has. */
-  update(stirrings: Stirrings): boolean {
+  update(triggers: Triggers): boolean {
     for (const silhouette of this.#changed) silhouette.hasChanged = false;
     const edited = EDIT_LOGS.flatMap((log) => log.editedAmong(this.#dependants, this.#editTime));
     this.#editTime = editClock();
-    this.#changed = [...edited, ...stirrings.buffers]
+    this.#changed = [...edited, ...triggers.buffers]
       .flatMap((it) => [...this.#dependants.get(it) ?? []]);
-    for (const it of this.#restless) if (it.hasStirred(stirrings)) this.#changed.push(it);
+    for (const it of this.#polled) if (it.isTriggered(triggers)) this.#changed.push(it);
     for (const silhouette of this.#changed) {
       silhouette.hasChanged = true;
       silhouette.measure();
@@ -201,7 +201,7 @@ export class Silhouettes {
   #create(appearance: Appearance): Silhouette {
     const silhouette = new Silhouette(appearance);
     this.#byAppearance.set(appearance, silhouette);
-    if (silhouette.isRestless) this.#restless.add(silhouette);
+    if (silhouette.needsPolling) this.#polled.add(silhouette);
     for (const resource of silhouette.resources) {
       const dependants = this.#dependants.get(resource) ?? new Set();
       this.#dependants.set(resource, dependants.add(silhouette));

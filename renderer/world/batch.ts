@@ -53,7 +53,7 @@ export function isGlass({ materialClass }: BatchKey): boolean {
 }
 
 /** As far as the order of drawing goes. Glass is sorted among the blended objects. */
-export function alphaModeOf(batch: BatchKey): AlphaMode {
+function alphaModeOf(batch: BatchKey): AlphaMode {
   return isGlass(batch) ? "blend" : batch.materialClass.example.alphaMode;
 }
 

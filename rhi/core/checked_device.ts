@@ -18,17 +18,12 @@ import { CheckedEncoder, Submission } from "./checked_encoder.ts";
 import { Counters } from "./counters.ts";
 import { Lifecycle } from "./lifecycle.ts";
 import { defineComputePipeline, defineRenderPipeline } from "./pipelines.ts";
+import { checkColorRegion, checkRegion } from "./regions.ts";
 import type { Registry } from "./registry.ts";
 import { nameOf, Resource } from "./resource.ts";
+import { defineSampler } from "./samplers.ts";
 import { defineShader } from "./shaders.ts";
-import {
-  checkColorRegion,
-  checkRegion,
-  checkTextureUsage,
-  defineSampler,
-  defineTexture,
-  defineView,
-} from "./textures.ts";
+import { checkTextureUsage, defineTexture, defineView } from "./textures.ts";
 
 const MAX_TIMESTAMPS = 4096;
 

@@ -17,10 +17,11 @@ import { checkRange, checkWords, getBuffer } from "./buffers.ts";
 import { type Action, checkAligned, checkInteger, checkSynchronous, refuse } from "./check.ts";
 import { CheckedComputePass } from "./compute_pass.ts";
 import { DrawState } from "./draws.ts";
+import { checkColorRegion, checkRegion } from "./regions.ts";
 import type { Registry } from "./registry.ts";
 import { checkAttachments, CheckedRenderPass } from "./render_pass.ts";
 import { nameOf, type Resource } from "./resource.ts";
-import { checkColorRegion, checkRegion, checkTextureUsage } from "./textures.ts";
+import { checkTextureUsage } from "./textures.ts";
 import { UsageScope } from "./usage_scope.ts";
 
 /** What an encoder has recorded. It takes effect only if the submission goes through. */

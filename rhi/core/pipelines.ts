@@ -24,7 +24,8 @@ import {
 } from "./check.ts";
 import type { Registry } from "./registry.ts";
 import { nameOf, type PipelineInfo, Resource, type Targets, type VertexSlot } from "./resource.ts";
-import { checkRenderable, COMPARE_FUNCTIONS } from "./textures.ts";
+import { COMPARE_FUNCTIONS } from "./samplers.ts";
+import { checkRenderable } from "./textures.ts";
 
 export const BIND_GROUP_COUNT = 4;
 

@@ -27,13 +27,13 @@ function vacate(handle: number): void {
   slots[handle & SLOT_MASK] = undefined;
 }
 
-/** The names of the latest releases, for the message about a stale handle. */
-const EPITAPHS = 64;
+/** How many released resources keep their names, for the message about a stale handle. */
+const KEPT_RELEASES = 64;
 
 /** What the checks need to know of a device: its abilities and its live resources. */
 export class Registry {
   readonly live = new Set<Resource>();
-  readonly #epitaphs: { handle: number; kind: string; label: string }[] = [];
+  readonly #recentReleases: { handle: number; kind: string; label: string }[] = [];
   #releases = 0;
   /** The live resources by handle, once the device is lost and they have left the slots. */
   #stranded: Map<number, Resource> | undefined;
@@ -66,7 +66,7 @@ export class Registry {
     resource.owner = undefined;
     for (const held of resource.holds) held.holders--;
     this.live.delete(resource);
-    this.#epitaphs[this.#releases++ % EPITAPHS] = { handle, kind, label };
+    this.#recentReleases[this.#releases++ % KEPT_RELEASES] = { handle, kind, label };
   }
 
   find(handle: AnyHandle): Resource | undefined {
@@ -112,8 +112,8 @@ export class Registry {
       const problem = `handle ${handle} belongs to a device that was lost`;
       refuse("device-lost", action, `${problem}; create the resource again on this device`);
     }
-    const epitaph = this.#epitaphs.find((entry) => entry.handle === handle);
-    const name = epitaph ? nameOf(epitaph.kind, epitaph.label) : `handle ${handle}`;
+    const released = this.#recentReleases.find((entry) => entry.handle === handle);
+    const name = released ? nameOf(released.kind, released.label) : `handle ${handle}`;
     refuse("stale-handle", action, `${name} has already been released`);
   }
 

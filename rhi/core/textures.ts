@@ -1,11 +1,6 @@
 import type {
-  AddressMode,
-  CompareFunction,
-  FilterMode,
-  SamplerDescriptor,
   TextureDescriptor,
   TextureKind,
-  TextureRegion,
   TextureUsage,
   TextureViewDescriptor,
 } from "../descriptors.ts";
@@ -13,29 +8,17 @@ import { type FormatInfo, FORMATS, type TextureFormat } from "../formats.ts";
 import { refuseUsage } from "./buffers.ts";
 import {
   type Action,
-  alignUp,
   checkAligned,
   checkChoice,
   checkFlags,
-  checkFloat,
   checkInteger,
   quote,
   refuse,
 } from "./check.ts";
 import type { Registry } from "./registry.ts";
-import { nameOf, type Region, Resource } from "./resource.ts";
+import { nameOf, Resource } from "./resource.ts";
 
 export const TEXTURE_KINDS: readonly TextureKind[] = ["2d", "2d-array", "cube"];
-export const COMPARE_FUNCTIONS: readonly CompareFunction[] = [
-  "never",
-  "less",
-  "equal",
-  "less-equal",
-  "greater",
-  "not-equal",
-  "greater-equal",
-  "always",
-];
 const USAGES: readonly TextureUsage[] = [
   "sampled",
   "storage",
@@ -43,8 +26,6 @@ const USAGES: readonly TextureUsage[] = [
   "copy-src",
   "copy-dst",
 ];
-const FILTERS: readonly FilterMode[] = ["nearest", "linear"];
-const ADDRESS_MODES: readonly AddressMode[] = ["clamp-to-edge", "repeat", "mirror-repeat"];
 
 export function mipExtent(extent: number, mip: number): number {
   return Math.max(1, extent >> mip);
@@ -194,104 +175,4 @@ export function defineView(
   const writable = info.usage.includes("storage") || info.usage.includes("attachment");
   const view = { texture, kind, baseMip, mipCount, baseLayer, layerCount, depthOnly, writable };
   return new Resource("textureView", label, view, [texture]);
-}
-
-export function defineSampler(descriptor: SamplerDescriptor): Resource<"sampler"> {
-  const { label = "", compare, maxAnisotropy = 1, maxLod = 32 } = descriptor;
-  const action = (): string => `create ${nameOf("sampler", label)}`;
-  const [magFilter, minFilter, mipFilter] = (["magFilter", "minFilter", "mipFilter"] as const)
-    .map((name) => checkChoice(action, name, descriptor[name] ?? "nearest", FILTERS));
-  const [addressU, addressV, addressW] = (["addressU", "addressV", "addressW"] as const)
-    .map((name) => checkChoice(action, name, descriptor[name] ?? "clamp-to-edge", ADDRESS_MODES));
-  if (compare !== undefined) checkChoice(action, "compare", compare, COMPARE_FUNCTIONS);
-  checkFloat(action, "maxLod", maxLod, 0);
-  checkInteger(action, "maxAnisotropy", maxAnisotropy, 1, 16);
-  if (maxAnisotropy > 1 && [magFilter, minFilter, mipFilter].includes("nearest")) {
-    refuse(
-      "invalid-argument",
-      action,
-      `maxAnisotropy ${maxAnisotropy} needs all three filters to be "linear"`,
-    );
-  }
-  const filters = { magFilter, minFilter, mipFilter, maxAnisotropy, maxLod };
-  return new Resource("sampler", label, { ...filters, addressU, addressV, addressW, compare });
-}
-
-/** Checks a region for copying. At a mip's edge, a compressed region grows to whole blocks. */
-export function checkRegion(
-  action: Action,
-  texture: Resource<"texture">,
-  region: TextureRegion = {},
-): Region {
-  const { info } = texture;
-  const { blockEdge, blockBytes, sampleType } = info.traits;
-  const { mip = 0, layer = 0, x = 0, y = 0 } = region;
-  if (info.samples > 1) {
-    refuse("unsupported", action, `${texture} is multisampled; resolve it first`);
-  }
-  // Building the texture's name costs more than copying a small one, so it is done only for an
-  // error.
-  const isBelow = (value: number, end: number): boolean =>
-    Number.isInteger(value) && value >= 0 && value < end;
-  if (!isBelow(mip, info.mipLevels) || !isBelow(layer, info.layers)) {
-    checkInteger(action, `the mip of ${texture}`, mip, 0, info.mipLevels - 1);
-    checkInteger(action, `the layer of ${texture}`, layer, 0, info.layers - 1);
-  }
-
-  const checkSpan = (
-    names: [string, string],
-    start: number,
-    length: number | undefined,
-    full: number,
-  ): number => {
-    const extent = mipExtent(full, mip);
-    if (start === 0 && length === undefined) return alignUp(extent, blockEdge);
-    const [startName, lengthName] = names.map((name) => `${name} in mip ${mip} of ${texture}`);
-    checkInteger(action, startName, start, 0, extent - 1);
-    checkAligned(action, startName, start, blockEdge);
-    const span = checkInteger(
-      action,
-      lengthName,
-      length ?? extent - start,
-      1,
-      alignUp(extent, blockEdge) - start,
-    );
-    if (start + span < extent) checkAligned(action, lengthName, span, blockEdge);
-    if (sampleType === "depth" && span !== extent) {
-      refuse(
-        "unsupported",
-        action,
-        `${texture} holds depth, which is copied a whole mip at a time`,
-      );
-    }
-    return alignUp(span, blockEdge);
-  };
-  const width = checkSpan(["x", "width"], x, region.width, info.width);
-  const height = checkSpan(["y", "height"], y, region.height, info.height);
-  return {
-    texture,
-    mip,
-    layer,
-    x,
-    y,
-    width,
-    height,
-    rowBytes: width / blockEdge * blockBytes,
-    rows: height / blockEdge,
-  };
-}
-
-export function checkColorRegion(
-  action: Action,
-  texture: Resource<"texture">,
-  region?: TextureRegion,
-): Region {
-  if (texture.info.traits.sampleType === "depth") {
-    refuse(
-      "unsupported",
-      action,
-      `${texture} holds depth; fill it with a pass, and read it with readTexture`,
-    );
-  }
-  return checkRegion(action, texture, region);
 }

@@ -17,9 +17,3 @@ export function readFloats(accessor: Accessor): Float32Array {
   converted.set(accessor, floats);
   return floats;
 }
-
-/** The position of the first NaN or infinity, or -1. */
-export function findNonFinite(values: Float32Array): number {
-  for (let i = 0; i < values.length; i++) if (!Number.isFinite(values[i])) return i;
-  return -1;
-}

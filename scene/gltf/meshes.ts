@@ -1,8 +1,8 @@
 import { deform, type Deformer, deformers, type MorphTarget } from "../animation/deformer.ts";
 import { mirroredJoints, windTriangles } from "../animation/winding.ts";
+import { findNonFinite } from "../geometry.ts";
 import { MAX_UV_SETS, Mesh } from "../mesh.ts";
 import { type Affine, compose, IDENTITY, type Matrix, matrixAffine } from "../transform.ts";
-import { findNonFinite } from "./accessors.ts";
 import { MODES } from "./indices.ts";
 import type { Job } from "./job.ts";
 import type { Primitive } from "./library.ts";

@@ -1,4 +1,5 @@
 import { Camera } from "../camera.ts";
+import { findNonFinite } from "../geometry.ts";
 import type { LightOptions } from "../light.ts";
 import { changeLight } from "../light_state.ts";
 import type { ModelNode } from "../model.ts";
@@ -13,7 +14,7 @@ import {
   shapeBasis,
 } from "../transform.ts";
 import { cross, direction, type Quaternion, scale, type Vec3 } from "../vector.ts";
-import { findNonFinite, readFloats } from "./accessors.ts";
+import { readFloats } from "./accessors.ts";
 import { animatedPointers } from "./channels.ts";
 import type { CameraSource, Document, GLTF, MeshSource, Node } from "./library.ts";
 import type { InstancedMesh, LightSource, Visibility } from "./library_extensions.ts";

@@ -3,8 +3,9 @@
 import type { Influences, MorphTarget, Skin as RiggedSkin } from "../animation/deformer.ts";
 import { writePalette } from "../animation/palette.ts";
 import { AFFINE_LENGTH } from "../basis_columns.ts";
+import { findNonFinite } from "../geometry.ts";
 import { type Affine, affineNumbers, IDENTITY, matrixAffine } from "../transform.ts";
-import { findNonFinite, readFloats } from "./accessors.ts";
+import { readFloats } from "./accessors.ts";
 import type { Job } from "./job.ts";
 import type { Accessor, Node, Skin } from "./library.ts";
 import { invalid, quote } from "./messages.ts";

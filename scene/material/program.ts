@@ -52,7 +52,7 @@ interface CheckedGraph {
 }
 
 /** Lists what nodes need, each after its inputs. `onTooMany` must throw. */
-export function sortNodes(roots: readonly Step[], onTooMany?: () => never): Step[] {
+function sortNodes(roots: readonly Step[], onTooMany?: () => never): Step[] {
   const sorted = new Set<Step>();
   let visited = 0;
   const visit = (node: Step): void => {

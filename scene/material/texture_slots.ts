@@ -28,7 +28,7 @@ export const TEXTURE_SLOTS = {
 
 export type TextureSlot = keyof typeof TEXTURE_SLOTS;
 
-export const SLOT_NAMES = Object.keys(TEXTURE_SLOTS) as readonly TextureSlot[];
+const SLOT_NAMES = Object.keys(TEXTURE_SLOTS) as readonly TextureSlot[];
 
 /** Whether a slot reads right from an sRGB texture. Alpha is linear in every texture. */
 export function takesSrgb(slot: TextureSlot): boolean {

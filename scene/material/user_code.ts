@@ -17,7 +17,7 @@ export interface UserCode {
   readonly bindings: readonly UserBinding[];
 }
 
-export const USER_GROUP = 3;
+const USER_GROUP = 3;
 const MAX_LENGTH = 2 ** 20;
 
 const NAME = String.raw`[\p{XID_Start}_]\p{XID_Continue}*`;

@@ -1,6 +1,5 @@
 /** A ray as one object meets it. */
 
-import type { Ray } from "../camera.ts";
 import type { Indices } from "../geometry.ts";
 import type { Affine } from "../transform.ts";
 import {
@@ -16,6 +15,7 @@ import {
   transposeBasis,
   type Vec3,
 } from "../vector.ts";
+import type { Ray } from "../view_space.ts";
 import { BoxRay, type Reach } from "./boxes.ts";
 
 /**

@@ -1,6 +1,5 @@
 /** The tree over a scene's objects. It reads the scene's snapshots, as a renderer does. */
 
-import type { Ray } from "../camera.ts";
 import { editClock } from "../edits.ts";
 import { type Mesh, meshEdits } from "../mesh.ts";
 import {
@@ -12,6 +11,7 @@ import {
   POSITION_LENGTH,
   type SceneContents,
 } from "../snapshot.ts";
+import type { Ray } from "../view_space.ts";
 import { BOX_LENGTH, BoxRay, emptyBox, type Reach, stretchBox } from "./boxes.ts";
 import { Bvh } from "./bvh.ts";
 

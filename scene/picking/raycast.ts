@@ -1,6 +1,5 @@
 /** Finds what a ray hits first: through the tree of objects, and then each one's triangles. */
 
-import type { Ray } from "../camera.ts";
 import { requireKnown, requireNumbers, requireRange, SceneError } from "../error.ts";
 import type { SceneObject } from "../object.ts";
 import type { ObjectStore } from "../object_store.ts";
@@ -18,6 +17,7 @@ import {
   subtract,
   type Vec3,
 } from "../vector.ts";
+import type { Ray } from "../view_space.ts";
 import type { Reach } from "./boxes.ts";
 import { type Crossing, ObjectRay } from "./object_ray.ts";
 import { ObjectTree } from "./object_tree.ts";

@@ -32,7 +32,7 @@ function denoCommand(): string[] {
 let display: Promise<Display> | undefined;
 
 /** Wine's processes share one desktop, so all tests share its X server. */
-export function wineDisplay(): Promise<Display> {
+function wineDisplay(): Promise<Display> {
   return display ??= startDisplay({ width: 1280, height: 800, windowManager: true });
 }
 
