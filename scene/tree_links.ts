@@ -112,8 +112,9 @@ function reportIfIsolated(node: TreeNode): void {
 }
 
 /**
- * Whether `inner` is `root` or below it. The way up from `inner` is no longer than the subtree has
- * nodes, so both are walked in step, and a long chain costs nothing to extend at either end.
+ * Whether `inner` is `root` or below it. It walks up from `inner` and through `root`'s subtree in
+ * step, and stops when either ends. So adding a node to either end of a long chain takes constant
+ * time.
  */
 function contains(root: TreeNode, inner: TreeNode): boolean {
   let above: TreeNode | undefined = inner;

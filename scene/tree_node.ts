@@ -36,8 +36,8 @@ const VISIBILITY = 2;
 const path: (TreeNode | undefined)[] = [];
 
 /**
- * A place in a hierarchy. A change marks the subtree as stale and stops at what already is; a read
- * resolves only the stale ancestors. So no order of edits and reads repeats a walk for nothing.
+ * A node of a hierarchy. A change marks its subtree as stale, and skips what is stale already. A
+ * read resolves only its stale ancestors. So no order of edits and reads repeats work.
  */
 export class TreeNode extends NodeTransform {
   /** The links are written by `tree_links.ts`. */
@@ -69,7 +69,7 @@ export class TreeNode extends NodeTransform {
   readonly owner: NodeOwner | undefined;
   lastChild: TreeNode | undefined;
   previousSibling: TreeNode | undefined;
-  /** Something below is pinned, so placing this node where it already is has an effect too. */
+  /** Whether a node below is pinned. If so, even setting an unchanged transform must unpin it. */
   holdsPinned = false;
   /** What users know it by. */
   readonly handle: SceneNode;

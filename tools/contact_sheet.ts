@@ -41,7 +41,9 @@ function label(text: string, size: number, failed: boolean): Overlay {
   return { atlas: painter.atlas.texture, quads: painter.quads };
 }
 
-/** One tile's RGBA pixels. A GPU error surfaces here, so it is pinned on the right model. */
+/**
+ * One tile's RGBA pixels. It waits for GPU errors, so that each is reported for the right model.
+ */
 async function drawTile(
   device: Device,
   size: number,

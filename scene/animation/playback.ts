@@ -6,7 +6,10 @@ import type { Playback, PlayOptions, StopOptions } from "./player.ts";
 
 const PLAY_OPTIONS = ["fade", "loop", "speed", "time", "weight", "onEnd"];
 
-/** Sixty sixtieths add up to a little more or less than a second, and must count as one. */
+/**
+ * Sixty steps of 1/60 s add up to slightly more or less than a second, and must count as exactly
+ * one.
+ */
 const ROUNDING = 1e-9;
 
 export function checkPlayOptions(options: PlayOptions): void {
@@ -174,7 +177,7 @@ export class StoredPlayback<Binding extends Layer> implements Playback {
     return this.#speed < 0 ? this.#time <= ROUNDING : this.#time >= this.clip.duration - ROUNDING;
   }
 
-  /** One that had ended can then end again. */
+  /** Seeking lets a clip that has ended end again. */
   #seek(seconds: number): void {
     const { duration } = this.clip;
     // Seeking to the very end shows it, even in a loop, and though a file's times are 32-bit
