@@ -7,8 +7,7 @@ import { bloom } from "../passes/bloom.ts";
 import { cluster } from "../passes/cluster.ts";
 import { cull } from "../passes/cull.ts";
 import { deform } from "../passes/deform.ts";
-import { depthPyramid } from "../passes/occlusion.ts";
-import { culledOnGpu, opaque } from "../passes/opaque.ts";
+import { newlySeen, opaque } from "../passes/opaque.ts";
 import { overlay } from "../passes/overlay.ts";
 import { pose } from "../passes/pose.ts";
 import { publish } from "../passes/publish.ts";
@@ -41,16 +40,13 @@ export function planFrame(frame: Frame): void {
 }
 
 function planView(frame: Frame, view: ViewState): void {
-  cull(frame, view, view.isOccluded ? "SEEN_BEFORE" : undefined);
+  if (!view.isOccluded) cull(frame, view);
   cluster(frame, view);
   ambientOcclusion(frame, view);
+  if (view.isOccluded) cull(frame, view, "SEEN_BEFORE");
   backdrop(frame, view);
   opaque(frame, view);
-  if (view.isOccluded) {
-    depthPyramid(frame, view);
-    cull(frame, view, "NEWLY_SEEN");
-    culledOnGpu(frame, view);
-  }
+  if (view.isOccluded) newlySeen(frame, view);
   sky(frame, view);
   transmission(frame, view);
   blended(frame, view);

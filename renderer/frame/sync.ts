@@ -75,7 +75,8 @@ export class FrameSync {
     const { view, shape } = destination;
     const worlds = this.#worlds.current;
     // A wireframe is there to show the mesh's own triangles.
-    const showsEdges = shown.some(({ view }) => view.camera.debugView === "wireframe");
+    const showsEdges = [...shown.map(({ view }) => view), ...this.#worlds.shown.keys()]
+      .some(({ camera }) => camera.debugView === "wireframe");
     for (const { pool } of worlds) pool.usesLevels = !options.fullDetail && !showsEdges;
     const readsDepth = worlds[0].isOccluded;
     const targets = outputTargets(this.#pool, options.target, view, shape, postCount, readsDepth);

@@ -79,13 +79,10 @@ export class ViewState implements DrawnView {
     ]);
   }
 
-  /**
-   * Whether what is hidden is skipped in this frame. That takes depth which can be read. Ambient
-   * occlusion needs all that is seen before any of it is drawn, so the two do not go together.
-   */
+  /** Whether what is hidden is skipped in this frame. That takes depth which can be read. */
   get isOccluded(): boolean {
-    const { culling, output, textures } = this.settings;
-    return this.world.isOccluded && culling && output.keepsDepth === true && !textures.occlusion;
+    const { culling, output } = this.settings;
+    return this.world.isOccluded && culling && output.keepsDepth === true;
   }
 
   sync(settings: ViewSettings): void {

@@ -20,8 +20,9 @@ import { UniformBuffer } from "../gpu/uniform_buffer.ts";
 import { LIGHTING, VIEW } from "../shading/structs.ts";
 import type { DrawContext } from "../world/draws.ts";
 import code from "./ambient_occlusion.wgsl" with { type: "text" };
+import { cull } from "./cull.ts";
 import blurCode from "./occlusion_blur.wgsl" with { type: "text" };
-import { opaque } from "./opaque.ts";
+import { newlySeen, opaque } from "./opaque.ts";
 
 const label = "ambient occlusion";
 const SEARCH = struct("Search", { clip_to_relative: "mat4x4f" });
@@ -91,6 +92,9 @@ function drawOccluders(frame: Frame, view: ViewState, depth: Scratch): void {
   };
   const { frustum, list, group } = view;
   const settings = { target, viewport: { x: 0, y: 0, width, height } };
+  const prepass = { frustum, list, group, context: prepassOf(view), settings };
+  if (view.isOccluded) cull(frame, prepass, "SEEN_BEFORE");
   frame.commands.clear(target, { depth: 0 });
-  opaque(frame, { frustum, list, group, context: prepassOf(view), settings });
+  opaque(frame, prepass);
+  if (view.isOccluded) newlySeen(frame, prepass);
 }

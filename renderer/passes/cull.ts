@@ -34,7 +34,8 @@ export function cull(frame: Frame, view: DrawnView, phase?: Exclude<Phase, "ALL_
   const occlusion = phase ? [phaseGroup(view, phase)] : [];
   if (list.world.hasMeshBatches) cullMeshBatches(frame, view, occlusion);
   if (list.world.hasPooledBatches) listPieces(frame, view, list.opaquePieces, occlusion);
-  if (list.sorted.hasPooled && phase !== "SEEN_BEFORE") {
+  const drawsBlended = phase !== "SEEN_BEFORE" && !view.settings.target.format.isPrepass;
+  if (list.sorted.hasPooled && drawsBlended) {
     listPieces(frame, view, list.blendedPieces, phase ? [phaseGroup(view, "ALL_SEEN")] : []);
   }
 }

@@ -5,14 +5,15 @@
 @group(2) @binding(0) var<uniform> phase: Phase;
 @group(2) @binding(1) var<storage, read> pyramid: array<f32>;
 @group(2) @binding(2) var<storage, read_write> was_seen: array<u32>;
+@group(2) @binding(3) var<uniform> area: Area;
 
 // A flat object's own depth must not hide it, however the two were rounded.
 const DEPTH_MARGIN = 1e-4;
 
 // The least depth, which is the farthest, in cells that cover a rectangle of the view's pixels.
 fn farthest_in(low: vec2f, high: vec2f) -> f32 {
-    let first = vec2u(clamp(low, vec2f(0.0), view.size - 1.0)) / CELL_PIXELS;
-    let last = vec2u(clamp(high, vec2f(0.0), view.size - 1.0)) / CELL_PIXELS;
+    let first = vec2u(clamp(low, vec2f(0.0), vec2f(area.size - 1u))) / CELL_PIXELS;
+    let last = vec2u(clamp(high, vec2f(0.0), vec2f(area.size - 1u))) / CELL_PIXELS;
     let span = max(last.x - first.x, last.y - first.y);
     // The finest level at which it covers at most four cells each way.
     let level = select(0u, firstLeadingBit(span / 3u) + 1u, span > 3u);
@@ -43,8 +44,8 @@ fn is_hidden(box: Box) -> bool {
         return false;
     }
     // A pixel more on each side, for lines and for rounding.
-    let top_left = (vec2f(low.x, -high.y) * 0.5 + 0.5) * view.size - 1.0;
-    let bottom_right = (vec2f(high.x, -low.y) * 0.5 + 0.5) * view.size + 1.0;
+    let top_left = (vec2f(low.x, -high.y) * 0.5 + 0.5) * vec2f(area.size) - 1.0;
+    let bottom_right = (vec2f(high.x, -low.y) * 0.5 + 0.5) * vec2f(area.size) + 1.0;
     // Rounding gives orthographic depth an absolute error, and perspective depth a relative one.
     let margin = DEPTH_MARGIN * select(high.z, 0.01, view.orthographic != 0.0);
     return high.z + margin < farthest_in(top_left, bottom_right);

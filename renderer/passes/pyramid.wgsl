@@ -1,8 +1,8 @@
 // Builds the depth pyramid: the farthest depth in each cell of a view, at every size of cell.
 
-@group(0) @binding(0) var<uniform> view: View;
-@group(1) @binding(0) var depth: DepthTexture;
-@group(1) @binding(1) var<storage, read_write> pyramid: array<f32>;
+@group(0) @binding(0) var<uniform> area: Area;
+@group(0) @binding(1) var depth: DepthTexture;
+@group(0) @binding(2) var<storage, read_write> pyramid: array<f32>;
 
 @compute @workgroup_size(CELLS_PER_WORKGROUP, CELLS_PER_WORKGROUP)
 fn finest(@builtin(global_invocation_id) id: vec3u) {
@@ -11,11 +11,11 @@ fn finest(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let first = id.xy * CELL_PIXELS;
-    let end = min(first + CELL_PIXELS, vec2u(view.size));
+    let end = min(first + CELL_PIXELS, area.size);
     var farthest = 1.0;
     for (var y = first.y; y < end.y; y++) {
         for (var x = first.x; x < end.x; x++) {
-            let pixel = vec2u(view.origin) + vec2u(x, y);
+            let pixel = area.origin + vec2u(x, y);
             // Without multisampling, the last argument is the mip level, and 0.
             for (var nth = 0u; nth < SAMPLES; nth++) {
                 farthest = min(farthest, textureLoad(depth, pixel, i32(nth)));

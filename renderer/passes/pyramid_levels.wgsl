@@ -1,7 +1,8 @@
 // The depth pyramid's levels lie one after another in a buffer, each half as wide as the one before.
+// Whoever includes this declares `area`.
 
 fn level_size(level: u32) -> vec2u {
-    let last_cell = (vec2u(view.size) - 1u) / CELL_PIXELS;
+    let last_cell = (area.size - 1u) / CELL_PIXELS;
     return (last_cell >> vec2u(level)) + 1u;
 }
 

@@ -28,6 +28,8 @@ export class ShadowMap implements DrawnView {
   reach = Infinity;
   /** What holds its picture, while that is up to date. */
   drawnOn: Target | undefined;
+  /** Whether its casters may have been drawn with levels of detail. */
+  #isSimplified = false;
   readonly #uniforms: UniformBuffer;
   readonly #context: DrawContext;
   readonly #sunContext: DrawContext;
@@ -65,10 +67,18 @@ export class ShadowMap implements DrawnView {
     this.drawnOn = undefined;
   }
 
+  /** Whether the target holds its picture, in as much detail as this frame asks for. */
+  isCurrentOn(target: Target): boolean {
+    return this.drawnOn === target && (this.list.world.pool.usesLevels || !this.#isSimplified);
+  }
+
   /** Readies it to be drawn in this frame, for the shadows that `camera` sees. */
   prepare(target: Target, camera: Frustum): void {
     const { frustum, list, tile } = this;
     const [uniforms] = this.#uniforms.parts;
+    const { pool } = list.world;
+    this.drawnOn = undefined;
+    this.#isSimplified = pool.usesLevels && !pool.isEmpty;
     this.settings = { target, viewport: tile };
     describeFrustum(uniforms, frustum, tile);
     describeViewer(uniforms, camera, frustum.eye);

@@ -53,7 +53,7 @@ export class Shadows {
       describeShadows(view.scope, view.lights.list, view.frustum.eye, seen, largestSize);
       for (const map of seen.flatMap(({ maps }) => maps)) {
         const target = layers.targetOf(map.layer);
-        if (map.drawnOn === target || outdated.has(map)) continue;
+        if (map.isCurrentOn(target) || outdated.has(map)) continue;
         map.prepare(target, view.frustum);
         outdated.add(map);
       }

@@ -27,6 +27,7 @@ export interface Membership {
   readonly wantsPool: boolean;
   readonly pooled: PooledMesh | undefined;
   readonly copy: DeformedCopy | undefined;
+  /** Those that levels of detail or occlusion culling could spare. */
   readonly triangles: number;
   readonly blendedParts: number;
   users: number;
@@ -73,6 +74,7 @@ export class Memberships {
       material: pooled && mirrored ? record | MARKS.mirrored : record,
       shape: pooled?.shapes[submesh] ?? 0,
     }));
+    const isPlain = mesh.topology === "triangles" && !instances && !deformation;
     const membership: Membership = {
       appearance,
       mirrored,
@@ -80,7 +82,7 @@ export class Memberships {
       wantsPool,
       pooled,
       copy,
-      triangles: mesh.topology === "triangles" ? mesh.indices.length / 3 : 0,
+      triangles: isPlain ? mesh.indices.length / 3 : 0,
       blendedParts: materials.filter(({ alphaMode }) => alphaMode === "blend").length,
       users: 0,
       state: "open",

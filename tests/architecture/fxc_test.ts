@@ -63,9 +63,10 @@ Deno.test("nor has a shader that the renderer puts together", async () => {
   scene.addLight({ type: "directional" });
   scene.addLight({ type: "point", range: 5 });
   using target = createNullSurface(device, { width: 8, height: 8 });
-  const renderer = new Renderer(device);
-  renderer.render(scene.snapshot(), { target, views: [{ camera: new Camera() }] });
-  renderer.close();
+  for (const options of [{}, { pooling: true, occlusion: true }]) {
+    using renderer = new Renderer(device, options);
+    renderer.render(scene.snapshot(), { target, views: [{ camera: new Camera() }] });
+  }
   assert.ok(shaders.some((code) => /@fragment/.test(code) && /textureSample\w*\(/.test(code)));
   assert.deepEqual(shaders.flatMap(fxcTraps), []);
 });

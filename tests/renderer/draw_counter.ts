@@ -13,7 +13,7 @@ const COUNTS_BYTES = 8;
 type Draw = { vertices: number; instances: number } | { buffer: BufferHandle; offset: number };
 
 /** `target` with some methods replaced. The rest stay bound to it, for its private fields. */
-function overriding<T extends object>(target: T, overrides: Partial<T>): T {
+export function overriding<T extends object>(target: T, overrides: Partial<T>): T {
   return new Proxy(target, {
     get(_, key) {
       const value = Reflect.get(key in overrides ? overrides : target, key);

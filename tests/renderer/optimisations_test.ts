@@ -1,69 +1,30 @@
 // Pooling and occlusion culling must change no pixel, and levels of detail only what they may.
-import { type FrameOptions, Renderer, type RendererOptions } from "../../renderer/mod.ts";
-import type { Device } from "../../rhi/mod.ts";
 import {
   axisAngle,
   boxMesh,
   Camera,
   Mesh,
   planeMesh,
-  type Scene,
   standardMaterial,
   Texture,
   unlitMaterial,
 } from "../../scene/mod.ts";
 import { assert } from "../support/assert.ts";
-import { DrawCounter } from "./draw_counter.ts";
+import { differing, drawer } from "./drawer.ts";
 import { ballData, RandomScene, seeded } from "./random_scenes.ts";
-import { darkScene, flatCamera, pixelTest, type Stage } from "./stage.ts";
+import { sharingPipelines } from "./shared_pipelines.ts";
+import { darkScene, flatCamera, pixelTest } from "./stage.ts";
 
-const PLAIN = { pooling: false, occlusion: false, levelsOfDetail: false };
 const EDGE = 100;
 
-/** A renderer with some optimisations, whose `draw` gives the pixels and counts the triangles. */
-function drawer({ device, target }: Stage, options: RendererOptions, limits = {}) {
-  const counter = new DrawCounter(withLimits(device, limits));
-  const renderer = new Renderer(counter.device, { ...PLAIN, ...options });
-  const render = (scene: Scene, camera: Camera, more: Partial<FrameOptions> = {}) =>
-    renderer.render(scene.snapshot(), { target, views: [{ camera }], samples: 1, ...more });
-  return {
-    renderer,
-    async draw(scene: Scene, camera: Camera, more: Partial<FrameOptions> = {}) {
-      render(scene, camera, more);
-      const [pixels, { triangles }] = await Promise.all([
-        device.readTexture(target),
-        counter.take(),
-      ]);
-      return { pixels, triangles };
-    },
-    [Symbol.dispose]: () => renderer.close(),
-  };
-}
-
-function withLimits(device: Device, limits: object): Device {
-  return new Proxy(device, {
-    get(_, key) {
-      if (key === "limits") return { ...device.limits, ...limits };
-      const value = Reflect.get(device, key);
-      return typeof value === "function" ? value.bind(device) : value;
-    },
-  });
-}
-
-/** How many pixels differ by more than `tolerance` in any channel. */
-function differing(a: Uint8Array, b: Uint8Array, tolerance = 0) {
-  let count = 0;
-  for (let at = 0; at < a.length; at += 4) {
-    count += Number([0, 1, 2].some((part) => Math.abs(a[at + part] - b[at + part]) > tolerance));
-  }
-  return count;
-}
-
 pixelTest("pooling and occlusion change no pixel, through edits and cuts", async (stage) => {
-  using plain = drawer(stage, {});
-  using occluding = drawer(stage, { occlusion: true });
-  using pooling = drawer(stage, { pooling: true });
-  using both = drawer(stage, { pooling: true, occlusion: true });
+  using shared = sharingPipelines(stage.device);
+  const place = { device: shared.device, target: stage.target };
+  // Counting reads back every draw, and these two have hundreds.
+  using plain = drawer(place, {}, { counts: false });
+  using occluding = drawer(place, { occlusion: true }, { counts: false });
+  using pooling = drawer(place, { pooling: true });
+  using both = drawer(place, { pooling: true, occlusion: true });
   const inset = { x: 0.13, y: 0.3, width: 0.6, height: 0.55 };
   let saved = 0;
   for (let seed = 1; seed <= 4; seed++) {
@@ -116,7 +77,7 @@ pixelTest(
     // Indices for 10,922 triangles, and a pool of about 30 of these meshes.
     const limits = { maxStorageBufferBindingSize: 2 ** 17 };
     using plain = drawer(stage, {});
-    using pooling = drawer(stage, { pooling: true }, limits);
+    using pooling = drawer(stage, { pooling: true }, { limits });
     const scene = darkScene();
     scene.addLight({ type: "directional", direction: [0, 0, -1] });
     const meshes = Array.from({ length: 40 }, (_, i) => new Mesh(ballData(9, 0.3, i)));

@@ -1,5 +1,5 @@
 // What real scenes cost the CPU and the bus, counted on the null backend.
-import { boxMesh, Mesh, Scene, standardMaterial } from "../../scene/mod.ts";
+import { boxMesh, GpuBuffer, Mesh, Scene, standardMaterial } from "../../scene/mod.ts";
 import { assert } from "../support/assert.ts";
 import { ballData, seeded } from "./random_scenes.ts";
 import { recordingStage } from "./stage.ts";
@@ -106,4 +106,17 @@ Deno.test("pooling and occlusion stand aside where they would not pay", async ()
   assert.equal(await passesFor(5000, new Mesh(ballData(8))), culling, "640,000 triangles");
   assert.equal(await passesFor(340_000, boxMesh()), culling, "4 million, in boxes");
   assert.equal(await passesFor(40_000, new Mesh(ballData(8))), 2 * culling + 2, "5 million");
+});
+
+Deno.test("triangles that cannot be skipped do not turn occlusion culling on", async () => {
+  await using stage = recordingStage();
+  const scene = new Scene();
+  const mesh = new Mesh(ballData(100));
+  const material = standardMaterial();
+  const buffer = new GpuBuffer({ size: 256 });
+  for (let i = 0; i < 250; i++) scene.addInstances(mesh, material, { buffer, count: 1 });
+  stage.frame(scene);
+  const before = stage.device.stats().dispatches;
+  stage.frame(scene);
+  assert.equal(stage.device.stats().dispatches, before, "5 million, in GPU instances");
 });
