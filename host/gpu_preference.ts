@@ -52,7 +52,10 @@ function storedPreference(warn: Warn): GpuPreference | undefined {
   }
 }
 
-/** Says how to be rid of a request that the user did not type just now; undefined if they did. */
+/**
+ * Says how to remove a request that came from the variable or the stored choice; undefined for the
+ * flag.
+ */
 export function preferenceHint({ source }: GpuPreference): string | undefined {
   if (source === "environment") return "The request comes from GANTRY_GPU; change or unset it.";
   if (source !== "stored") return undefined;

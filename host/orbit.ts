@@ -80,7 +80,7 @@ export class OrbitControls {
 
   /** Applies an event that happened over a view of this size in pixels. True if it was used. */
   handle(event: InputEvent, view: Area): boolean {
-    // A finger that acts as the mouse comes as a finger too.
+    // A finger that acts as the mouse is also reported as a finger, and must not count twice.
     if ("buttons" in event && event.touchId !== undefined) return false;
     switch (event.type) {
       case "touchstart":
@@ -126,7 +126,8 @@ export class OrbitControls {
       this.#orbit((to.x - from.x) / height, (to.y - from.y) / height);
       return true;
     }
-    // Zooming keeps the view's centre in place, so what the fingers hold goes there and back.
+    // Zooming keeps the view's centre in place. So pan the fingers' point to the centre, zoom, and
+    // pan back.
     const centerX = x + width / 2;
     const centerY = y + height / 2;
     this.#pan((centerX - from.x) / height, (centerY - from.y) / height);

@@ -77,7 +77,7 @@ export class AppRenderer implements Disposable {
     const cpuMs = endedMs - started - timed.waitedMs;
     if (timestamps !== undefined) this.#readGpuTime(timestamps);
     const pixels = readable && asImage(scene, readable.read());
-    // A frame that turns out not to count has no one waiting for its pixels.
+    // Nothing awaits the pixels of a frame that is then skipped.
     pixels?.catch(() => {});
     return { cpuMs, endedMs, drawCalls: this.device.stats().draws - draws, pixels };
   }
@@ -106,7 +106,7 @@ export class AppRenderer implements Disposable {
 
   async #drawOffscreen(scene: Scene, picture: Picture, size: WindowSize): Promise<Uint8Array> {
     const timed = this.#target;
-    // Without a window the frames already have an image, and a large one is not to be had twice.
+    // Without a window, the frames' own texture is reused, since a second large one may not fit.
     if (timed?.inner instanceof OffscreenSurface && isSameSize(timed, size)) {
       this.#renderer.render(scene.snapshot(), { ...picture, target: timed });
       return await timed.inner.read();
@@ -139,7 +139,7 @@ export class AppRenderer implements Disposable {
     this.#nextTimingMs = Infinity;
     this.device.readTimestamps(timestamps).then(
       ([begin, end]) => this.gpuFrameMs = end > begin ? Number(end - begin) / 1e6 : undefined,
-      // The next frame meets whatever is wrong with the device.
+      // The next frame will report whatever is wrong with the device.
       () => this.gpuFrameMs = undefined,
     ).then(() => this.#nextTimingMs = performance.now() + GPU_TIMING_INTERVAL_MS);
   }

@@ -38,7 +38,7 @@ export class PixelQueue {
     await this.#deliveries.at(-1);
   }
 
-  /** Throws what went wrong with a delivery, after which there were no more. */
+  /** Throws the error of a delivery that failed. None was made after it. */
   check(): void {
     if (this.#failure) throw this.#failure.error;
   }

@@ -20,7 +20,10 @@ export interface Attempt {
   readonly heldBytes: number;
 }
 
-/** An error about the whole scene in place of one about its last straw, if the scene is to blame. */
+/**
+ * An error that gives the whole scene's size, in place of one about the allocation that failed.
+ * That is only if the scene is to blame.
+ */
 export async function explainOutOfMemory(cause: RhiError, attempt: Attempt): Promise<RhiError> {
   const bytesNeeded = await measure(attempt);
   if (bytesNeeded <= attempt.heldBytes) return cause;

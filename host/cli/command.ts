@@ -32,7 +32,7 @@ export interface Command {
 const NAMES = Object.keys(FLAGS) as Flag[];
 const SHORT: Readonly<Record<string, Flag>> = { "-h": "help", "-V": "version" };
 
-/** For each way to run, the flags whose promise it could not keep. */
+/** For each way to run, the flags that cannot be used with it. */
 const EXCLUDED: Readonly<Record<"list" | "output" | "null" | "none", readonly Flag[]>> = {
   list: ["frames", "screenshot", "self-test"],
   output: ["frames", "screenshot", "self-test", "turntable", "panel"],

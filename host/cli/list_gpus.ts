@@ -48,7 +48,7 @@ export async function listGpus(options: ListGpusOptions = {}): Promise<number> {
       if (saved) logToStderr(saved);
     }
     if (report.selected === null) {
-      // Whoever redirects JSON still learns why; a table has just said it.
+      // The JSON may be redirected, so the reason goes to stderr too. A table already shows it.
       const why = options.json
         ? [report.reason, ...report.notices]
         : ["No GPU can be chosen; the list gives the reason."];

@@ -1,6 +1,6 @@
 /** The `gantry` command. */
 
-// In a bundle the survey's child is this same program, and this import is where it branches off.
+// In a bundle the survey's child runs this same program, and this import takes it over.
 import "../../platform/gpu/child/entry.ts";
 import { skipTextInput } from "../../platform/window/sdl.ts";
 import { forgetGpuPreference } from "../gpu_preference.ts";

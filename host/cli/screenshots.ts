@@ -35,7 +35,7 @@ export class Screenshots {
     const modelPath = model && userPath(model);
     checkTarget(path, modelPath);
     this.#format = FORMATS[extname(path).toLowerCase()];
-    // A model that is not there is the first thing to say, and its load is about to.
+    // A missing model is the more useful error, and loading it will report that.
     if (modelPath && !statOf(modelPath)) return;
     if (!this.#format) throw cannotWrite(path, "end its name with .png, .jpg or .jpeg", 2);
     if (this.#format === "jpeg" && look.background?.trim().toLowerCase() === "transparent") {

@@ -24,7 +24,7 @@ export async function viewerFor(app: App, command: Command): Promise<Viewer> {
   });
 }
 
-/** Whether someone is to use the window, and not only to get its frames. */
+/** Whether a person will use the window, as opposed to a run that only draws counted frames. */
 function isWatched(app: App, { frames, flags }: Command): boolean {
   return app.gpu.window !== undefined && frames === undefined && !flags.has("self-test");
 }
@@ -65,7 +65,10 @@ async function showProgress(app: App, subject: Subject): Promise<boolean> {
   return settled.signal.aborted;
 }
 
-/** Files that are dropped together come one by one, and a model's textures must not count alone. */
+/**
+ * Files that are dropped together arrive one by one. They are opened together, so that a model's
+ * texture is not taken for an environment.
+ */
 function openDrops(app: App, viewer: Viewer): void {
   const paths: string[] = [];
   app.on("drop", async ({ path }) => {

@@ -49,7 +49,7 @@ export class AnimationFrames {
         await pause(turn === "soon" ? 1 : HIDDEN_POLL_MS);
         continue;
       }
-      // A little faster than the display, so that its own wait rules wherever presenting has one.
+      // Slightly faster than the display, so that vsync sets the pace wherever there is one.
       const periodMs = 1000 / ((refreshRate(sdlWindowOf(window)!) || USUAL_HERTZ) + 1);
       dueMs = Math.max(dueMs + periodMs, performance.now() + periodMs / 2);
       await this.#call(performance.now());
@@ -68,7 +68,7 @@ export class AnimationFrames {
       } catch (error) {
         reportError(error);
       }
-      // What awaits a promise of the callback's belongs to this frame too.
+      // Code that awaits a promise which the callback resolves must run in this frame too.
       await new Promise((resolve) => setImmediate(resolve));
     }
   }

@@ -90,7 +90,7 @@ export class Document extends EventTarget {
     return this.querySelector(`#${id}`);
   }
 
-  /** The page's HTML is not here, so an id or a class that nothing has names the canvas. */
+  /** There is no HTML, so an unknown id or class gives the canvas. */
   querySelector(selector: string): HTMLElement | null {
     const found = this.querySelectorAll(selector).at(0);
     return found ?? (/[#.]|\bcanvas\b/.test(selector) ? this.activeElement : null);

@@ -106,7 +106,7 @@ export class HTMLElement extends EventTarget {
   }
 
   appendChild<Child>(child: Child): Child {
-    // Text has no place here. One canvas answers to every id, so it may be asked to hold itself.
+    // Text nodes are ignored. Every unknown id gives the canvas, so it may be appended to itself.
     if (!(child instanceof HTMLElement) || child.contains(this)) return child;
     child.remove();
     child.parentNode = this;

@@ -11,7 +11,7 @@ import { createImageBitmap, HTMLImageElement } from "./images.ts";
 import { PAGE_LOCATION, pageFetch, Request, XMLHttpRequest } from "./requests.ts";
 
 /**
- * Defines them for good, since libraries still reach for them as they clean up. The window's input
+ * Defines them permanently, since libraries still use them as they clean up. The window's input
  * listeners end when `signal` aborts, so that a later page does not get them.
  */
 export function defineGlobals(

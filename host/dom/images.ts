@@ -9,7 +9,7 @@ const { createImageBitmap: createNativeBitmap } = globalThis;
 /** A PNG file starts with this byte, and has its bits per sample at this offset. */
 const PNG = { firstByte: 0x89, depthAt: 24 };
 
-/** Those with 16 bits to a sample, which Deno keeps and does not tell. */
+/** The bitmaps with 16 bits to a sample. Deno keeps all 16, but does not say that it did. */
 const deepBitmaps = new WeakSet<object>();
 const bitmapsOfElements = new WeakMap<object, ImageBitmap>();
 
@@ -47,8 +47,8 @@ export class HTMLImageElement extends HTMLElement {
       this.dispatchEvent(event);
     };
     loading.then((bitmap) => finish(new Event("load"), bitmap), (error: Error) => {
-      // Loaders often hear of this and only draw the texture black. An image that nothing waits
-      // for was meant for the page, which is not shown.
+      // Logged because loaders often ignore the error and draw the texture black. An image with no
+      // listener was meant for the page, which is not shown, so its error does not matter.
       if (loading === this.#loading && this.#isWatched) console.error("%s", error.message);
       finish(new ErrorEvent("error", { error, message: error.message }));
     });

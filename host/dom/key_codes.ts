@@ -25,7 +25,10 @@ const NUMBERS = new Map(
   ),
 );
 
-/** A letter has its capital's number: that of its meaning if it is Latin, or else of its place. */
+/**
+ * A letter's code is that of its capital: of the letter typed if that is Latin, or else of the
+ * letter at that place on a US keyboard.
+ */
 export function keyCodeOf({ key, code }: { readonly key: string; readonly code: string }): number {
   if (/^[a-z]$/i.test(key)) return key.toUpperCase().charCodeAt(0);
   if (/^Key[A-Z]$/.test(code)) return code.charCodeAt("Key".length);

@@ -26,7 +26,7 @@ import { defineGlobals } from "./globals.ts";
 import { pixelsOf } from "./images.ts";
 import { asGamepad, InputEvents } from "./input_events.ts";
 
-/** CSS cursors that a window has only a relative of. */
+/** CSS cursors that a window lacks, and the nearest that it has. */
 const NEAREST_CURSORS: Readonly<Record<string, Cursor>> = {
   "grab": "pointer",
   "grabbing": "move",

@@ -36,7 +36,10 @@ const VERDICTS = {
   rejected: { text: "Rejected", color: COLORS.red },
 } as const;
 
-/** A row's ground reaches into the card's padding, so that its text lines up with all other text. */
+/**
+ * A row's background reaches into the card's padding, so that its text lines up with all other
+ * text.
+ */
 const OVERHANG = 10;
 const ROW_PADDING = 6;
 const GAP = 2;

@@ -1,4 +1,4 @@
-/** Passing messages and the loading bar, stacked at the foot of the window. */
+/** Temporary messages and the loading bar, stacked at the bottom of the window. */
 
 import type { Rectangle } from "../../rhi/mod.ts";
 import type { Painter } from "../layer/painter.ts";

@@ -36,7 +36,7 @@ export const MARGIN = 16;
 /** Between a card's edge and its contents. */
 export const PADDING = 18;
 
-/** A trace of a colour on the card, as the ground for text of that colour. */
+/** A faint tint of a colour on the card, as the background for text of that colour. */
 export function tint([r, g, b]: ColorWithAlpha): ColorWithAlpha {
   const mix = (channel: number, at: number): number => COLORS.card[at] * 0.95 + channel * 0.05;
   return [mix(r, 0), mix(g, 1), mix(b, 2), 1];

@@ -22,7 +22,7 @@ const CLASS_NAMES: Readonly<Record<AdapterReport["class"], string | undefined>> 
   unknown: undefined,
 };
 
-/** A word on a tinted ground that ends at `right`. Returns where it starts. */
+/** A word on a tinted background that ends at `right`. Returns where it starts. */
 export function pill(
   painter: Painter,
   text: string,

@@ -1,4 +1,6 @@
-/** Keeps each press together with its release, so that nobody is left with half of one. */
+/**
+ * Sends each release to the listeners that got its press, so that none gets one without the other.
+ */
 
 import type { InputEvent } from "./types.ts";
 
@@ -14,7 +16,7 @@ export class Presses {
   /** How far the press went that an event continues; undefined if it continues none. */
   reachOf(event: InputEvent): Reach | undefined {
     if (event.type === "touchstart") {
-      // The first finger has just come as the mouse, and whoever took that has the finger.
+      // The first finger has just been reported as the mouse, and goes as far as that press did.
       const click = this.#held.get("mouse left");
       const isFinger = click && "touchId" in click.event && click.event.touchId === event.id;
       return isFinger && click.reach !== "everyone" ? click.reach : undefined;

@@ -39,7 +39,10 @@ export interface Pointer extends Buttons<MouseButton> {
   readonly x: number;
   /** From the top edge. It stands still while the pointer is captured. */
   readonly y: number;
-  /** How far it moved to the right since the last frame. While captured it meets no edge. */
+  /**
+   * How far it moved to the right since the last frame. While captured, the screen's edge does not
+   * stop it.
+   */
   readonly deltaX: number;
   /** How far it moved down since the last frame. */
   readonly deltaY: number;
@@ -90,7 +93,7 @@ export interface Stick {
   readonly y: number;
 }
 
-/** A gamepad in the standard layout. Once it is unplugged, it reads as at rest. */
+/** A gamepad in the standard layout. Once it is unplugged, all its values are 0. */
 export interface GamepadState extends Buttons<GamepadButtonName> {
   /** The lowest number that was free when it was plugged in. */
   readonly index: number;
@@ -134,8 +137,8 @@ export type InputEvent =
 /** An event that a listener can take for itself. */
 export interface Claimable {
   /**
-   * Keeps the event from the orbit controls, from `app.on` and, if it is Escape, from ending the run.
-   * A claimed press takes its repeats, its moves as a finger, and its release along.
+   * Keeps the event from the orbit controls, from `app.on` and, if it is Escape, from ending the
+   * run. Claiming a press also claims its repeats, its release and, for a finger, its moves.
    */
   claim(): void;
 }

@@ -7,7 +7,9 @@ import { type Lettering, setLine, shorten, widthOf, wrap } from "../text/typeset
 
 /** A glyph is rasterised at this many places within a pixel, which keeps letters evenly spaced. */
 const SUBPIXELS = 3;
-/** From this many pixels to the em, no one sees that, and it would only fill the atlas. */
+/**
+ * From this many pixels to the em, subpixel places cannot be seen, and would only fill the atlas.
+ */
 const WHOLE_PIXELS_FROM = 64;
 
 /** Where a line of text goes: `y` is the middle of its capitals. */

@@ -26,9 +26,9 @@ interface RunHooks {
   awaited(): Promise<unknown> | undefined;
   /** Whether the last frame was left out because it would have shown nothing new. */
   wasStill(): boolean;
-  /** Hears that the screen has lost its picture. */
+  /** Called when the screen has lost its picture. */
   onExposed(): void;
-  /** Hears of each frame that counts. The next waits for the result. */
+  /** Called after each frame that is drawn. The next waits for the result. */
   onDrawn(): Promise<unknown> | undefined;
 }
 
@@ -43,9 +43,9 @@ export class LastingGpu implements Gpu {
   #surface: Surface | undefined;
   /** The size of a surface that has no screen to follow. */
   #size: WindowSize;
-  /** The end of the replacements under way. It never rejects. */
+  /** Resolves when the replacements under way have ended. It never rejects. */
   #replacing: Promise<void> | undefined;
-  /** Why there will never be a device again. */
+  /** Set when recovery has failed, after which there is no device. */
   #failure: { readonly error: unknown } | undefined;
   /** What listeners have thrown, and no caller has yet been told. */
   readonly #listenerErrors: unknown[] = [];
@@ -246,7 +246,8 @@ export class LastingGpu implements Gpu {
         await this.#sleep.rest(link.watch?.nextEvent());
         return false;
       }
-      // Presenting brings a loss to light. Off screen only a later frame would, and there is none.
+      // Presenting reveals a lost device. Off screen only a later frame would, so the last one is
+      // flushed.
       if (clock.isLast && !link.screen && !surface.closed) await link.device.flush();
       if (surface.closed || link.device.isLost || !hasArea(surface)) return false;
       this.#faults.clear();
@@ -305,7 +306,7 @@ export class LastingGpu implements Gpu {
     link.device.lost.then(() => this.#recover(link));
   }
 
-  /** Starts to replace a link, unless that has been done by the time its turn comes. */
+  /** Starts to replace a link, unless an earlier replacement in the queue has done so. */
   #recover(link: Link): void {
     this.#inTurn(async () => {
       if (link !== this.#link || this.#failure || this.#closed) return;
@@ -334,7 +335,7 @@ export class LastingGpu implements Gpu {
     if (!this.#closed) this.#emit({ type: "device", cause, device: link.device, message });
   }
 
-  /** A listener that meets a lost device is cut short, and hears of the next device. */
+  /** A listener's "device-lost" error is dropped, since a `device` event will follow. */
   #emit(event: GpuEvent): void {
     this.events.emit(event, (error) => this.noteListenerError(error));
   }

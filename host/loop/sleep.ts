@@ -1,12 +1,12 @@
 import { pause } from "./frame_clock.ts";
 
 /**
- * Nothing announces a change that a timer or a gamepad makes, so a still loop looks from time to
- * time: soon after a frame, when another is likely, and then ever less often.
+ * Nothing announces a change that a timer or a gamepad makes, so an idle loop polls: soon after a
+ * frame, when another is likely, and then ever less often.
  */
 const FIRST_MS = 4;
 const LONGEST_MS = 100;
-/** Where the window's events end no sleep, this is the longest that they wait. */
+/** The longest sleep where a window's event cannot wake the loop. */
 const LONGEST_UNWATCHED_MS = 25;
 
 /** The rest between the turns of a loop that has nothing to draw. */
@@ -14,7 +14,7 @@ export class Sleep {
   #nextMs = FIRST_MS;
   #wake: (() => void) | undefined;
 
-  /** `event` settles when the window has news. */
+  /** `event` settles when the window has an event. */
   async rest(event: Promise<unknown> | undefined): Promise<void> {
     const { promise, resolve } = Promise.withResolvers<void>();
     const ms = Math.min(this.#nextMs, event ? LONGEST_MS : LONGEST_UNWATCHED_MS);

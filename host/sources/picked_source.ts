@@ -112,7 +112,7 @@ class PickedSource implements Source {
   /** Shows a spare's window again. False if its device has been lost meanwhile. */
   async #reopen(held: HeldDevice): Promise<boolean> {
     if (await held.works()) {
-      // Its last user's pipelines and shaders go only in a collection.
+      // Only a garbage collection frees its last user's pipelines and shaders.
       collectGarbage();
       const options = { title: "", ...checkedSize(this.#options.size) };
       this.#window = reopenWindow(this.#window!, options);

@@ -35,7 +35,7 @@ export interface Pacer {
 export interface Watch {
   /** Whether it has lost some of its picture since the last call. */
   takeExposure(): boolean;
-  /** Settles when it has news, if the system can tell. */
+  /** Settles when it has an event. Undefined if the system cannot wait for one. */
   nextEvent(): Promise<unknown> | undefined;
 }
 

@@ -29,7 +29,7 @@ export class Atlas {
   /** The most pixels to the em at which a glyph should be rasterised. */
   detail: number = DETAIL.most;
   readonly #sprites = new Map<string, Sprite>();
-  /** What the texture has not been told of: at most one rectangle for each row of sprites. */
+  /** What the texture has yet to be updated with: at most one rectangle for each row of sprites. */
   readonly #unsent = new Map<number, TextureRectangle>();
   #pixels = new Uint8Array(EDGE * FIRST_HEIGHT * 4);
   readonly texture: Texture = new Texture({

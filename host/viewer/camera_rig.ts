@@ -143,7 +143,7 @@ export class CameraRig {
     this.#aspect = this.#aspectNow();
   }
 
-  /** While a model plays a clip, it is all that the model passes through. */
+  /** What to frame. While a model plays a clip, that is all the space that it moves through. */
   #subject(): Model | Bounds | undefined {
     const { model, placed, bounds, scene } = this.#stage ?? {};
     const clip = placed?.playbacks[0]?.clip;
@@ -195,7 +195,7 @@ export class CameraRig {
     const { camera, controls } = this.app;
     this.#framed = undefined;
     camera.position = eye;
-    // From the very middle of a model there is no way to it, so the camera looks along -Z.
+    // A camera at its own target has no direction to it, so it looks along -Z.
     if (vec3.distance(target, eye) === 0) target = vec3.add(eye, [0, 0, -1]);
     camera.lookAt(target);
     camera.projection = { ...camera.projection, near: NEAR * vec3.distance(target, eye) };

@@ -87,7 +87,7 @@ export class Sheet {
     return this.#buttons.find(({ item }) => item.area && contains(item.area, place));
   }
 
-  /** In a row that ends at a top right corner, or without one not at all. */
+  /** Lays them out in a row that ends at `corner`, their top right. Without one, hides them. */
   #showButtons(corner: Place | undefined, warnings: number): void {
     if (!corner) {
       for (const { item } of this.#buttons.splice(0)) item.remove();

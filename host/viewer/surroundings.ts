@@ -13,8 +13,8 @@ export interface Surroundings {
   readonly background?: Background;
 }
 
-export const DARK_BACKGROUND: Color = srgb("#0d1724");
-export const LIGHT_BACKGROUND: Color = srgb("#a3adbb");
+const DARK_BACKGROUND: Color = srgb("#0d1724");
+const LIGHT_BACKGROUND: Color = srgb("#a3adbb");
 
 export function setEnvironment({ scene }: Stage, environment: Surroundings["environment"]): void {
   if (environment === undefined) return;
