@@ -75,8 +75,9 @@ export class DrawCounter {
   /** What was drawn since the last call. */
   async take() {
     const total = { instances: 0, triangles: 0 };
-    for (const draw of this.#draws.splice(0)) {
-      const { vertices, instances } = "buffer" in draw ? await this.#read(draw.buffer) : draw;
+    // All at once, because each read waits some milliseconds for the runtime to poll the GPU.
+    const reads = this.#draws.splice(0).map((it) => "buffer" in it ? this.#read(it.buffer) : it);
+    for (const { vertices, instances } of await Promise.all(reads)) {
       total.instances += instances;
       total.triangles += instances * vertices / 3;
     }
