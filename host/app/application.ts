@@ -102,6 +102,10 @@ export class Application implements App {
     return this.gpu.input;
   }
 
+  get panelArea(): App["panelArea"] {
+    return this.#hud.panelArea;
+  }
+
   get progress(): Progress | undefined {
     return this.#hud.progress;
   }

@@ -1,6 +1,6 @@
 import type { MouseState } from "../../platform/window/events.ts";
 import type { Pass, RendererOptions, View } from "../../renderer/mod.ts";
-import type { Leak } from "../../rhi/mod.ts";
+import type { Leak, Rectangle } from "../../rhi/mod.ts";
 import type { Bounds, Camera, Model, RaycastOptions, Scene, Vec3 } from "../../scene/mod.ts";
 import type { Side } from "../framing.ts";
 import type { NoticeKind, Progress } from "../hud/progress.ts";
@@ -111,6 +111,8 @@ export interface App extends AsyncDisposable {
   readonly layer: Layer;
   /** The orbit controls. */
   readonly controls: Controls;
+  /** Where the last frame had the GPU panel, in logical pixels; undefined while it is hidden. */
+  readonly panelArea: Rectangle | undefined;
   /** A bar that shows over the picture while it is set. */
   progress: Progress | undefined;
 

@@ -121,9 +121,7 @@ async function drawEach(command: Command, start: () => AbortSignal): Promise<Out
   const jobs = await planThumbnails(command);
   await using app = await openGpuApp(command, true);
   const report = await drawThumbnails(app, command, jobs, start());
-  const warnings = report.models.flatMap(({ model, warnings }) =>
-    warnings.map((warning) => `${model}: ${warning}`)
-  );
+  const warnings = report.models.flatMap(({ warnings }) => warnings);
   const { selection, recoveries } = app.gpu;
   return { ...report, selection, recoveries, warnings };
 }

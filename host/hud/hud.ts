@@ -41,6 +41,10 @@ export class Hud {
     return this.#panel?.visible ?? false;
   }
 
+  get panelArea(): Panel["area"] {
+    return this.#panel?.area;
+  }
+
   async togglePanel(): Promise<void> {
     const panel = await this.#load();
     if (panel) panel.visible = !panel.visible;

@@ -57,6 +57,11 @@ export class Panel {
     this.#controls = new CardControls(storeKey);
   }
 
+  /** Where the last frame had the GPU panel, in logical pixels. */
+  get area(): CardLayout["area"] | undefined {
+    return this.visible ? this.#drawn?.card?.area : undefined;
+  }
+
   /** Shows a message for long enough to read it. */
   say(text: string, kind: NoticeKind = "info"): void {
     const others = this.#messages.filter((message) => message.text !== text);

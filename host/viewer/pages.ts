@@ -9,6 +9,8 @@ import type { Row } from "./rows.ts";
 import { clipName, grouped } from "./words.ts";
 
 const MEBIBYTE = 2 ** 20;
+/** For keys whose character is too small to see. */
+const KEY_NAMES: Readonly<Record<string, string>> = { " ": "Space", ".": "Dot", ",": "Comma" };
 
 const countRows = new WeakMap<Model, Row[]>();
 
@@ -39,7 +41,7 @@ export function keysPage(target: KeyTarget): Row[] {
   return [
     ...KEYS.map(({ keys, help, act }) => ({
       text: help,
-      value: keys[0] === " " ? "Space" : keys[0].toUpperCase(),
+      value: KEY_NAMES[keys[0]] ?? keys[0].toUpperCase(),
       act: () => act(target, 1),
     })),
     { text: "The GPU panel", value: "F1" },

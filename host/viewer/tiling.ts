@@ -1,4 +1,4 @@
-import { Camera, type Vec3, type View } from "../common_api.ts";
+import { type App, Camera, type Vec3, type View } from "../common_api.ts";
 
 /** A part of the frame, in fractions of it. */
 export type Area = NonNullable<View["area"]>;
@@ -6,6 +6,9 @@ export type Area = NonNullable<View["area"]>;
 type Tile = readonly [x: number, y: number, width: number, height: number];
 
 export const WHOLE_FRAME: Area = { x: 0, y: 0, width: 1, height: 1 };
+
+/** In logical pixels. In less, a model would be too small to be worth moving there. */
+const LEAST_ROOM = 160;
 
 /** For 1 to 4 views: their parts of the frame, the main camera's first. */
 const TILINGS: readonly (readonly Tile[])[] = [
@@ -25,6 +28,14 @@ export function camerasFor(main: Camera, count: number): Camera[] {
   const lens = { projection, exposure, toneMapping, ambientOcclusion, debugView };
   const others = VANTAGES.slice(0, count - 1);
   return [main, ...others.map((position) => new Camera({ ...lens, position, target: [0, 0, 0] }))];
+}
+
+/** What the GPU panel leaves of an area that starts at the frame's left edge. */
+export function besidePanel({ panelArea, layer }: App, room: Area): Area {
+  if (!panelArea) return room;
+  const x = (panelArea.x + panelArea.width) / layer.size.width;
+  const width = room.width - x;
+  return width * layer.size.width < LEAST_ROOM ? room : { ...room, x, width };
 }
 
 /** Views that fill an area. */

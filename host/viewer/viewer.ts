@@ -26,7 +26,7 @@ import {
   setEnvironment,
   type Surroundings,
 } from "./surroundings.ts";
-import { WHOLE_FRAME } from "./tiling.ts";
+import { besidePanel, WHOLE_FRAME } from "./tiling.ts";
 import { counted, fileName, warningLines } from "./words.ts";
 
 /**
@@ -132,7 +132,7 @@ export class Viewer implements Disposable {
       warnings,
       buttons === "always" || (buttons === "warnings" && warnings > 0),
     );
-    this.#rig.update(delta, room);
+    this.#rig.update(delta, this.#stage.model ? besidePanel(this.#app, room) : room);
   }
 
   /** Runs the app. Unless it counts `frames`, it draws only when the picture would change. */

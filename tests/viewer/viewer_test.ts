@@ -150,6 +150,18 @@ systemTest("a frame that narrows keeps the model in view, also after an orbit", 
   rotation.forEach((part, at) => assert.ok(Math.abs(part - app.camera.rotation[at]) < 1e-9));
 });
 
+systemTest("the model moves into the room that the GPU panel leaves", async () => {
+  const model = boxModel([4, 1, 1]);
+  await using shown = await showing(stageModel(model));
+  const { app, frame } = shown;
+  press(app, "F1");
+  for (let count = 0; count < 3; count++) await frame();
+  const { x, width } = app.panelArea!;
+  assert.ok(x + width <= 340);
+  assert.equal(Math.round(640 * app.views[0].area!.x), x + width);
+  assert.ok(Math.abs(reach(app, model) - 0.88) < 0.01);
+});
+
 systemTest("a turntable goes once round, and never clips the model", async () => {
   const edge = fc.double({ min: 0.01, max: 10, noNaN: true });
   const elevation = fc.integer({ min: -90, max: 90 });
