@@ -90,6 +90,15 @@ export interface TextureRegion {
   readonly height?: number;
 }
 
+/** What to read of a texture. */
+export interface TextureRead extends TextureRegion {
+  /**
+   * Whether it will be read like this again and again. Deno then keeps a buffer of that size until the
+   * texture is released, and later reads resolve without its 10 ms delay. False by default.
+   */
+  readonly repeated?: boolean;
+}
+
 /** How texels are blended when sampled. */
 export type FilterMode = "nearest" | "linear";
 /** What lies outside texture coordinates 0 to 1. */

@@ -7,6 +7,7 @@ import type {
   SamplerDescriptor,
   ShaderDescriptor,
   TextureDescriptor,
+  TextureRead,
   TextureRegion,
   TextureViewDescriptor,
   TimestampsDescriptor,
@@ -131,7 +132,7 @@ export interface Device extends AsyncDisposable {
   /** Reads bytes as the work submitted so far leaves them. It waits for the GPU. */
   readBuffer(buffer: BufferHandle, offset?: number, size?: number): Promise<Uint8Array>;
   /** Reads a region of a "copy-src" texture as unpadded rows. It waits for the GPU. */
-  readTexture(texture: TextureHandle, region?: TextureRegion): Promise<Uint8Array>;
+  readTexture(texture: TextureHandle, region?: TextureRead): Promise<Uint8Array>;
   /** Reads a set in nanoseconds, with 0 for an index never written. It waits for the GPU. */
   readTimestamps(timestamps: TimestampsHandle): Promise<BigUint64Array>;
 

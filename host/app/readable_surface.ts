@@ -61,7 +61,7 @@ export class ReadableSurface extends OffscreenSurface {
   override read(): Promise<Uint8Array> {
     // Reading acquires the texture, which must not take a frame from the window.
     this.#window = undefined;
-    return super.read();
+    return super.read({ repeated: true });
   }
 
   override close(): void {

@@ -5,6 +5,7 @@ import type {
   Surface,
   TextureFormat,
   TextureHandle,
+  TextureRead,
   TextureViewHandle,
 } from "../../rhi/mod.ts";
 
@@ -58,9 +59,9 @@ export class OffscreenSurface implements Surface {
   present(): void {}
 
   /** The last frame as RGBA rows. */
-  async read(): Promise<Uint8Array> {
+  async read(how?: TextureRead): Promise<Uint8Array> {
     this.acquire();
-    const pixels = await this.device.readTexture(this.#image!.texture);
+    const pixels = await this.device.readTexture(this.#image!.texture, how);
     for (let at = 0; this.format.startsWith("bgra") && at < pixels.length; at += 4) {
       const blue = pixels[at];
       pixels[at] = pixels[at + 2];

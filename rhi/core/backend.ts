@@ -27,7 +27,7 @@ export interface Backend {
   writeBuffer(buffer: Buffer, offset: number, data: Uint8Array): void;
   writeTexture(region: Region, data: Uint8Array): void;
   readBuffer(buffer: Buffer, offset: number, size: number): Promise<Uint8Array>;
-  readTexture(region: Region): Promise<Uint8Array>;
+  readTexture(region: Region, repeated: boolean): Promise<Uint8Array>;
   readTimestamps(set: Resource<"timestamps">): Promise<BigUint64Array>;
   throttle(): Promise<void>;
   /** Resolves once the GPU is idle or lost, and every error so far has been reported. */

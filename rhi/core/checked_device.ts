@@ -219,7 +219,7 @@ export class CheckedDevice implements Device {
 
   readTexture(
     handle: handles.TextureHandle,
-    region?: descriptors.TextureRegion,
+    region?: descriptors.TextureRead,
   ): Promise<Uint8Array> {
     return this.#wait("read a texture", (action) => {
       const texture = this.#registry.get(action, handle, "texture");
@@ -231,7 +231,7 @@ export class CheckedDevice implements Device {
           `${texture} is ${texture.info.format}, which has no defined bytes; use depth32float`,
         );
       }
-      return this.#backend.readTexture(checkRegion(action, texture, region));
+      return this.#backend.readTexture(checkRegion(action, texture, region), !!region?.repeated);
     });
   }
 

@@ -82,6 +82,7 @@ export class WebGpuBackend implements Backend {
     // WebGPU keeps the memory until submitted work is done. Other kinds go with their wrappers.
     if (resource.is("buffer")) this.#pool.give(native(resource), resource.info);
     if (resource.is("texture") || resource.is("timestamps")) native(resource).destroy();
+    this.#spare.drop(resource);
   }
 
   beginBundle(label: string, { colors, depth, samples }: Targets): BackendBundle {
@@ -141,12 +142,13 @@ export class WebGpuBackend implements Backend {
     return length === size ? bytes : bytes.slice(skipped, skipped + size);
   }
 
-  async readTexture(region: Region): Promise<Uint8Array> {
+  async readTexture(region: Region, repeated: boolean): Promise<Uint8Array> {
     const { texture, width, height, rowBytes, rows } = region;
     const bytesPerRow = alignUp(rowBytes, ROW_ALIGNMENT);
-    const padded = await this.#read(texture, bytesPerRow * rows, (encoder, buffer) => {
+    const copy = (encoder: GPUCommandEncoder, buffer: GPUBuffer): void =>
       encoder.copyTextureToBuffer(texelOrigin(region), { buffer, bytesPerRow }, [width, height, 1]);
-    });
+    const reusesStaging = repeated && this.monitor.immediate;
+    const padded = await this.#read(texture, bytesPerRow * rows, copy, reusesStaging);
     if (bytesPerRow === rowBytes) return padded;
     const bytes = new Uint8Array(rowBytes * rows);
     for (let row = 0; row < rows; row++) {
@@ -181,7 +183,6 @@ export class WebGpuBackend implements Backend {
   async flush(): Promise<void> {
     this.#pool.empty();
     await Promise.allSettled([this.queue.idle(), ...this.#reads]);
-    this.#spare.empty();
     await this.monitor.drained();
   }
 
@@ -193,7 +194,6 @@ export class WebGpuBackend implements Backend {
       await Promise.allSettled(this.#reads);
       await this.monitor.drained();
     }
-    this.#spare.empty();
     this.monitor.close();
   }
 
@@ -206,9 +206,9 @@ export class WebGpuBackend implements Backend {
     source: Resource,
     size: number,
     copy: (encoder: GPUCommandEncoder, staging: GPUBuffer) => void,
+    reusesStaging = false,
   ): Promise<Uint8Array> {
-    const reusesStaging = this.monitor.immediate && source.is("texture");
-    return this.#track(this.#stage(`read ${source}`, size, copy, reusesStaging));
+    return this.#track(this.#stage(source, size, copy, reusesStaging));
   }
 
   /** Has `flush` and `close` wait for it. */
@@ -219,14 +219,15 @@ export class WebGpuBackend implements Backend {
   }
 
   async #stage(
-    action: string,
+    source: Resource,
     size: number,
     copy: (encoder: GPUCommandEncoder, staging: GPUBuffer) => void,
     reusesStaging: boolean,
   ): Promise<Uint8Array> {
     const { device, monitor } = this;
+    const action = `read ${source}`;
     const usage = GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST;
-    const spare = reusesStaging ? this.#spare.take(size) : undefined;
+    const spare = reusesStaging ? this.#spare.take(source, size) : undefined;
     const staging = spare ?? this.#createScratch(action, size, usage);
     let bytes: Uint8Array | undefined;
     try {
@@ -251,7 +252,7 @@ export class WebGpuBackend implements Backend {
         { cause },
       );
     } finally {
-      if (bytes && reusesStaging) this.#spare.give(staging);
+      if (bytes && reusesStaging) this.#spare.give(source, staging);
       else staging.destroy();
     }
   }

@@ -1,34 +1,30 @@
-/** A larger read takes so long that 10 ms more do not matter. */
-const MOST_BYTES = 64 * 2 ** 20;
+import type { Resource } from "../core/resource.ts";
 
 /**
  * Deno's `mapAsync` maps a buffer before it returns, and only its promise comes 10 ms later. The bytes
  * can be taken at once, but only from a buffer whose promise has come before: with any other, Deno
- * panics. So when reads of one size repeat, such a buffer is kept for the next.
+ * panics. So a texture that is read repeatedly keeps such a buffer.
  */
 export class SpareStaging {
-  #buffer: GPUBuffer | undefined;
-  #lastSize = 0;
+  readonly #buffers = new Map<Resource, GPUBuffer | undefined>();
 
-  take(size: number): GPUBuffer | undefined {
-    if (size !== this.#lastSize) return undefined;
-    const buffer = this.#buffer;
-    this.#buffer = undefined;
-    return buffer;
+  /** Undefined for a first read, one of another size, and while the buffer is in use. */
+  take(texture: Resource, size: number): GPUBuffer | undefined {
+    const buffer = this.#buffers.get(texture);
+    this.#buffers.set(texture, undefined);
+    if (buffer?.size === size) return buffer;
+    buffer?.destroy();
   }
 
-  /** Keeps or destroys a buffer that has been read. */
-  give(buffer: GPUBuffer): void {
-    const repeats = buffer.size === this.#lastSize && buffer.size <= MOST_BYTES;
-    this.empty();
-    this.#lastSize = buffer.size;
-    if (!repeats) return buffer.destroy();
+  /** Keeps a buffer that has been read, unless its texture has gone or has one already. */
+  give(texture: Resource, buffer: GPUBuffer): void {
+    if (!this.#buffers.has(texture) || this.#buffers.get(texture)) return buffer.destroy();
     buffer.unmap();
-    this.#buffer = buffer;
+    this.#buffers.set(texture, buffer);
   }
 
-  empty(): void {
-    this.#buffer?.destroy();
-    this.#buffer = undefined;
+  drop(texture: Resource): void {
+    this.#buffers.get(texture)?.destroy();
+    this.#buffers.delete(texture);
   }
 }

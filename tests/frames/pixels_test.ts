@@ -41,6 +41,19 @@ systemTest("frames out", async ({ step }) => {
     box.remove();
   });
 
+  await step("after the first, a frame's pixels wait for no timer", async () => {
+    const timersSeen: number[] = [];
+    let timers = 0;
+    // A read that waited for Deno's promise would let this timer run first.
+    await app.run(() => void setTimeout(() => timers++), {
+      frames: 6,
+      onPixels: ({ index }) => timersSeen.push(timers > index ? 1 : 0),
+    });
+    await waitFor("the timers", () => timers === 6);
+    // The last frame of a run waits for the GPU in any case.
+    assert.deepEqual(timersSeen.slice(0, 5), [1, 0, 0, 0, 0]);
+  });
+
   await step("they match a screenshot, with text and with a transparent background", async () => {
     scene.backgroundAlpha = 0;
     let data: Uint8Array = new Uint8Array();
