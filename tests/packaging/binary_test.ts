@@ -44,9 +44,11 @@ async function assertEmbedsEverything(binary: string, bundle: string): Promise<v
   const bytes = Buffer.from((await Deno.readFile(binary)).buffer);
   const embeds = (path: string) => bytes.lastIndexOf(Deno.readFileSync(path)) >= 0;
   const late = /\.wgsl$|gpu.child.(entry|serve|jobs)\.ts$|decoders.\w+\.ts$|panel.font\.ts$/;
+  // Only the DOM's own entry point reaches these, and neither program imports it.
+  const isForDom = (path: string) => path.startsWith("dom_gpu");
   const sources = config.publish.include.filter((path) => /^[a-z]+$/.test(path)).flatMap((layer) =>
     readdirSync(join(ROOT, layer), { recursive: true, encoding: "utf8" })
-      .filter((path) => late.test(path)).map((path) => join(ROOT, layer, path))
+      .filter((path) => late.test(path) && !isForDom(path)).map((path) => join(ROOT, layer, path))
   );
   assert.ok(sources.length > 20, "the list is real");
   const decoders = Object.values(WASM_FILES).map(({ name }) => join(bundle, name));

@@ -93,6 +93,8 @@ export async function tryCommand(program: Program): Promise<void> {
 export async function tryApplication(program: Program): Promise<void> {
   using trial = await startTrial(program);
   await trial.write("box.glb", await dracoBoxGlb(RED));
-  trial.assertSurveyedInChild((await trial.run("box.glb", "picture.png")).stdout);
+  const { stdout, stderr } = await trial.run("box.glb", "picture.png");
+  trial.assertSurveyedInChild(stdout);
+  assert.ok(JSON.parse(stdout).secondFrameBytes > 2000, `no levels of detail came\n${stderr}`);
   assertRedAt(await trial.picture(), 32, 32);
 }

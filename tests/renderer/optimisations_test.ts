@@ -71,6 +71,39 @@ pixelTest(
   EDGE,
 );
 
+pixelTest("a wall in one view hides nothing in the others", async (stage) => {
+  using frames = drawer(stage, { occlusion: true });
+  const scene = darkScene();
+  scene.add(planeMesh(9, 9), unlitMaterial());
+  scene.add(boxMesh(), unlitMaterial(), { position: [0, 0, -9] });
+  const views = [[0, 0], [0.5, 0], [0, 0.5]].map(([x, y], nth) => ({
+    camera: new Camera({ position: [0, 0, nth === 0 ? 2 : -1] }),
+    area: { x, y, width: 0.5, height: 0.5 },
+  }));
+  const drawn = async () => (await frames.draw(scene, views[0].camera, { views })).triangles;
+  await drawn();
+  await drawn();
+  assert.equal(await drawn(), 2 + 2 * (1 + 12), "the wall, and twice a backdrop and the box");
+}, EDGE);
+
+pixelTest("what shows in only one sample of a pixel is drawn", async (stage) => {
+  using frames = drawer(stage, { occlusion: true });
+  const scene = darkScene();
+  // A metre is a pixel, and the four samples of a pixel are in different quarters of its width.
+  const wall = planeMesh(EDGE, 2 * EDGE);
+  const black = unlitMaterial({ baseColor: [0, 0, 0] });
+  const [left, right] = [0, 1].map(() => scene.add(wall, black));
+  scene.add(boxMesh(4), unlitMaterial(), { position: [0, 0, -9] });
+  for (const slit of [0, 0.25, 0.5, 0.75]) {
+    left.setPosition(slit - EDGE / 2, 0, 0);
+    right.setPosition(slit + 0.25 + EDGE / 2, 0, 0);
+    for (let frame = 0; frame < 3; frame++) {
+      const { triangles } = await frames.draw(scene, flatCamera(EDGE), { samples: 4 });
+      assert.equal(triangles, 4 + 12, `through a slit at ${slit}, in frame ${frame}`);
+    }
+  }
+}, EDGE);
+
 pixelTest(
   "triangles and meshes that the pool has no room for are drawn all the same",
   async (stage) => {

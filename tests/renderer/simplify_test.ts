@@ -49,9 +49,12 @@ Deno.test("a mesh without shared vertices is simplified like one with them", () 
 Deno.test("a tree keeps its leaves, though each is smaller than the error", () => {
   const random = seeded(1);
   const leaves = Array.from({ length: 1000 }, () => [10 * random(), 10 * random(), 10 * random()]);
-  const positions = Float32Array.from(
-    leaves.flatMap(([x, y, z]) => [x, y, z, x + 0.1, y, z, x, y + 0.1, z]),
-  );
-  const [levels] = levelsOf(positions, Uint32Array.from({ length: 3000 }, (_, at) => at));
+  // Without it, dropping the leaves would leave nothing, and no level is empty.
+  const trunk = [5, 0, 5, 6, 0, 5, 5, 9, 5];
+  const positions = Float32Array.from([
+    ...trunk,
+    ...leaves.flatMap(([x, y, z]) => [x, y, z, x + 0.1, y, z, x, y + 0.1, z]),
+  ]);
+  const [levels] = levelsOf(positions, Uint32Array.from({ length: 3003 }, (_, at) => at));
   assert.deepEqual(levels, []);
 });
