@@ -88,17 +88,6 @@ export function textureTarget<Output>(
   return { target: sceneTarget(shape, attachments, picture!.view, readsDepth), picture: picture! };
 }
 
-/** One mip level of a scratch texture, for full-screen passes. It lasts as long as the texture. */
-export function levelTarget({ scope, texture }: Scratch, baseMip: number): Target {
-  const { width, height, format } = scope.device.describeTexture(texture);
-  return {
-    width: Math.max(1, width >> baseMip),
-    height: Math.max(1, height >> baseMip),
-    format: { colorFormat: format, depthFormat: undefined, samples: 1 },
-    color: scope.createView(texture, { baseMip, mipCount: 1 }),
-  };
-}
-
 function colorTexture(
   label: string,
   { width, height, format }: OutputShape,

@@ -77,7 +77,7 @@ export class ViewLights {
 
   /** Group 2 of a lit material. Only on the HDR target can there be glass. */
   createGroup({ environment, occlusion, shadows }: LightingFeatures, isHdr = false): BindGroup {
-    const group = new BindGroup(this.scope, "lighting", ["fragment"], () => {
+    const group = new BindGroup(this.scope, "lighting", ["fragment", "compute"], () => {
       const bindings = [
         uniform(this.uniforms.range),
         readable(this.list.buffer.whole),

@@ -24,8 +24,11 @@ export interface ViewTextures {
   readonly light?: Scratch;
   /** What passes/behind.ts fills. It has the size of the output. */
   readonly behind?: Scratch;
+  /** The HDR target after tone mapping. It has the size of the view. */
+  readonly developed?: Scratch;
   /** These and the rest have half the size of the view. */
   readonly bloom?: Scratch;
+  readonly bloomSums?: Scratch;
   readonly occluders?: Scratch;
   readonly spareOcclusion?: Scratch;
   readonly occlusion?: Scratch;
@@ -56,19 +59,25 @@ export function viewTextures(
       ? { label, format, width, height, usage: ["attachment", "sampled"], ...shape }
       : undefined;
   const isHdr = behind || bloom;
+  const usage = ["storage", "sampled"] as const;
+  const pyramid = { ...half, usage, mipLevels: halvings(half.height / COARSEST_BLOOM) };
   return {
     paint: describe(isHdr, "HDR paint", colorFormat!, { samples }),
     light: describe(isHdr, "HDR light", LIGHT_FORMAT, { samples }),
     behind: describe(behind, "behind", LIGHT_FORMAT, {
+      usage,
       mipLevels: halvings(Math.max(width, height)),
     }),
-    bloom: describe(bloom, "bloom", LIGHT_FORMAT, {
-      ...half,
-      mipLevels: halvings(half.height / COARSEST_BLOOM),
+    developed: describe(isHdr, "developed", LIGHT_FORMAT, {
+      width: viewport.width,
+      height: viewport.height,
+      usage,
     }),
+    bloom: describe(bloom, "bloom", LIGHT_FORMAT, pyramid),
+    bloomSums: describe(bloom, "sums of bloom", LIGHT_FORMAT, pyramid),
     occluders: describe(occlusion, "occluders", DEPTH_FORMAT, half),
-    spareOcclusion: describe(occlusion, "spare occlusion", "rgba32float", half),
-    occlusion: describe(occlusion, "occlusion", "rgba32float", half),
+    spareOcclusion: describe(occlusion, "spare occlusion", "rgba32float", { ...half, usage }),
+    occlusion: describe(occlusion, "occlusion", "rgba32float", { ...half, usage }),
   };
 }
 

@@ -7,14 +7,12 @@ import { mat4 } from "../../scene/mod.ts";
 import { ATLAS_WGSL } from "../environment/atlas.ts";
 import type { Frame } from "../frame/state.ts";
 import type { Scratch } from "../frame/target_pool.ts";
-import { DEPTH_FORMAT, levelTarget } from "../frame/targets.ts";
+import { DEPTH_FORMAT } from "../frame/targets.ts";
 import type { ViewState } from "../frame/view.ts";
 import { type BindGroup, type Bindings, texture, uniform } from "../gpu/bind_group.ts";
 import { changingGroup } from "../gpu/changing_group.ts";
-import { drawFullScreen } from "../gpu/full_screen.ts";
-import fullScreen from "../gpu/full_screen.wgsl" with { type: "text" };
+import { type ImagePass, imagePass, imagesOf } from "../gpu/image_pass.ts";
 import { onceFor } from "../gpu/once_for.ts";
-import { renderPipeline } from "../gpu/pipelines.ts";
 import { struct } from "../gpu/struct.ts";
 import { UniformBuffer } from "../gpu/uniform_buffer.ts";
 import { LIGHTING, VIEW } from "../shading/structs.ts";
@@ -39,15 +37,12 @@ const blurOf = (radius: number, stride: number): string =>
 /** The first blur removes the search's pattern, and the second the streaks of thin things. */
 const SHADERS = [SEARCH.wgsl + ATLAS_WGSL + code, blurOf(2, 1), blurOf(1, 3)];
 const [search, firstBlur, secondBlur] = SHADERS.map((body) =>
-  renderPipeline(label, VIEW.wgsl + LIGHTING.wgsl + fullScreen + body, (format) => (
-    { colors: [{ format: format.colorFormat! }] }
-  ))
+  imagePass(label, VIEW.wgsl + LIGHTING.wgsl + body)
 );
 
-const searchGroup = changingGroup<ViewState>(label);
-const firstBlurGroup = changingGroup<ViewState>(label);
-const secondBlurGroup = changingGroup<ViewState>(label);
-const targetOf = onceFor((scratch: Scratch) => levelTarget(scratch, 0));
+const searchGroup = changingGroup<ViewState>(label, ["compute"]);
+const firstBlurGroup = changingGroup<ViewState>(label, ["compute"]);
+const secondBlurGroup = changingGroup<ViewState>(label, ["compute"]);
 const uniformsOf = onceFor(({ scope }: ViewState) => new UniformBuffer(scope, label, [SEARCH]));
 const prepassOf = onceFor(({ context }: ViewState): DrawContext => ({
   ...context,
@@ -64,12 +59,9 @@ export function ambientOcclusion(frame: Frame, view: ViewState): void {
   const uniforms = uniformsOf(view);
   uniforms.parts[0].floats.set(mat4.invert([...view.frustum.matrix])!);
   uniforms.upload();
-  const fill = (result: Scratch, pipelineFor: typeof search, source: BindGroup): void => {
-    const target = targetOf(result);
+  const fill = (result: Scratch, pass: ImagePass, source: BindGroup): void => {
     const groups = [view.group, source, view.lights.environmentGroup];
-    const pipeline = pipelineFor(frame.scope, groups, target.format);
-    frame.commands.clear(target, { color: [0, 0, 0, 0] });
-    frame.commands.draw(target, undefined, drawFullScreen(pipeline, groups));
+    frame.commands.compute(pass(frame.scope, groups, imagesOf(result)[0]));
   };
   const depths = texture(occluders.view, { sampleType: "depth" });
   const read = (

@@ -105,9 +105,8 @@ fn weigh(slice: Slice, covered: u32, jitter: f32) -> vec4f {
 }
 
 // Gives the blocked light, the whole light, the blocked share of the sky, and the depth.
-@fragment
-fn fragment_main(in: FullScreen) -> @location(0) vec4f {
-    let texel = vec2i(in.clip.xy);
+fn texel_at(place: vec2u, uv: vec2f) -> vec4f {
+    let texel = vec2i(place);
     let spot = spot_at(texel);
     if spot.is_empty {
         return vec4f(0.0, 0.0, 0.0, 1e30);

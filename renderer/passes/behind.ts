@@ -5,30 +5,21 @@
  */
 
 import type { Frame } from "../frame/state.ts";
-import type { Scratch } from "../frame/target_pool.ts";
-import { levelTarget } from "../frame/targets.ts";
 import type { ViewState } from "../frame/view.ts";
-import { drawFullScreen } from "../gpu/full_screen.ts";
-import { onceFor } from "../gpu/once_for.ts";
-import { planMipmaps } from "../resources/mipmaps.ts";
+import { imagePass, imagesOf } from "../gpu/image_pass.ts";
 import code from "./behind.wgsl" with { type: "text" };
+import levelCode from "./behind_level.wgsl" with { type: "text" };
 import { hdrReader } from "./hdr_source.ts";
 
-const copier = hdrReader("behind", code, (format) => ({
-  colors: [{ format: format.colorFormat! }],
-}));
+const copy = hdrReader("behind", code);
+const halve = imagePass("behind", levelCode);
 
-const planOf = onceFor((copy: Scratch) => ({
-  target: levelTarget(copy, 0),
-  drawMipmaps: planMipmaps(copy.scope, copy.texture),
-}));
-
-export function behind({ commands }: Frame, view: ViewState): void {
-  const { textures, viewport } = view.settings;
+export function behind({ scope, commands }: Frame, view: ViewState): void {
+  const { textures } = view.settings;
   if (!textures.behind) return;
-  const { target, drawMipmaps } = planOf(textures.behind);
-  const { pipeline, groups } = copier(view, target.format);
-  commands.clear(target, { color: [0, 0, 0, 0] });
-  commands.draw(target, viewport, drawFullScreen(pipeline, groups));
-  commands.encode(drawMipmaps);
+  const levels = imagesOf(textures.behind);
+  commands.compute(copy(view, levels[0]));
+  for (let level = 1; level < levels.length; level++) {
+    commands.compute(halve(scope, [levels[level - 1].input], levels[level]));
+  }
 }

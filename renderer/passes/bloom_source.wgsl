@@ -3,9 +3,8 @@
 // Every level gets this weight in alpha, so their sum can be made a mean. It cannot overflow.
 const LEVEL_WEIGHT = 1.0 / 16.0;
 
-@fragment
-fn fragment_main(in: FullScreen) -> @location(0) vec4f {
-    let first = 2u * vec2u(in.clip.xy);
+fn texel_at(texel: vec2u, uv: vec2f) -> vec4f {
+    let first = 2u * texel;
     var sum = vec3f(0.0);
     for (var nth = 0u; nth < 4u * SAMPLES; nth++) {
         let pixel = min(first + vec2u(nth & 1u, (nth >> 1u) & 1u), vec2u(view.size) - 1u);

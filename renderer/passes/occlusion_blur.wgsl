@@ -16,9 +16,8 @@ fn slope_at(texel: vec2i, depth: f32, axis: vec2i) -> f32 {
     return select(0.0, least, abs(least) < 1e29);
 }
 
-@fragment
-fn fragment_main(in: FullScreen) -> @location(0) vec4f {
-    let texel = vec2i(in.clip.xy);
+fn texel_at(place: vec2u, uv: vec2f) -> vec4f {
+    let texel = vec2i(place);
     let depth = noisy_at(texel).w;
     if depth > 1e29 {
         return vec4f(0.0, 0.0, 0.0, depth);
