@@ -6,7 +6,6 @@ import type { Prefiltered } from "../environment/prefilter.ts";
 import { BindGroup, type Binding, readable, sampler, texture, uniform } from "../gpu/bind_group.ts";
 import { GrowingBuffer } from "../gpu/growing_buffer.ts";
 import { onceFor } from "../gpu/once_for.ts";
-import { LIGHT_FORMAT } from "../gpu/pipelines.ts";
 import { sharedSampler } from "../gpu/samplers.ts";
 import type { Scope } from "../gpu/scope.ts";
 import type { UniformPart } from "../gpu/uniform_buffer.ts";
@@ -24,12 +23,6 @@ const { at } = LIGHTING;
 const noOcclusion = onceFor((root: Scope) => {
   const shape = { width: 1, height: 1, format: "rgba32float", usage: ["sampled"] } as const;
   return root.createView(root.createTexture({ label: "no occlusion", ...shape }));
-});
-
-/** For an HDR target without glass. */
-const nothingBehind = onceFor((root: Scope) => {
-  const shape = { width: 1, height: 1, format: LIGHT_FORMAT, usage: ["sampled"] } as const;
-  return root.createView(root.createTexture({ label: "nothing behind", ...shape }));
 });
 
 /** Where transmission.wgsl has the picture behind glass, followed by its sampler. */
@@ -100,16 +93,17 @@ export class ViewLights {
     const filters = { magFilter: "linear", minFilter: "linear", mipFilter: "linear" } as const;
     const edges = { addressU: "clamp-to-edge", addressV: "clamp-to-edge" } as const;
     return [
-      texture(this.#textures.behind?.view ?? nothingBehind(scope.root)),
+      // Without glass nothing reads it, so any texture of the kind will do.
+      texture((this.#textures.behind ?? this.#textures.developed!).view),
       sampler(sharedSampler(scope, { label: "behind", ...filters, ...edges })),
     ];
   }
 
   /** Groups that hold other textures are made again. */
   #choose(environmentMap: Environment | undefined, textures: ViewTextures): void {
-    const { occlusion, behind } = this.#textures;
+    const { occlusion, behind, developed } = this.#textures;
     const isSame = environmentMap === this.#environmentMap && textures.occlusion === occlusion &&
-      textures.behind === behind;
+      textures.behind === behind && textures.developed === developed;
     if (!isSame) this.#groups.forEach((group) => group.release());
     this.#environmentMap = environmentMap;
     this.#textures = textures;

@@ -5,6 +5,7 @@
 
 import type { Frame } from "../frame/state.ts";
 import type { ViewState } from "../frame/view.ts";
+import type { BindGroup } from "../gpu/bind_group.ts";
 import { drawFullScreen } from "../gpu/full_screen.ts";
 import fullScreen from "../gpu/full_screen.wgsl" with { type: "text" };
 import { imagesOf } from "../gpu/image_pass.ts";
@@ -12,7 +13,7 @@ import { OVER, renderPipeline } from "../gpu/pipelines.ts";
 import { outputHook } from "../shading/output.ts";
 import toneMapping from "../shading/wgsl/tone_mapping.wgsl" with { type: "text" };
 import { bloomFrom } from "./bloom.ts";
-import { hdrReader } from "./hdr_source.ts";
+import { hdrGroups, hdrReader, hdrSource } from "./hdr_source.ts";
 import code from "./tone_map.wgsl" with { type: "text" };
 import copyCode from "./tone_map_copy.wgsl" with { type: "text" };
 import withBloom from "./with_bloom.wgsl" with { type: "text" };
@@ -20,28 +21,45 @@ import withBloom from "./with_bloom.wgsl" with { type: "text" };
 const label = "tone mapping";
 const NO_BLOOM = "fn with_bloom(exposed: vec3f, uv: vec2f) -> vec3f { return exposed; }\n";
 
-/** Each sample is limited as the output would limit it. */
-const [toUnit, toFloat] = ["1.0", "65000.0"].map((brightest) => {
-  const head = `const BRIGHTEST = ${brightest};\n${outputHook(false, true)}${toneMapping}`;
+const overOutput: Parameters<typeof renderPipeline>[2] = (format) => ({
+  colors: [{ format: format.colorFormat!, blend: OVER }],
+  depth: { format: format.depthFormat!, write: false, compare: "always" },
+});
+
+const [plain, blooming] = [NO_BLOOM, withBloom].map((hook) => {
+  // Before they are averaged, samples are limited as the output would limit them.
+  const upTo = (brightest: string): string =>
+    `const BRIGHTEST = ${brightest};\n${
+      outputHook(false, true)
+    }${fullScreen}${toneMapping}${hook}${code}`;
   return {
-    plain: hdrReader(label, head + NO_BLOOM + code),
-    blooming: hdrReader(label, head + withBloom + code),
+    toUnit: hdrReader(label, upTo("1.0")),
+    toFloat: hdrReader(label, upTo("65000.0")),
+    bySample: renderPipeline(label, hdrSource(4) + upTo("1.0"), overOutput),
   };
 });
 
-const copy = renderPipeline(label, fullScreen + copyCode, (format) => ({
-  colors: [{ format: format.colorFormat!, blend: OVER }],
-  depth: { format: format.depthFormat!, write: false, compare: "always" },
-}));
+const copy = renderPipeline(label, fullScreen + copyCode, overOutput);
 
-export function toneMap({ scope, commands }: Frame, view: ViewState): void {
+export function toneMap(frame: Frame, view: ViewState): void {
   const { output, viewport, textures } = view.settings;
   if (!textures.developed) return;
+  const { toUnit, toFloat, bySample } = textures.bloom ? blooming : plain;
+  const bloom = textures.bloom ? [bloomFrom(textures, 0).input] : [];
+  const draw = (pipelineFor: typeof copy, groups: readonly BindGroup[]): void => {
+    const pipeline = pipelineFor(frame.scope, groups, output.format);
+    frame.commands.draw(output, viewport, drawFullScreen(pipeline, groups));
+  };
+  if (output.format.samples > 1 && sharesEdges(frame)) {
+    return draw(bySample, [...hdrGroups(view), ...bloom]);
+  }
   const [image] = imagesOf(textures.developed);
-  const { plain, blooming } = output.format.colorFormat!.endsWith("float") ? toFloat : toUnit;
-  commands.compute(
-    textures.bloom ? blooming(view, image, [bloomFrom(textures, 0).input]) : plain(view, image),
-  );
-  const groups = [image.input];
-  commands.draw(output, viewport, drawFullScreen(copy(scope, groups, output.format), groups));
+  const develop = output.format.colorFormat!.endsWith("float") ? toFloat : toUnit;
+  frame.commands.compute(develop(view, image, bloom));
+  draw(copy, [image.input]);
+}
+
+/** Whether other drawing may cover part of a pixel on an edge, so that its samples must stay apart. */
+function sharesEdges({ views, userPasses }: Frame): boolean {
+  return views.length > 1 || userPasses.some(({ at }) => at === "scene");
 }

@@ -24,9 +24,13 @@ export class Resources {
     this.#kinds = [this.meshes, this.wideMeshes, this.textures.images, this.buffers];
   }
 
+  dropUnused(): void {
+    for (const kind of this.#kinds) kind.dropUnused();
+  }
+
   /** Frees what has lost its last user, and brings the rest up to date. */
   sync(): void {
-    for (const kind of this.#kinds) kind.dropUnused();
+    this.dropUnused();
     for (const kind of this.#kinds) kind.applyEdits();
   }
 }

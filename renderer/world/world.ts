@@ -76,7 +76,7 @@ export class World {
   #revision = 0;
   #editTime = editClock();
 
-  constructor(resources: Resources, public scene: SceneContents) {
+  constructor(private readonly resources: Resources, public scene: SceneContents) {
     this.scope = resources.scope.branch();
     this.records = new Records(this.scope);
     this.#materials = new Materials(this.scope, resources, this.records);
@@ -146,6 +146,8 @@ export class World {
     this.records.reserveObjects(scene.slotCount);
     if (this.pool.followEdits()) this.#routes.haveChanged = true;
     this.#members.update(scene, changes.reassigned);
+    // Before any write, which on a full GPU needs the room that removed objects leave.
+    this.resources.dropUnused();
     this.pool.upload();
     this.deformed.sync();
     this.#materials.upload();

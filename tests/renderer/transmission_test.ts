@@ -200,7 +200,8 @@ pixelTest("transmission", async (stage, test) => {
 Deno.test("the picture is copied once for all glass in view, and not at all for none", async () => {
   await using stage = recordingStage();
   const scene = halfLitWall();
-  const draws = () => stage.frame(scene).draws;
+  const draws = () =>
+    stage.frame(scene).commands.filter(({ op }) => /^(draw|dispatch)/.test(op)).length;
   const plain = draws();
   const material = standardMaterial(GLASS);
   const mesh = planeMesh();
@@ -210,7 +211,7 @@ Deno.test("the picture is copied once for all glass in view, and not at all for 
   panes[0].setPosition(0, 0, 0);
   const one = draws();
   panes[1].setPosition(0, 0, 1);
-  // A draw of the glass, one of the copy, and one for each of 640 pixels' nine smaller levels.
+  // A draw of the glass, a dispatch for the copy, and one for each of 640 pixels' nine smaller levels.
   assert.deepEqual([one, draws()], [hidden + 11, hidden + 11]);
   material.set("transmission", 0.5);
   assert.deepEqual(stage.frame(scene).created, []);
