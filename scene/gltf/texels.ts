@@ -13,6 +13,14 @@ const TO_SRGB = Uint8ClampedArray.from(
   (_, step) => encodeSrgb(step / ENCODE_STEPS) * 255,
 );
 
+/** Stands in for the texture of a layer that has none. */
+const WHITE = {
+  pixels: Uint8Array.of(255, 255, 255, 255),
+  width: 1,
+  height: 1,
+  colorSpace: "linear",
+};
+
 /** Writes a linear colour as sRGB bytes, with a linear alpha. */
 export function writeColor(
   color: Float64Array,
@@ -50,12 +58,11 @@ export async function bakeTextures(
   const { job } = textures;
   job.reserve("texture", colorSpaces.length * width * height * 4);
   const results = colorSpaces.map(() => new Uint8ClampedArray(width * height * 4));
-  const texels = layers.map(({ factor }) => Float64Array.from(factor));
+  const readers = layers.map((layer) => new LayerReader(layer, width, height));
+  const texels = readers.map(({ texel }) => texel);
   const bakeRow = (y: number): void => {
-    // Centres, so that rounding never picks a neighbour in a texture of the same size.
-    const v = (y + 0.5) / height;
     for (let x = 0; x < width; x++) {
-      for (let i = 0; i < layers.length; i++) sample(layers[i], (x + 0.5) / width, v, texels[i]);
+      for (let i = 0; i < readers.length; i++) readers[i].read(x, y);
       combine(texels, results, (y * width + x) * 4);
     }
   };
@@ -69,11 +76,39 @@ export async function bakeTextures(
   });
 }
 
-function sample({ factor, map }: Layer, u: number, v: number, into: Float64Array): void {
-  if (!map) return;
-  const { pixels, width, height, colorSpace } = map.texture;
-  const decode = colorSpace === "srgb" ? FROM_SRGB : FROM_LINEAR;
-  const at = (Math.floor(v * height) * width + Math.floor(u * width)) * 4;
-  for (let i = 0; i < 3; i++) into[i] = factor[i] * decode[pixels[at + i]];
-  into[3] = factor[3] * FROM_LINEAR[pixels[at + 3]];
+/** Reads a layer's nearest texel to each of a result's. All that it can is worked out once. */
+class LayerReader {
+  /** The linear RGBA that was last read. */
+  readonly texel = new Float64Array(4);
+  readonly #pixels: Uint8Array;
+  /** For each channel in turn, what each of the 256 bytes stands for. */
+  readonly #values: Float64Array;
+  /** Where each of the result's columns and rows starts in the pixels. */
+  readonly #columns: Uint32Array;
+  readonly #rows: Uint32Array;
+
+  constructor({ factor, map }: Layer, resultWidth: number, resultHeight: number) {
+    const { pixels, width, height, colorSpace } = map?.texture ?? WHITE;
+    this.#pixels = pixels;
+    this.#values = Float64Array.from({ length: 4 * 256 }, (_, index) => {
+      const channel = index >> 8;
+      const decode = colorSpace === "srgb" && channel < 3 ? FROM_SRGB : FROM_LINEAR;
+      return factor[channel] * decode[index % 256];
+    });
+    this.#columns = nearestOffsets(resultWidth, width, 4);
+    this.#rows = nearestOffsets(resultHeight, height, 4 * width);
+  }
+
+  read(x: number, y: number): void {
+    const at = this.#rows[y] + this.#columns[x];
+    for (let i = 0; i < 4; i++) this.texel[i] = this.#values[256 * i + this.#pixels[at + i]];
+  }
+}
+
+/** By centres, so that rounding never picks a neighbour in a texture of the same size. */
+function nearestOffsets(length: number, sourceLength: number, stride: number): Uint32Array {
+  return Uint32Array.from(
+    { length },
+    (_, i) => Math.floor((i + 0.5) / length * sourceLength) * stride,
+  );
 }
