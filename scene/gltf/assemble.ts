@@ -140,12 +140,15 @@ async function convertMaterials(
       primitive,
     ) => [primitive.getMaterial(), ...variants.materialsOf(primitive).map(([, source]) => source)]),
   );
-  // Every header is read before any image is decoded, so too many texels cost no memory.
-  for (const image of [...sources].flatMap(imagesOf)) await textures.read(image);
   const materials = new Map<MaterialSource | null, Material>();
-  for (const source of sources) {
-    if (job.overdue) await job.advance("textures", textures.done);
-    materials.set(source, await convertMaterial(source, textures));
+  try {
+    await textures.prepare([...sources].flatMap(imagesOf));
+    for (const source of sources) {
+      if (job.overdue) await job.advance("textures", textures.done);
+      materials.set(source, await convertMaterial(source, textures));
+    }
+  } finally {
+    textures.stopDecoding();
   }
   return materials;
 }

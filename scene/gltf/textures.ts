@@ -2,6 +2,7 @@ import type { TextureMapping } from "../material/built_in.ts";
 import { MAX_UV_SETS } from "../mesh.ts";
 import { type Sampling, Texture, textureOf, type TextureWrap } from "../texture.ts";
 import type { DecodedImage } from "../texture_image.ts";
+import type { ParallelDecoder } from "./decoders/parallel.ts";
 import type { EncodedImage } from "./encoded_image.ts";
 import { withoutExif } from "./exif.ts";
 import { decodeImage, probeImage } from "./images.ts";
@@ -46,6 +47,7 @@ export class TextureLibrary {
   readonly #images = new Map<string | number, DecodedImage | Error>();
   readonly #textures = new Map<string, Texture>();
   readonly #placeholder = magentaPlaceholder();
+  #decoder: ParallelDecoder | undefined;
 
   constructor(
     document: Document,
@@ -61,8 +63,25 @@ export class TextureLibrary {
     return this.#images.size / this.#definitions.size;
   }
 
+  /** Reads the images that will be needed, and may start workers on them until `stopDecoding`. */
+  async prepare(sources: readonly ImageSource[]): Promise<void> {
+    // Every header is read before any image is decoded, so too many texels cost no memory.
+    for (const source of sources) await this.#read(source);
+    const files = [...this.#files.values()].flatMap((file) => file instanceof Error ? [] : file);
+    if (files.length < 2) return;
+    this.#decoder = new (await import("./decoders/parallel.ts")).ParallelDecoder();
+    this.job.throwIfStopped();
+    this.job.options.signal?.addEventListener("abort", this.stopDecoding);
+    this.#decoder.start(files);
+  }
+
+  readonly stopDecoding = (): void => {
+    this.job.options.signal?.removeEventListener("abort", this.stopDecoding);
+    this.#decoder?.close();
+  };
+
   /** Reads an image's file and header, once, and counts the memory that decoding will take. */
-  async read(source: ImageSource): Promise<EncodedImage | Error> {
+  async #read(source: ImageSource): Promise<EncodedImage | Error> {
     const { index, key } = this.#identify(source);
     const file = this.#files.get(key) ?? await this.#attempt(async () => {
       const bytes = await this.#bytes(index);
@@ -84,10 +103,10 @@ export class TextureLibrary {
     if (!source || !info) return undefined;
     const { key, label } = this.#identify(source);
     if (!this.#images.has(key)) {
-      const file = await this.read(source);
+      const file = await this.#read(source);
       this.#images.set(
         key,
-        file instanceof Error ? file : await this.#attempt(() => decodeImage(withoutExif(file))),
+        file instanceof Error ? file : await this.#attempt(() => this.#decode(file)),
       );
     }
     const image = this.#images.get(key)!;
@@ -105,6 +124,12 @@ export class TextureLibrary {
       textureOf(image, { name: label.replace(/^image "(.*)"$/s, "$1"), ...settings });
     this.#textures.set(variant, texture);
     return { texture, ...this.#coordinates(info, label) };
+  }
+
+  async #decode(file: EncodedImage): Promise<DecodedImage> {
+    const pixels = await this.#decoder?.pixelsOf(file);
+    this.job.throwIfStopped();
+    return pixels ?? await decodeImage(withoutExif(file));
   }
 
   #coordinates(info: TextureInfo, label: string): Omit<TextureMapping, "texture"> {
