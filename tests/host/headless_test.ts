@@ -38,7 +38,7 @@ systemTest("the triangles are drawn off screen, and the log names the fallback",
   assert.ok(showsTriangles(image));
   assert.match(stderr, /Software Rasteriser.*\nReason: SOFTWARE FALLBACK.*\nThe CPU is rendering/);
   const { selection, firstFrameMs, cpuFrameMs, ...counts } = report;
-  assert.deepEqual(counts, { frames: 1, recoveries: 0, drawCalls: 2 });
+  assert.deepEqual(counts, { frames: 1, recoveries: 0, drawCalls: 2, warnings: [] });
   assert.equal(selection.software, true);
   assert.ok(firstFrameMs > cpuFrameMs && cpuFrameMs > 0);
 });

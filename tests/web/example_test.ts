@@ -84,7 +84,7 @@ systemTest("the example that `deno task web` serves", async ({ step }) => {
   await step("shows the reason, and opens dropped models", () =>
     onPage(browser, async (page) => {
       // Every frame costs a software adapter dearly, so there are few pixels.
-      await page.setViewportSize({ width: 96, height: 64 });
+      await page.setViewportSize({ width: 96, height: 160 });
       await page.goto(`${address}?gpu=LOW`);
       await page.getByText("Open a model of your own").waitFor({ state: "attached" });
       assert.match((await page.textContent("#reason"))!, /^SOFTWARE FALLBACK: .*swiftshader/i);
