@@ -1,3 +1,4 @@
+import { DEBUG_VIEWS, type DebugView, TONE_MAPPINGS, type ToneMapping } from "./camera_modes.ts";
 import { type Bounds, boundsCenter, boundsExtent } from "./bounds.ts";
 import {
   requireAtLeast,
@@ -41,25 +42,7 @@ import {
   type ViewSize,
 } from "./view_space.ts";
 
-/** Khronos PBR Neutral, Stephen Hill's fit of ACES with its input divided by 0.6, or clipping at 1. */
-export type ToneMapping = "neutral" | "aces" | "none";
-
-export const TONE_MAPPINGS: readonly ToneMapping[] = ["neutral", "aces", "none"];
-
-/**
- * What a camera can show in place of light. Normals, which are in the world's space, roughness and
- * metalness come out as a texture would store them: 0.5 is level 128.
- */
-export type DebugView = "wireframe" | "normals" | "base-color" | "roughness" | "metalness";
-
-/** Every {@link DebugView}. */
-export const DEBUG_VIEWS: readonly DebugView[] = [
-  "wireframe",
-  "normals",
-  "base-color",
-  "roughness",
-  "metalness",
-];
+export { DEBUG_VIEWS, type DebugView, TONE_MAPPINGS, type ToneMapping };
 
 /** The initial settings of a {@link Camera}. */
 export interface CameraOptions extends NodeLinks {

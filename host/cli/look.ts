@@ -1,6 +1,6 @@
 /** The flags that say how a scene is lit and looked at. */
 
-import { DEBUG_VIEWS, TONE_MAPPINGS } from "../../scene/camera.ts";
+import { DEBUG_VIEWS, TONE_MAPPINGS } from "../../scene/camera_modes.ts";
 import type { DebugView, ToneMapping, Vec3 } from "../../scene/mod.ts";
 import type { Side } from "../framing.ts";
 import { wrongCall } from "./error.ts";

@@ -1,6 +1,5 @@
 /** What the command line shows: a built-in scene or a model, from the moment it starts to load. */
 
-import { listNames } from "../../scene/animation/names.ts";
 import { printable } from "../../select/text.ts";
 import type { Progress } from "../app/types.ts";
 import { logToStderr } from "../log.ts";
@@ -61,6 +60,7 @@ export class Subject {
       });
       const { variant, time, ground, strict } = look;
       if (look.animation === undefined && time !== undefined && !look.playsFirstClip) {
+        const { listNames } = await import("../../scene/animation/names.ts");
         const clips = listNames(model.animations?.map(({ name }) => name) ?? []);
         logToStderr(`Warning: --time does nothing without --animation; the clips are ${clips}.`);
       }

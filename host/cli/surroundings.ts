@@ -1,7 +1,6 @@
 /** What `--environment` and `--background` put around a scene. */
 
-import { decodeSrgb } from "../../scene/color.ts";
-import { type Color, srgb } from "../../scene/mod.ts";
+import { type Color, decodeSrgb, srgb } from "../../scene/color.ts";
 import type { Surroundings } from "../viewer/mod.ts";
 import { refuseValue } from "./flag_values.ts";
 import type { Look } from "./look.ts";

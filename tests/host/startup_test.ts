@@ -13,6 +13,23 @@ import { centreIs, gantry, SMALL } from "./harness.ts";
 
 const ONE_FRAME = [...SMALL, "--frames", "1"];
 
+type Module = {
+  specifier: string;
+  dependencies?: { code?: { specifier: string }; isDynamic?: true }[];
+};
+
+/** The modules that load with the roots, by the output of `deno info`. */
+function staticGraph(modules: Module[], roots: string[]) {
+  const loaded = new Set(roots);
+  for (const url of loaded) {
+    const module = modules.find(({ specifier }) => specifier === url);
+    for (const { code, isDynamic } of module?.dependencies ?? []) {
+      if (code && !isDynamic) loaded.add(code.specifier);
+    }
+  }
+  return loaded;
+}
+
 systemTest("a later run sets no timer until its second frame", async () => {
   await using display = await startDisplay();
   using cache = temporaryFolder();
@@ -32,15 +49,23 @@ systemTest("the command starts without a package, and with one module of Node's"
     ...["host/app/application.ts", "host/cli/viewing.ts"],
     ...["host/scenes/triangles.ts", "rhi/webgpu/mod.ts"],
   ];
-  const loaded = new Set<string>([...roots, ...early.map((path) => new URL(path, roots[0]).href)]);
-  for (const url of loaded) {
-    const module = modules.find(({ specifier }: { specifier: string }) => specifier === url);
-    for (const { code, isDynamic } of module?.dependencies ?? []) {
-      if (code && !isDynamic) loaded.add(code.specifier);
-    }
-  }
+  const loaded = staticGraph(modules, [
+    ...roots,
+    ...early.map((path) => new URL(path, roots[0]).href),
+  ]);
   assert.ok(loaded.size > 100, "the graph is real");
   assert.deepEqual([...loaded].filter((url) => !url.startsWith("file:")), ["node:util"]);
+});
+
+systemTest("the command asks for its GPU before it loads the scene and the renderer", async () => {
+  const args = ["info", "--json", "--no-npm", "--no-lock", "main.ts"];
+  const { modules, roots } = JSON.parse(await runTool(Deno.execPath(), { args, cwd: ROOT }));
+  const loaded = [...staticGraph(modules, roots)];
+  assert.ok(loaded.some((url) => url.endsWith("/platform/gpu/picker.ts")), "the graph is real");
+  assert.deepEqual(
+    loaded.filter((url) => /\/(scene\/(scene|camera)\.ts|renderer\/)/.test(url)),
+    [],
+  );
 });
 
 systemTest("the command launches no message bus; a program that takes text may", async () => {
