@@ -14,7 +14,7 @@ export function decodeRadiance(bytes: Uint8Array): EnvironmentOptions {
   const [line, rowOrder, firstAxis, rows, columnOrder, columns] = found;
   const width = Number(columns);
   const height = Number(rows);
-  if (firstAxis === "X" || /FORMAT=.*xyze/.test(text.slice(0, found.index))) {
+  if (firstAxis === "X" || /^FORMAT=.*xyze/m.test(text.slice(0, found.index))) {
     const how = firstAxis === "X" ? "column by column" : "as XYZ";
     throw new Error(`its pixels are stored ${how}; export it again as RGBE, row by row`);
   }
@@ -46,7 +46,26 @@ function decodeRuns(body: Uint8Array, width: number, height: number): Float32Arr
 
 /** The library drops leading bytes that look like line feeds, so an extra pixel goes first. */
 function decodeFlat(body: Uint8Array, count: number): Float32Array {
-  return read(1, 1 + count, [new Uint8Array(4), body.subarray(0, 4 * count)]).subarray(4);
+  const flat = body.length < 4 * count ? withoutRepeats(body, count) : body.subarray(0, 4 * count);
+  return read(1, 1 + count, [new Uint8Array(4), flat]).subarray(4);
+}
+
+/**
+ * In the format's first kind of run, the pixel (1, 1, 1, n) repeats the one before n times, and each
+ * such pixel in a row counts 256 times as much. The library takes white for that mark instead.
+ */
+function withoutRepeats(body: Uint8Array, count: number): Uint8Array {
+  const flat = new Uint8Array(4 * count);
+  let worth = 1;
+  for (let from = 0, to = 0; to < flat.length; from += 4) {
+    if (from + 4 > body.length) throw new Error("the pixels end early");
+    const isRepeat = to > 0 && body[from] === 1 && body[from + 1] === 1 && body[from + 2] === 1;
+    const end = to + 4 * (isRepeat ? body[from + 3] * worth : 1);
+    if (!(end <= flat.length)) throw new Error("a run passes the last pixel");
+    for (; to < end; to++) flat[to] = isRepeat ? flat[to - 4] : body[from + to % 4];
+    worth = isRepeat ? 256 * worth : 1;
+  }
+  return flat;
 }
 
 function read(width: number, height: number, parts: readonly Uint8Array[]): Float32Array {

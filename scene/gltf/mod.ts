@@ -3,6 +3,7 @@
  *
  * @module
  */
+import { SceneError } from "../error.ts";
 import type { Model } from "../model.ts";
 import type { ParseOptions } from "./options.ts";
 
@@ -21,7 +22,13 @@ export type { LoadOptions, LoadProgress, LoadStage, ParseOptions } from "./optio
  * new Scene().addModel(model);
  * ```
  */
-export async function parseModel(bytes: Uint8Array, options: ParseOptions): Promise<Model> {
+export async function parseModel(
+  bytes: Uint8Array,
+  options: Partial<ParseOptions> = {},
+): Promise<Model> {
+  if (!(bytes instanceof Uint8Array)) {
+    throw new SceneError("invalid-value", "Cannot load a model: give its file as a Uint8Array");
+  }
   const { importModel } = await import("./import.ts");
-  return await importModel(bytes, options);
+  return await importModel(bytes, { ...options, name: options?.name ?? "model" });
 }

@@ -24,7 +24,7 @@ export interface LoadOptions {
 
 /** Where a model's bytes came from. */
 export interface ParseOptions extends LoadOptions {
-  /** The file's name, for messages. */
+  /** The file's name, for messages. Without one, `parseModel` calls it "model". */
   readonly name: string;
   /**
    * Supplies a buffer or image that the model keeps in another file. The path is relative to the

@@ -65,6 +65,12 @@ Deno.test("a withheld permission is not blamed on the path", { permissions: "non
   await assertRefused(loadModel("test.glb"), /--allow-read flag$/);
 });
 
+Deno.test("bytes need no options, and must be bytes", async () => {
+  assert.equal((await parseModel(boxGlb())).parts.length, 1);
+  await assert.rejects(parseModel(new Uint8Array()), { code: "invalid-model", message: /"model"/ });
+  await assert.rejects(parseModel(boxGlb().buffer as never), { code: "invalid-value" });
+});
+
 Deno.test("progress rises to 1, and other tasks run meanwhile", async () => {
   const reports: (LoadProgress & { ticked: boolean })[] = [];
   let ticked = false;

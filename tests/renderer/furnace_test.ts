@@ -91,7 +91,6 @@ pixelTest("a white furnace", async (stage, test) => {
   // glTF's diffuse term loses up to 4% to the facets.
   await test.step("white keeps the light of lamps", () => direct({}, [0.95, 1.02]));
   await test.step("so do layers, with glass among them", () =>
-    direct({ ...EVERY_LAYER, anisotropy: 0, transmission: 0.5 }, [0.93, 1.02]));
-  // Its albedo is taken from that of a round lobe.
-  await test.step("so does a stretched gloss", () => direct(LAYERS.anisotropy, [0.93, 1.06]));
+    direct({ ...EVERY_LAYER, transmission: 0.5 }, [0.93, 1.02]));
+  await test.step("so does a stretched gloss", () => direct(LAYERS.anisotropy, [0.93, 1.02]));
 }, EDGE);

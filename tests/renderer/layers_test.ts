@@ -166,8 +166,8 @@ async function anisotropy(stage: Stage) {
     // White metal loses nothing.
     return lobe(turned(light)) / integral(lobe);
   };
-  // The lobe's albedo is taken from that of a round one, which is good to 5%.
-  const roughly = { tolerance: 5 };
+  // The lobe's albedo is a fit, which is good to 2%.
+  const roughly = { tolerance: 2 };
   await assertReflects(stage, metal, stretched(0, 0.6), roughly);
   await assertReflects(stage, { ...metal, anisotropyRotation: 1 }, stretched(1, 0.6), roughly);
   const mapped = { ...metal, anisotropyRotation: 1, anisotropyTexture: texel(255, 255, 204, 0) };

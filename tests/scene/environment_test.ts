@@ -37,6 +37,18 @@ Deno.test("a flat file may begin with the byte of a line feed", async () => {
   assert.deepEqual([pixels[0], pixels[2]].map(Math.floor), [10, 201]);
 });
 
+Deno.test("the first kind of run repeats the pixel before it", async () => {
+  const [sky, white]: Rgbe[] = [[90, 140, 250, 129], [255, 255, 255, 128]];
+  const flat = radianceFile([[white, ...Array(1 + 3 + 256).fill(sky), white]]);
+  const header = flat.subarray(0, -4 * 262);
+  const runs = [white, sky, [1, 1, 1, 3], [1, 1, 1, 1], white].flat();
+  assert.deepEqual(
+    (await parseEnvironment(new Uint8Array([...header, ...runs]))).pixels,
+    (await parseEnvironment(flat)).pixels,
+  );
+  await assert.rejects(parseEnvironment(flat.subarray(0, -8)), /cut short/, "white is no run");
+});
+
 Deno.test("an ordinary image is decoded from sRGB", async () => {
   const png = encode({
     width: 2,

@@ -22,15 +22,22 @@ fn prepare_anisotropy(shading: ptr<function, Shading>, point: Point, surface: Su
     let alpha = (*shading).alpha;
     let alphas = vec2f(mix(alpha, 1.0, strength * strength), alpha);
     anisotropy = Anisotropy(mat3x3f(cross(across, normal), across, normal), alphas);
-    (*shading).alpha = sqrt(dot(alphas * alphas, vec2f(0.47, 0.53)));
+    (*shading).alpha = sqrt(0.5 * dot(alphas, alphas));
 }
 
 // Stretching the surface and the eye's ray together until the lobe is round leaves the masking as it
-// was. That lobe's albedo is within 5% of this one's.
+// was. That lobe's albedo is within 7% of this one's, and a least-squares fit to the integral of
+// `gloss_lobe` brings it within 2%.
 fn gloss_albedo(shading: Shading) -> LobeAlbedo {
     let sideways = (shading.towards_eye * anisotropy.axes).xy * anisotropy.alphas / shading.alpha;
-    let stretched = lobe_albedo(normalize(vec3f(sideways, shading.n_dot_v)).z, shading.alpha);
-    return LobeAlbedo(stretched.once, lobe_albedo(shading.n_dot_v, shading.alpha).weight);
+    let eye = normalize(vec3f(sideways, shading.n_dot_v));
+    let alpha = shading.alpha;
+    let oblong = anisotropy.alphas.x * anisotropy.alphas.x / (alpha * alpha) - 1.0;
+    let factors = vec4f(0.143, -0.0914, 0.0615, -0.0302) * (eye.x * eye.x - eye.y * eye.y)
+        + vec4f(-0.052, -0.0603, -0.0583, 0.3321) * oblong;
+    let correction = oblong * alpha * dot(factors, vec4f(1.0, alpha, eye.z, alpha * eye.z));
+    let once = min(lobe_albedo(eye.z, alpha).once * (1.0 + correction), 1.0);
+    return LobeAlbedo(once, lobe_albedo(shading.n_dot_v, alpha).weight);
 }
 
 fn gloss_lobe(shading: Shading, towards_light: vec3f, halfway: vec3f) -> f32 {
