@@ -25,6 +25,23 @@ export function lightingFor(
   return { environment, occlusion, shadows, debugView };
 }
 
+/** Bloom moves a view to the HDR target or off it, so every material needs another pipeline. */
+export class BloomSwitch {
+  /** Whether this frame keeps the bloom as it was, against the camera's wish. */
+  isWaiting = false;
+  /** Whether the pipelines that it waits for are there. */
+  isReady = false;
+  #isOn: boolean | undefined;
+
+  /** Whether this frame has bloom. */
+  choose(isWanted: boolean, mayLag: boolean): boolean {
+    if (this.#isOn === undefined || !mayLag || this.isReady) this.#isOn = isWanted;
+    this.isWaiting = this.#isOn !== isWanted;
+    this.isReady = false;
+    return this.#isOn;
+  }
+}
+
 /** Whether a list can be drawn in a context without compiling. If not, compiles one pipeline. */
 export function isReadyFor(list: DrawList, context: DrawContext): boolean {
   const { world } = list;

@@ -15,7 +15,7 @@ import type { DrawnTexture, Frame } from "./state.ts";
 import { TargetPool } from "./target_pool.ts";
 import { type OutputShape, outputTargets, textureTarget } from "./targets.ts";
 import { UserSetups } from "./user_setups.ts";
-import type { ViewSettings } from "./view.ts";
+import type { ViewSettings, ViewState } from "./view.ts";
 import { needsOf, objectTarget, viewTextures } from "./view_targets.ts";
 import { Worlds } from "./worlds.ts";
 
@@ -93,7 +93,7 @@ export class FrameSync {
       const isFirst = order === 0;
       const isOverlaid = shown.slice(0, order).some((under) => overlap(under.viewport, viewport));
       const place = { camera, viewport, output: targets.scene };
-      const placed = this.#withTextures(worlds[0], place, options.target, order);
+      const placed = this.#withTextures(state, place, options.target, order, mayLag);
       state.sync({ ...placed, background, isFirst, isOverlaid, culling, mayLag });
       return state;
     });
@@ -144,19 +144,29 @@ export class FrameSync {
     const { target, picture } = textureTarget(this.#pool, texture, shape, world.isOccluded);
     const view = this.#worlds.viewOf(world, texture);
     const viewport = { x: 0, y: 0, width, height };
-    const placed = this.#withTextures(world, { camera, viewport, output: target }, texture, 0);
+    const placed = this.#withTextures(
+      view,
+      { camera, viewport, output: target },
+      texture,
+      0,
+      mayLag,
+    );
     view.sync({ ...placed, background, clip, isFirst: true, culling, mayLag });
     return [{ view, picture, copy }];
   }
 
   /** Leases what the nth view of an output needs beside it. */
   #withTextures(
-    world: World,
+    view: ViewState,
     place: Place,
     owner: Output,
     nth: number,
+    mayLag: boolean,
   ): Place & Pick<ViewSettings, "target" | "textures"> {
-    const wanted = viewTextures(needsOf(world, place.camera), place.output, place.viewport);
+    const needs = needsOf(view.world, place.camera);
+    // With glass the view is on the HDR target in any case.
+    const bloom = view.bloomSwitch.choose(needs.bloom, mayLag && !needs.behind);
+    const wanted = viewTextures({ ...needs, bloom }, place.output, place.viewport);
     const textures = this.#pool.lease(owner, wanted, nth);
     return { ...place, textures, target: objectTarget(place.output, textures) };
   }

@@ -17,7 +17,7 @@ import type { DrawContext } from "../world/draws.ts";
 import { Frustum } from "../world/frustum.ts";
 import type { World } from "../world/world.ts";
 import { describeFrustum, type DrawnView } from "./drawn_view.ts";
-import { isReadyFor, lightingFor } from "./lighting_change.ts";
+import { BloomSwitch, isReadyFor, lightingFor } from "./lighting_change.ts";
 import type { Target } from "./targets.ts";
 import { ViewLights } from "./view_lights.ts";
 import type { ViewTextures } from "./view_targets.ts";
@@ -44,6 +44,7 @@ export interface ViewSettings {
 /** A camera's view of a world, with what the GPU keeps for it from frame to frame. */
 export class ViewState implements DrawnView {
   readonly frustum = new Frustum();
+  readonly bloomSwitch = new BloomSwitch();
   readonly list: DrawList;
   readonly lights: ViewLights;
   /** Group 0. */
@@ -111,7 +112,7 @@ export class ViewState implements DrawnView {
   }
 
   #chooseContext(): void {
-    const { camera, target, textures, mayLag } = this.settings;
+    const { camera, target, output, textures, mayLag } = this.settings;
     const last: DrawContext | undefined = this.context;
     const lighting = lightingFor(this.world.scene, camera, textures, last?.lighting);
     const wanted = this.#contextFor(target.format, lighting);
@@ -119,6 +120,10 @@ export class ViewState implements DrawnView {
     const canWait = mayLag && asBefore !== wanted;
     this.context = canWait && !isReadyFor(this.list, wanted) ? asBefore : wanted;
     this.awaitsShadows = mayLag && (this.awaitsShadows || last?.lighting.shadows === false);
+    if (this.bloomSwitch.isWaiting && this.context === wanted) {
+      const format = target === output ? { ...output.format, isHdr: true } : output.format;
+      this.bloomSwitch.isReady = isReadyFor(this.list, this.#contextFor(format, lighting));
+    }
   }
 
   #contextFor(format: TargetFormat, lighting: LightingFeatures): DrawContext {

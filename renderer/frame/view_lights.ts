@@ -19,10 +19,10 @@ import type { ViewTextures } from "./view_targets.ts";
 const ZERO: Vec3 = [0, 0, 0];
 const { at } = LIGHTING;
 
-/** For the frames that lag after ambient occlusion is turned off. Zero blocks nothing. */
-const noOcclusion = onceFor((root: Scope) => {
-  const shape = { width: 1, height: 1, format: "rgba32float", usage: ["sampled"] } as const;
-  return root.createView(root.createTexture({ label: "no occlusion", ...shape }));
+/** Stands in for the picture behind glass, and for ambient occlusion, where zero blocks nothing. */
+const blankTexture = onceFor((root: Scope) => {
+  const shape = { width: 1, height: 1, format: "rgba16float", usage: ["sampled"] } as const;
+  return root.createView(root.createTexture({ label: "blank", ...shape }));
 });
 
 /** Where transmission.wgsl has the picture behind glass, followed by its sampler. */
@@ -78,7 +78,7 @@ export class ViewLights {
         ...environment ? this.environment.atlas : [],
       ];
       if (occlusion) {
-        const map = this.#textures.occlusion?.view ?? noOcclusion(this.scope.root);
+        const map = this.#textures.occlusion?.view ?? blankTexture(this.scope.root);
         bindings.push(texture(map, { sampleType: "unfilterable-float" }));
       }
       if (isHdr) [bindings[BEHIND_BINDING], bindings[BEHIND_BINDING + 1]] = this.#behind();
@@ -93,17 +93,16 @@ export class ViewLights {
     const filters = { magFilter: "linear", minFilter: "linear", mipFilter: "linear" } as const;
     const edges = { addressU: "clamp-to-edge", addressV: "clamp-to-edge" } as const;
     return [
-      // Without glass nothing reads it, so any texture of the kind will do.
-      texture((this.#textures.behind ?? this.#textures.developed!).view),
+      texture(this.#textures.behind?.view ?? blankTexture(scope.root)),
       sampler(sharedSampler(scope, { label: "behind", ...filters, ...edges })),
     ];
   }
 
   /** Groups that hold other textures are made again. */
   #choose(environmentMap: Environment | undefined, textures: ViewTextures): void {
-    const { occlusion, behind, developed } = this.#textures;
+    const { occlusion, behind } = this.#textures;
     const isSame = environmentMap === this.#environmentMap && textures.occlusion === occlusion &&
-      textures.behind === behind && textures.developed === developed;
+      textures.behind === behind;
     if (!isSame) this.#groups.forEach((group) => group.release());
     this.#environmentMap = environmentMap;
     this.#textures = textures;

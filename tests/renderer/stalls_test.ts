@@ -112,6 +112,24 @@ for (const isLarge of [false, true]) {
     assert.deepEqual([renderPipeline, computePipeline], [undefined, 1], "only the clustering");
   });
 
+  Deno.test(`bloom may come to a ${size} world, or leave it, one pipeline a frame`, async () => {
+    for (const [before, after] of [[0, 0.1], [0.1, 0]]) {
+      await using stage = recordingStage();
+      const scene = litScene(isLarge);
+      stage.camera.bloom = before;
+      stage.frame(scene);
+      stage.camera.bloom = after;
+      const compiled = () =>
+        createdBy(stage, () => stage.frame(scene, { mayLag: true })).renderPipeline ?? 0;
+      // The crowd has a material of its own.
+      for (let left = isLarge ? 5 : 4; left > 0; left--) assert.equal(compiled(), 1);
+      assert.equal(compiled(), 0);
+      const { created } = stage.frame(scene, { mayLag: true });
+      assert.equal(created.includes("texture"), after > 0, "the HDR target comes only now");
+      assert.deepEqual(stage.frame(scene).created, [], "nothing was left to do");
+    }
+  });
+
   pixelTest(`an environment may come to a ${size} world one pipeline a frame`, async (stage) => {
     const scene = litScene(isLarge);
     const camera = flatCamera();
