@@ -80,7 +80,9 @@ export class Renderer implements Disposable {
     this.#shown = undefined;
 
     // First, so that a surface fault costs no upload.
-    const view = isTexture ? device.createTextureView(target, { mipCount: 1 }) : target.acquire();
+    const view = isTexture
+      ? device.createTextureView(target, { mipCount: 1 })
+      : target.acquire({ transparent: scene.backgroundAlpha < 1 });
     try {
       const shape = { width, height, format, samples };
       const state = this.#sync.begin(scene, frame, { view, shape, viewports });

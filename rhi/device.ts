@@ -171,9 +171,10 @@ export interface Surface extends Disposable {
   /**
    * Gives the next frame's attachment, which the surface owns and `present` retires. After
    * "surface-outdated" or "surface-timeout", skip the frame and try again; after "surface-lost",
-   * make a new surface. A zero size is refused with "surface-empty".
+   * make a new surface. A zero size is refused with "surface-empty". With `transparent`, a browser's
+   * canvas shows the page through the frame, whose colours must be multiplied by its alpha.
    */
-  acquire(): TextureViewHandle;
+  acquire(options?: { readonly transparent?: boolean }): TextureViewHandle;
   /** Shows the acquired frame. It can fail as `acquire` does; either way the frame is over. */
   present(): void;
   /** Lets go of the window, which stays its owner's. Closing twice is harmless. */

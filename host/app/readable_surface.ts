@@ -36,10 +36,10 @@ export class ReadableSurface extends OffscreenSurface {
     this.#window = window;
   }
 
-  override acquire(): TextureViewHandle {
+  override acquire(...options: Parameters<Surface["acquire"]>): TextureViewHandle {
     const view = super.acquire();
     const window = this.#window;
-    this.#shown = window && { window, view: window.acquire() };
+    this.#shown = window && { window, view: window.acquire(...options) };
     return view;
   }
 

@@ -30,9 +30,9 @@ export class TimedSurface implements Surface {
     this.inner.resize(width, height);
   }
 
-  acquire(): TextureViewHandle {
+  acquire(...options: Parameters<Surface["acquire"]>): TextureViewHandle {
     const started = performance.now();
-    const view = this.inner.acquire();
+    const view = this.inner.acquire(...options);
     this.waitedMs += performance.now() - started;
     return view;
   }

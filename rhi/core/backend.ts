@@ -120,7 +120,7 @@ export interface BackendSurface {
   readonly format: TextureFormat;
   readonly notices: readonly string[];
   /** Returns the native view of a frame of this size, which is not empty. */
-  acquire(width: number, height: number): unknown;
+  acquire(width: number, height: number, transparent: boolean): unknown;
   /** `drawn` says whether any submitted pass had the frame as an attachment. */
   present(view: Resource<"textureView">, drawn: boolean): void;
   /** Never throws. A frame may still be acquired. */

@@ -56,7 +56,7 @@ export class CheckedSurface implements Surface {
     this.#setSize(action, width, height);
   }
 
-  acquire(): TextureViewHandle {
+  acquire(options?: { readonly transparent?: boolean }): TextureViewHandle {
     const action = `acquire a frame of ${this.#name}`;
     const { width, height, format } = this;
     const { registry, frames } = this.#life;
@@ -73,7 +73,7 @@ export class CheckedSurface implements Surface {
       defineTexture(registry, { label, width, height, format, usage: ["attachment"] }),
       {},
     );
-    frame.native = backend.acquire(width, height);
+    frame.native = backend.acquire(width, height, options?.transparent ?? false);
     frame.borrowed = true;
     frames.set(frame, false);
     this.#frame = frame;

@@ -6,6 +6,7 @@ import type { TextureFormat } from "../formats.ts";
 import type { WebGpuBackend } from "./backend.ts";
 import { guardFrame } from "./frame_guard.ts";
 import { native } from "./resources.ts";
+import { SeeThroughFrame } from "./see_through.ts";
 import { SRGB_RESOLVES, SrgbResolve } from "./srgb_resolve.ts";
 
 /** What a surface draws on: a `Deno.UnsafeWindowSurface`, or a browser's canvas. */
@@ -44,6 +45,8 @@ export class WebGpuSurface implements BackendSurface {
   /** The setups to try, best first. It shrinks to the one that worked. */
   #setups: Setup[];
   #resolve: SrgbResolve | undefined;
+  #seeThrough: SeeThroughFrame | undefined;
+  #isTransparent = false;
   #configured: { width: number; height: number } | undefined;
   #frame: GPUTextureView | undefined;
   #frameGuard: Disposable | undefined;
@@ -82,11 +85,14 @@ export class WebGpuSurface implements BackendSurface {
     if (canvas.present) addEventListener("unload", this.#unconfigure);
   }
 
-  acquire(width: number, height: number): GPUTextureView {
+  acquire(width: number, height: number, transparent: boolean): GPUTextureView {
+    const wasTransparent = this.#isTransparent;
+    this.#isTransparent = transparent && !this.#canvas.present;
     const current = [this.#configured, this.#canvas].every((size) =>
       size?.width === width && size.height === height
     );
-    if (!current) this.#configure(width, height);
+    if (!current || this.#isTransparent !== wasTransparent) this.#configure(width, height);
+    if (this.#seeThrough) return this.#frame = this.#seeThrough.createView();
     const started = performance.now();
     try {
       const texture = this.#context.getCurrentTexture();
@@ -129,8 +135,13 @@ export class WebGpuSurface implements BackendSurface {
   /** Also destroys an acquired frame. Deno panics if a program ends with one left. */
   readonly #unconfigure = (): void => {
     this.#resolve?.destroy();
+    this.#seeThrough?.destroy();
     this.#dropFrameGuard();
-    this.#configured = this.#frame = this.#resolve = undefined;
+    this.#configured =
+      this.#frame =
+      this.#resolve =
+      this.#seeThrough =
+        undefined;
     this.#context.unconfigure();
   };
 
@@ -139,6 +150,7 @@ export class WebGpuSurface implements BackendSurface {
     // device.
     this.#backend.monitor.throwIfLost(`present ${this.#name}`);
     try {
+      this.#seeThrough?.drawOn(this.#context.getCurrentTexture());
       this.#canvas.present?.();
     } catch (cause) {
       throw this.#failure(`present ${this.#name}`, cause as Error, 0);
@@ -173,9 +185,9 @@ export class WebGpuSurface implements BackendSurface {
     const common = {
       device,
       format: this.#storedFormat,
-      viewFormats: [this.format],
-      alphaMode: "opaque" as const,
-    };
+      viewFormats: [this.format] as GPUTextureFormat[],
+      alphaMode: this.#isTransparent ? "premultiplied" : "opaque",
+    } as const;
     for (const setup of this.#setups) {
       const configuration = { ...common, ...setup };
       try {
@@ -191,7 +203,9 @@ export class WebGpuSurface implements BackendSurface {
         );
       }
       this.#setups = [setup];
-      if (setup.usage & GPUTextureUsage.COPY_DST) {
+      if (this.#isTransparent && this.format !== this.#storedFormat) {
+        this.#seeThrough = new SeeThroughFrame(device, [width, height], this.#storedFormat);
+      } else if (setup.usage & GPUTextureUsage.COPY_DST) {
         this.#resolve = new SrgbResolve(device, this.format);
       }
       this.#configured = { width, height };

@@ -87,6 +87,23 @@ systemTest("an app on a canvas", async ({ step }) => {
     });
   }
 
+  await pageStep("shows the page through a transparent background", "triangles", async (page) => {
+    await page.evaluate(() => void (stage.canvas.style.background = "rgb(200, 0, 100)"));
+    for (const alpha of [0, 0.5, 1]) {
+      await page.evaluate((alpha) => {
+        Object.assign(stage.app.scene, {
+          background: [0.216, 0.216, 0.216],
+          backgroundAlpha: alpha,
+        });
+        return stage.draw();
+      }, alpha);
+      // That grey is 128 in sRGB.
+      const expected = [200, 0, 100].map((level) => level + (128 - level) * alpha);
+      const corner = pixelAt(await picture(page), 0, 0);
+      assert.ok(isNear(corner, expected, 2), `${corner} at an alpha of ${alpha}`);
+    }
+  });
+
   await pageStep("keeps the colour of a texel with a low alpha", "triangles", async (page) => {
     const texels = [[200, 100, 50, 0, 13, 77, 251, 1], [91, 92, 93, 7, 1, 2, 3, 255]];
     const decoded = await page.evaluate((file) => stage.decode(file), [...png(2, texels)]);
