@@ -19,7 +19,7 @@ import type { ViewTextures } from "./view_targets.ts";
 const ZERO: Vec3 = [0, 0, 0];
 const { at } = LIGHTING;
 
-/** Stands in for the picture behind glass, and for ambient occlusion, where zero blocks nothing. */
+/** Stands in for a view's textures in frames that lag. As ambient occlusion, it blocks nothing. */
 const blankTexture = onceFor((root: Scope) => {
   const shape = { width: 1, height: 1, format: "rgba16float", usage: ["sampled"] } as const;
   return root.createView(root.createTexture({ label: "blank", ...shape }));
@@ -93,16 +93,19 @@ export class ViewLights {
     const filters = { magFilter: "linear", minFilter: "linear", mipFilter: "linear" } as const;
     const edges = { addressU: "clamp-to-edge", addressV: "clamp-to-edge" } as const;
     return [
-      texture(this.#textures.behind?.view ?? blankTexture(scope.root)),
+      // Without glass nothing reads it, so any texture of the kind will do.
+      texture(
+        (this.#textures.behind ?? this.#textures.developed)?.view ?? blankTexture(scope.root),
+      ),
       sampler(sharedSampler(scope, { label: "behind", ...filters, ...edges })),
     ];
   }
 
   /** Groups that hold other textures are made again. */
   #choose(environmentMap: Environment | undefined, textures: ViewTextures): void {
-    const { occlusion, behind } = this.#textures;
+    const { occlusion, behind, developed } = this.#textures;
     const isSame = environmentMap === this.#environmentMap && textures.occlusion === occlusion &&
-      textures.behind === behind;
+      textures.behind === behind && textures.developed === developed;
     if (!isSame) this.#groups.forEach((group) => group.release());
     this.#environmentMap = environmentMap;
     this.#textures = textures;
