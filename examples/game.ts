@@ -32,7 +32,8 @@ const isOnLand = ({ parent }: SceneNode) => parent === land;
 function put(mesh: Mesh, color: string, position: Vec3, scale: Vec3, parent = land) {
   const roughness = parent === land ? 0.9 : 0.3;
   const material = standardMaterial({ baseColor: srgb(color), metallic: 0, roughness });
-  return scene.add(mesh, material, { position, scale, parent });
+  const castsShadow = position[1] >= 0 && position[1] < 9; // Not the ground, hills or clouds.
+  return scene.add(mesh, material, { position, scale, parent, castsShadow });
 }
 /** Spreads things evenly over the island, as a sunflower does its seeds. */
 const spot = (i: number, radius: number, y: number): Vec3 =>
@@ -59,7 +60,7 @@ for (let i = 0; i < 400; i++) {
   put(rock, i % 3 ? "#fff8e8" : "#ffc933", spot(i, Math.sqrt(i) * 0.9, 0.03), [0.09, 0.07, 0.09]);
 }
 const gems = ["#ff1fa8", "#19d3ff", "#ffb300", "#8a4dff", "#ff3b1f"].map((color, i) => {
-  const gem = put(crystal, color, spot(i - 0.07, 6.5 + 1.5 * i, 1), [0.6, 0.9, 0.6]);
+  const gem = put(crystal, color, spot(i - 0.07, 5.5 + 1.8 * i, 1), [0.6, 0.9, 0.6]);
   gem.materials[0].set("emissive", vec3.scale(srgb(color), 0.4));
   return gem;
 });
@@ -110,11 +111,12 @@ const axis = (less: string, more: string) => Number(keys.isDown(more)) - Number(
 app.controls.enabled = false;
 pointer.capture();
 await app.run(async ({ time, delta }) => {
+  const step = Math.min(delta, 0.1);
   const pad = input.gamepads.at(0);
-  if (pointer.captured) yaw -= pointer.deltaX / 400;
-  if (pointer.captured) pitch -= pointer.deltaY / 400;
-  yaw -= 3 * delta * (pad?.rightStick.x ?? 0);
-  pitch = Math.max(-1, Math.min(0.25, pitch - 2 * delta * (pad?.rightStick.y ?? 0)));
+  const radiansPerPixel = pointer.captured ? 1 / 400 : 0;
+  yaw -= pointer.deltaX * radiansPerPixel + 3 * step * (pad?.rightStick.x ?? 0);
+  pitch -= pointer.deltaY * radiansPerPixel + 2 * step * (pad?.rightStick.y ?? 0);
+  pitch = Math.max(-1, Math.min(0.2, pitch));
 
   const push = vec3.normalize([axis("KeyA", "KeyD"), 0, axis("KeyW", "KeyS")]);
   const stick: Vec3 = [pad?.leftStick.x ?? 0, 0, pad?.leftStick.y ?? 0];
@@ -122,8 +124,8 @@ await app.run(async ({ time, delta }) => {
   const isWalking = vec3.length(way) > 0;
   scene.animate(robot).play(isWalking ? walk : stand, { fade: 0.15 });
   if (isWalking) {
-    robot.setRotation(...quat.slerp(robot.rotation, quat.lookAlong(way), Math.min(1, 12 * delta)));
-    const next = vec3.add(robot.position, vec3.scale(way, 3.5 * Math.min(delta, 0.1)));
+    robot.setRotation(...quat.slerp(robot.rotation, quat.lookAlong(way), Math.min(1, 12 * step)));
+    const next = vec3.add(robot.position, vec3.scale(way, 3.5 * step));
     const ray = { origin: vec3.add(robot.position, [0, 0.2, 0]), direction: way };
     const isBlocked = scene.raycast(ray, { far: 0.5, filter: isOnLand });
     if (!isBlocked && vec3.length(next) < 18) robot.setPosition(...next);

@@ -107,8 +107,10 @@ export {
 export { SelectionError, type SelectionErrorCode, type SelectionReport } from "../select/mod.ts";
 export type {
   App,
+  AppEvent,
   AppOptions,
   AppRunOptions,
+  ClickEvent,
   Controls,
   FramePixels,
   PickHit,

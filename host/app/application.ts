@@ -22,15 +22,17 @@ import { AppLayer } from "../layer/layer.ts";
 import { describeSelection } from "../log.ts";
 import type { LastingGpu } from "../loop/lasting_gpu.ts";
 import { type EventOf, Listeners } from "../loop/listeners.ts";
-import type { DeviceEvent, Frame, GpuEvent } from "../loop/types.ts";
+import type { DeviceEvent, Frame } from "../loop/types.ts";
 import { checkedSize } from "../sources/source.ts";
 import { AppRenderer, type DrawnFrame, type Picture } from "./app_renderer.ts";
+import { Clicks } from "./clicks.ts";
 import { type PickHit, pickIn, type Place } from "./pick.ts";
 import { PixelQueue } from "./pixel_queue.ts";
 import { causeOfRefusal } from "./refused_shader.ts";
 import { type FrameCost, RunMeter } from "./run_meter.ts";
 import type {
   App,
+  AppEvent,
   AppOptions,
   AppRunOptions,
   FitOptions,
@@ -50,7 +52,8 @@ export class Application implements App {
   samples: 1 | 4;
   readonly controls: ViewControls;
   readonly layer: AppLayer = new AppLayer(() => this.#backdrop(this.#size()));
-  readonly #events = new Listeners<GpuEvent>();
+  readonly #events = new Listeners<AppEvent>();
+  readonly #clicks = new Clicks();
   readonly #log: (text: string) => void;
   readonly #hud: Hud;
   readonly #rendererOptions: AppOptions["renderer"];
@@ -77,7 +80,8 @@ export class Application implements App {
 
   private constructor(readonly gpu: LastingGpu, options: ViewerOptions) {
     const { scene = new Scene(), camera = viewerCamera(), samples = 4 } = options;
-    const { log = gpu.source.runtime.log, allowPanel = true, storeKey = "F2" } = options;
+    const { log = gpu.source.runtime.log, allowPanel = true } = options;
+    const storeKey = (): string => options.storeKey ?? (this.#readsKeys() ? "F2" : "S");
     this.scene = scene;
     this.camera = camera;
     this.views = [{ camera }];
@@ -114,9 +118,9 @@ export class Application implements App {
     this.#hud.progress = progress;
   }
 
-  on<Type extends GpuEvent["type"]>(
+  on<Type extends AppEvent["type"]>(
     type: Type,
-    listener: (event: EventOf<GpuEvent, Type>) => void,
+    listener: (event: EventOf<AppEvent, Type>) => void,
   ): () => void {
     return this.#events.on(type, listener);
   }
@@ -331,15 +335,26 @@ export class Application implements App {
   }
 
   /** True if the controls used the event. */
+  /** Whether the program uses the keyboard, and so may walk backwards with S. */
+  #readsKeys(): boolean {
+    const { events, input } = this.gpu;
+    return input.readsKeys ||
+      [this.#events, events].some((listeners) =>
+        listeners.has("keydown") || listeners.has("keyup")
+      );
+  }
+
   #handle(event: InputEvent): boolean {
     // A captured mouse belongs to the program.
     const isFree = !("buttons" in event && this.input.pointer.captured);
     const used = isFree && this.controls.handle(event, this.views, this.#size());
     if (isWindowEvent(event)) this.#emit(event);
+    const click = this.#clicks.follow(event, this.input, this.layer.scale);
+    if (click) this.#emit(click);
     return used;
   }
 
-  #emit(event: GpuEvent): void {
+  #emit(event: AppEvent): void {
     this.#events.emit(event, (error) => this.gpu.noteListenerError(error));
   }
 

@@ -8,9 +8,13 @@ import type { Input, Pointer } from "../input/types.ts";
 import type { Layer } from "../layer/types.ts";
 import type { Frame, Gpu, GpuEvent, RunOptions } from "../loop/types.ts";
 import type { GpuOptions } from "../sources/options.ts";
+import type { ClickEvent } from "./clicks.ts";
 import type { PickHit } from "./pick.ts";
 
-export type { NoticeKind, PickHit, Progress };
+export type { ClickEvent, NoticeKind, PickHit, Progress };
+
+/** What {@link App.on} reports; switch on `type`. */
+export type AppEvent = GpuEvent | ClickEvent;
 
 /** How to open an {@link App}. */
 export interface AppOptions extends Omit<GpuOptions, "window"> {
@@ -34,7 +38,7 @@ export interface AppOptions extends Omit<GpuOptions, "window"> {
 
 /** The options of Gantry's own viewer. */
 export interface ViewerOptions extends AppOptions {
-  /** The key that stores a GPU in the panel. The default is one that no game walks with. */
+  /** The key that stores a GPU in the panel. By default S, or F2 once the program reads keys. */
   readonly storeKey?: string;
 }
 
@@ -116,10 +120,10 @@ export interface App extends AsyncDisposable {
   /** A bar that shows over the picture while it is set. */
   progress: Progress | undefined;
 
-  /** Listens for a new device, or window events that nothing claimed. Call the result to stop. */
-  on<Type extends GpuEvent["type"]>(
+  /** Listens for a new device, or input that nothing claimed. Call the result to stop. */
+  on<Type extends AppEvent["type"]>(
     type: Type,
-    listener: (event: GpuEvent & { readonly type: Type }) => void,
+    listener: (event: AppEvent & { readonly type: Type }) => void,
   ): () => void;
   /** Adds your own GPU work to every frame. Call the result to remove it. */
   addPass(pass: Pass): () => void;

@@ -20,8 +20,8 @@ export class CardControls {
   hovered: number | undefined;
   scroll = 0;
 
-  /** Without a `storeKey`, nothing can be stored. */
-  constructor(readonly storeKey: string | undefined) {}
+  /** Without a `storeKey`, nothing can be stored. With one, F2 stores too. */
+  constructor(public storeKey: string | undefined) {}
 
   /** `layout` is what the user sees, and `scale` the physical pixels in each of its logical ones. */
   handle(event: WindowEvent, layout: CardLayout, scale: number): Choice | "used" | undefined {
@@ -53,7 +53,8 @@ export class CardControls {
       event.repeat ? "used" : { type, row: rows[at] };
 
     if (event.key === "Enter") return choose("switch");
-    if (this.storeKey && shortcutOf(event) === this.storeKey.toLowerCase()) return choose("store");
+    const isStoreKey = event.key === "F2" || shortcutOf(event) === this.storeKey?.toLowerCase();
+    if (this.storeKey && isStoreKey) return choose("store");
     if (event.key !== "ArrowUp" && event.key !== "ArrowDown") return;
 
     const step = event.key === "ArrowUp" ? -1 : 1;

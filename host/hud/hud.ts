@@ -18,7 +18,7 @@ export class Hud {
   constructor(
     private readonly gpu: LastingGpu,
     private readonly log: (text: string) => void,
-    private readonly storeKey: string,
+    private readonly storeKey: () => string,
     private readonly layer: AppLayer,
     private readonly figures: () => FrameFigures,
   ) {}
@@ -74,9 +74,10 @@ export class Hud {
     return this.#loading ??= import("./mod.ts")
       .then(async ({ Panel }) => {
         const canStore = this.gpu.source.runtime.storeChoice !== undefined;
-        const panel = new Panel(canStore ? this.storeKey : undefined);
+        const panel = new Panel(canStore ? this.storeKey() : undefined);
         this.layer.top = (atlas, backdrop) => {
           panel.progress = this.#progress;
+          if (canStore) panel.storeKey = this.storeKey();
           return panel.overlay(this.#state(), atlas, backdrop, performance.now());
         };
         await this.layer.loading();
@@ -95,7 +96,7 @@ export class Hud {
   #switchTo(index: number): void {
     this.gpu.switchTo(index).catch((error: Error) => {
       const needsRestart = error instanceof SelectionError && error.code === "needs-restart";
-      const offer = needsRestart ? ` Press ${this.storeKey} to store it.` : "";
+      const offer = needsRestart ? ` Press ${this.storeKey()} to store it.` : "";
       this.notify(error.message + offer, "error");
     });
   }

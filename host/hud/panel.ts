@@ -62,6 +62,10 @@ export class Panel {
     return this.visible ? this.#drawn?.card?.area : undefined;
   }
 
+  set storeKey(key: string) {
+    this.#controls.storeKey = key;
+  }
+
   /** Shows a message for long enough to read it. */
   say(text: string, kind: NoticeKind = "info"): void {
     const others = this.#messages.filter((message) => message.text !== text);
@@ -98,6 +102,7 @@ export class Panel {
         this.#messages,
       ],
       ...[progress?.label, progress?.fraction, controls.cursor, controls.hovered, controls.scroll],
+      controls.storeKey,
     ];
     const before = this.#drawn?.inputs;
     if (!before || inputs().some((input, at) => !Object.is(input, before[at]))) {

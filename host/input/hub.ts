@@ -30,6 +30,8 @@ export class InputHub implements Input {
   #gamepadNews: InputEvent[] = [];
   #textArea: TextArea | undefined;
   #composition = "";
+  /** Escape has freed the pointer, which the window reports only at its next poll. */
+  #isFreeing = false;
 
   constructor(private readonly onError: (error: unknown) => void) {}
 
@@ -44,6 +46,12 @@ export class InputHub implements Input {
   /** Whether the program has the keyboard and the mouse to itself. */
   get isExclusive(): boolean {
     return this.pointer.captured || this.#textArea !== undefined;
+  }
+
+  /** Whether the program has asked about a key, or listens for keys. */
+  get readsKeys(): boolean {
+    const listeners = this.#listeners;
+    return this.keys.watched.size > 0 || listeners.has("keydown") || listeners.has("keyup");
   }
 
   on<Type extends InputEvent["type"]>(
@@ -132,9 +140,12 @@ export class InputHub implements Input {
 
   /** Escape frees a captured pointer and does nothing else, as in a browser. */
   #freesPointer(event: InputEvent): boolean {
-    const frees = this.pointer.captured && event.type === "keydown" && event.key === "Escape";
-    if (frees) this.#port?.setCaptured(false);
-    return frees;
+    if (event.type === "capture") this.#isFreeing = false;
+    if (event.type !== "keydown" || event.key !== "Escape") return false;
+    if (!this.pointer.captured || this.#isFreeing) return false;
+    this.#isFreeing = true;
+    this.#port?.setCaptured(false);
+    return true;
   }
 
   #record(event: InputEvent): void {

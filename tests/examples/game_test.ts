@@ -7,7 +7,10 @@ import { type Image, isNear, pixelAt, type Rgba } from "../support/image.ts";
 import { systemTest } from "../support/needs.ts";
 import { spawnDeno, waitFor } from "../support/process.ts";
 
-const [WIDTH, HEIGHT] = [480, 270];
+const WIDTH = 480;
+const HEIGHT = 270;
+/** Beside other tests, a CPU may draw only a frame a second. */
+const PATIENCE_MS = 120_000;
 /** The game turns by a radian for 400 pixels of the mouse, and its lens is 0.8 radians high. */
 const MOUSE_PER_PIXEL = 400 * Math.tan(0.4) / (HEIGHT / 2);
 
@@ -43,24 +46,28 @@ systemTest("the game is played with keys, the mouse and a gamepad", async (t) =>
   await using display = await startDisplay({ windowManager: true });
   await using game = spawnDeno("tests/examples/fixtures/game_with_pad.ts", {
     env: { ...display.env, GANTRY_DRIVER_TIMEOUT_MS: "30000" },
-    timeoutMs: 240_000,
+    timeoutMs: 3 * PATIENCE_MS,
   });
   const window = await display.waitForWindow("^Gems$");
   await display.xdotool("windowsize", window, WIDTH, HEIGHT);
   await display.focus(window);
   const see = (isReady: (image: Image) => boolean) =>
-    display.waitForScreenshot((image) => image.width === WIDTH && isReady(image), window);
+    waitFor("the expected picture", async () => {
+      const image = await display.screenshot(window);
+      return image.width === WIDTH && isReady(image) && image;
+    }, PATIENCE_MS);
   const start = await see((image) => pinkGem(image).area > 20 && scoreInk(image).area > 100);
 
   /** Turns until the sight is on the pink gem. Each turn shows before the next is made. */
   const aim = () =>
     waitFor("the gem under the sight", async () => {
       const gem = pinkGem(await display.screenshot(window));
+      assert.ok(gem.area > 0, "the gem is out of sight");
       if (Math.hypot(gem.x, gem.y) < 4) return true;
       const move = [gem.x, gem.y].map((pixels) => Math.round(pixels * MOUSE_PER_PIXEL));
       await display.xdotool("mousemove_relative", "--", ...move);
       await see((image) => Math.hypot(pinkGem(image).x - gem.x, pinkGem(image).y - gem.y) > 1);
-    }, 90_000);
+    }, PATIENCE_MS);
 
   await t.step("a robot stands on grass under a blue sky", () => {
     const [skyRed, , skyBlue] = pixelAt(start, WIDTH / 2, 2);
@@ -76,10 +83,10 @@ systemTest("the game is played with keys, the mouse and a gamepad", async (t) =>
       await see(until);
       await game.send(`axis ${axis} 0`);
     };
-    // Turning left moves the gem to the right, and so does a step to the left.
-    await push("RIGHTX", -6000, (image) => pinkGem(image).x > pinkGem(start).x + 15);
-    await aim();
-    await push("LEFTX", -12000, (image) => pinkGem(image).x > 12);
+    // Turning left moves the gem to the right.
+    await push("RIGHTX", -8000, (image) => pinkGem(image).x > pinkGem(start).x + 8);
+    // From the side, the robot's body is narrower.
+    await push("LEFTX", -12000, (image) => body(image).area < 0.8 * body(start).area);
   });
 
   await t.step("the mouse aims, and a gem that is far away cannot be taken", async () => {
@@ -89,11 +96,14 @@ systemTest("the game is played with keys, the mouse and a gamepad", async (t) =>
   });
 
   await t.step("W walks up to the gem, and a click takes it and counts it", async () => {
-    await display.xdotool("keydown", "w");
-    await see(isInReach);
-    await display.xdotool("keyup", "w");
-    await aim();
-    const near = await see(isInReach);
+    const near = await waitFor("the gem in reach", async () => {
+      await display.xdotool("keydown", "w");
+      await see((image) => isInReach(image) || Math.hypot(pinkGem(image).x, pinkGem(image).y) > 5);
+      await display.xdotool("keyup", "w");
+      await aim();
+      const image = await display.screenshot(window);
+      return isInReach(image) && image;
+    }, PATIENCE_MS);
     assert.deepEqual(scoreInk(near), scoreInk(start));
     await display.xdotool("click", 1);
     const after = await see((image) => pinkGem(image).area === 0);
@@ -102,7 +112,7 @@ systemTest("the game is played with keys, the mouse and a gamepad", async (t) =>
   });
 
   // The first frees the pointer.
-  await display.xdotool("key", "Escape", "sleep", 0.2, "key", "Escape");
+  await display.xdotool("key", "Escape", "Escape");
   const { status, stdout, stderr } = await game.result();
   assert.deepEqual([status, stdout], [0, "You found 1 of 5 gems.\n"], stderr);
   assert.doesNotMatch(stderr, /warning|error/i);

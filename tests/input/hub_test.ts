@@ -119,3 +119,16 @@ Deno.test("with allowPanel: false, F1 is the app's", async () => {
   });
   assert.deepEqual([pressed, drawCalls], [true, 0]);
 });
+
+Deno.test("of two Escapes in one frame, only the first is spent on freeing the pointer", () => {
+  const hub = newHub();
+  let heard = 0;
+  hub.unclaimed.on("keydown", () => heard++);
+  for (const total of [1, 2]) {
+    hub.receive({ type: "capture", captured: true });
+    for (const type of ["keydown", "keyup", "keydown", "keyup"] as const) {
+      hub.receive({ ...key("Escape"), type });
+    }
+    assert.equal(heard, total);
+  }
+});

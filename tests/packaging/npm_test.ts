@@ -4,9 +4,11 @@ import { pathToFileURL } from "node:url";
 import config from "../../deno.json" with { type: "json" };
 import { PERMISSION_FLAGS } from "../../tools/deno.ts";
 import { assert } from "../support/assert.ts";
+import { needLinux } from "../support/left_out.ts";
 import { systemTest } from "../support/needs.ts";
 import { ROOT, run, runTool, spawn, temporaryFolder } from "../support/process.ts";
 import { BUILD_TIMEOUT_MS, copyCheckout, tryApplication, tryCommand } from "./trial.ts";
+import { followTutorial } from "./tutorial.ts";
 
 const ENTRY_POINTS = Object.keys(config.exports).map((path) => config.name + path.slice(1));
 
@@ -68,8 +70,10 @@ async function tryLibrary(project: string): Promise<void> {
 systemTest("npm installs a command and a typed library from a tarball", async (t) => {
   using place = workplace();
   const { checkout, project, gantry } = place;
-  const options = { args: ["pack", "--silent"], cwd: checkout, timeoutMs: BUILD_TIMEOUT_MS };
-  await place.install("--ignore-scripts", join(checkout, (await runTool("npm", options)).trim()));
+  const args = ["pack", "--silent", "--pack-destination", place.path];
+  const options = { args, cwd: checkout, timeoutMs: BUILD_TIMEOUT_MS };
+  const tarball = join(place.path, (await runTool("npm", options)).trim());
+  await place.install("--ignore-scripts", tarball);
   await Deno.remove(checkout, { recursive: true });
 
   await t.step("the command works", () => tryCommand(gantry));
@@ -107,6 +111,9 @@ systemTest("npm installs a command and a typed library from a tarball", async (t
       assert.equal(JSON.parse((await child.result()).stdout).selection, null);
     }
   });
+
+  needLinux("X11, to use the tutorial's app");
+  await t.step("the tutorial leads to a shipped app", () => followTutorial(tarball));
 });
 
 systemTest("npm builds and installs the same from a git URL", async () => {
