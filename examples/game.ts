@@ -32,7 +32,7 @@ const isOnLand = ({ parent }: SceneNode) => parent === land;
 function put(mesh: Mesh, color: string, position: Vec3, scale: Vec3, parent = land) {
   const roughness = parent === land ? 0.9 : 0.3;
   const material = standardMaterial({ baseColor: srgb(color), metallic: 0, roughness });
-  const castsShadow = position[1] >= 0 && position[1] < 9; // Not the ground, hills or clouds.
+  const castsShadow = vec3.length(scale) < 9; // Not the ground, the hills or the clouds.
   return scene.add(mesh, material, { position, scale, parent, castsShadow });
 }
 /** Spreads things evenly over the island, as a sunflower does its seeds. */
