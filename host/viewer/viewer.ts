@@ -77,7 +77,8 @@ export class Viewer implements Disposable {
   get environment(): Surroundings["environment"] {
     return this.#environment;
   }
-  set environment(environment: Surroundings["environment"]) {
+  /** Lights this model and later ones anew. */
+  set ["environment"](environment: Surroundings["environment"]) {
     setEnvironment(this.#stage, environment);
     this.#environment = environment;
   }
@@ -86,7 +87,8 @@ export class Viewer implements Disposable {
   get background(): Background | undefined {
     return this.#background;
   }
-  set background(background: Background | undefined) {
+  /** Changes it for this model and later ones. */
+  set ["background"](background: Background | undefined) {
     setBackground(this.#stage, background);
     this.#background = background;
   }
