@@ -33,5 +33,6 @@ systemTest("deno doc shows every member of every public class and interface", as
   for (const known of ["Camera.set position", "Scene.get background", "App.layer", "Hit.point"]) {
     assert.ok(declared.has(known), `${known} was not read from the API's record`);
   }
-  assert.deepEqual([...declared.difference(shown)], []);
+  const missing = [...declared.difference(shown)];
+  assert.deepEqual(missing, [], `Not shown: ${missing.join(", ")}. Name a setter as set ["name"].`);
 });
