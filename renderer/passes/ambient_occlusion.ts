@@ -34,8 +34,8 @@ const DEPTH_ONLY = {
 const blurOf = (radius: number, stride: number): string =>
   `const RADIUS = ${radius};\nconst STRIDE = ${stride};\n${blurCode}`;
 
-/** The first blur removes the search's pattern, and the second the streaks of thin things. */
-const SHADERS = [SEARCH.wgsl + ATLAS_WGSL + code, blurOf(2, 1), blurOf(1, 3)];
+/** The first blur removes the search's pattern, and the second the differences between its blocks. */
+const SHADERS = [SEARCH.wgsl + ATLAS_WGSL + code, blurOf(2, 1), blurOf(1, 4)];
 const [search, firstBlur, secondBlur] = SHADERS.map((body) =>
   imagePass(label, VIEW.wgsl + LIGHTING.wgsl + body)
 );

@@ -116,8 +116,11 @@ fn texel_at(place: vec2u, uv: vec2f) -> vec4f {
     let normal = normal_at(texel, centre, towards_eye);
     // Each of 4 by 4 neighbours has other slices and other steps. The blur joins them.
     let cell = vec2u(texel) & vec2u(3u);
-    let turn = (f32(((cell.x + cell.y) & 3u) * 4u + cell.x) + 0.5) / 16.0;
-    let jitter = (f32(((cell.x + 2u * cell.y) & 3u) * 4u + cell.y) + 0.5) / 16.0;
+    // With the same steps in every such block, a thin thing would cast a row of streaks.
+    let block = vec2f(vec2u(texel) / 4u);
+    let offsets = fract(block.x * vec2f(0.7548777, 0.618034) + block.y * vec2f(0.5698403, 0.4142136));
+    let turn = (f32(((cell.x + cell.y) & 3u) * 4u + cell.x) + offsets.y) / 16.0;
+    let jitter = f32(((cell.x + 2u * cell.y) & 3u) * 4u + cell.y) / 16.0 + offsets.x;
     var sum = vec4f(0.0);
     for (var nth = 0u; nth < SLICES; nth++) {
         let around = (f32(nth) + turn) / f32(SLICES) * HALF_TURN;

@@ -1,6 +1,7 @@
 // A floor at the foot of a wide wall, which hides half of its sky.
 import {
   axisAngle,
+  boxMesh,
   Camera,
   type Material,
   planeMesh,
@@ -109,6 +110,23 @@ async function inItsOwnView(stage: Stage) {
   assert.ok(linear(pixelAt(image, 30, 34)[0]) < 0.3 * 0.75);
 }
 
+async function noStreaks(stage: Stage) {
+  const material = lambert(0.3);
+  const { scene, camera, wall } = corner(material);
+  wall.remove();
+  scene.add(boxMesh(0.06, 6, 0.06), material, { position: [0.8, 0, -0.5] });
+  const isSun = ([x, y, z]: Vec3) => 0.8 * x + 0.4 * y - 0.447 * z > 0.99;
+  scene.environmentMap = environmentOf(64, (way) => isSun(way) ? [100, 100, 100] : [0, 0, 0]);
+  const image = await stage.draw(scene, camera);
+  // Streaks would run down the picture, as the pole does. Its true shade is broad there.
+  const columns = Array.from({ length: 72 }, (_, x) => {
+    const levels = Array.from({ length: 48 }, (_, y) => pixelAt(image, x, 56 + y)[0]);
+    return levels.reduce((total, level) => total + level) / levels.length;
+  });
+  const bumps = columns.slice(16).map((right, x) => (right + columns[x]) / 2 - columns[x + 8]);
+  assertNear(Math.max(...bumps.map(Math.abs)), 0, 1);
+}
+
 pixelTest("ambient occlusion", async (stage, test) => {
   await test.step("a wall takes half the sky, less what bounces back", () => halfTheSky(stage));
   await test.step("it is the same at any scale and distance", () => anyScale(stage));
@@ -116,4 +134,5 @@ pixelTest("ambient occlusion", async (stage, test) => {
   await test.step("flat and convex things do not shade themselves", () => nothingInTheWay(stage));
   await test.step("each view has its own", () => inItsOwnView(stage));
   await test.step("a wall shades only the light behind it", () => followsTheLight(stage));
+  await test.step("a thin pole casts no row of streaks", () => noStreaks(stage));
 }, EDGE);
