@@ -10,13 +10,13 @@ export const NEAR = 1e-3;
 /** The part of the view's width or height that is filled. */
 const FILL = 0.88;
 /** A model with more vertices than this is framed by its box, which takes no time. */
-const MOST_VERTICES = 1_000_000;
-const CENTRING_STEPS = 3;
+const MAX_VERTICES = 1_000_000;
+const CENTERING_STEPS = 3;
 const DEGREE = Math.PI / 180;
 
 /** The shape of what is framed. */
 interface Outline {
-  readonly centre: Vec3;
+  readonly center: Vec3;
   /** Half the size of its box. */
   readonly extent: Vec3;
   /** The greatest dot product of `direction` with the way from the centre to any of its points. */
@@ -40,7 +40,7 @@ export function viewerCamera(): Camera {
 export function outlineOf(subject: Bounds | Model, isTurning = false): Outline | undefined {
   const [bounds, parts] = "parts" in subject ? [subject.bounds, subject.parts] : [subject, []];
   if (!bounds) return undefined;
-  const centre = boundsCenter(bounds);
+  const center = boundsCenter(bounds);
   const isPoint = length(boundsExtent(bounds)) === 0;
   const extent: Vec3 = isPoint ? [1, 1, 1] : boundsExtent(bounds);
   const vertices = parts.reduce((sum, { mesh }) => sum + mesh.vertexCount, 0);
@@ -48,8 +48,8 @@ export function outlineOf(subject: Bounds | Model, isTurning = false): Outline |
   const laid = ([x, y, z]: Vec3): Vec3 => isTurning ? [Math.hypot(x, z), y, 0] : [x, y, z];
   const boxReach = (direction: Vec3): number =>
     laid(direction).reduce((sum, part, axis) => sum + Math.abs(part) * laid(extent)[axis], 0);
-  if (isPoint || vertices === 0 || vertices > MOST_VERTICES) {
-    return { centre, extent, reach: boxReach };
+  if (isPoint || vertices === 0 || vertices > MAX_VERTICES) {
+    return { center, extent, reach: boxReach };
   }
 
   const points = new Float64Array(vertices * 3);
@@ -58,7 +58,7 @@ export function outlineOf(subject: Bounds | Model, isTurning = false): Outline |
     for (let at = 0; at < p.length; at += 3) {
       for (let row = 0; row < 3; row++) {
         points[end++] = m[row] * p[at] + m[4 + row] * p[at + 1] + m[8 + row] * p[at + 2] +
-          (m[12 + row] - centre[row]);
+          (m[12 + row] - center[row]);
       }
     }
   }
@@ -67,7 +67,7 @@ export function outlineOf(subject: Bounds | Model, isTurning = false): Outline |
   }
   // The box leaves out vertices that no triangle uses.
   const reach = (way: Vec3): number => Math.min(boxReach(way), farthest(points, laid(way)));
-  return { centre, extent, reach };
+  return { center, extent, reach };
 }
 
 function farthest(points: Float64Array, [x, y, z]: Vec3): number {
@@ -125,7 +125,7 @@ export function frameCamera(camera: Camera, outline: Outline, aspect: number): V
     // What points straight at the camera would otherwise touch it.
     distance = Math.max(half / slope, outline.reach(back) + radius / 10);
     // The planes of the direction that is not filled lean less, and meet at the camera too.
-    for (let step = 0; step < CENTRING_STEPS; step++) {
+    for (let step = 0; step < CENTERING_STEPS; step++) {
       across = between(right, across.half / distance);
       down = between(up, down.half / distance);
     }
@@ -134,7 +134,7 @@ export function frameCamera(camera: Camera, outline: Outline, aspect: number): V
     const height = 2 * (half || radius) / FILL;
     camera.projection = { type: "orthographic", height, near: 0, far: 2 * distance };
   }
-  const target = add(outline.centre, applyBasis(basis, [across.middle, down.middle, 0]));
+  const target = add(outline.center, applyBasis(basis, [across.middle, down.middle, 0]));
   camera.worldPosition = add(target, scale(back, distance));
   return target;
 }

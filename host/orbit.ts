@@ -21,7 +21,7 @@ const ZOOM_PER_NOTCH = 1.15;
 /** How far zooming may go from the framed view, either way. */
 const ZOOM_RANGE = 1e4;
 /** Fingers closer than this many pixels say nothing reliable about a pinch. */
-const LEAST_SPREAD = 4;
+const MIN_SPREAD = 4;
 
 /** A view's place in the frame, in pixels. */
 interface Area {
@@ -131,7 +131,7 @@ export class OrbitControls {
     const centerX = x + width / 2;
     const centerY = y + height / 2;
     this.#pan((centerX - from.x) / height, (centerY - from.y) / height);
-    this.#zoom(Math.max(from.spread, LEAST_SPREAD) / Math.max(to.spread, LEAST_SPREAD));
+    this.#zoom(Math.max(from.spread, MIN_SPREAD) / Math.max(to.spread, MIN_SPREAD));
     this.#pan((to.x - centerX) / height, (to.y - centerY) / height);
     return true;
   }

@@ -14,7 +14,7 @@ const SHEAR_LENGTH = 3;
 const NO_ROTATION = Float64Array.of(0, 0, 0, 1);
 const NO_SCALE = Float64Array.of(1, 1, 1);
 /** Fewer numbers than this are written one by one, which is quicker than making a view of them. */
-const LEAST_COPIED = 192;
+const MIN_COPIED = 192;
 /** The square of the greatest 32-bit float. */
 const GREATEST_SQUARE = 3.4e38 ** 2;
 
@@ -175,7 +175,7 @@ export class ObjectPage<Store> implements contract.TransformPage {
     const end = (first + count) * POSITION_LENGTH;
     for (let at = first * POSITION_LENGTH; at < end; at += POSITION_LENGTH, row++) {
       // Once all count as moved, there is nothing left to compare or to mark.
-      if (this.#moved.full && end - at >= LEAST_COPIED) {
+      if (this.#moved.full && end - at >= MIN_COPIED) {
         return this.positions.set(values.subarray(at, end), row * POSITION_LENGTH);
       }
       this.setPosition(row, values[at], values[at + 1], values[at + 2]);

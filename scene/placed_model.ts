@@ -50,7 +50,7 @@ export interface PlacedModel extends SceneNode, AnimationPlayer, ShadowRoles {
 }
 
 /** A clip revisits every node and part of a folded model, so a larger one makes its nodes first. */
-const MOST_FOLDED = 1000;
+const MAX_FOLDED = 1000;
 
 /** Refuses a model before anything is added, so that a mistake leaves nothing behind. */
 export function checkModel(model: Model): void {
@@ -263,7 +263,7 @@ export class StoredModel extends NodeHandle implements PlacedModel, FoldedModel,
     if (this.#pose) return this.#pose;
     const rig = Rig.of(this.#model);
     const objects = this.#objects;
-    if (rig.nodes.length + objects.length > MOST_FOLDED) this.unfold();
+    if (rig.nodes.length + objects.length > MAX_FOLDED) this.unfold();
     const body = { store: this.#store, root: this[TREE_NODE](), objects, parts: this.#parts };
     const pose = this.#pose = new Pose(rig, body);
     if (!this.#folded) pose.useNodes(this.#treeNodes());

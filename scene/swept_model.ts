@@ -16,7 +16,7 @@ import { vectorAt } from "./typed_arrays.ts";
 
 /** A clip is framed by this many of its poses, or by their boxes if they have too many vertices. */
 const POSES = 16;
-const MOST_VERTICES = 1_000_000;
+const MAX_VERTICES = 1_000_000;
 
 /**
  * A model in many of a clip's poses at once. It is for framing, not for drawing: given to an app's
@@ -32,7 +32,7 @@ export function sweptModel(model: Model, clip: AnimationClip): Model {
     playback.time = clip.duration * pose / POSES;
     const box = scene.bounds();
     if (box) bounds = unionBounds(bounds, box);
-    if (vertices * POSES <= MOST_VERTICES) addPosedParts(scene, parts);
+    if (vertices * POSES <= MAX_VERTICES) addPosedParts(scene, parts);
   }
   return { ...model, parts, bounds };
 }

@@ -9,7 +9,7 @@ import type { AdapterReport } from "./types.ts";
 type Adapters = readonly AdapterReport[];
 
 /** A saved report may hold thousands of adapters; a sentence names only the first few. */
-const MOST_NAMED = 8;
+const MAX_NAMED = 8;
 
 /** An adapter's rejections on one line. */
 export function causesOf(adapter: AdapterReport): string {
@@ -17,10 +17,10 @@ export function causesOf(adapter: AdapterReport): string {
 }
 
 function rejected(adapters: Adapters): string {
-  const named = adapters.slice(0, MOST_NAMED).map((adapter) =>
+  const named = adapters.slice(0, MAX_NAMED).map((adapter) =>
     `${adapter.name} was rejected (${causesOf(adapter)})`
   );
-  if (adapters.length > MOST_NAMED) named.push(`so were ${adapters.length - MOST_NAMED} more`);
+  if (adapters.length > MAX_NAMED) named.push(`so were ${adapters.length - MAX_NAMED} more`);
   return named.join("; ");
 }
 

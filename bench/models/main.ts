@@ -14,7 +14,7 @@ import type { Moving } from "./moving.ts";
 const RUNS = 3;
 const TRIANGLES = [1_250_000, 2_500_000, 5_000_000];
 /** Cost as a power of size is 1 when linear and 2 when quadratic; the margin is for noise. */
-const MOST_GROWTH = 1.2;
+const MAX_GROWTH = 1.2;
 const FIRST_FRAME_MS = 2000;
 const MOVING_FRAME_MS = 1.5;
 const PERMISSIONS = ["ffi", "env", "read", "write", "run", "sys"].map((name) => `--allow-${name}`);
@@ -73,8 +73,8 @@ async function benchScaling(): Promise<void> {
   for (const [cost, key] of [["time", "loadMs"], ["memory", "loadBytes"]] as const) {
     const power = Math.log(large[key] / small[key]) / Math.log(large.triangles / small.triangles);
     judge(
-      `${cost} grows as size to the power ${power.toFixed(2)}, at most ${MOST_GROWTH}`,
-      power <= MOST_GROWTH,
+      `${cost} grows as size to the power ${power.toFixed(2)}, at most ${MAX_GROWTH}`,
+      power <= MAX_GROWTH,
     );
   }
 }

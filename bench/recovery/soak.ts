@@ -18,7 +18,7 @@ const LOSSES = 20;
 /** Gantry leaves an adapter at its third loss within a minute, so the machine needs this many. */
 const ADAPTERS = Math.floor(LOSSES / 3) + 1;
 /** The allocators' own ups and downs. A full run that leaked 256 bytes a frame would exceed it. */
-const MOST_DRIFT_MB = 7.5;
+const MAX_DRIFT_MB = 7.5;
 /** The part of a full run in which the C allocator's arenas reach their size. */
 const WARM_UP = 0.2;
 
@@ -79,11 +79,11 @@ const drift = half.residentMb - warm.residentMb;
 const perLoss = (key: "residentMb" | "heapMb"): string =>
   ((end[key] - half[key]) / LOSSES).toFixed(2);
 console.log(`Leaked handles: ${leaks.length}`, ...leaks);
-console.log(`Drift without losses: ${drift.toFixed(1)} MB (at most ${MOST_DRIFT_MB})`);
+console.log(`Drift without losses: ${drift.toFixed(1)} MB (at most ${MAX_DRIFT_MB})`);
 console.log(
   `Kept per loss: ${perLoss("residentMb")} MB, of which JavaScript ${perLoss("heapMb")} MB`,
 );
 const complete = (["frames", "resizes", "reloads", "losses"] as const).every((key) =>
   counts[key] === plan[key]
 );
-Deno.exitCode = complete && leaks.length === 0 && drift <= MOST_DRIFT_MB ? 0 : 1;
+Deno.exitCode = complete && leaks.length === 0 && drift <= MAX_DRIFT_MB ? 0 : 1;

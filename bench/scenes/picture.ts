@@ -4,10 +4,10 @@
 const NOT_BACKGROUND = 3;
 const OTHER_COLOR = 40;
 const BRIGHTER = 8;
-const MOST_COVERAGE_ERROR = 0.03;
-const MOST_OTHER_COLOR = 0.03;
-const LEAST_LIT = 0.2;
-const MOST_OTHER_SHADE = 0.1;
+const MAX_COVERAGE_ERROR = 0.03;
+const MAX_OTHER_COLOR = 0.03;
+const MIN_LIT = 0.2;
+const MAX_OTHER_SHADE = 0.1;
 
 /** Says what is wrong with a picture, given another of the same scene, if anything is. */
 export type Comparison = (pixels: Uint8Array, reference: Uint8Array) => string | undefined;
@@ -27,21 +27,21 @@ export function unlikeness(pixels: Uint8Array, reference: Uint8Array): number {
 export function outlineFault(pixels: Uint8Array, reference: Uint8Array): string | undefined {
   const found = coverage(pixels);
   const wanted = coverage(reference);
-  if (Math.abs(found / wanted - 1) <= MOST_COVERAGE_ERROR) return undefined;
+  if (Math.abs(found / wanted - 1) <= MAX_COVERAGE_ERROR) return undefined;
   return `it covers ${percent(found)} of the picture, and the reference ${percent(wanted)}`;
 }
 
 /** Catches a frozen camera, frozen objects and wrong materials. */
 export function colorFault(pixels: Uint8Array, reference: Uint8Array): string | undefined {
   const ofObjects = unlikeness(pixels, reference);
-  if (ofObjects <= MOST_OTHER_COLOR) return undefined;
+  if (ofObjects <= MAX_OTHER_COLOR) return undefined;
   return `${percent(ofObjects)} of the objects' pixels are unlike the reference's`;
 }
 
 /** Catches missing shadows. Engines filter their edges differently, so more may differ than in colour. */
 export function shadowFault(pixels: Uint8Array, reference: Uint8Array): string | undefined {
   const ofObjects = unlikeness(pixels, reference);
-  if (ofObjects <= MOST_OTHER_SHADE) return undefined;
+  if (ofObjects <= MAX_OTHER_SHADE) return undefined;
   return `${percent(ofObjects)} of the objects' pixels are shaded unlike the reference's`;
 }
 
@@ -50,7 +50,7 @@ export function lightingFault(pixels: Uint8Array, reference: Uint8Array): string
   const sum = (of: Uint8Array, at: number): number => of[at] + of[at + 1] + of[at + 2];
   const lit = share(pixels, (at) => sum(pixels, at) - sum(reference, at) > BRIGHTER) /
     coverage(reference);
-  if (lit >= LEAST_LIT) return undefined;
+  if (lit >= MIN_LIT) return undefined;
   return `the point lights brighten only ${percent(lit)} of the objects' pixels`;
 }
 

@@ -17,7 +17,7 @@ import type { Result } from "./results.ts";
 
 /** Starts that count towards a first frame's median where only that is measured. */
 const REPEAT_STARTS = 3;
-const LEAST_COVERAGE = 0.01;
+const MIN_COVERAGE = 0.01;
 
 type Run = Measurement & { readonly startMs: number };
 
@@ -123,7 +123,7 @@ function pictureFault(
   { contender, pixels }: Picture,
   reference?: Picture,
 ): string | undefined {
-  if (coverage(pixels) < LEAST_COVERAGE) return "its picture is blank";
+  if (coverage(pixels) < MIN_COVERAGE) return "its picture is blank";
   if (!reference) return undefined;
   const inOrder = !unsorted.includes(contender) && !unsorted.includes(reference.contender);
   return (inOrder ? comparisons : [outlineFault])

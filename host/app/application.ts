@@ -35,16 +35,18 @@ import type {
   AppEvent,
   AppOptions,
   AppRunOptions,
+  CommandAppOptions,
   FitOptions,
   NoticeKind,
   Progress,
   RunReport,
   ScreenshotOptions,
-  ViewerOptions,
 } from "./types.ts";
 import { ViewControls } from "./view_controls.ts";
 
-/** Draws a scene in a GPU's frame loop. The scene holds nothing of a device, so it outlives any. */
+/**
+ * Draws a scene in a GPU's frame loop. The scene holds no GPU resources, so it outlives any device.
+ */
 export class Application implements App {
   scene: Scene;
   readonly camera: Camera;
@@ -66,7 +68,7 @@ export class Application implements App {
   #uploading: Promise<unknown> | undefined;
   #closed = false;
 
-  static async open(gpu: LastingGpu, options: ViewerOptions): Promise<Application> {
+  static async open(gpu: LastingGpu, options: CommandAppOptions): Promise<Application> {
     try {
       const app = new Application(gpu, options);
       describeSelection(gpu.selection).forEach(app.#log);
@@ -78,7 +80,7 @@ export class Application implements App {
     }
   }
 
-  private constructor(readonly gpu: LastingGpu, options: ViewerOptions) {
+  private constructor(readonly gpu: LastingGpu, options: CommandAppOptions) {
     const { scene = new Scene(), camera = viewerCamera(), samples = 4 } = options;
     const { log = gpu.source.runtime.log, allowPanel = true } = options;
     const storeKey = (): string => options.storeKey ?? (this.#readsKeys() ? "F2" : "S");
@@ -152,7 +154,7 @@ export class Application implements App {
       const updateMs = performance.now() - started;
       while (!mayLag && this.#layerLoading()) await this.#layerLoading();
       while (this.#uploading) await this.#uploading;
-      // While an update waited, anything may have happened.
+      // While the update was awaited, the app may have closed or its device been replaced.
       if (this.#closed || device !== gpu.device) return;
       this.#lastSize = frame;
       const picture = { ...this.#picture(frame), mayLag, onlyIfChanged: onDemand };
@@ -216,7 +218,8 @@ export class Application implements App {
   }
 
   async replaceScene(scene: Scene): Promise<void> {
-    // A browser tells only later that it ran out of memory. Frames wait, or one would get the error.
+    // A browser reports running out of memory only later. Frames wait for the upload, or one of
+    // them would get its error.
     const upload = this.gpu.persist(async () => {
       try {
         await this.#upload(scene);
@@ -276,8 +279,8 @@ export class Application implements App {
   }
 
   /**
-   * Throws an error of drawing a scene, in the terms of that scene. If the adapter has been left by
-   * then, the work is repeated on the next.
+   * Throws an error from drawing a scene. One for lack of memory gains the scene's size. A refused
+   * shader first moves to another adapter, where the work is then repeated.
    */
   async #fail(error: unknown, scene: Scene): Promise<never> {
     if (error instanceof ShaderRefusedError) await this.gpu.abandon(await causeOfRefusal(error));

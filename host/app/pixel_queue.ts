@@ -3,10 +3,10 @@ import type { Frame } from "../loop/types.ts";
 import type { FramePixels } from "./types.ts";
 
 /** How far drawing may run ahead of the program, and in a browser of the GPU. */
-const MOST_FRAMES = 16;
+const MAX_FRAMES = 16;
 /** Of large frames, fewer are held. */
-const MOST_BYTES = 128 * 2 ** 20;
-const LEAST_FRAMES = 2;
+const MAX_BYTES = 128 * 2 ** 20;
+const MIN_FRAMES = 2;
 
 /** Frames on their way from the GPU to the program, which gets them in order and one at a time. */
 export class PixelQueue {
@@ -28,8 +28,8 @@ export class PixelQueue {
       deliveries.shift();
     });
     deliveries.push(delivery);
-    const fitting = Math.floor(MOST_BYTES / (frame.width * frame.height * 4));
-    const most = Math.max(LEAST_FRAMES, Math.min(MOST_FRAMES, fitting));
+    const fitting = Math.floor(MAX_BYTES / (frame.width * frame.height * 4));
+    const most = Math.max(MIN_FRAMES, Math.min(MAX_FRAMES, fitting));
     while (deliveries.length >= most) await deliveries[0];
   }
 

@@ -32,12 +32,15 @@ export interface AppOptions extends Omit<GpuOptions, "window"> {
   readonly samples?: 1 | 4;
   /** Settings for the renderer, such as `levelsOfDetail: false` or `shadowMapSize`. */
   readonly renderer?: Omit<RendererOptions, "onWarning">;
-  /** Hears the chosen GPU and the reason, recoveries and warnings; by default the console does. */
+  /**
+   * Called with the chosen GPU and the reason, recoveries and warnings. By default they go to the
+   * console.
+   */
   readonly log?: (line: string) => void;
 }
 
-/** The options of Gantry's own viewer. */
-export interface ViewerOptions extends AppOptions {
+/** The options of the `gantry` command's own app. */
+export interface CommandAppOptions extends AppOptions {
   /** The key that stores a GPU in the panel. By default S, or F2 once the program reads keys. */
   readonly storeKey?: string;
 }

@@ -5,7 +5,7 @@ import { hasDisplay } from "../../platform/window/mod.ts";
 import type { SelectionReport } from "../../select/mod.ts";
 import { openApp, openAppOn } from "../app/mod.ts";
 import { RunMeter } from "../app/run_meter.ts";
-import type { App, RunReport, ViewerOptions } from "../app/types.ts";
+import type { App, CommandAppOptions, RunReport } from "../app/types.ts";
 import { saveGpuPreference } from "../gpu_preference.ts";
 import { logToStderr } from "../log.ts";
 import { onInterrupt, yieldToEventLoop } from "../sources/deno_runtime.ts";
@@ -126,7 +126,7 @@ async function drawEach(command: Command, start: () => AbortSignal): Promise<Out
   return { ...report, selection, recoveries, warnings };
 }
 
-function optionsOf({ flags, size, present }: Command): ViewerOptions {
+function optionsOf({ flags, size, present }: Command): CommandAppOptions {
   return {
     gpu: flags.get("gpu"),
     allowSoftware: !flags.has("no-software"),

@@ -34,7 +34,7 @@ export interface CardLayout {
 
 const WIDTH = 420;
 /** In a smaller window the card takes half the width and leaves the picture the rest, down to this. */
-const LEAST_WIDTH = 280;
+const MIN_WIDTH = 280;
 const BAR_HEIGHT = 44;
 /** In a window smaller than this, the margin and the bars give their room to the body. */
 const CRAMPED = { width: 260, height: 240 };
@@ -65,7 +65,7 @@ export function paintCard(
   const cramped = window.width < CRAMPED.width || window.height < CRAMPED.height;
   const margin = cramped ? 0 : MARGIN;
   const bar = cramped ? 0 : BAR_HEIGHT;
-  const half = Math.max(LEAST_WIDTH, Math.floor(window.width / 2) - margin);
+  const half = Math.max(MIN_WIDTH, Math.floor(window.width / 2) - margin);
   const width = Math.min(WIDTH, half, window.width - 2 * margin);
   const inner = width - 2 * PADDING;
   const body = painter.group();

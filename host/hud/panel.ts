@@ -34,7 +34,7 @@ export type PanelAction =
 
 /** Figures that changed every frame could not be read, and would cost a layout each. */
 const REFRESH_MS = 200;
-const MOST_MESSAGES = 3;
+const MAX_MESSAGES = 3;
 /** Notices go beside the card when it leaves them this much. */
 const ROOM_BESIDE = 320;
 
@@ -69,7 +69,7 @@ export class Panel {
   /** Shows a message for long enough to read it. */
   say(text: string, kind: NoticeKind = "info"): void {
     const others = this.#messages.filter((message) => message.text !== text);
-    this.#messages = [...others, { text, kind }].slice(-MOST_MESSAGES);
+    this.#messages = [...others, { text, kind }].slice(-MAX_MESSAGES);
   }
 
   /** Gives it an event. Unless the result is undefined, nothing else should act on that event. */

@@ -45,7 +45,7 @@ export const BOX_POINTS: Readonly<Record<BoxPoint, readonly [x: number, y: numbe
   "bottom-right": [1, 1],
 };
 
-const MOST_CHARACTERS = 100_000;
+const MAX_CHARACTERS = 100_000;
 /** Far beyond any frame, and still exact as a 32-bit float. */
 const FARTHEST = 1e6;
 
@@ -81,7 +81,7 @@ function checkAnchor(what: string, anchor: ItemSettings["anchor"]): void {
 
 function checkText(what: string, text: string): void {
   if (typeof text !== "string") refuse(what, text, "a string");
-  if (text.length > MOST_CHARACTERS) refuse(what, text, `at most ${MOST_CHARACTERS} characters`);
+  if (text.length > MAX_CHARACTERS) refuse(what, text, `at most ${MAX_CHARACTERS} characters`);
 }
 
 function isTexels({ x, y, width, height }: TextureRectangle): boolean {

@@ -5,7 +5,7 @@ import { printable } from "../../select/text.ts";
 import type { PlacedCharacter, Typeface } from "./typeface.ts";
 
 /** More than any box of the panel shows, so that a huge name costs no more than a long one. */
-const MOST_CHARACTERS = 2000;
+const MAX_CHARACTERS = 2000;
 const TAB = "    ";
 
 /** How text looks. */
@@ -74,7 +74,7 @@ export function breakLines(
 
 /** Like {@link breakLines}, with any run of spaces and line ends as one space. */
 export function wrap(text: string, style: Lettering, width: number, mostLines: number): string[] {
-  const oneLine = text.slice(0, MOST_CHARACTERS).replace(/\s+/g, " ").trim()
+  const oneLine = text.slice(0, MAX_CHARACTERS).replace(/\s+/g, " ").trim()
     // The flag stays on one line with its value.
     .replaceAll("--gpu ", "--gpu\u00A0");
   const hasRoom = width >= widthOf("…", style);

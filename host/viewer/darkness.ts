@@ -7,7 +7,7 @@ const DARK_LUMINANCE = 0.05;
 /** The share of its area that makes a model dark. */
 const DARK_SHARE = 0.4;
 /** Of each submesh, and of the objects. */
-const MOST_SAMPLES = 256;
+const MAX_SAMPLES = 256;
 const LUMINANCE: Vec3 = [0.2126, 0.7152, 0.0722];
 const WHITE: Vec3 = [1, 1, 1];
 
@@ -26,7 +26,7 @@ export function isDark(objects: readonly SceneObject[]): boolean {
 
 /** Indices below `count`, evenly spaced. */
 function spreadOver(count: number): number[] {
-  const length = Math.min(count, MOST_SAMPLES);
+  const length = Math.min(count, MAX_SAMPLES);
   return Array.from({ length }, (_, nth) => Math.floor(nth * count / length));
 }
 

@@ -17,7 +17,7 @@ export interface Row {
 const ROW_HEIGHT = 23;
 /** A digit's width, which is near enough for the room that a value needs. */
 const CHARACTER_WIDTH = 0.56 * TEXT_SIZE;
-const MOST_WARNING_LINES = 12;
+const MAX_WARNING_LINES = 12;
 const THUMB_WIDTH = 3;
 
 export class RowList {
@@ -104,7 +104,7 @@ export class RowList {
       const options = {
         size: TEXT_SIZE,
         maxWidth: this.#textWidth(),
-        maxLines: MOST_WARNING_LINES,
+        maxLines: MAX_WARNING_LINES,
       };
       this.app.layer.measure(row.text, options).then(
         ({ lines }) => wrapped.set(row.text, lines),

@@ -8,7 +8,7 @@ type Tile = readonly [x: number, y: number, width: number, height: number];
 export const WHOLE_FRAME: Area = { x: 0, y: 0, width: 1, height: 1 };
 
 /** In logical pixels. In less, a model would be too small to be worth moving there. */
-const LEAST_ROOM = 160;
+const MIN_ROOM = 160;
 
 /** For 1 to 4 views: their parts of the frame, the main camera's first. */
 const TILINGS: readonly (readonly Tile[])[] = [
@@ -35,7 +35,7 @@ export function besidePanel({ panelArea, layer }: App, room: Area): Area {
   if (!panelArea) return room;
   const x = (panelArea.x + panelArea.width) / layer.size.width;
   const width = room.width - x;
-  return width * layer.size.width < LEAST_ROOM ? room : { ...room, x, width };
+  return width * layer.size.width < MIN_ROOM ? room : { ...room, x, width };
 }
 
 /** Views that fill an area. */

@@ -1,5 +1,5 @@
 /** Each spare holds a block of GPU memory and a swapchain. */
-const MOST_SPARES = 4;
+const MAX_SPARES = 4;
 
 /**
  * Deno never frees a device that has had a window. So on closing both are kept, hidden and empty,
@@ -16,7 +16,7 @@ export class Spares<Spare> {
 
   keep(key: string, spare: Spare): void {
     this.#kept.push({ key, spare });
-    if (this.#kept.length > MOST_SPARES) this.#discard(this.#kept.shift()!.spare);
+    if (this.#kept.length > MAX_SPARES) this.#discard(this.#kept.shift()!.spare);
   }
 
   take(key: string | undefined): Spare | undefined {

@@ -7,7 +7,7 @@ export const MAX_LEVELS = 7;
 
 /** A worker takes about 20 MB, so one is started for each this many waiting triangles. */
 const TRIANGLES_PER_WORKER = 500_000;
-const MOST_WORKERS = 4;
+const MAX_WORKERS = 4;
 
 /** A change of 1 / weight across a face counts like moving a corner by the face's width. */
 const WEIGHTS = { normals: 0.3, colors: 1, uvs: 2 };
@@ -47,7 +47,7 @@ export class LevelBuilder {
     this.#isSorted = false;
     this.#waitingTriangles += request.mesh.indices.length / 3;
     const lanes = this.#lanes.size;
-    const most = Math.min(MOST_WORKERS, Math.floor(navigator.hardwareConcurrency / 2));
+    const most = Math.min(MAX_WORKERS, Math.floor(navigator.hardwareConcurrency / 2));
     if (lanes > 0 && (lanes >= most || this.#waitingTriangles < lanes * TRIANGLES_PER_WORKER)) {
       return;
     }

@@ -22,12 +22,12 @@ export interface SimplifyJob {
 
 export function simplify(simplifier: typeof MeshoptSimplifier, job: SimplifyJob): MeshLevels {
   /** A level that keeps more than this share of the one before is not worth its memory. */
-  const MOST_KEPT = 0.7;
+  const MAX_KEPT = 0.7;
   /**
    * The least share of the surface that a level must keep. Parts finer than the error, such as
    * leaves, can add up to most of it.
    */
-  const LEAST_AREA = 0.8;
+  const MIN_AREA = 0.8;
   /** The simplifier reports a mean over a few faces. In Khronos's samples the peak is up to 1.6 times it. */
   const PEAK_TO_MEAN = 1.75;
   /** The errors of the finest and the coarsest level, in sizes of the submesh. */
@@ -55,7 +55,7 @@ export function simplify(simplifier: typeof MeshoptSimplifier, job: SimplifyJob)
     const values = gather(sources, attributes.map(({ values }) => values));
     const locks = lockedVertices(indices, points, sources);
     const size = simplifier.getScale(points, 3);
-    const leastArea = LEAST_AREA * areaOf(indices, points);
+    const leastArea = MIN_AREA * areaOf(indices, points);
     // A smooth surface of n triangles is already about 4 / n of its size from its true shape.
     const finest = Math.min(Math.max(FINEST, 12 / indices.length), COARSEST);
     const step = Math.max(2, (COARSEST / finest) ** (1 / (maxLevels - 1)));
@@ -77,7 +77,7 @@ export function simplify(simplifier: typeof MeshoptSimplifier, job: SimplifyJob)
       let [coarser, error] = within(["Prune"]);
       if (areaOf(coarser, points) < leastArea) [coarser, error] = within(["LockBorder"]);
       if (coarser.length === 0) break;
-      if (coarser.length > MOST_KEPT * indices.length) continue;
+      if (coarser.length > MAX_KEPT * indices.length) continue;
       indices = coarser;
       levels.push({
         indices: new Indices(indices.map((index) => sources[index])),

@@ -14,11 +14,11 @@ const TEXELS_TIMES_ALPHA = { soft: 2.6, harsh: 7 };
 const BLURRED_EDGES = { least: 33, most: 257 };
 const MIRROR_EDGES = { least: 257, most: 1025 };
 /** A mirror's, up to eleven blurred ones, and that of the irradiance. */
-const MOST_TILES = 13;
+const MAX_TILES = 13;
 
 export const ATLAS = struct("EnvironmentAtlas", {
   /** In texture coordinates: the middle of each tile, and half its width and height. */
-  tiles: `array<vec4f, ${MOST_TILES}>`,
+  tiles: `array<vec4f, ${MAX_TILES}>`,
   /** The roughness of tile 1. The next ones rise in equal ratios to 1, which `roughest` has. */
   least_blur: "f32",
   roughest: "u32",

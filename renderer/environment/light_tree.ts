@@ -11,11 +11,11 @@ import { type Sun, SUN_RADIUS } from "./sun.ts";
 /** Patches lie in depth-first order, so a patch's first part follows it. */
 export const PATCH = struct("Patch", {
   /** The mean direction of its area, not normalised. */
-  centre: "vec3f",
+  center: "vec3f",
   /** Its longer edge in radians, or 0 if it has no parts. */
   size: "f32",
   /** The mean direction of its light, not normalised. */
-  light_centre: "vec3f",
+  light_center: "vec3f",
   solid_angle: "f32",
   /** Radiance times solid angle. */
   light: "vec3f",
@@ -29,7 +29,7 @@ export const ROW_PATCHES = 512;
 /** In radians. A patch this small is not divided, nor is one of two by two pixels. */
 const FINEST = 0.0125;
 /** The pixels of a narrower image are divided, so that the smallest patches are still small. */
-const LEAST_COLUMNS = 256;
+const MIN_COLUMNS = 256;
 
 const { at, words: STRIDE } = PATCH;
 
@@ -52,8 +52,8 @@ export class LightTree {
     const { width, height } = this.#environment = environment;
     this.#scale = scale;
     this.#sun = sun;
-    const columns = this.#columns = width * Math.ceil(LEAST_COLUMNS / width);
-    const rows = this.#rows = height * Math.ceil(LEAST_COLUMNS / 2 / height);
+    const columns = this.#columns = width * Math.ceil(MIN_COLUMNS / width);
+    const rows = this.#rows = height * Math.ceil(MIN_COLUMNS / 2 / height);
     this.finest = Math.max(FINEST, 4 * Math.PI / columns, 2 * Math.PI / rows);
     this.#around = cosinesAndSines(columns, -Math.PI, 2 * Math.PI);
     this.#down = cosinesAndSines(rows, 0, Math.PI);
@@ -115,8 +115,8 @@ export class LightTree {
         const blue = pixels[pixel + 2] * weight;
         floats[start + at.solid_angle] += solidAngle;
         addVector(floats, start + at.light, red, green, blue, 1);
-        addVector(floats, start + at.centre, x, y, z, solidAngle);
-        addVector(floats, start + at.light_centre, x, y, z, red + green + blue);
+        addVector(floats, start + at.center, x, y, z, solidAngle);
+        addVector(floats, start + at.light_center, x, y, z, red + green + blue);
       }
     }
   }
@@ -125,7 +125,7 @@ export class LightTree {
   #shareLeft(brightness: number, x: number, y: number, z: number): number {
     const sun = this.#sun;
     if (!sun || brightness <= sun.ceiling) return 1;
-    return dot(sun.centre, [x, y, z]) < Math.cos(SUN_RADIUS) ? 1 : sun.ceiling / brightness;
+    return dot(sun.center, [x, y, z]) < Math.cos(SUN_RADIUS) ? 1 : sun.ceiling / brightness;
   }
 
   #turnSumsIntoMeans(): void {
@@ -134,8 +134,8 @@ export class LightTree {
       const light = start + at.light;
       const brightness = floats[light] + floats[light + 1] + floats[light + 2] || 1;
       for (let axis = 0; axis < 3; axis++) {
-        floats[start + at.centre + axis] /= floats[start + at.solid_angle];
-        floats[start + at.light_centre + axis] /= brightness;
+        floats[start + at.center + axis] /= floats[start + at.solid_angle];
+        floats[start + at.light_center + axis] /= brightness;
       }
     }
   }

@@ -21,7 +21,7 @@ const WORKGROUP_EDGE = 8;
 const HARSH = 200;
 const KINDS = { mirror: 0, glossy: 1, matte: 2 } as const;
 const TILE = struct("Tile", { origin: "vec2u", edge: "u32", kind: "u32", alpha: "f32" });
-const SUN_DISC = struct("SunDisc", { centre: "vec3f", radius: "f32", ceiling: "f32" });
+const SUN_DISC = struct("SunDisc", { center: "vec3f", radius: "f32", ceiling: "f32" });
 
 const pipelineFor = computePipeline(
   label,
@@ -74,7 +74,7 @@ export function prefilter(scope: Scope, environment: Environment): Prefiltered {
   scope.attempt((scratch) => {
     const output = texture(view, { kind: "storage-texture", format: FORMAT });
     const disc = new UniformBuffer(scratch, label, [SUN_DISC]);
-    if (sun) disc.parts[0].floats.set([...sun.centre, SUN_RADIUS, sun.ceiling * scale]);
+    if (sun) disc.parts[0].floats.set([...sun.center, SUN_RADIUS, sun.ceiling * scale]);
     disc.upload();
     const sources = [uploadPatches(scratch, tree), ...panorama(), uniform(disc.parts[0].range)];
     fillTiles(scratch, layout.tiles, output, sources);

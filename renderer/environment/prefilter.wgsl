@@ -42,7 +42,7 @@ fn sharp(direction: vec3f) -> vec3f {
     let radiance = sample_panorama(panorama, panorama_sampler, direction, texel_angle);
     let brightness = radiance.r + radiance.g + radiance.b;
     // Filtering spreads the sun a little beyond its disc.
-    let is_sun = distance(direction, sun.centre) < 2.0 * sun.radius && brightness > sun.ceiling;
+    let is_sun = distance(direction, sun.center) < 2.0 * sun.radius && brightness > sun.ceiling;
     return select(radiance, radiance * (sun.ceiling / brightness), is_sun);
 }
 
@@ -56,13 +56,13 @@ fn blurred(axis: vec3f) -> vec3f {
     var index = 0u;
     while index < count {
         let here = patch_at(index);
-        let offset = here.centre - axis;
+        let offset = here.center - axis;
         let allowed = min(POINT_LIKE * sqrt(dot(offset, offset) + width2), largest);
-        let is_behind = dot(here.centre, axis) < -here.size;
+        let is_behind = dot(here.center, axis) < -here.size;
         if here.size > allowed && !is_behind {
             index++;
         } else {
-            sum += vec4f(here.light * lobe(axis, here.light_centre), here.solid_angle * lobe(axis, here.centre));
+            sum += vec4f(here.light * lobe(axis, here.light_center), here.solid_angle * lobe(axis, here.center));
             index = u32(here.next);
         }
     }

@@ -15,9 +15,9 @@ const BOXES = ([
   { luminance: 3.5, place: [0.15, 0.4, -1], halfWidth: 0.65, halfHeight: 0.22 },
   { luminance: 1.5, place: [0.2, 1, -0.1], halfWidth: 0.35, halfHeight: 0.35 },
 ] as const).map((box) => {
-  const centre = direction(box.place)!;
-  const right = direction(cross([0, 1, 0], centre))!;
-  return { ...box, centre, right, up: cross(centre, right) };
+  const center = direction(box.place)!;
+  const right = direction(cross([0, 1, 0], center))!;
+  return { ...box, center, right, up: cross(center, right) };
 });
 
 let generated: Environment | undefined;
@@ -46,7 +46,7 @@ function softBoxes(x: number, y: number, z: number): number {
   let sum = 0;
   for (let index = 0; index < BOXES.length; index++) {
     const box = BOXES[index];
-    const depth = along(box.centre, x, y, z);
+    const depth = along(box.center, x, y, z);
     if (depth <= 0) continue;
     const beside = Math.abs(along(box.right, x, y, z)) / depth - box.halfWidth;
     const above = Math.abs(along(box.up, x, y, z)) / depth - box.halfHeight;

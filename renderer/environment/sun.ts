@@ -11,19 +11,19 @@ export const SUN_RADIUS = 0.03;
 /** Within that radius, the sun is whatever exceeds this many times the image's mean. */
 const CEILING = 50;
 /** The least share of all the light that a sun has. */
-const LEAST_SHARE = 0.1;
+const MIN_SHARE = 0.1;
 /**
  * The least share of the excess light within three radii that must lie within one. A large lamp has
  * less.
  */
-const LEAST_COMPACTNESS = 0.8;
+const MIN_COMPACTNESS = 0.8;
 
 /** In the image's axes and units. A brightness is the sum of red, green and blue. */
 export interface Sun {
   readonly direction: Vec3;
   readonly lux: Color;
   /** The middle of the disc that it was taken from, and the brightness that is left there. */
-  readonly centre: Vec3;
+  readonly center: Vec3;
   readonly ceiling: number;
 }
 
@@ -59,20 +59,20 @@ export function survey(environment: Environment): Survey {
   const first = directionOf(environment, brightest % width, Math.floor(brightest / width));
   // The brightest pixel of a flat disc lies at its edge.
   const wide = excessNear(environment, first, 3 * SUN_RADIUS, ceiling);
-  const centre = wide.direction;
-  const { brightness, ...light } = excessNear(environment, centre, SUN_RADIUS, ceiling);
-  const isSun = brightness >= Math.max(LEAST_SHARE * total, LEAST_COMPACTNESS * wide.brightness);
-  return { peak, mean, sun: isSun ? { ...light, centre, ceiling } : undefined };
+  const center = wide.direction;
+  const { brightness, ...light } = excessNear(environment, center, SUN_RADIUS, ceiling);
+  const isSun = brightness >= Math.max(MIN_SHARE * total, MIN_COMPACTNESS * wide.brightness);
+  return { peak, mean, sun: isSun ? { ...light, center, ceiling } : undefined };
 }
 
 function excessNear(
   environment: Environment,
-  centre: Vec3,
+  center: Vec3,
   radius: number,
   ceiling: number,
 ): Pick<Sun, "direction" | "lux"> & { brightness: number } {
   const { width, height, pixels } = environment;
-  const rowAt = (angle: number): number => (Math.acos(centre[1]) + angle) / Math.PI * height;
+  const rowAt = (angle: number): number => (Math.acos(center[1]) + angle) / Math.PI * height;
   const end = Math.min(height, rowAt(radius));
   let lux: Color = [0, 0, 0];
   let towards: Vec3 = [0, 0, 0];
@@ -81,13 +81,13 @@ function excessNear(
       const brightness = pixels[at] + pixels[at + 1] + pixels[at + 2];
       if (brightness <= ceiling) continue;
       const way = directionOf(environment, column, row);
-      if (dot(way, centre) < Math.cos(radius)) continue;
+      if (dot(way, center) < Math.cos(radius)) continue;
       const weight = (1 - ceiling / brightness) * solidAngleOf(environment, row);
       lux = add(lux, scale([pixels[at], pixels[at + 1], pixels[at + 2]], weight));
       towards = add(towards, scale(way, brightness * weight));
     }
   }
-  return { lux, direction: direction(towards) ?? centre, brightness: lux[0] + lux[1] + lux[2] };
+  return { lux, direction: direction(towards) ?? center, brightness: lux[0] + lux[1] + lux[2] };
 }
 
 function directionOf({ width, height }: Environment, column: number, row: number): Vec3 {

@@ -171,7 +171,7 @@ export class FrameSync {
     return { ...place, textures, target: objectTarget(place.output, textures) };
   }
 
-  /** The last ones stay while there is no overlay, since it is likely to come back. */
+  /** The last atlases are kept while there is no overlay, since one is likely to come back. */
   #holdAtlases(atlases: ReadonlySet<Texture>): void {
     const { textures } = this.resources;
     for (const atlas of atlases.difference(this.#atlases)) textures.acquire(atlas, true);

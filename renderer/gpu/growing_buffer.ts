@@ -4,7 +4,7 @@ import type { Scope } from "./scope.ts";
 import { alignUp } from "./struct.ts";
 
 const MIB = 2 ** 20;
-const LEAST_SIZE = 4096;
+const MIN_SIZE = 4096;
 const SIZE_STEP = 256;
 
 interface Sized {
@@ -83,7 +83,7 @@ export class GrowingBuffer {
           `binds at most ${Math.floor(limit / MIB)}; use fewer objects`,
       );
     }
-    const roomy = alignUp(Math.max(bytes * 1.5, LEAST_SIZE), SIZE_STEP);
+    const roomy = alignUp(Math.max(bytes * 1.5, MIN_SIZE), SIZE_STEP);
     const size = Math.max(bytes, Math.min(roomy, most, limit - limit % SIZE_STEP));
     return { buffer: scope.createBuffer({ label, usage, size }), size };
   }

@@ -35,19 +35,19 @@ fn spot_at(texel: vec2i) -> Spot {
 
 // The surface's tangent along an axis of the picture, taken from the side where depth changes more
 // smoothly.
-fn tangent_at(texel: vec2i, centre: vec3f, axis: vec2i) -> vec4f {
+fn tangent_at(texel: vec2i, center: vec3f, axis: vec2i) -> vec4f {
     let next = spot_at(texel + axis);
     let beyond = spot_at(texel + 2 * axis);
-    let way = next.position - centre;
+    let way = next.position - center;
     let bend = length(beyond.position - next.position - way) + 0.1 * length(way);
     return vec4f(way, select(bend, 3e38, next.is_empty));
 }
 
-fn normal_at(texel: vec2i, centre: vec3f, towards_eye: vec3f) -> vec3f {
-    let right = tangent_at(texel, centre, vec2i(1, 0));
-    let left = tangent_at(texel, centre, vec2i(-1, 0));
-    let up = tangent_at(texel, centre, vec2i(0, -1));
-    let down = tangent_at(texel, centre, vec2i(0, 1));
+fn normal_at(texel: vec2i, center: vec3f, towards_eye: vec3f) -> vec3f {
+    let right = tangent_at(texel, center, vec2i(1, 0));
+    let left = tangent_at(texel, center, vec2i(-1, 0));
+    let up = tangent_at(texel, center, vec2i(0, -1));
+    let down = tangent_at(texel, center, vec2i(0, 1));
     if max(min(right.w, left.w), min(up.w, down.w)) > 1e38 {
         return towards_eye;
     }
@@ -72,14 +72,14 @@ fn bits_before(slice: Slice, way: vec3f, side: f32) -> u32 {
     return select((1u << (count & 31u)) - 1u, 0xffffffffu, count == 32u);
 }
 
-fn covered_bits(slice: Slice, texel: vec2i, centre: vec3f, heading: vec2f, jitter: f32) -> u32 {
+fn covered_bits(slice: Slice, texel: vec2i, center: vec3f, heading: vec2f, jitter: f32) -> u32 {
     let reach = REACH * f32(textureDimensions(depths).y);
     var covered = 0u;
     for (var step = 0u; step < 2u * STEPS; step++) {
         let side = select(-1.0, 1.0, step < STEPS);
         let texels = 0.5 + pow(reach, (f32(step % STEPS) + jitter) / f32(STEPS));
         let spot = spot_at(texel + vec2i(round(heading * side * texels)));
-        let front = spot.position - centre;
+        let front = spot.position - center;
         let away = select(normalize(spot.position), view.forward, view.orthographic != 0.0);
         let back = front + away * THICKNESS * length(cross(front, slice.towards_eye));
         // A texel lies a little off the slice. That must not lift a flat surface above itself.
@@ -111,9 +111,9 @@ fn texel_at(place: vec2u, uv: vec2f) -> vec4f {
     if spot.is_empty {
         return vec4f(0.0, 0.0, 0.0, 1e30);
     }
-    let centre = spot.position;
-    let towards_eye = -select(normalize(centre), view.forward, view.orthographic != 0.0);
-    let normal = normal_at(texel, centre, towards_eye);
+    let center = spot.position;
+    let towards_eye = -select(normalize(center), view.forward, view.orthographic != 0.0);
+    let normal = normal_at(texel, center, towards_eye);
     // Each of 4 by 4 neighbours has other slices and other steps. The blur joins them.
     let cell = vec2u(texel) & vec2u(3u);
     // With the same steps in every such block, a thin thing would cast a row of streaks.
@@ -129,7 +129,7 @@ fn texel_at(place: vec2u, uv: vec2f) -> vec4f {
         let aside = normalize(along - towards_eye * dot(along, towards_eye));
         let slice = Slice(towards_eye, aside, normal, atan2(dot(normal, aside), dot(normal, towards_eye)));
         let shift = fract(jitter + 0.618034 * f32(nth));
-        sum += weigh(slice, covered_bits(slice, texel, centre, heading, shift), fract(5.0 * shift));
+        sum += weigh(slice, covered_bits(slice, texel, center, heading, shift), fract(5.0 * shift));
     }
-    return vec4f(sum.xy, sum.z / max(sum.w, 1e-20), dot(centre, view.forward));
+    return vec4f(sum.xy, sum.z / max(sum.w, 1e-20), dot(center, view.forward));
 }

@@ -12,8 +12,8 @@ import code from "./deform.wgsl" with { type: "text" };
 
 const WORKGROUP_SIZE = 128;
 /** A dispatch is at most this wide, so a larger mesh goes on in further layers. */
-const MOST_WORKGROUPS = 65535;
-const LAYER_VERTICES = MOST_WORKGROUPS * WORKGROUP_SIZE;
+const MAX_WORKGROUPS = 65535;
+const LAYER_VERTICES = MAX_WORKGROUPS * WORKGROUP_SIZE;
 
 const pipelineFor = computePipeline(
   "deform",
@@ -36,11 +36,11 @@ export function deform({ scope, commands }: Frame, world: World): void {
     const pipeline = pipelineFor(scope, [groupOf(copies)]);
     const group = groupOf(copies).handle;
     const workgroups = Math.ceil(vertexCount / WORKGROUP_SIZE);
-    const layers = Math.ceil(workgroups / MOST_WORKGROUPS);
+    const layers = Math.ceil(workgroups / MAX_WORKGROUPS);
     commands.compute((pass) => {
       pass.setPipeline(pipeline);
       pass.setBindGroup(0, group);
-      pass.dispatch(Math.min(workgroups, MOST_WORKGROUPS), changedCount, layers);
+      pass.dispatch(Math.min(workgroups, MAX_WORKGROUPS), changedCount, layers);
     });
   }
 }

@@ -28,9 +28,9 @@ const ADDRESS_MODES = {
 const FIRST_LEVEL_ONLY = 0.25;
 
 /** Up to this many texels, making mipmaps on the CPU is faster than recording their passes. */
-const MOST_HALVED_ON_CPU = 128 * 128;
+const MAX_HALVED_ON_CPU = 128 * 128;
 /** Fewer new images than this are not worth a staging buffer, or mipmaps from the CPU. */
-const LEAST_BULK = 16;
+const MIN_BULK = 16;
 
 export interface TextureSettings {
   readonly anisotropy: number;
@@ -136,7 +136,7 @@ export class Textures {
     const { device } = this.scope;
     const isLive = ({ handle }: ImageCopy): boolean => this.scope.has(handle);
     const unwritten = [...this.#unwritten].filter(([copy]) => isLive(copy));
-    const write = unwritten.length < LEAST_BULK ? writeEach : writeInBulk;
+    const write = unwritten.length < MIN_BULK ? writeEach : writeInBulk;
     write(device, unwritten.values().flatMap(([copy, image]) => this.#levelsOf(image, copy)));
     this.#unwritten.clear();
     const unmipped = [...this.#unmipped].filter(isLive);
@@ -158,8 +158,8 @@ export class Textures {
       (image.colorSpace === "srgb" ? "rgba8unorm-srgb" : "rgba8unorm");
     const allLevels = blocks ? image.compressed!.levelCount : 32 - Math.clz32(width | height);
     const mipLevels = mipmaps ? allLevels : 1;
-    const isSmall = !isRendered && !isOversized && width * height <= MOST_HALVED_ON_CPU;
-    const halvesOnCpu = isSmall && this.#arrivals >= LEAST_BULK;
+    const isSmall = !isRendered && !isOversized && width * height <= MAX_HALVED_ON_CPU;
+    const halvesOnCpu = isSmall && this.#arrivals >= MIN_BULK;
     const drawsMipmaps = mipLevels > 1 && !blocks && !halvesOnCpu;
     const handle = scope.createTexture({
       label: name,

@@ -27,7 +27,7 @@ const TOPOLOGIES = {
 const CULLED = { front: "back", back: "front", both: "none" } as const;
 
 /** Pipelines are kept for materials that may return, until there are this many. */
-const LEAST_SWEPT = 256;
+const MIN_SWEPT = 256;
 
 interface Compiled {
   readonly key: PipelineKey;
@@ -43,7 +43,7 @@ export class MaterialPipelines {
     ...variantParts(variant),
   ]);
   #all: Compiled[] = [];
-  #sweepAt = LEAST_SWEPT;
+  #sweepAt = MIN_SWEPT;
 
   constructor(private readonly scope: Scope) {}
 
@@ -78,7 +78,7 @@ export class MaterialPipelines {
       scope.dispose();
     }
     this.#all = kept;
-    this.#sweepAt = Math.max(LEAST_SWEPT, 2 * kept.length);
+    this.#sweepAt = Math.max(MIN_SWEPT, 2 * kept.length);
   }
 }
 

@@ -4,13 +4,13 @@ import { constants, struct } from "../gpu/struct.ts";
 import { MARKS } from "./structs.ts";
 
 /** How many lights of each kind can have shadows at once. */
-export const MOST_DIRECTIONAL = 2;
-export const MOST_LOCAL = 8;
+export const MAX_DIRECTIONAL = 2;
+export const MAX_LOCAL = 8;
 /** A light has at most this many maps: its cascades, or the faces of a cube. */
-export const MOST_MAPS_OF_A_LIGHT = 6;
+export const MAX_MAPS_OF_A_LIGHT = 6;
 
-const MOST_LIGHTS = MOST_DIRECTIONAL + MOST_LOCAL;
-export const MOST_MAPS = MOST_LIGHTS * MOST_MAPS_OF_A_LIGHT;
+const MAX_LIGHTS = MAX_DIRECTIONAL + MAX_LOCAL;
+export const MAX_MAPS = MAX_LIGHTS * MAX_MAPS_OF_A_LIGHT;
 
 /** How a light's maps are arranged. */
 export const LAYOUTS = { CASCADES: 0, CONE: 1, CUBE: 2 } as const;
@@ -23,7 +23,7 @@ export const SHADOWED_LIGHTS = struct("ShadowedLights", {
   /** How far rounding may have moved the largest caster's surface, in metres. */
   rounding: "f32",
   /** For each: its index in the list of lights, its first map, its number of maps, their layout. */
-  list: `array<vec4u, ${MOST_LIGHTS}>`,
+  list: `array<vec4u, ${MAX_LIGHTS}>`,
 });
 
 export const SHADOW_MAP = struct("ShadowMap", {
@@ -47,7 +47,7 @@ export const SHADOW_MAP = struct("ShadowMap", {
 
 export const SHADOWS_WGSL: string = SHADOWED_LIGHTS.wgsl + SHADOW_MAP.wgsl +
   constants({
-    MOST_MAPS,
+    MAX_MAPS,
     ...LAYOUTS,
     UNSHADOWED_ROLE: MARKS.receivesNoShadow,
     SIMPLIFIED_ROLE: MARKS.simplified,

@@ -31,7 +31,7 @@ const TYPICAL_CASTERS = 16;
 /** The last cascade's width goes in steps of this, and leaves some room for the filter. */
 const STEP = Math.SQRT2;
 const ROOM = 1.06;
-const LEAST_WIDTH = 1e-9;
+const MIN_WIDTH = 1e-9;
 
 export interface CascadeFit {
   /** In metres. */
@@ -128,7 +128,7 @@ function spanOf({ min, max }: Bounds): number {
  * flicker.
  */
 function widthFor(span: number, before: number | undefined): number {
-  const needed = Math.max(ROOM * span, LEAST_WIDTH);
+  const needed = Math.max(ROOM * span, MIN_WIDTH);
   if (before !== undefined && needed <= before && before < needed * STEP * STEP) return before;
   return STEP ** Math.ceil(Math.log(needed) / Math.log(STEP));
 }

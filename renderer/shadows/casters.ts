@@ -15,7 +15,7 @@ import { ExtentTracker, type SceneExtent } from "./scene_extent.ts";
 import { type Silhouette, Silhouettes, type Triggers } from "./silhouettes.ts";
 
 /** With more changed casters than this in a frame, telling the maps apart is not worth its time. */
-const MOST_CHANGES = 256;
+const MAX_CHANGES = 256;
 
 /** Follows a scene's objects, to say where shadows can be and where they have changed. */
 export class Casters {
@@ -43,7 +43,7 @@ export class Casters {
 
     const changeCount = (moved?.length ?? Infinity) + (reshaped?.length ?? Infinity) +
       (reassigned?.length ?? Infinity);
-    if (changeCount > MOST_CHANGES) this.#tracker.forgetPlaces();
+    if (changeCount > MAX_CHANGES) this.#tracker.forgetPlaces();
     if (reshaped && reassigned) {
       for (const slots of [reassigned, reshaped]) for (const slot of slots) this.#read(scene, slot);
       this.#readMoved(scene, moved);
@@ -66,7 +66,7 @@ export class Casters {
     for (let slot = 0; slot < bySlot.length; slot++) {
       if (bySlot[slot]?.hasChanged && roles[slot] & CASTS) casterCount++;
     }
-    if (casterCount > MOST_CHANGES) this.#changeEverywhere();
+    if (casterCount > MAX_CHANGES) this.#changeEverywhere();
     for (let slot = 0; slot < bySlot.length; slot++) {
       if (bySlot[slot]?.hasChanged) this.#read(scene, slot);
     }
@@ -78,11 +78,11 @@ export class Casters {
     const count = slots?.length ?? scene.slotCount;
     const isOfNote = this.#tracker.knowsPlaces ? CASTS | RECEIVES : CASTS;
     const noted: number[] = [];
-    for (let i = 0; i < count && noted.length <= MOST_CHANGES; i++) {
+    for (let i = 0; i < count && noted.length <= MAX_CHANGES; i++) {
       const slot = slots ? slots[i] : i;
       if (boxes.roles[slot] & isOfNote && boxes.hasMoved(scene, slot)) noted.push(slot);
     }
-    if (noted.length > MOST_CHANGES) this.#changes = undefined;
+    if (noted.length > MAX_CHANGES) this.#changes = undefined;
     else for (const slot of noted) this.#read(scene, slot);
     boxes.readPositions(scene, slots);
   }
@@ -108,7 +108,7 @@ export class Casters {
     if (!this.#changes) return;
     if (oldRole & CASTS) this.#changes.push(before!);
     if (role & CASTS) this.#changes.push(after!);
-    if (this.#changes.length > 2 * MOST_CHANGES) this.#changeEverywhere();
+    if (this.#changes.length > 2 * MAX_CHANGES) this.#changeEverywhere();
   }
 
   #changeEverywhere(): void {

@@ -4,7 +4,7 @@ import type { ReadyPass } from "../frame/user_setups.ts";
 import type { ViewState } from "../frame/view.ts";
 import type { Scope } from "../gpu/scope.ts";
 import type { MaterialPipelines } from "../shading/pipelines.ts";
-import { MOST_DIRECTIONAL, MOST_LOCAL, MOST_MAPS_OF_A_LIGHT } from "../shading/shadow_structs.ts";
+import { MAX_DIRECTIONAL, MAX_LOCAL, MAX_MAPS_OF_A_LIGHT } from "../shading/shadow_structs.ts";
 import type { World } from "../world/world.ts";
 import { lightsAsking } from "./choose_lights.ts";
 import { depthLayersOf } from "./depth_layers.ts";
@@ -80,8 +80,8 @@ export class Shadows {
       const lights = lightsAsking(world.scene.lights);
       const sunCount = lights.filter(({ type }) => type === "directional").length;
       this.#warnOfExcess(sunCount, lights.length - sunCount);
-      const share = CASCADE_LAYERS / shadowed.length / Math.min(sunCount, MOST_DIRECTIONAL);
-      const mostCascades = Math.max(2, Math.min(Math.floor(share), MOST_MAPS_OF_A_LIGHT));
+      const share = CASCADE_LAYERS / shadowed.length / Math.min(sunCount, MAX_DIRECTIONAL);
+      const mostCascades = Math.max(2, Math.min(Math.floor(share), MAX_MAPS_OF_A_LIGHT));
       this.#shadowsOf(world).sync(lights, own, written, mostCascades);
     }
   }
@@ -95,11 +95,11 @@ export class Shadows {
   }
 
   #warnOfExcess(directional: number, local: number): void {
-    if (this.#hasWarned || (directional <= MOST_DIRECTIONAL && local <= MOST_LOCAL)) return;
+    if (this.#hasWarned || (directional <= MAX_DIRECTIONAL && local <= MAX_LOCAL)) return;
     this.#hasWarned = true;
-    const [count, kind, most] = local > MOST_LOCAL
-      ? [local, "spot and point", MOST_LOCAL]
-      : [directional, "directional", MOST_DIRECTIONAL];
+    const [count, kind, most] = local > MAX_LOCAL
+      ? [local, "spot and point", MAX_LOCAL]
+      : [directional, "directional", MAX_DIRECTIONAL];
     this.settings.onWarning(
       `${count} ${kind} lights ask for shadows, and ${most} can have them. Those that look ` +
         "brightest from the camera keep theirs; turn shadows off on the others to choose yourself.",

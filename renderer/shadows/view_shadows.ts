@@ -9,7 +9,7 @@ import type { Scope } from "../gpu/scope.ts";
 import type { Words } from "../gpu/struct.ts";
 import { UniformBuffer } from "../gpu/uniform_buffer.ts";
 import {
-  MOST_MAPS,
+  MAX_MAPS,
   SHADOW_BINDINGS,
   SHADOW_MAP,
   SHADOWED_LIGHTS,
@@ -25,8 +25,8 @@ const ROUNDING = 2 ** -22;
 const FARTHEST = 1e30;
 const ALL_MAPS = {
   ...SHADOW_MAP,
-  words: MOST_MAPS * SHADOW_MAP.words,
-  bytes: MOST_MAPS * SHADOW_MAP.bytes,
+  words: MAX_MAPS * SHADOW_MAP.words,
+  bytes: MAX_MAPS * SHADOW_MAP.bytes,
 };
 
 export interface LightMaps {

@@ -1,7 +1,7 @@
 import type { GpuBuffer } from "../../scene/gpu_buffer.ts";
 import type { LightState, Vec3 } from "../../scene/mod.ts";
 import type { ViewState } from "../frame/view.ts";
-import { MOST_DIRECTIONAL, MOST_LOCAL } from "../shading/shadow_structs.ts";
+import { MAX_DIRECTIONAL, MAX_LOCAL } from "../shading/shadow_structs.ts";
 import type { World } from "../world/world.ts";
 import { isSameVector } from "./boxes.ts";
 import { Cascades } from "./cascades.ts";
@@ -70,7 +70,7 @@ export class WorldShadows {
   #fitLocals(asking: readonly LightState[], views: readonly ViewState[]): void {
     const { extent } = this.casters;
     const cameras = views.map(({ frustum }) => frustum);
-    const lights = extent ? mostImportant(asking, MOST_LOCAL, cameras, this.#locals) : [];
+    const lights = extent ? mostImportant(asking, MAX_LOCAL, cameras, this.#locals) : [];
     assignHolders(lights, this.#locals, () => new LocalMaps(this.store));
     lights.forEach((light, index) => this.#locals[index].fit(light, extent!));
   }
@@ -84,7 +84,7 @@ export class WorldShadows {
     for (const view of views) {
       const holders = this.#cascades.get(view) ?? [];
       this.#cascades.set(view, holders);
-      const lights = mostImportant(asking, MOST_DIRECTIONAL, [view.frustum], holders);
+      const lights = mostImportant(asking, MAX_DIRECTIONAL, [view.frustum], holders);
       assignHolders(lights, holders, () => new Cascades(this.store));
       lights.forEach((light, index) => holders[index].fit(light, view.frustum, this.casters, most));
     }

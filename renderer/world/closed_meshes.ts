@@ -3,7 +3,7 @@ import { cross, dot, type Vec3 } from "../../scene/vector.ts";
 import { onceFor } from "../gpu/once_for.ts";
 
 /** Checking a larger submesh would take more than a millisecond or so. */
-const MOST_TRIANGLES = 1024;
+const MAX_TRIANGLES = 1024;
 
 const answersFor = onceFor((_mesh: Mesh) => new Map<number, boolean>());
 
@@ -13,7 +13,7 @@ const answersFor = onceFor((_mesh: Mesh) => new Map<number, boolean>());
  */
 export function isClosed(mesh: Mesh, submesh: number): boolean {
   const { start, count } = mesh.submeshes[submesh];
-  if (count > 3 * MOST_TRIANGLES || meshEdits.version(mesh) > 0) return false;
+  if (count > 3 * MAX_TRIANGLES || meshEdits.version(mesh) > 0) return false;
   const answers = answersFor(mesh);
   if (!answers.has(submesh)) {
     answers.set(

@@ -9,7 +9,7 @@ import type { RigData } from "../resources/rig_data.ts";
 import { PoseRequests } from "./pose_requests.ts";
 
 /** Each copy is a row of one dispatch, which can have this many. */
-const MOST_COPIES = 65535;
+const MAX_COPIES = 65535;
 const NEVER = -1;
 
 /** The vertices of one deformation, which any number of objects may show. */
@@ -58,7 +58,7 @@ export class DeformedCopies {
     this.copyFloats = this.vertexCount * vertexFloats(source);
     const copyBytes = 4 * Math.max(this.copyFloats, 4 * poseLayout(source).end);
     const fitting = Math.floor(scope.device.limits.maxStorageBufferBindingSize / copyBytes);
-    this.#capacity = Math.max(1, Math.min(fitting, MOST_COPIES));
+    this.#capacity = Math.max(1, Math.min(fitting, MAX_COPIES));
   }
 
   get rig(): Rig {

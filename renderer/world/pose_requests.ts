@@ -1,4 +1,4 @@
-import { MOST_BLENDED } from "../../scene/animation/deferrable.ts";
+import { MAX_BLENDED } from "../../scene/animation/deferrable.ts";
 import type { DeferredPose } from "../../scene/animation/deferred_pose.ts";
 import type { Deformer, Skin } from "../../scene/animation/deformer.ts";
 import { enlarged } from "../../scene/typed_arrays.ts";
@@ -19,7 +19,7 @@ export const POSE_JOB = struct("PoseJob", {
 });
 
 /** A request is its copy's index, then each clip's start, time and weight, then the morph weights. */
-export const REQUEST_LAYOUT = { MOST_BLENDED, MORPH_WEIGHTS_AT: 1 + 3 * MOST_BLENDED } as const;
+export const REQUEST_LAYOUT = { MAX_BLENDED, MORPH_WEIGHTS_AT: 1 + 3 * MAX_BLENDED } as const;
 const { MORPH_WEIGHTS_AT } = REQUEST_LAYOUT;
 const HEADER = POSE_JOB.words;
 
@@ -55,7 +55,7 @@ export class PoseRequests {
     }
     const { floats } = this.#staged;
     floats[start] = copy;
-    for (let index = 0, at = start + 1; index < MOST_BLENDED; index++, at += 3) {
+    for (let index = 0, at = start + 1; index < MAX_BLENDED; index++, at += 3) {
       if (index < contributions.length) {
         floats[at] = this.rig.clipStarts[clips.indices[index]];
         floats[at + 1] = floatTime(contributions[index].time);

@@ -8,17 +8,17 @@ import { Reach } from "./reach.ts";
 import { NODE_LENGTH, type Rig } from "./rig.ts";
 
 /** The most clips that one deferred pose can blend. */
-export const MOST_BLENDED = 4;
+export const MAX_BLENDED = 4;
 /** The GPU walks from each joint up to the root. */
-const MOST_DEPTH = 64;
+const MAX_DEPTH = 64;
 /** The most numbers in all of a rig's clips. An index into them must be exact as a 32-bit float. */
-const MOST_NUMBERS = 2 ** 23;
+const MAX_NUMBERS = 2 ** 23;
 /**
  * How far a joint may travel, in radii of the figure. Further out, one box is too loose, and a
  * 32-bit float too coarse.
  */
-const MOST_TRAVEL = 32;
-const MOST_KEPT = 1024;
+const MAX_TRAVEL = 32;
+const MAX_KEPT = 1024;
 const REFUSED = -1;
 
 /** Clips that play together. */
@@ -49,7 +49,7 @@ export class DeferrableClips {
   private constructor(private readonly rig: Rig) {
     const depths: number[] = [];
     for (const node of rig.skeleton) depths[node] = (depths[rig.parents[node]] ?? 0) + 1;
-    this.#isSuited = rig.skins.length > 0 && depths.every((depth) => depth <= MOST_DEPTH) &&
+    this.#isSuited = rig.skins.length > 0 && depths.every((depth) => depth <= MAX_DEPTH) &&
       rig.skins.every(({ skin: { joints, inverseBinds } }) =>
         joints.every((_, joint) => volumeAt(inverseBinds, joint * AFFINE_LENGTH) >= 0)
       );
@@ -59,14 +59,14 @@ export class DeferrableClips {
 
   /** Undefined if the CPU must sample them. */
   setOf(layers: readonly Layer[]): ClipSet | undefined {
-    if (!this.#isSuited || layers.length === 0 || layers.length > MOST_BLENDED) return undefined;
+    if (!this.#isSuited || layers.length === 0 || layers.length > MAX_BLENDED) return undefined;
     const indices = layers.map((layer) => this.#indexOf(layer));
     if (indices.includes(REFUSED)) return undefined;
     const key = indices.join();
     if (!this.#sets.has(key)) {
-      if (this.#sets.size === MOST_KEPT) this.#sets.clear();
+      if (this.#sets.size === MAX_KEPT) this.#sets.clear();
       const reach = new Reach(this.rig, layers);
-      const fits = !reach.canMirror && reach.farthest <= MOST_TRAVEL * this.#radius;
+      const fits = !reach.canMirror && reach.farthest <= MAX_TRAVEL * this.#radius;
       this.#sets.set(key, fits ? { indices, reach } : undefined);
     }
     return this.#sets.get(key);
@@ -88,7 +88,7 @@ export class DeferrableClips {
       nodes.length * NODE_LENGTH,
     );
     const hasRepeats = new Set(offsets).size < offsets.length;
-    if (!movesOnlyJoints || hasRepeats || this.#numberCount + count > MOST_NUMBERS) return REFUSED;
+    if (!movesOnlyJoints || hasRepeats || this.#numberCount + count > MAX_NUMBERS) return REFUSED;
     this.#numberCount += count;
     return this.layers.push({ curves, offsets }) - 1;
   }

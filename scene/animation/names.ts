@@ -4,12 +4,12 @@ import { SceneError } from "../error.ts";
 import { printable, quote } from "../gltf/messages.ts";
 import { AnimationClip } from "./clip.ts";
 
-const MOST_LISTED = 100;
+const MAX_LISTED = 100;
 
 /** Names as a message gives them. One that is empty is known by its index. */
 export function listNames(names: readonly string[]): string {
-  const shown = names.slice(0, MOST_LISTED).map((name, index) => name ? quote(name) : index);
-  const more = names.length > MOST_LISTED ? ` and ${names.length - MOST_LISTED} more` : "";
+  const shown = names.slice(0, MAX_LISTED).map((name, index) => name ? quote(name) : index);
+  const more = names.length > MAX_LISTED ? ` and ${names.length - MAX_LISTED} more` : "";
   return printable(shown.join(", ") + more) || "none";
 }
 

@@ -26,7 +26,7 @@ export interface Body {
 }
 
 /** Fewer placements of a model cost the CPU too little to be worth a pipeline and a dispatch. */
-const LEAST_DEFERRED = 64;
+const MIN_DEFERRED = 64;
 const POSITION = 9;
 const vector = new Float64Array(4);
 
@@ -75,7 +75,7 @@ export class Pose implements Stale {
   defer(contributions: readonly Contribution[]): DeferredPose | undefined {
     if (contributions === this.#considered) return this.#deferred;
     this.#setDeferred(undefined);
-    if (this.#nodes || this.#crowd.size < LEAST_DEFERRED) return undefined;
+    if (this.#nodes || this.#crowd.size < MIN_DEFERRED) return undefined;
     this.#considered = contributions;
     const { rig, body: { store } } = this;
     const clips = DeferrableClips.of(rig).setOf(contributions.map(({ binding }) => binding));

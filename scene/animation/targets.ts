@@ -22,7 +22,7 @@ const CAMERA_PROPERTIES = ["fovY", "height", "near", "far"];
 
 /** Stands for a light's endless range, which could not be blended. */
 const ENDLESS = 1e18;
-const LEAST_LENGTH = 1e-20;
+const MIN_LENGTH = 1e-20;
 
 export function refuseProperty(owner: string, property: string, known: readonly string[]): never {
   const found = `${owner} has no property "${property}"`;
@@ -99,10 +99,10 @@ function writeProjection(camera: Camera, changes: Changes): void {
   const near = changes.near?.[0] ?? projection.near;
   if (projection.type === "perspective") {
     const fovY = clamp(changes.fovY?.[0] ?? projection.fovY, 1e-6, 3.14);
-    camera.projection = { ...projection, fovY, near: Math.max(near, LEAST_LENGTH) };
+    camera.projection = { ...projection, fovY, near: Math.max(near, MIN_LENGTH) };
     return;
   }
-  const height = Math.max(Math.abs(changes.height?.[0] ?? projection.height), LEAST_LENGTH);
+  const height = Math.max(Math.abs(changes.height?.[0] ?? projection.height), MIN_LENGTH);
   const far = Math.max(changes.far?.[0] ?? projection.far, near + 1e-6 * (1 + Math.abs(near)));
   camera.projection = { ...projection, height, near, far };
 }

@@ -15,7 +15,7 @@ export interface Crowd {
   size: number;
 }
 
-const LEAST_SWEPT = 1024;
+const MIN_SWEPT = 1024;
 
 /** A scene's animations that are moving, and its poses that changed. Still ones are in neither. */
 export class Timeline {
@@ -25,7 +25,7 @@ export class Timeline {
   /** It keeps its length, so that filling it again allocates nothing. */
   #stale: (Stale | undefined)[] = [];
   #staleCount = 0;
-  #sweepAt = LEAST_SWEPT;
+  #sweepAt = MIN_SWEPT;
 
   /** Listeners are called last, so that they see every pose and one that throws stops no other. */
   advance(seconds: number): void {
@@ -54,7 +54,7 @@ export class Timeline {
     // A server may never take a snapshot, and its removed models must not pile up here.
     this.#stale = this.#stale.slice(0, this.#staleCount).filter((it) => !it!.isRemoved);
     this.#staleCount = this.#stale.length;
-    this.#sweepAt = Math.max(LEAST_SWEPT, 2 * this.#staleCount);
+    this.#sweepAt = Math.max(MIN_SWEPT, 2 * this.#staleCount);
   }
 
   /** A pose that enqueues itself meanwhile is refreshed the next time. */

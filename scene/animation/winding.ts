@@ -5,7 +5,7 @@ import { Mesh } from "../mesh.ts";
 import type { Deformer, Palette } from "./deformer.ts";
 
 /** How many windings of one mesh are kept for poses that may return. */
-const MOST_KEPT = 16;
+const MAX_KEPT = 16;
 
 export function mirroredJoints(palette: Palette): number[] {
   const mirrored: number[] = [];
@@ -47,7 +47,7 @@ export function woundMesh(mesh: Mesh, deformer: Deformer, mirrored: readonly num
   windings.set(mesh, known);
   const key = mirrored.join();
   if (!known.has(key)) {
-    if (known.size === MOST_KEPT) known.clear();
+    if (known.size === MAX_KEPT) known.clear();
     const indices = windTriangles(deformer, mirrored);
     const { name, positions, normals, tangents, colors, uvs, submeshes } = mesh;
     const isSame = indices.every((index, at) => index === mesh.indices[at]);

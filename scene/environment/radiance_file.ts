@@ -4,11 +4,11 @@
 import { readHdr } from "npm:hdrify@1.2.1/dist/hdr/readHdr.js";
 import { checkEnvironmentSize, type EnvironmentOptions } from "./environment.ts";
 
-const MOST_HEADER_BYTES = 2 ** 16;
+const MAX_HEADER_BYTES = 2 ** 16;
 const SIZE_LINE = /\n *([-+])([XY]) +(\d+) +([-+])[XY] +(\d+) *\r?\n/;
 
 export function decodeRadiance(bytes: Uint8Array): EnvironmentOptions {
-  const text = new TextDecoder("latin1").decode(bytes.subarray(0, MOST_HEADER_BYTES));
+  const text = new TextDecoder("latin1").decode(bytes.subarray(0, MAX_HEADER_BYTES));
   const found = SIZE_LINE.exec(text);
   if (!found) throw new Error("its Radiance header gives no size; download or export it again");
   const [line, rowOrder, firstAxis, rows, columnOrder, columns] = found;

@@ -5,11 +5,11 @@ import { boundsOf, type Indices } from "../geometry.ts";
 import { length, type Vec3 } from "../vector.ts";
 
 /** A direction whose squared length is below this counts as zero. */
-const LEAST_SQUARE = 1e-30;
+const MIN_SQUARE = 1e-30;
 
 function pointsNowhere(values: Float32Array, at: number): boolean {
   const square = values[at] ** 2 + values[at + 1] ** 2 + values[at + 2] ** 2;
-  return !(square > LEAST_SQUARE && square < Infinity);
+  return !(square > MIN_SQUARE && square < Infinity);
 }
 
 /** How many of the normals or tangents are zero or not finite. */

@@ -32,9 +32,9 @@ export interface Reach {
 
 /** Far more than any rounding error, so that no box is missed whose contents would be hit. */
 const RELATIVE_MARGIN = 1e-12;
-const LEAST_MARGIN = 1e-9;
+const MIN_MARGIN = 1e-9;
 /** Stands in for a step of 0, whose inverse would lead to NaN. */
-const LEAST_STEP = 1e-300;
+const MIN_STEP = 1e-300;
 
 /** A ray in some space, made ready to be tested against that space's boxes. */
 export class BoxRay {
@@ -54,12 +54,12 @@ export class BoxRay {
   constructor(origin: Vec3, step: Vec3, sizes: Vec3) {
     for (let axis = 0; axis < 3; axis++) {
       const sign = step[axis] < 0 ? -1 : 1;
-      const margin = LEAST_MARGIN + RELATIVE_MARGIN * Math.abs(sizes[axis]);
+      const margin = MIN_MARGIN + RELATIVE_MARGIN * Math.abs(sizes[axis]);
       this.#entrySides[axis] = sign < 0 ? axis + 3 : axis;
       this.#exitSides[axis] = sign < 0 ? axis : axis + 3;
       this.#entryOrigin[axis] = origin[axis] + sign * margin;
       this.#exitOrigin[axis] = origin[axis] - sign * margin;
-      this.#inverseStep[axis] = sign / Math.max(Math.abs(step[axis]), LEAST_STEP);
+      this.#inverseStep[axis] = sign / Math.max(Math.abs(step[axis]), MIN_STEP);
     }
   }
 

@@ -29,7 +29,8 @@ function mapsDrawn({ commands }: Recorded) {
 
 /** A street of boxes, a kilometre long, which starts at the camera. */
 function street() {
-  const scene = new Scene(), mesh = boxMesh();
+  const scene = new Scene();
+  const mesh = boxMesh();
   addFloor(scene, 3000, [0, -1, 0]);
   const boxes = Array.from(
     { length: 200 },
@@ -103,7 +104,8 @@ Deno.test("a cascade is drawn again only when something in it changes", async ()
 
 Deno.test("a scene that is seen from outside has one cascade, however it moves", async () => {
   await using stage = recordingStage();
-  const scene = new Scene(), mesh = boxMesh(0.1);
+  const scene = new Scene();
+  const mesh = boxMesh(0.1);
   addFloor(scene, 1e4, [0, -3, 0]);
   const boxes = Array.from({ length: 1000 }, () => scene.add(mesh, MATTE));
   scene.addLight(SUN);

@@ -231,7 +231,8 @@ systemTest("an app on a canvas", async ({ step }) => {
     const { differingPixels } = compareImages(before, await nativePicture("shadows"), 4);
     assert.ok(differingPixels < SIZE.width * SIZE.height / 200, `${differingPixels}`);
     await page.evaluate(async () => {
-      const { app, devices } = stage, victim = devices.at(-1)!;
+      const { app, devices } = stage;
+      const victim = devices.at(-1)!;
       victim.destroy();
       await app.run(() => devices.at(-1) !== victim && app.stop());
       await stage.draw();
@@ -243,7 +244,8 @@ systemTest("an app on a canvas", async ({ step }) => {
     const before = await picture(page);
     const loseWhileDrawing = () =>
       page.evaluate(async () => {
-        const { app, devices } = stage, victim = devices.at(-1)!;
+        const { app, devices } = stage;
+        const victim = devices.at(-1)!;
         victim.destroy();
         await app.run(() => devices.at(-1) !== victim && app.stop());
         await stage.draw();

@@ -19,7 +19,8 @@ function drop(page: Page, name: string, bytes: Uint8Array) {
 }
 
 function texturedQuad(color: number[]): Uint8Array {
-  const file = new GltfBuilder(), index = file.texture(png(1, [[...color, 255]]));
+  const file = new GltfBuilder();
+  const index = file.texture(png(1, [[...color, 255]]));
   file.show(file.quad({ material: file.unlit({ baseColorTexture: { index } }) }));
   return file.glb();
 }
@@ -93,8 +94,8 @@ systemTest("the example that `deno task web` serves", async ({ step }) => {
       await waitForMiddle(page, "the red box", ([red, green]) => red > 100 && red > 2 * green);
       await drop(page, "ktx2.glb", await ktx2QuadGlb([20, 200, 60, 255]));
       await waitForMiddle(page, "the green square", (pixel) => isNear(pixel, [20, 200, 60], 4));
-      const name = "<img src=x onerror=alert(1)>.glb",
-        isBlue = (pixel: Rgba) => isNear(pixel, [30, 60, 220], 1);
+      const name = "<img src=x onerror=alert(1)>.glb";
+      const isBlue = (pixel: Rgba) => isNear(pixel, [30, 60, 220], 1);
       await drop(page, name, texturedQuad([30, 60, 220]));
       await waitForMiddle(page, "the blue square", isBlue);
       assert.equal(await page.innerText("#status"), `Opened ${name}`);

@@ -22,7 +22,7 @@ type Builder = (stage: Stage) => Contender | Promise<Contender>;
 const PICTURE_SECONDS = 2;
 const FRAMES_PER_RUN = 10;
 /** A run of frames is shortened to fit its share of the time, but not to less than this. */
-const LEAST_RUN_MS = 400;
+const MIN_RUN_MS = 400;
 /** A phase overruns by up to this long to get a few samples. */
 const PATIENCE_MS = 1000;
 const FEW_SAMPLES = 3;
@@ -115,7 +115,7 @@ class Stopwatch {
     // Read now: what follows queues more frames than a swapchain would, each with its uploads.
     const peak = peakMegabytes();
 
-    const fitting = Math.floor(Math.max(milliseconds * WALL, LEAST_RUN_MS) / frameMs);
+    const fitting = Math.floor(Math.max(milliseconds * WALL, MIN_RUN_MS) / frameMs);
     const frames = Math.max(2, Math.min(fitting, FRAMES_PER_RUN));
     const wall = await this.#sample(milliseconds * WALL, 1, () => {
       const start = performance.now();

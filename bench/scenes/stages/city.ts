@@ -5,8 +5,8 @@ import { numbered, type Stage, type Surface } from "./stage.ts";
 
 const OBJECTS_PER_SHAPE = 25;
 const OBJECTS_PER_SURFACE = 250;
-const LEAST_TRIANGLES = 500;
-const MOST_TRIANGLES = 20_000;
+const MIN_TRIANGLES = 500;
+const MAX_TRIANGLES = 20_000;
 
 /** A block is three lots by three, and each side's pavement has four things. */
 const BUILDINGS_PER_BLOCK = 9;
@@ -18,7 +18,7 @@ const EYE_HEIGHT = 1.7;
 
 /** Each doubling of the triangle count is as likely as any other. */
 function anyFineness(random: Random): Fineness {
-  const triangles = LEAST_TRIANGLES * (MOST_TRIANGLES / LEAST_TRIANGLES) ** random();
+  const triangles = MIN_TRIANGLES * (MAX_TRIANGLES / MIN_TRIANGLES) ** random();
   const segments = Math.round(Math.sqrt(triangles / 2));
   return { segments, rings: Math.ceil(triangles / 2 / segments) + 1, textured: true };
 }

@@ -28,7 +28,7 @@ const PROGRAMS = { "Gantry": "viewing/gantry", "three.js": "peers/three_viewer" 
 const FIRST_FRAME_MS = 2000;
 const STARTS = 3;
 /** In 8-bit levels. Two honest pictures of one scene are well within it. */
-const MOST_DIFFERENCE = 15;
+const MAX_DIFFERENCE = 15;
 
 /** A packed runner finds the viewers' bundles beside itself. */
 const PACKED = import.meta.url.endsWith(".js");
@@ -124,7 +124,7 @@ async function race(scratch: string, model: string): Promise<void> {
   const sum = gantry.pixels.reduce((sum, level, at) => sum + Math.abs(level - three.pixels[at]), 0);
   const difference = sum / (3 * width * height);
   console.log(`\nThe pictures differ by ${difference.toFixed(1)} levels of 255 on average.`);
-  if (difference > MOST_DIFFERENCE) throw new Error("They are not of one scene: see --pictures");
+  if (difference > MAX_DIFFERENCE) throw new Error("They are not of one scene: see --pictures");
   judge(gantry, "a frame takes no longer than three.js's", gantry.wallMs! <= three.wallMs!);
 }
 

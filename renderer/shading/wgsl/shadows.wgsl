@@ -2,7 +2,7 @@
 // texel, so a surface does not shadow itself at any slope, and needs no bias that would lift it.
 
 @group(2) @binding(10) var<uniform> shadowed: ShadowedLights;
-@group(2) @binding(11) var<uniform> shadow_maps: array<ShadowMap, MOST_MAPS>;
+@group(2) @binding(11) var<uniform> shadow_maps: array<ShadowMap, MAX_MAPS>;
 @group(2) @binding(12) var shadow_depths: texture_depth_2d_array;
 @group(2) @binding(13) var shadow_sampler: sampler;
 
@@ -11,12 +11,12 @@ const CASCADE_BLEND = 0.2;
 // How far a point is lifted off its surface, in texels. It keeps hollows from shadowing themselves.
 const LIFT = 0.6;
 // The cosine of the most grazing light whose slope is followed.
-const LEAST_FACING = 0.004;
+const MIN_FACING = 0.004;
 // The relative error of a position or a depth.
 const ROUNDING = 1e-6;
 // In texels.
-const MOST_ROUNDING = 8.0;
-const MOST_SAG = 256.0;
+const MAX_ROUNDING = 8.0;
+const MAX_SAG = 256.0;
 // How far the filter reaches from a pixel's centre, in pixels.
 const PIXEL_SPREAD = 0.6;
 // A caster within this many pixels of a point does not shadow it. The filter reaches that far, under
@@ -54,20 +54,20 @@ fn receiver_in(map: ShadowMap, is_cascade: bool, towards_light: vec3f, point: Po
     let texel = map.texel * select(max(dot(offset, map.forward), 1e-20), 1.0, is_cascade);
     let facing = dot(facet.normal, towards_light);
     let lit_side = facet.normal * select(-1.0, 1.0, facing >= 0.0);
-    let rounding = min(shadowed.rounding, MOST_ROUNDING * texel)
+    let rounding = min(shadowed.rounding, MAX_ROUNDING * texel)
         + ROUNDING * (length(point.position) + length(offset));
     // A facet that has just turned from the light is still lit as its smooth surface would be.
     let outwards = facing * sign(dot(facet.normal, point.normal));
     let has_turned = outwards * dot(point.normal, towards_light) < 0.0;
     let pixel_size = min(length(facet.dx), length(facet.dy));
-    let slack = PIXEL_SLACK * pixel_size + select(0.0, min(facet.sag, MOST_SAG * texel), has_turned);
+    let slack = PIXEL_SLACK * pixel_size + select(0.0, min(facet.sag, MAX_SAG * texel), has_turned);
     // A level of detail may lie a pixel under the surface that the map holds.
     let sunk = select(0.0, pixel_size, (point.shadow_role & SIMPLIFIED_ROLE) != 0u);
     let lift = lit_side * (LIFT * texel + rounding) + point.normal * point.side * sunk;
 
     let axes = mat3x3f(map.right, map.down, map.forward);
     let local = (offset + lift + towards_light * slack) * axes;
-    let tilt = (lit_side * axes).xy * (map.depth_scale * map.texel / max(abs(facing), LEAST_FACING));
+    let tilt = (lit_side * axes).xy * (map.depth_scale * map.texel / max(abs(facing), MIN_FACING));
     var receiver = Receiver(local.xy / map.texel, map.depth_scale * local.z, tilt, vec2f());
     var ray = vec2f(0.0);
     if !is_cascade {

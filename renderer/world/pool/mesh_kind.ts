@@ -8,7 +8,7 @@ import { type VertexLayout, vertexLayout } from "../../resources/vertex_layout.t
  */
 const VERTEX_BITS = [12, 16, 20, 24] as const;
 
-export const MOST_POOLED_VERTICES = 2 ** VERTEX_BITS.at(-1)!;
+export const MAX_POOLED_VERTICES = 2 ** VERTEX_BITS.at(-1)!;
 
 /** What pooled meshes must have in common to share a draw. */
 export class MeshKind {

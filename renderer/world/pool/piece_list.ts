@@ -13,9 +13,9 @@ import { ALLOWANCE, CHOICES } from "./structs.ts";
 /** Indices are built for this many triangles, in 48 MiB, or for more if one shape has more. */
 const USUAL_INDEXED = 2 ** 22;
 /** What one dispatch can build. */
-const MOST_INDEXED = 65_535 * 256;
+const MAX_INDEXED = 65_535 * 256;
 const TRIANGLE_BYTES = 12;
-const MOST_ERROR_PIXELS = 1;
+const MAX_ERROR_PIXELS = 1;
 
 /** Entries in the order to draw them, and the rows that divide them into draws. */
 export interface Candidates {
@@ -72,7 +72,7 @@ export class PieceList {
 
   reserve({ entries, rows, pieces, triangles }: CandidateCounts): void {
     const bindable = this.scope.device.limits.maxStorageBufferBindingSize / TRIANGLE_BYTES;
-    const most = Math.min(Math.max(USUAL_INDEXED, this.pool.largestShape), MOST_INDEXED, bindable);
+    const most = Math.min(Math.max(USUAL_INDEXED, this.pool.largestShape), MAX_INDEXED, bindable);
     this.blockCount = blocksFor(entries);
     this.choices.reserve(this.blockCount * CHOICES.bytes);
     this.pieces.reserve(pieces * PIECE.bytes);
@@ -84,7 +84,7 @@ export class PieceList {
     this.indexedTriangles = Math.min(triangles, room);
     const { integers, floats } = this.allowance.parts[0];
     integers[ALLOWANCE.at.triangles] = room;
-    floats[ALLOWANCE.at.error_pixels] = this.pool.usesLevels ? MOST_ERROR_PIXELS : 0;
+    floats[ALLOWANCE.at.error_pixels] = this.pool.usesLevels ? MAX_ERROR_PIXELS : 0;
     this.allowance.upload();
   }
 

@@ -6,7 +6,7 @@ import { GrowingBuffer } from "../../gpu/growing_buffer.ts";
 import { RowTable } from "../../gpu/row_table.ts";
 import type { Scope } from "../../gpu/scope.ts";
 import { Arena } from "./arena.ts";
-import { kindOf, MOST_POOLED_VERTICES } from "./mesh_kind.ts";
+import { kindOf, MAX_POOLED_VERTICES } from "./mesh_kind.ts";
 import {
   describeShapes,
   type PooledMesh,
@@ -136,7 +136,7 @@ export class Pool {
   }
 
   #admit(mesh: Mesh): PooledMesh | undefined {
-    if (mesh.vertexCount > MOST_POOLED_VERTICES) return undefined;
+    if (mesh.vertexCount > MAX_POOLED_VERTICES) return undefined;
     const kind = kindOf(mesh);
     // A mesh that has grown once gets room to grow again.
     const slack = this.#edited.has(mesh) ? 1.5 : 1;

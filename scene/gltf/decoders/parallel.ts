@@ -11,7 +11,7 @@ import { toRgba } from "./rgba.ts";
 /** Starting a worker takes a fraction of the time that decoding this many pixels does. */
 const PIXELS_PER_WORKER = 2 ** 21;
 /** Workers start one after another, so more would not finish sooner. */
-const MOST_WORKERS = 8;
+const MAX_WORKERS = 8;
 
 const PROGRAM = `
 const toRgba = ${toRgba};
@@ -60,7 +60,7 @@ export function shareOut(images: readonly EncodedImage[], cores: number): Encode
   const worthwhile = sorted.reduce((sum, image) => sum + areaOf(image), 0) / PIXELS_PER_WORKER;
   // Decoding needs scratch memory. Together, the workers take no more than the largest image may.
   const affordable = LIMITS.imagePixels / areaOf(sorted[0]);
-  const count = Math.floor(Math.min(images.length, cores, worthwhile, affordable, MOST_WORKERS));
+  const count = Math.floor(Math.min(images.length, cores, worthwhile, affordable, MAX_WORKERS));
   if (count < 2) return [];
   const shares = Array.from({ length: count }, () => ({ area: 0, images: [] as EncodedImage[] }));
   for (const image of sorted) {

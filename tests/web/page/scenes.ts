@@ -27,7 +27,8 @@ export type SceneName =
 
 /** A shadow on two triangles that are 5 km wide, whose corners a rasteriser rounds. */
 function floorScene() {
-  const scene = new Scene(), material = standardMaterial({ roughness: 1 });
+  const scene = new Scene();
+  const material = standardMaterial({ roughness: 1 });
   scene.environment = 0;
   scene.add(planeMesh(5000), material, { rotation: axisAngle([1, 0, 0], -Math.PI / 2) });
   scene.add(boxMesh(), material, { position: [0, 1, 0] });
@@ -38,7 +39,9 @@ function floorScene() {
 
 /** Cascades, a cone and a cube, on lit surfaces and on a ground. */
 function shadowsScene() {
-  const scene = new Scene(), mesh = boxMesh(0.5), material = standardMaterial({ roughness: 1 });
+  const scene = new Scene();
+  const mesh = boxMesh(0.5);
+  const material = standardMaterial({ roughness: 1 });
   scene.environment = 0;
   scene.background = [0.5, 0.5, 0.5];
   for (let index = 0; index < 100; index++) {
