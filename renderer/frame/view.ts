@@ -80,7 +80,7 @@ export class ViewState implements DrawnView {
     ]);
   }
 
-  /** Whether what is hidden is skipped in this frame. That takes depth which can be read. */
+  /** Whether this frame uses occlusion culling, which needs readable depth. */
   get isOccluded(): boolean {
     const { culling, output } = this.settings;
     return this.world.isOccluded && culling && output.keepsDepth === true;
