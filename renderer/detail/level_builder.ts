@@ -10,7 +10,7 @@ const TRIANGLES_PER_WORKER = 500_000;
 const MAX_WORKERS = 4;
 
 /** A change of 1 / weight across a face counts like moving a corner by the face's width. */
-const WEIGHTS = { normals: 0.3, colors: 1, uvs: 2 };
+const WEIGHTS = { normals: 1, colors: 1, uvs: 2 };
 
 /** They last as long as their mesh, so a new device or renderer need not wait for them again. */
 const built = new WeakMap<Mesh, { readonly version: number; readonly levels: MeshLevels }>();
