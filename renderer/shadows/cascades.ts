@@ -2,17 +2,14 @@ import type { LightState } from "../../scene/mod.ts";
 import { cross, perpendicular, type Vec3 } from "../../scene/vector.ts";
 import { LAYOUTS } from "../shading/shadow_structs.ts";
 import type { Frustum } from "../world/frustum.ts";
-import { isSameVector, pointOutOf, type Space } from "./boxes.ts";
+import { boxIn, isSameVector, pointOutOf, type Space } from "./boxes.ts";
 import { type CascadeFit, fitCascades } from "./cascade_fit.ts";
 import type { Casters } from "./casters.ts";
 import type { MapStore } from "./map_store.ts";
 import type { ShadowMap } from "./shadow_map.ts";
 
-/**
- * How far a cascade sees towards its light, in metres. Depth is 0 at the far plane and a float, so
- * its precision does not depend on this, and no caster is ever too near to the light.
- */
-const DEPTH = 2 ** 40;
+/** How far a cascade sees towards its light, in metres, when a caster may be anywhere. */
+const ENDLESS = 2 ** 40;
 /** The texels at a map's edge that only the filter reads. */
 const BORDER = 4;
 
@@ -21,6 +18,8 @@ interface Cascade {
   readonly width: number;
   /** The middle of its far plane, in the light's space. */
   readonly middle: Vec3;
+  /** Where along the light its near plane is. */
+  readonly nearest: number;
 }
 
 /** The maps of one directional light for one camera. */
@@ -50,9 +49,12 @@ export class Cascades {
       this.#space = spaceOf(light.direction, anchor!);
     }
     const fits = fitCascades({ space: this.#space!, camera, extent, most, lastWidth });
-    const kept = fits.map((fit) => this.#cascades.find((it) => this.#holds(it, fit)));
+    const nearest = extent.isBounded ? boxIn(this.#space!, extent.whole).min[2] : -ENDLESS;
+    const kept = fits.map((fit) =>
+      this.#cascades.find((it) => it.nearest <= nearest && this.#holds(it, fit))
+    );
     this.#keepOnly(kept);
-    this.#cascades = fits.map((fit, index) => kept[index] ?? this.#create(fit));
+    this.#cascades = fits.map((fit, index) => kept[index] ?? this.#create(fit, nearest));
     this.#cascades.forEach(({ map }, index) => map.reach = fits[index].reach);
   }
 
@@ -77,13 +79,15 @@ export class Cascades {
   }
 
   /** It stands on whole texels, so every cascade of a width has its texels in the same places. */
-  #create({ width, box: { min, max } }: CascadeFit): Cascade {
+  #create({ width, box: { min, max } }: CascadeFit, nearestCaster: number): Cascade {
     const { store } = this;
     const texel = width / store.edge;
     const snapped = (axis: number): number =>
       Math.round((min[axis] + max[axis]) / 2 / texel) * texel;
     const middle: Vec3 = [snapped(0), snapped(1), max[2] + width / 8];
     const [right, up, forward] = this.#space!.axes;
+    // A GPU skips hidden tiles by coarse depths, which need the casters to fill much of the range.
+    const depth = 2 * Math.max(middle[2] - nearestCaster, width);
     const map = store.take();
     map.aim(
       {
@@ -92,7 +96,7 @@ export class Cascades {
         up,
         forward,
         orthographic: true,
-        near: -DEPTH,
+        near: -depth,
         far: 0,
         halfWidth: width / 2,
         halfHeight: width / 2,
@@ -100,7 +104,7 @@ export class Cascades {
       store.layers.take(),
       { x: 0, y: 0, width: store.edge, height: store.edge },
     );
-    return { map, width, middle };
+    return { map, width, middle, nearest: middle[2] - depth };
   }
 }
 

@@ -9,6 +9,8 @@ export interface SceneExtent {
   readonly core: Bounds;
   /** Around all casters and receivers. */
   readonly whole: Bounds;
+  /** False if some caster may reach outside its box. */
+  readonly isBounded: boolean;
   /** In metres, of the median caster and the largest. */
   readonly typicalSize: number;
   readonly largestSize: number;
@@ -108,7 +110,13 @@ export class ExtentTracker {
     const largest = this.#casters.among(slotCount);
     if (!core || !whole || largest === NONE) return undefined;
     const largestSize = boxes.sizeOf(largest);
-    return { core, whole, largestSize, typicalSize: this.#medianSize(slotCount) ?? largestSize };
+    return {
+      core,
+      whole,
+      isBounded: !hasUnbounded,
+      largestSize,
+      typicalSize: this.#medianSize(slotCount) ?? largestSize,
+    };
   }
 
   #medianSize(slotCount: number): number | undefined {
