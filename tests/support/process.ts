@@ -117,6 +117,8 @@ export class Child implements AsyncDisposable {
       XDG_CONFIG_HOME: join(this.folder, "config"),
       XDG_CACHE_HOME: join(this.folder, "cache"),
       XDG_RUNTIME_DIR: this.folder,
+      // Otherwise lavapipe would compile the same shaders again in every child.
+      MESA_SHADER_CACHE_DIR: join(denoCache(), "gantry-test-shaders"),
       ...windowsFolders(env?.XDG_CONFIG_HOME ?? this.folder, env?.XDG_CACHE_HOME ?? this.folder),
       ...env,
     }).filter((entry): entry is [string, string] => entry[1] !== undefined);
