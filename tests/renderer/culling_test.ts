@@ -13,11 +13,13 @@ import {
 import { assert } from "../support/assert.ts";
 import { assertPixel } from "../support/image.ts";
 import { DrawCounter } from "./draw_counter.ts";
-import { crowd, darkScene, flatCamera, MIDDLE, pixelTest, type Stage } from "./stage.ts";
+import { crowd, darkScene, flatCamera, level, MIDDLE, pixelTest, type Stage } from "./stage.ts";
 
 const BOX = boxMesh(0.1);
+/** A blended surface that may be solid is drawn twice, so this one is plainly not. */
+const ALPHA = { opaque: 1, mask: 1, blend: 0.75 };
 const MATERIALS = (["opaque", "mask", "blend"] as const).map((alphaMode) =>
-  unlitMaterial({ alphaMode })
+  unlitMaterial({ alphaMode, baseColor: [1, 1, 1, ALPHA[alphaMode]] })
 );
 
 const boxes = (count: number) => ({ instances: count, triangles: 12 * count });
@@ -116,7 +118,8 @@ pixelTest("a submesh is culled by its own bounds, wherever its object stands", a
       object.setScale(2);
       assert.deepEqual(await frames.draw(scene, flatCamera()), { instances: 1, triangles: 2 });
       object.setMatrix([1, 0, 0, 0, 40, 1, 0, 0, 0, 0, 1, 0, -26, -0.4, 0, 1]);
-      assertPixel(await stage.draw(scene, flatCamera()), MIDDLE, MIDDLE, [255, 255, 255]);
+      const grey = Math.round(level(ALPHA[material.alphaMode]));
+      assertPixel(await stage.draw(scene, flatCamera()), MIDDLE, MIDDLE, [grey, grey, grey]);
     }
   }
 });

@@ -90,7 +90,15 @@ export class Display implements AsyncDisposable {
     using folder = temporaryFolder();
     const file = join(folder.path, "screen.xwd");
     const target = window === undefined ? ["-root"] : ["-id", window];
-    await this.tool("xwd", "-silent", "-nobdrs", ...target, "-out", file);
+    const dump = (): Promise<string> =>
+      this.tool("xwd", "-silent", "-nobdrs", ...target, "-out", file);
+    // xwd visits every window, and fails if any closes meanwhile, as a GPU probe's hidden one does.
+    await waitFor("the other windows to settle", () =>
+      dump().catch((error: Error) => {
+        const gone = error.message.match(/BadWindow.*Resource id in failed request:\s+(\w+)/s)?.[1];
+        if (gone === undefined || Number(gone) === Number(window)) throw error;
+        return undefined;
+      }));
     return decodeXwd(await Deno.readFile(file));
   }
 

@@ -39,8 +39,8 @@ systemTest("dropped files", async (t) => {
     dropFiles("terrain.glb", "missing.glb", "box.glb");
     assert.equal(await nextMessage(), "Opened box.glb");
     assert.deepEqual(app.scene.bounds(), { min: [-0.5, -0.5, -0.5], max: [0.5, 0.5, 0.5] });
-    // The box, and for ambient occlusion its depth, a search and two blurs.
-    assert.equal(await drawCalls(), 5);
+    // The box, and for ambient occlusion its depth. The search and the blurs are compute passes.
+    assert.equal(await drawCalls(), 2);
   });
 
   await t.step(
