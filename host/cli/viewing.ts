@@ -2,7 +2,7 @@
 
 import type { App } from "../app/types.ts";
 import { logToStderr } from "../log.ts";
-import { pause } from "../loop/frame_clock.ts";
+import { pause } from "../loop/pause.ts";
 import { Viewer } from "../viewer/mod.ts";
 import { type Command, STEP } from "./command.ts";
 import { playsNoClip, type Subject, warningsOf } from "./subject.ts";

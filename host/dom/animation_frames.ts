@@ -1,8 +1,8 @@
 import type { Window } from "../../platform/window/mod.ts";
 import { refreshRate } from "../../platform/window/refresh_rate.ts";
 import { sdlWindowOf } from "../../platform/window/window.ts";
-import { pause } from "../loop/frame_clock.ts";
-import { yieldToEventLoop } from "../sources/deno_runtime.ts";
+import { pause } from "../loop/pause.ts";
+import { yieldToEventLoop } from "../sources/event_loop.ts";
 import { WaylandPacer } from "../sources/wayland_pacer.ts";
 
 /** How often a window that is out of sight is polled. */

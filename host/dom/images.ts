@@ -1,7 +1,7 @@
 /** Images that can be copied to a texture: `<img>`, `ImageBitmap` and `ImageData`. */
 
+import { bitmapPixels } from "../../platform/dom_gpu/bitmap_pixels.ts";
 import type { ImagePixels } from "../../platform/dom_gpu/external_image.ts";
-import { readBitmap } from "../../scene/gltf/decoders/bitmap.ts";
 import { HTMLElement, type Owner } from "./elements.ts";
 import { pageFetch, pageUrl } from "./requests.ts";
 
@@ -98,7 +98,7 @@ export function pixelsOf(image: unknown): ImagePixels {
   }
   const bitmap = image instanceof HTMLImageElement ? bitmapsOfElements.get(image) : image;
   if (bitmap instanceof ImageBitmap && bitmap.width > 0) {
-    return readBitmap(bitmap, deepBitmaps.has(bitmap));
+    return bitmapPixels(bitmap, deepBitmaps.has(bitmap));
   }
   throw new TypeError(
     "Cannot copy that to a texture: give a loaded image, an open ImageBitmap or 8-bit ImageData.",

@@ -7,8 +7,9 @@ import type { SelectionReport } from "../../select/mod.ts";
 import { InputHub } from "../input/hub.ts";
 import type { GpuOptions } from "../sources/options.ts";
 import { checkedSize, type Link, type Screen, type Source } from "../sources/source.ts";
-import { FrameClock, pause } from "./frame_clock.ts";
+import { FrameClock } from "./frame_clock.ts";
 import { type EventOf, Listeners } from "./listeners.ts";
+import { pause } from "./pause.ts";
 import { Sleep } from "./sleep.ts";
 import { SurfaceFaults } from "./surface_faults.ts";
 import type { DeviceEvent, Frame, Gpu, GpuEvent, RunOptions } from "./types.ts";
@@ -18,6 +19,8 @@ const IDLE_POLL_MS = 50;
 const FAULT_PAUSE_MS = 10;
 /** How often it looks while the display is about to want a frame. */
 const PACING_POLL_MS = 1;
+/** The pauses before each new try, when memory runs out just after a recovery. */
+const RECLAIM_PAUSES_MS = [20, 100, 400, 1500];
 
 type Draw = (frame: Frame) => unknown;
 
@@ -50,6 +53,8 @@ export class LastingGpu implements Gpu {
   /** What listeners have thrown, and no caller has yet been told. */
   readonly #listenerErrors: unknown[] = [];
   #run: { readonly clock: FrameClock; readonly stop: AbortController } | undefined;
+  /** Those that are left. A frame that fits shows that the lost device's memory has come back. */
+  #reclaimPausesMs: number[] = [];
   #closed = false;
 
   static async open(source: Source, options: GpuOptions): Promise<LastingGpu> {
@@ -155,7 +160,8 @@ export class LastingGpu implements Gpu {
       try {
         return await work();
       } catch (error) {
-        if (!this.#isOutlived(link, error)) throw error;
+        if (this.#mayFitSoon(link, error)) await this.#reclaim();
+        else if (!this.#isOutlived(link, error)) throw error;
       }
     }
   }
@@ -251,9 +257,16 @@ export class LastingGpu implements Gpu {
       if (clock.isLast && !link.screen && !surface.closed) await link.device.flush();
       if (surface.closed || link.device.isLost || !hasArea(surface)) return false;
       this.#faults.clear();
+      this.#reclaimPausesMs.length = 0;
       return true;
     } catch (error) {
       if (this.#isOutlived(link, error)) return false;
+      if (this.#mayFitSoon(link, error)) {
+        this.#endFrame();
+        clock.hold();
+        await this.#reclaim();
+        return false;
+      }
       const remedy = this.#faults.remedy(error, performance.now());
       if (remedy === undefined) {
         this.#endFrame();
@@ -318,6 +331,7 @@ export class LastingGpu implements Gpu {
         const { cause } = await link.device.lost;
         const next = await this.source.recover({ outOfMemory: isOutOfMemory(cause) });
         this.recoveries++;
+        this.#reclaimPausesMs = this.source.reclaim ? [...RECLAIM_PAUSES_MS] : [];
         this.#replace(next, "lost", next.change ?? `${what}; recovered on ${this.#adapterName()}.`);
       } catch (error) {
         this.#failure = { error };
@@ -351,6 +365,16 @@ export class LastingGpu implements Gpu {
     // What did not fit on that device would not fit on the next.
     if (isOutOfMemory(error)) return false;
     return error instanceof RhiError && (link.device.isLost || link !== this.#link);
+  }
+
+  /** Whether memory ran out while a lost device may still hold some. */
+  #mayFitSoon(link: Link, error: unknown): boolean {
+    return isOutOfMemory(error) && !link.device.isLost && this.#reclaimPausesMs.length > 0;
+  }
+
+  async #reclaim(): Promise<void> {
+    await pause(this.#reclaimPausesMs.shift()!);
+    await this.source.reclaim?.();
   }
 
   /** Runs replacements one after another. No frame is drawn meanwhile. */

@@ -1,4 +1,4 @@
-import { pause } from "./frame_clock.ts";
+import { pause } from "./pause.ts";
 
 /**
  * Nothing announces a change that a timer or a gamepad makes, so an idle loop polls: soon after a

@@ -15,7 +15,8 @@ import { resolveGpuPreference, withPreferenceSource } from "../gpu_preference.ts
 import { DENO_RUNTIME } from "./deno_runtime.ts";
 import { OffscreenSurface } from "./offscreen_surface.ts";
 import type { GpuOptions } from "./options.ts";
-import { BEST_EFFORT, checkedSize, type Link, type Pacer, type Source } from "./source.ts";
+import type { Pacer } from "./pacer.ts";
+import { BEST_EFFORT, checkedSize, type Link, type Source } from "./source.ts";
 
 /** The machine's GPUs as a source of devices. Nothing is opened yet. */
 export function pickedSource(options: GpuOptions): Source {
@@ -73,6 +74,10 @@ class PickedSource implements Source {
     old.detach(this.#hold(picked));
     if (picked.change) this.#key = undefined;
     return await this.#link(picked.change);
+  }
+
+  reclaim(): Promise<void> {
+    return freeOldDevices();
   }
 
   switchTo(index: number): Promise<Link> {

@@ -4,6 +4,7 @@ import type { InputPort } from "../../platform/window/input_port.ts";
 import type { Window, WindowSize } from "../../platform/window/mod.ts";
 import type { Device, Surface } from "../../rhi/mod.ts";
 import type { SelectionReport } from "../../select/mod.ts";
+import type { Pacer } from "./pacer.ts";
 
 export const DEFAULT_SIZE: WindowSize = { width: 1600, height: 900 };
 export const MAX_EDGE = 16384;
@@ -23,13 +24,6 @@ export const BEST_EFFORT = {
 export type Screen = Pick<Window, "size" | "scale" | "poll" | "close"> & {
   readonly input?: InputPort;
 };
-
-/** Says when a screen wants a frame, where presenting one too early would block. */
-export interface Pacer {
-  next(): "draw" | "soon" | "hidden";
-  /** Notes that the last turn to draw was not used. */
-  pass(): void;
-}
 
 /** What a loop that does not draw every frame must know of a native window. */
 export interface Watch {
@@ -79,6 +73,8 @@ export interface Source {
   open(): Promise<Link>;
   /** Follows the last link's `destroy`. */
   recover(options: RecoverOptions): Promise<Link>;
+  /** Tries again to free what lost devices still hold, where the runtime frees that late. */
+  reclaim?(): Promise<void>;
   switchTo(index: number): Promise<Link>;
   /** Rejects the adapter in use for a cause, and selects again. */
   abandon?(cause: string): Promise<Link>;

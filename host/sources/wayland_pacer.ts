@@ -1,6 +1,6 @@
 import type { NativeWindowHandle } from "../../platform/window/types.ts";
 import { WaylandFrames } from "../../platform/window/wayland_frames.ts";
-import type { Pacer } from "./source.ts";
+import type { Pacer } from "./pacer.ts";
 
 /** No display is this slow, so a frame that has waited this long is not being shown. */
 const HIDDEN_AFTER_MS = 200;

@@ -6,6 +6,9 @@ import { SafeWait } from "./safe_wait.ts";
 import { rulesOf } from "./surface_rules.ts";
 import type { PickedGpu } from "./types.ts";
 
+/** The held devices' `onSubmittedWorkDone` calls that Deno has not yet resolved. */
+const waits = new Set<Promise<unknown>>();
+
 /**
  * The only object that refers to a picked device. Deno frees a device only once nothing refers to
  * it, so other code refers to this instead.
@@ -23,6 +26,7 @@ export class HeldDevice {
   constructor({ device, canvas, timestampPeriod }: PickedGpu) {
     this.#device = device;
     device.lost.then(() => this.#isLost = true);
+    noteWaits(device.queue);
     this.canvas = canvas;
     this.timestampPeriod = timestampPeriod;
     // Presenting by copy needs no unstable flag, and without that the class does not exist.
@@ -91,11 +95,23 @@ export class HeldDevice {
 
 /** Frees the devices that have been destroyed, and the work that was in flight when they were lost. */
 export async function freeOldDevices(): Promise<void> {
+  // Deno resolves a wait 10 ms late, and until then holds the queue and all the work in it.
+  await Promise.all(waits);
   // Until the loss is announced, the callbacks that wait for it keep the device alive.
   await lossesAnnounced();
   collectGarbage();
   // A device holds its queue natively, so that goes only in the next collection.
   collectGarbage();
+}
+
+function noteWaits(queue: GPUQueue): void {
+  const { onSubmittedWorkDone } = queue;
+  queue.onSubmittedWorkDone = function (this: GPUQueue): Promise<undefined> {
+    const done = onSubmittedWorkDone.call(this);
+    const settled: Promise<unknown> = done.catch(() => {}).then(() => waits.delete(settled));
+    waits.add(settled);
+    return done;
+  };
 }
 
 /** Deno reports a loss on the next turn of the event loop. */

@@ -70,7 +70,7 @@ export async function requestAdapter(
 
 /** Deno's own `navigator.gpu`, which a page's from `openDevice({ dom: true })` may be hiding. */
 function runtimeGpu(): GPU {
-  return Reflect.get(Navigator.prototype, "gpu", navigator);
+  return Reflect.get(Object.getPrototypeOf(navigator), "gpu", navigator);
 }
 
 /** The adapter that is `candidate`, or undefined if the pin yields only others. */

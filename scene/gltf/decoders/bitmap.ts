@@ -41,7 +41,7 @@ export async function decodeBitmap({ bytes, format, deep }: EncodedImage): Promi
 }
 
 /** The pixels of one of Deno's bitmaps. `deep` says that it has 16 bits to a sample. */
-export function readBitmap(bitmap: Bitmap, deep: boolean): Pixels {
+function readBitmap(bitmap: Bitmap, deep: boolean): Pixels {
   const { width, height } = bitmap;
   const samples = bitmap[SAMPLES]?.();
   const pixels = samples && toRgba(samples, width * height, deep);
