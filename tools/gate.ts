@@ -24,7 +24,7 @@ const TEST_FLAGS = [
   `--ignore=${[PEERS, ...config.exclude]}`,
 ];
 
-/** The checks before the tests, as arguments to `deno`. */
+/** The checks beside the tests, as arguments to `deno`. */
 function checks(): Record<string, readonly string[]> {
   const sources = sourceFiles().filter((path) => !path.startsWith(`${PEERS}/`));
   return {
@@ -37,15 +37,29 @@ function checks(): Record<string, readonly string[]> {
   };
 }
 
-/** Runs a check, and shows its output only if it fails. */
-async function passes(name: string, args: readonly string[]): Promise<boolean> {
-  const start = performance.now();
-  const command = new Deno.Command(Deno.execPath(), { args: [...args], cwd: ROOT, stdin: "null" });
-  const { success, stdout, stderr } = await command.output();
-  const seconds = ((performance.now() - start) / 1000).toFixed(1);
-  console.log(`${name} (deno ${args[0]}) ... ${success ? "ok" : "FAILED"} (${seconds}s)`);
-  if (!success) console.log(await new Blob([stdout, stderr]).text());
-  return success;
+interface Verdict {
+  readonly name: string;
+  readonly success: boolean;
+  /** One line, and the check's output if it failed. */
+  readonly report: string;
+}
+
+async function runChecks(): Promise<Verdict[]> {
+  const verdicts: Verdict[] = [];
+  for (const [name, args] of Object.entries(checks())) {
+    const start = performance.now();
+    const command = new Deno.Command(Deno.execPath(), {
+      args: [...args],
+      cwd: ROOT,
+      stdin: "null",
+    });
+    const { success, stdout, stderr } = await command.output();
+    const seconds = ((performance.now() - start) / 1000).toFixed(1);
+    const line = `${name} (deno ${args[0]}) ... ${success ? "ok" : "FAILED"} (${seconds}s)`;
+    const report = success ? line : `${line}\n${await new Blob([stdout, stderr]).text()}`;
+    verdicts.push({ name, success, report });
+  }
+  return verdicts;
 }
 
 interface Totals {
@@ -82,18 +96,15 @@ async function runTests(selection: readonly string[]): Promise<Totals> {
   return { passed: passed - leftOut.length, failed: isSound ? failed : failed || 1, leftOut };
 }
 
-const failedChecks: string[] = [];
-if (Deno.args.length === 0) {
-  for (const [name, args] of Object.entries(checks())) {
-    if (!await passes(name, args)) failedChecks.push(name);
-  }
-}
-
 const isPath = (arg: string, i: number): boolean =>
   !arg.startsWith("-") && Deno.args[i - 1] !== "--filter";
-const tests = await runTests(
-  Deno.args.map((arg, i) => isPath(arg, i) ? resolve(typedIn(), arg) : arg),
-);
+// Side by side, since the tests often leave a core idle while they wait for a window or a process.
+const [verdicts, tests] = await Promise.all([
+  Deno.args.length === 0 ? runChecks() : [],
+  runTests(Deno.args.map((arg, i) => isPath(arg, i) ? resolve(typedIn(), arg) : arg)),
+]);
+for (const { report } of verdicts) console.log(report);
+const failedChecks = verdicts.filter(({ success }) => !success).map(({ name }) => name);
 
 const failed = tests.failed + failedChecks.length;
 if (tests.leftOut.length > 0) {
