@@ -13,7 +13,7 @@ import { assert } from "../support/assert.ts";
 import { differing, drawer } from "./drawer.ts";
 import { ballData, RandomScene, seeded } from "./random_scenes.ts";
 import { sharingPipelines } from "./shared_pipelines.ts";
-import { darkScene, flatCamera, pixelTest } from "./stage.ts";
+import { BACKGROUND, darkScene, flatCamera, pixelTest } from "./stage.ts";
 
 const EDGE = 100;
 
@@ -147,13 +147,19 @@ pixelTest("a mesh of more than 65,536 vertices is drawn from the pool", async (s
   }
 }, EDGE);
 
-/** Whether each pixel is, within a tolerance, between the least and the most of those around it in `near`. */
-function isWithinAPixel(pixels: Uint8Array, near: Uint8Array, tolerance: number) {
+/**
+ * The pixels whose colour is nowhere within a pixel of them in `other`. On the outline only being
+ * covered counts, since a step of any size there can bring a sliver of the far side into view.
+ */
+function strayPixels(pixels: Uint8Array, other: Uint8Array) {
+  const [own, theirs] = [pixels, other].map((bytes) => new Uint32Array(bytes.slice().buffer));
+  const background = new Uint32Array(Uint8Array.of(...BACKGROUND, 255).buffer)[0];
   const inner = (at: number) => at >= 1 && at < EDGE - 1;
-  return pixels.every((value, at) => {
-    if (!inner((at >> 2) % EDGE) || !inner(Math.floor((at >> 2) / EDGE))) return true;
-    const around = [-1, 0, 1].flatMap((y) => [-1, 0, 1].map((x) => near[at + 4 * (y * EDGE + x)]));
-    return value >= Math.min(...around) - tolerance && value <= Math.max(...around) + tolerance;
+  return [...own.keys()].filter((at) => {
+    if (!inner(at % EDGE) || !inner(Math.floor(at / EDGE))) return false;
+    const around = [-1, 0, 1].flatMap((y) => [-1, 0, 1].map((x) => theirs[at + y * EDGE + x]));
+    const isOnOutline = new Set(around.map((color) => color === background)).size === 2;
+    return !isOnOutline && !around.includes(own[at]);
   });
 }
 
@@ -182,7 +188,7 @@ pixelTest("levels of detail move no outline or seam by more than a pixel", async
 
   const random = seeded(5);
   const counts: number[] = [];
-  for (const distance of [1.5, 3, 6, 12, 24, 48]) {
+  for (const distance of [1.5, 3, 4.5, 6, 9, 12, 24, 48]) {
     for (const size of [0.01, 1, 30]) {
       ball.setScale(size, size * (0.5 + random() / 2), -size);
       ball.setRotation(...axisAngle([random(), 1, random()], 6 * random()));
@@ -190,11 +196,10 @@ pixelTest("levels of detail move no outline or seam by more than a pixel", async
         ? { type: "orthographic", height: distance, near: -9, far: 99 }
         : { type: "perspective", fovY: 1, near: size / 100 };
       camera.position = [0.2 * size * distance, 0, size * distance];
-      const expected = await plain.draw(scene, camera, { samples: 4 });
-      const actual = await coarse.draw(scene, camera, { samples: 4 });
-      // One sample of four is up to 137 levels of sRGB, and may be all that a thin tip covers.
-      assert.ok(isWithinAPixel(actual.pixels, expected.pixels, 137), `at ${distance} x ${size} m`);
-      assert.ok(isWithinAPixel(expected.pixels, actual.pixels, 137), `at ${distance} x ${size} m`);
+      const expected = await plain.draw(scene, camera);
+      const actual = await coarse.draw(scene, camera);
+      assert.deepEqual(strayPixels(actual.pixels, expected.pixels), [], `${distance} x ${size} m`);
+      assert.deepEqual(strayPixels(expected.pixels, actual.pixels), [], `${distance} x ${size} m`);
       if (size === 30) counts.push(actual.triangles);
     }
   }
