@@ -107,7 +107,6 @@ export {
 export { SelectionError, type SelectionErrorCode, type SelectionReport } from "../select/mod.ts";
 export type {
   App,
-  AppEvent,
   AppOptions,
   AppRunOptions,
   ClickEvent,

@@ -123,10 +123,12 @@ export interface App extends AsyncDisposable {
   /** A bar that shows over the picture while it is set. */
   progress: Progress | undefined;
 
+  /** Listens for a press and release in one place. Call the result to stop. */
+  on(type: "click", listener: (event: ClickEvent) => void): () => void;
   /** Listens for a new device, or input that nothing claimed. Call the result to stop. */
-  on<Type extends AppEvent["type"]>(
+  on<Type extends GpuEvent["type"]>(
     type: Type,
-    listener: (event: AppEvent & { readonly type: Type }) => void,
+    listener: (event: GpuEvent & { readonly type: Type }) => void,
   ): () => void;
   /** Adds your own GPU work to every frame. Call the result to remove it. */
   addPass(pass: Pass): () => void;
