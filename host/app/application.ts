@@ -22,7 +22,7 @@ import { AppLayer } from "../layer/layer.ts";
 import { describeSelection } from "../log.ts";
 import type { LastingGpu } from "../loop/lasting_gpu.ts";
 import { type EventOf, Listeners } from "../loop/listeners.ts";
-import type { DeviceEvent, Frame } from "../loop/types.ts";
+import type { DeviceEvent, Frame, GpuEvent } from "../loop/types.ts";
 import { checkedSize } from "../sources/source.ts";
 import { AppRenderer, type DrawnFrame, type Picture } from "./app_renderer.ts";
 import { Clicks } from "./clicks.ts";
@@ -35,6 +35,7 @@ import type {
   AppEvent,
   AppOptions,
   AppRunOptions,
+  ClickEvent,
   CommandAppOptions,
   FitOptions,
   NoticeKind,
@@ -120,11 +121,13 @@ export class Application implements App {
     this.#hud.progress = progress;
   }
 
-  on<Type extends AppEvent["type"]>(
+  on(type: "click", listener: (event: ClickEvent) => void): () => void;
+  on<Type extends GpuEvent["type"]>(
     type: Type,
-    listener: (event: EventOf<AppEvent, Type>) => void,
-  ): () => void {
-    return this.#events.on(type, listener);
+    listener: (event: EventOf<GpuEvent, Type>) => void,
+  ): () => void;
+  on(type: AppEvent["type"], listener: (event: never) => void): () => void {
+    return this.#events.on<AppEvent["type"]>(type, listener as (event: AppEvent) => void);
   }
 
   addPass(pass: Pass): () => void {
