@@ -2,11 +2,15 @@
 
 import { openLibrary } from "../ffi/library.ts";
 import { array, cString, struct } from "../ffi/struct.ts";
+import { sleep } from "../sleep.ts";
 import { logToStderr } from "../stderr.ts";
 import type { WindowSystem } from "./display.ts";
 import { sdlError, type Video } from "./sdl.ts";
 import { SDL_CONSTANTS as C, SDL_SysWMinfo } from "./sdl_abi.ts";
 import type { NativeWindowHandle } from "./types.ts";
+
+/** How long a window manager is given to take its frame off a hidden window. */
+const UNFRAMING_MS = 500;
 
 /** The density that X11 and Windows call a scale of 1. */
 const BASE_DPI = 96;
@@ -65,6 +69,8 @@ export interface Connection {
   forgetButton?(handle: NativeWindowHandle, button: number): void;
   /** Ends the process if the link has broken. */
   check(): void;
+  /** Waits until the desktop has finished hiding a window. */
+  awaitHidden?(handle: NativeWindowHandle): void;
 }
 
 /** Every window and surface died with the display, and using or freeing one can crash or hang. */
@@ -84,6 +90,11 @@ function connectX11({ sdl }: Video, display: Deno.PointerValue): Connection {
     },
     XSendEvent: { parameters: ["pointer", "pointer", "i32", "i64", "buffer"], result: "i32" },
     XFlush: { parameters: ["pointer"], result: "i32" },
+    XQueryTree: {
+      parameters: ["pointer", "pointer", "buffer", "buffer", "buffer", "buffer"],
+      result: "i32",
+    },
+    XFree: { parameters: ["pointer"], result: "i32" },
   });
   // Xlib calls this from whichever of its functions finds the socket closed, and allows no return.
   const onLoss = new Deno.UnsafeCallback(
@@ -94,8 +105,18 @@ function connectX11({ sdl }: Video, display: Deno.PointerValue): Connection {
   const setting = xlib.XGetDefault(display, cString("Xft"), cString("dpi"));
   const dpi = setting === null ? NaN : parseFloat(Deno.UnsafePointerView.getCString(setting));
   const atom = (name: string): bigint => xlib.XInternAtom(display, cString(name), 0);
+  const isFramed = (window: Deno.PointerValue): boolean => {
+    const [root, parent, children, count] = Array.from({ length: 4 }, () => new BigUint64Array(1));
+    xlib.XQueryTree(display, window, root, parent, children, count);
+    if (children[0] !== 0n) xlib.XFree(Deno.UnsafePointer.create(children[0]));
+    return parent[0] !== root[0];
+  };
 
   return {
+    // For an old event SDL asks about the window's frame, and Xlib exits if that has just gone.
+    awaitHidden({ windowHandle }): void {
+      for (let waited = 0; waited < UNFRAMING_MS && isFramed(windowHandle); waited++) sleep(1);
+    },
     desktopScale: () => dpi > 0 ? dpi / BASE_DPI : 1,
     setTitle(window, title, { windowHandle }): void {
       // SDL ignores a title that the C locale cannot express, so it gets only the legacy name.

@@ -287,6 +287,7 @@ class SdlWindow implements Window, EventSink {
     this.input.release();
     this.#sdl.SDL_SetWindowFullscreen(pointer, 0);
     this.#sdl.SDL_HideWindow(pointer);
+    this.#connection.awaitHidden?.(this.#nativeHandle);
     // Drops the events so far, which the window's next user must not get.
     this.#receive();
     this.#window = null;
