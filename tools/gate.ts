@@ -21,10 +21,9 @@ const TEST_FLAGS = [
   "--allow-net=127.0.0.1,localhost",
   "--doc",
   "--parallel",
-  `--ignore=${[PEERS, ...config.exclude]}`,
 ];
 
-/** The checks beside the tests, as arguments to `deno`. */
+/** The checks before the tests, as arguments to `deno`. */
 function checks(): Record<string, readonly string[]> {
   const sources = sourceFiles().filter((path) => !path.startsWith(`${PEERS}/`));
   return {
@@ -33,33 +32,40 @@ function checks(): Record<string, readonly string[]> {
     "Types": ["check", "--quiet", LOCK_FLAG, ...sources],
     "Documentation": ["doc", "--lint", ...Object.values(config.exports)],
     "Package": ["publish", "--dry-run", "--allow-dirty", "--quiet"],
-    "Tests without permissions": ["test", LOCK_FLAG],
   };
 }
 
-interface Verdict {
-  readonly name: string;
-  readonly success: boolean;
-  /** One line, and the check's output if it failed. */
-  readonly report: string;
+/** Runs a check, and shows its output only if it fails. */
+async function passes(name: string, args: readonly string[]): Promise<boolean> {
+  const start = performance.now();
+  const command = new Deno.Command(Deno.execPath(), { args: [...args], cwd: ROOT, stdin: "null" });
+  const { success, stdout, stderr } = await command.output();
+  const seconds = ((performance.now() - start) / 1000).toFixed(1);
+  console.log(`${name} (deno ${args[0]}) ... ${success ? "ok" : "FAILED"} (${seconds}s)`);
+  if (!success) console.log(await new Blob([stdout, stderr]).text());
+  return success;
 }
 
-async function runChecks(): Promise<Verdict[]> {
-  const verdicts: Verdict[] = [];
-  for (const [name, args] of Object.entries(checks())) {
-    const start = performance.now();
-    const command = new Deno.Command(Deno.execPath(), {
-      args: [...args],
-      cwd: ROOT,
-      stdin: "null",
-    });
-    const { success, stdout, stderr } = await command.output();
-    const seconds = ((performance.now() - start) / 1000).toFixed(1);
-    const line = `${name} (deno ${args[0]}) ... ${success ? "ok" : "FAILED"} (${seconds}s)`;
-    const report = success ? line : `${line}\n${await new Blob([stdout, stderr]).text()}`;
-    verdicts.push({ name, success, report });
-  }
-  return verdicts;
+/**
+ * Runs a bare `deno test`. Gives the number of tests in each file that skipped none, and so need not
+ * run again; or undefined if it failed.
+ */
+async function runWithoutPermissions(): Promise<Map<string, number> | undefined> {
+  const path = Deno.makeTempFileSync({ prefix: "gantry-tests-" });
+  const args = ["test", LOCK_FLAG, "--parallel", `--junit-path=${path}`];
+  const success = await passes("Tests without permissions", args);
+  const report = Deno.readTextFileSync(path);
+  Deno.removeSync(path);
+  if (!success) return undefined;
+  const suites = report.matchAll(/<testsuite name="([^"]+_test\.ts)".*?<\/testsuite>/gs);
+  // A step is a test case too, named after its test.
+  const testsIn = (suite: string): number =>
+    suite.match(/<testcase name="(?![^"]* &gt; )/g)!.length;
+  return new Map(
+    suites.filter(([suite]) => !suite.includes("<skipped")).map((
+      [suite, file],
+    ) => [file, testsIn(suite)]),
+  );
 }
 
 interface Totals {
@@ -70,9 +76,10 @@ interface Totals {
 }
 
 /** Runs the tests with their output showing, and reads the totals from its last lines. */
-async function runTests(selection: readonly string[]): Promise<Totals> {
+async function runTests(selection: readonly string[], done: readonly string[]): Promise<Totals> {
+  const ignore = `--ignore=${[PEERS, ...config.exclude, ...done]}`;
   const child = new Deno.Command(Deno.execPath(), {
-    args: ["test", ...TEST_FLAGS, ...selection, "--", "--no-skips"],
+    args: ["test", ...TEST_FLAGS, ignore, ...selection, "--", "--no-skips"],
     cwd: ROOT,
     stdin: "null",
     stdout: "piped",
@@ -98,19 +105,27 @@ async function runTests(selection: readonly string[]): Promise<Totals> {
 
 const isPath = (arg: string, i: number): boolean =>
   !arg.startsWith("-") && Deno.args[i - 1] !== "--filter";
-// Side by side, since the tests often leave a core idle while they wait for a window or a process.
-const [verdicts, tests] = await Promise.all([
-  Deno.args.length === 0 ? runChecks() : [],
-  runTests(Deno.args.map((arg, i) => isPath(arg, i) ? resolve(typedIn(), arg) : arg)),
-]);
-for (const { report } of verdicts) console.log(report);
-const failedChecks = verdicts.filter(({ success }) => !success).map(({ name }) => name);
+const failedChecks: string[] = [];
+let done = new Map<string, number>();
+if (Deno.args.length === 0) {
+  const bare = runWithoutPermissions();
+  for (const [name, args] of Object.entries(checks())) {
+    if (!await passes(name, args)) failedChecks.push(name);
+  }
+  done = await bare ?? done;
+  if (!await bare) failedChecks.push("Tests without permissions");
+}
+const tests = await runTests(
+  Deno.args.map((arg, i) => isPath(arg, i) ? resolve(typedIn(), arg) : arg),
+  [...done.keys()],
+);
 
+const passed = done.values().reduce((sum, count) => sum + count, tests.passed);
 const failed = tests.failed + failedChecks.length;
 if (tests.leftOut.length > 0) {
   console.log(`Left out ${tests.leftOut.length} tests that only Linux can run:`);
   for (const name of tests.leftOut) console.log("  %s", name);
 }
 if (failedChecks.length > 0) console.log(`Failed checks: ${failedChecks.join(", ")}`);
-console.log(`${tests.passed} passed, ${failed} failed`);
+console.log(`${passed} passed, ${failed} failed`);
 Deno.exit(failed === 0 ? 0 : 1);

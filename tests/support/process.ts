@@ -253,6 +253,7 @@ export function spawnDeno(program: string | URL, options: DenoOptions = {}): Chi
       "run",
       "--quiet",
       "--no-prompt",
+      "--unstable-lazy-dynamic-imports",
       `--config=${join(ROOT, "deno.json")}`,
       `--lock=${join(ROOT, "deno.lock")}`,
       ...permissions.map((name) => `--allow-${name}`),
