@@ -35,15 +35,15 @@ function checks(): Record<string, readonly string[]> {
   };
 }
 
-/** Runs a check, and shows its output only if it fails. */
-async function passes(name: string, args: readonly string[]): Promise<boolean> {
+/** Runs a check, and gives its output if it passes. If it fails, the output is shown instead. */
+async function check(name: string, args: readonly string[]): Promise<string | undefined> {
   const start = performance.now();
   const command = new Deno.Command(Deno.execPath(), { args: [...args], cwd: ROOT, stdin: "null" });
   const { success, stdout, stderr } = await command.output();
   const seconds = ((performance.now() - start) / 1000).toFixed(1);
   console.log(`${name} (deno ${args[0]}) ... ${success ? "ok" : "FAILED"} (${seconds}s)`);
-  if (!success) console.log(await new Blob([stdout, stderr]).text());
-  return success;
+  if (success) return stripVTControlCharacters(new TextDecoder().decode(stdout));
+  console.log(await new Blob([stdout, stderr]).text());
 }
 
 /**
@@ -51,21 +51,20 @@ async function passes(name: string, args: readonly string[]): Promise<boolean> {
  * run again; or undefined if it failed.
  */
 async function runWithoutPermissions(): Promise<Map<string, number> | undefined> {
-  const path = Deno.makeTempFileSync({ prefix: "gantry-tests-" });
-  const args = ["test", LOCK_FLAG, "--parallel", `--junit-path=${path}`];
-  const success = await passes("Tests without permissions", args);
-  const report = Deno.readTextFileSync(path);
-  Deno.removeSync(path);
-  if (!success) return undefined;
-  const suites = report.matchAll(/<testsuite name="([^"]+_test\.ts)".*?<\/testsuite>/gs);
-  // A step is a test case too, named after its test.
-  const testsIn = (suite: string): number =>
-    suite.match(/<testcase name="(?![^"]* &gt; )/g)!.length;
-  return new Map(
-    suites.filter(([suite]) => !suite.includes("<skipped")).map((
-      [suite, file],
-    ) => [file, testsIn(suite)]),
+  const output = await check("Tests without permissions", ["test", LOCK_FLAG, "--parallel"]);
+  if (output === undefined) return undefined;
+  const linesByFile = Map.groupBy(
+    output.matchAll(/^(\S+_test\.ts) => (.*)$/gm),
+    ([, file]) => file,
   );
+  const done = new Map<string, number>();
+  for (const [file, lines] of linesByFile) {
+    // A step's line has its test's name first, and so one part more.
+    const results = lines.map(([, , line]) => line.split(" ... "));
+    if (!results.every((parts) => parts.at(-1)!.startsWith("ok "))) continue;
+    done.set(file, results.filter((parts) => parts.length === 2).length);
+  }
+  return done;
 }
 
 interface Totals {
@@ -110,7 +109,7 @@ let done = new Map<string, number>();
 if (Deno.args.length === 0) {
   const bare = runWithoutPermissions();
   for (const [name, args] of Object.entries(checks())) {
-    if (!await passes(name, args)) failedChecks.push(name);
+    if (await check(name, args) === undefined) failedChecks.push(name);
   }
   done = await bare ?? done;
   if (!await bare) failedChecks.push("Tests without permissions");

@@ -253,7 +253,8 @@ export function spawnDeno(program: string | URL, options: DenoOptions = {}): Chi
       "run",
       "--quiet",
       "--no-prompt",
-      "--unstable-lazy-dynamic-imports",
+      // As the task starts Gantry, which is quicker. A late import needs leave to read.
+      ...permissions.includes("read") ? ["--unstable-lazy-dynamic-imports"] : [],
       `--config=${join(ROOT, "deno.json")}`,
       `--lock=${join(ROOT, "deno.lock")}`,
       ...permissions.map((name) => `--allow-${name}`),
