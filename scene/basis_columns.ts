@@ -4,8 +4,12 @@ type Column = Float32Array | Float64Array;
 
 /** An affine transform is the nine numbers of a basis and then a position. */
 export const AFFINE_LENGTH = 12;
+/** Where that position starts. */
+const POSITION = 9;
+// Exported under another name, since V8 does not fold an exported constant into this module's code.
+export const AFFINE_POSITION = POSITION;
 
-/** Stands in for the shear of what has none. */
+/** The shear of a transform that has none. */
 export const NO_SHEAR: Float32Array = new Float32Array(3);
 
 /** Writes the nine numbers of a basis, from a unit quaternion, a scale and a shear. */
@@ -71,9 +75,9 @@ export function multiplyAt(
 ): void {
   applyBasisAt(numbers, to, outer, from, inner);
   // The outer position comes last, so a far one rounds the sum only once.
-  numbers[to + 9] += outer[from + 9];
-  numbers[to + 10] += outer[from + 10];
-  numbers[to + 11] += outer[from + 11];
+  numbers[to + POSITION] += outer[from + POSITION];
+  numbers[to + POSITION + 1] += outer[from + POSITION + 1];
+  numbers[to + POSITION + 2] += outer[from + POSITION + 2];
 }
 
 /** As {@link multiplyAt}, but leaves out the outer transform's position. */
@@ -93,7 +97,7 @@ export function applyBasisAt(
   const zx = outer[from + 6];
   const zy = outer[from + 7];
   const zz = outer[from + 8];
-  for (let column = 0; column < 12; column += 3) {
+  for (let column = 0; column <= POSITION; column += 3) {
     const x = numbers[inner + column];
     const y = numbers[inner + column + 1];
     const z = numbers[inner + column + 2];

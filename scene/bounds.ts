@@ -31,8 +31,8 @@ export function unionBounds(a: Bounds | undefined, b: Bounds): Bounds {
 export function transformBounds(bounds: Bounds, transform: Affine): Bounds {
   const abs = ([x, y, z]: Vec3): Vec3 => [Math.abs(x), Math.abs(y), Math.abs(z)];
   const [x, y, z] = transform.basis;
-  const reach: Basis = [abs(x), abs(y), abs(z)];
+  const magnitudes: Basis = [abs(x), abs(y), abs(z)];
   const center = applyAffine(transform, boundsCenter(bounds));
-  const extent = applyBasis(reach, boundsExtent(bounds));
+  const extent = applyBasis(magnitudes, boundsExtent(bounds));
   return { min: subtract(center, extent), max: add(center, extent) };
 }

@@ -2,13 +2,13 @@ import { enlarged } from "./typed_arrays.ts";
 
 export const NO_SLOTS: Uint32Array = new Uint32Array(0);
 
-const LAST_STAMP = 2 ** 31 - 1;
+const MAX_STAMP = 2 ** 31 - 1;
 /**
- * A list that was full several times in a row counts as full at this share of its room, since all
- * slots will likely change again. At intervals it tries its whole room, in case fewer change by
- * now.
+ * When a list has been full several revisions in a row, all slots will likely change again. It then
+ * gives up after this share of its room, which saves marking the rest.
  */
-const HASTY_SHARE = 1 / 16;
+const EARLY_SHARE = 1 / 16;
+/** It tries its whole room again once in this many revisions, in case fewer slots change by now. */
 const RETRY_INTERVAL = 16;
 
 /**
@@ -27,6 +27,7 @@ export class ChangeList {
   /** The stamps of the latest closed intervals in which any slot changed, and in which all did. */
   #anyStamp = 0;
   #allStamp = 0;
+  /** The slots marked in the open interval, which is the time since the latest revision. */
   #open = NO_SLOTS;
   #openCount = 0;
   /** How many slots it lists before it is full. */
@@ -77,8 +78,8 @@ export class ChangeList {
     if (!this.isEmpty) this.#anyStamp = this.#stamp;
     if (this.full) this.#allStamp = this.#stamp;
     this.#fullRun = this.full ? this.#fullRun + 1 : 0;
-    const isHasty = this.#fullRun % RETRY_INTERVAL > 1;
-    this.#limit = Math.ceil(this.#open.length * (isHasty ? HASTY_SHARE : 1));
+    const givesUpEarly = this.#fullRun % RETRY_INTERVAL > 1;
+    this.#limit = Math.ceil(this.#open.length * (givesUpEarly ? EARLY_SHARE : 1));
     const spare = this.#closed;
     this.#closed = this.#open;
     this.#closedCount = this.#openCount;
@@ -86,7 +87,7 @@ export class ChangeList {
     this.#open = spare;
     this.#openCount = 0;
     this.full = false;
-    if (revision - this.#origin > LAST_STAMP) this.#restart(revision);
+    if (revision - this.#origin > MAX_STAMP) this.#restart(revision);
     this.#stamp = revision - this.#origin;
   }
 

@@ -5,15 +5,15 @@ const NOTHING: SceneChanges = { moved: NO_SLOTS, reshaped: NO_SLOTS, reassigned:
 const EVERYTHING: SceneChanges = { moved: undefined, reshaped: undefined, reassigned: undefined };
 
 /** Above this share, copying all transforms is faster than gathering those that changed. */
-const LISTED_TRANSFORMS = 1 / 4;
+const MAX_LISTED_SHARE = 1 / 4;
 
 let lastRevision = 0;
 
 /** A scene's revisions, and which slots changed from one to another. */
 export class ChangeLog {
   revision: number = ++lastRevision;
-  readonly moved: ChangeList = new ChangeList(this.revision, LISTED_TRANSFORMS);
-  readonly reshaped: ChangeList = new ChangeList(this.revision, LISTED_TRANSFORMS);
+  readonly moved: ChangeList = new ChangeList(this.revision, MAX_LISTED_SHARE);
+  readonly reshaped: ChangeList = new ChangeList(this.revision, MAX_LISTED_SHARE);
   readonly reassigned: ChangeList = new ChangeList(this.revision, 1);
   /** Whether a deferred pose changed since the latest revision. It is in none of the lists. */
   hasNewPoses = false;

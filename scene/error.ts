@@ -46,9 +46,17 @@ export function requireFloats(what: string, values: ArrayLike<number>, length: n
   }
 }
 
+/** If a sum of squares is below this, none of its numbers is NaN or too large for a 32-bit float. */
+const SAFE_SQUARES = 1e76;
+
+/** Whether numbers whose squares add up to `sum` surely pass {@link requireFloats}. */
+export function areSafeSquares(sum: number): boolean {
+  return sum < SAFE_SQUARES;
+}
+
 /** {@link requireFloats} for a setter's three arguments, which allocates nothing if they pass. */
 export function requireVector(what: string, x: number, y: number, z: number): void {
-  const small = typeof (x + y + z) === "number" && x * x + y * y + z * z < 1e76;
+  const small = typeof (x + y + z) === "number" && x * x + y * y + z * z < SAFE_SQUARES;
   if (!small) requireFloats(what, [x, y, z], 3);
 }
 

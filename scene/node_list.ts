@@ -1,4 +1,4 @@
-import { requireVector, SceneError } from "./error.ts";
+import { areSafeSquares, requireVector, SceneError } from "./error.ts";
 import type { SceneNode } from "./node.ts";
 import { StoredObject } from "./object.ts";
 import type { ObjectPage } from "./object_page.ts";
@@ -22,11 +22,6 @@ interface Plan {
   readonly others: readonly number[];
   readonly versions: readonly (readonly [ObjectPage<unknown>, number])[];
 }
-
-/**
- * If a sum of squares is below this, none of its numbers is NaN or too large for a 32-bit float.
- */
-const SAFE_SQUARES = 1e76;
 
 /**
  * A fixed list of nodes that are placed together, from one array. Each setter does what the single
@@ -133,12 +128,15 @@ function planFor(nodes: readonly SceneNode[]): Plan {
       throw new SceneError("invalid-value", `Cannot list ${node}: give a node of a scene`);
     }
     const place = node instanceof StoredObject ? node.flatPlace() : undefined;
-    if (!place) return others.push(index);
+    if (!place) {
+      others.push(index);
+      return;
+    }
     const run = runs.at(-1);
     const follows = run?.page === place.page && run.row + run.count === place.row &&
       run.first + run.count === index;
-    if (follows) return run.count++;
-    runs.push({ page: place.page, row: place.row, first: index, count: 1 });
+    if (follows) run.count++;
+    else runs.push({ page: place.page, row: place.row, first: index, count: 1 });
     pages.add(place.page);
   });
   return { runs, others, versions: [...pages].map((page) => [page, page.layoutVersion]) };
@@ -154,7 +152,7 @@ function checkVectors(what: string, values: Float32Array | Float64Array): void {
     y += values[at + 1] * values[at + 1];
     z += values[at + 2] * values[at + 2];
   }
-  if (!(x + y + z < SAFE_SQUARES)) checkEachVector(what, values);
+  if (!areSafeSquares(x + y + z)) checkEachVector(what, values);
 }
 
 function checkEachVector(what: string, values: Float32Array | Float64Array): void {

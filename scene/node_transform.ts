@@ -1,11 +1,15 @@
-import { applyBasisAt, writeBasis } from "./basis_columns.ts";
+import { AFFINE_POSITION as IMPORTED_POSITION, applyBasisAt, writeBasis } from "./basis_columns.ts";
 import { type Affine, affineAt, basisShape, type Matrix, type Shape } from "./transform.ts";
 import { vectorAt } from "./typed_arrays.ts";
 import type { Vec3 } from "./vector.ts";
 
+// V8 folds a module's own constants into its code, but reads an imported one at every use.
+const AFFINE_POSITION = IMPORTED_POSITION;
+/** Where the position starts in a 4x4 matrix. */
+const MATRIX_POSITION = 12;
+
 /** Where each part starts among a node's numbers. An affine is a basis and then a position. */
 const WORLD = 0;
-const AFFINE_POSITION = 9;
 /** What rounding took from the world position. Children add it back, so depth adds no error. */
 const REMAINDER = 12;
 const LOCAL = 15;
@@ -16,7 +20,12 @@ const SHEAR = 34;
 const NODE_LENGTH = 37;
 
 const IDENTITY = [1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0];
-const UNMOVED = Float64Array.of(...IDENTITY, 0, 0, 0, ...IDENTITY, 0, 0, 0, 1, 1, 1, 1, 0, 0, 0);
+/** The numbers of a new node. */
+const UNMOVED = new Float64Array(NODE_LENGTH);
+UNMOVED.set(IDENTITY, WORLD);
+UNMOVED.set(IDENTITY, LOCAL);
+UNMOVED.set([0, 0, 0, 1], ROTATION);
+UNMOVED.set([1, 1, 1], SCALE);
 
 /**
  * Nodes that are made together share a block of numbers, so resolving them reads memory in order.
@@ -40,6 +49,7 @@ export class NodeTransform {
   private readonly numbers: Float64Array;
   /** Where this node's part of `numbers` starts. */
   private readonly at: number;
+  /** Whether the rotation, scale and shear agree with the local matrix. */
   #isSplit = true;
 
   constructor() {
@@ -121,7 +131,7 @@ export class NodeTransform {
       this.#isSplit = false;
       this.#isUnmoved = false;
     }
-    return this.writePosition(m, 12) || reshaped;
+    return this.writePosition(m, MATRIX_POSITION) || reshaped;
   }
 
   /** Makes the world transform the local one, after the parent's world transform if there is one. */

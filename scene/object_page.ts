@@ -16,7 +16,7 @@ const NO_SCALE = Float64Array.of(1, 1, 1);
 /** Fewer numbers than this are written one by one, which is quicker than making a view of them. */
 const MIN_COPIED = 192;
 /** The square of the greatest 32-bit float. */
-const GREATEST_SQUARE = 3.4e38 ** 2;
+const MAX_SQUARE = 3.4e38 ** 2;
 
 /**
  * The transforms of neighbouring slots, a column for each part. Its setters take checked values,
@@ -26,13 +26,13 @@ export class ObjectPage<Store> implements contract.TransformPage {
   readonly positions: Float64Array = new Float64Array(PAGE_SLOTS * POSITION_LENGTH);
   readonly bases: Float32Array = new Float32Array(PAGE_SLOTS * BASIS_LENGTH);
   readonly flags: Uint8Array = new Uint8Array(PAGE_SLOTS);
-  /** Changes whenever a row stops being that of the same flat object. */
+  /** Goes up whenever one of its objects is removed, or joins or leaves a hierarchy. */
   layoutVersion = 0;
   readonly #rotations = new Float32Array(PAGE_SLOTS * ROTATION_LENGTH);
   readonly #scales = new Float32Array(PAGE_SLOTS * SCALE_LENGTH);
   /** Made when an object of this page is first sheared. */
   #shears: Float32Array | undefined;
-  /** Made when one first joins a hierarchy. 1 in rows whose basis is a node's to write. */
+  /** Made when one first joins a hierarchy. A row has 1 if a node writes its basis. */
   #linked: Uint8Array | undefined;
   /** Made when one is first named. */
   #names: (string | undefined)[] | undefined;
@@ -124,13 +124,13 @@ export class ObjectPage<Store> implements contract.TransformPage {
     const zx = numbers[from + 6];
     const zy = numbers[from + 7];
     const zz = numbers[from + 8];
-    const x = numbers[from + 9];
-    const y = numbers[from + 10];
-    const z = numbers[from + 11];
+    const x = numbers[from + BASIS_LENGTH];
+    const y = numbers[from + BASIS_LENGTH + 1];
+    const z = numbers[from + BASIS_LENGTH + 2];
     const squares = (xx * xx + xy * xy + xz * xz) + (yx * yx + yy * yy + yz * yz) +
       (zx * zx + zy * zy + zz * zz) + (x * x + y * y + z * z);
     // Nested transforms can multiply to more than a float holds, and that cannot be drawn.
-    if (!(squares < GREATEST_SQUARE)) return this.setFlag(row, HIDDEN, true);
+    if (!(squares < MAX_SQUARE)) return this.setFlag(row, HIDDEN, true);
 
     const { bases } = this;
     const at = row * BASIS_LENGTH;
@@ -165,7 +165,7 @@ export class ObjectPage<Store> implements contract.TransformPage {
     positions[at + 2] = z;
   }
 
-  /** Sets `count` rows, from the vectors of `values` that start with number `first`. */
+  /** Sets `count` rows, from the vectors of `values` at index `first` and after. */
   setPositions(
     row: number,
     count: number,

@@ -100,8 +100,9 @@ export class StoredModel extends NodeHandle implements PlacedModel, FoldedModel,
   #nodes: readonly NodeHandle[] = [];
   #cameras: readonly Camera[] = [];
   #folded: Folded | undefined;
-  /** These are made when it is first posed, and first played. */
+  /** Made when it is first posed. */
   #pose: Pose | undefined;
+  /** These two are made when it first plays a clip. */
   #mixer: Mixer | undefined;
   #cast: ModelCast | undefined;
   #variant: string | undefined;
@@ -113,10 +114,10 @@ export class StoredModel extends NodeHandle implements PlacedModel, FoldedModel,
     const { nodes = [], lights, cameras = [] } = model;
     this.#model = model;
     this.#store = store;
-    const parts = this.#parts = new RigidParts(store, model.parts);
+    this.#parts = new RigidParts(store, model.parts);
     this.#folded = { nodes, lights, cameras, carriers: model.parts.map(({ node }) => node) };
     this.#objects = model.parts.map(({ name }, index) => {
-      const object = new StoredObject(store, parts.slots[index], this);
+      const object = new StoredObject(store, this.#parts.slots[index], this);
       object.name = String(name ?? "");
       return object;
     });
@@ -253,7 +254,9 @@ export class StoredModel extends NodeHandle implements PlacedModel, FoldedModel,
   }
 
   release(): void {
-    if (this.#folded) { for (const object of this.#objects) object.release(); }
+    if (this.#folded) {
+      for (const object of this.#objects) object.release();
+    }
     this.#folded = undefined;
     this.#mixer?.abandon();
     this.#pose?.release();

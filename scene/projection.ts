@@ -25,15 +25,21 @@ export interface Orthographic {
 /** How a camera maps space to its view, whose own shape sets the width. */
 export type Projection = Perspective | Orthographic;
 
+/** The limits of a field of view, in radians. */
+export const MIN_FOV = 1e-6;
+export const MAX_FOV = 3.14;
+/** The least size that a projection can divide by. */
+export const MIN_SIZE = 1e-20;
+
 export function checkProjection(projection: Projection): void {
   requireChoice("a projection's type", projection.type, ["perspective", "orthographic"]);
   if (projection.type === "perspective") {
-    requireRange("a field of view in radians", projection.fovY, 1e-6, 3.14);
-    requireAtLeast("a near distance", projection.near, 1e-20);
+    requireRange("a field of view in radians", projection.fovY, MIN_FOV, MAX_FOV);
+    requireAtLeast("a near distance", projection.near, MIN_SIZE);
     return;
   }
   const { height, near, far } = projection;
-  requireAtLeast("an orthographic height", height, 1e-20);
+  requireAtLeast("an orthographic height", height, MIN_SIZE);
   requireFloats("the near and far distances", [near, far], 2);
   if (far <= near) {
     throw new SceneError("invalid-value", `Cannot set far to ${far}: near is ${near}`);
@@ -47,7 +53,7 @@ export function halfHeightOf(projection: Projection): number {
 
 /** From a camera's space to WebGPU's clip space, with depth 1 at the near plane and 0 at the far. */
 export function projectionMatrix(projection: Projection, aspect: number): number[] {
-  requireAtLeast("an aspect", aspect, 1e-20);
+  requireAtLeast("an aspect", aspect, MIN_SIZE);
   const y = 1 / halfHeightOf(projection);
   const sides = [y / aspect, 0, 0, 0, 0, y, 0, 0];
   if (projection.type === "perspective") return [...sides, 0, 0, 0, -1, 0, 0, projection.near, 0];

@@ -1,4 +1,4 @@
-import { AFFINE_LENGTH as LENGTH, multiplyAt } from "./basis_columns.ts";
+import { AFFINE_LENGTH as IMPORTED_LENGTH, multiplyAt } from "./basis_columns.ts";
 import type { ModelPart } from "./model.ts";
 import type { ObjectStore } from "./object_store.ts";
 import { PAGE_MASK } from "./snapshot.ts";
@@ -6,7 +6,7 @@ import { type Affine, affineAt } from "./transform.ts";
 import type { TreeNode } from "./tree_node.ts";
 
 /** V8 folds a module's own constants into its code, but reads an imported one at every use. */
-const AFFINE_LENGTH = LENGTH;
+const AFFINE_LENGTH = IMPORTED_LENGTH;
 
 /** A model's parts while it has no nodes: a slot and a model-space transform for each. */
 export class RigidParts {
@@ -23,6 +23,7 @@ export class RigidParts {
     this.#transforms = new Float64Array((parts.length + 1) * AFFINE_LENGTH);
     let at = 0;
     for (const { matrix } of parts) {
+      // The bottom row of an affine matrix is left out.
       for (let i = 0; i < 16; i++) if (i % 4 !== 3) this.#transforms[at++] = matrix[i];
     }
   }

@@ -11,6 +11,7 @@ const shared = new Float64Array(4);
 /** The rotation as a unit quaternion. */
 export function rotationArguments(x: number, y: number, z: number, w: number): Float64Array {
   const inverse = 1 / Math.sqrt(x * x + y * y + z * z + w * w);
+  // The slow way refuses what is no rotation, and copes with squares that overflow or underflow.
   if (!(inverse > 0 && inverse < 1e150)) {
     shared.set(unitQuaternion([x, y, z, w]));
     return shared;

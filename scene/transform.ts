@@ -1,3 +1,4 @@
+import { AFFINE_POSITION } from "./basis_columns.ts";
 import { requireFloats, requireNumbers, SceneError } from "./error.ts";
 import { vectorAt } from "./typed_arrays.ts";
 import {
@@ -90,7 +91,7 @@ export function checkMatrix(m: Matrix): void {
 export function affineAt(numbers: Float64Array, at: number): Affine {
   return {
     basis: [vectorAt(numbers, at), vectorAt(numbers, at + 3), vectorAt(numbers, at + 6)],
-    position: vectorAt(numbers, at + 9),
+    position: vectorAt(numbers, at + AFFINE_POSITION),
   };
 }
 

@@ -50,17 +50,6 @@ export class TreeNode extends NodeTransform {
   /** Its local transform is in the world's space, until an ancestor moves. */
   protected pinned = false;
   private ownVisible = true;
-  private resolveAncestors(): void {
-    let depth = 0;
-    for (let above = this.parent; above && above.stale !== 0; above = above.parent) {
-      path[depth++] = above;
-    }
-    while (depth > 0) {
-      path[--depth]!.inherit();
-      path[depth] = undefined;
-    }
-  }
-
   /** Whether it and its ancestors were visible when it was last resolved. */
   inheritedVisible = true;
   removed = false;
@@ -197,6 +186,17 @@ export class TreeNode extends NodeTransform {
   private afterPlacing(changed: boolean): void {
     if (changed || this.holdsPinned) this.invalidate(TRANSFORM);
     this.holdsPinned = false;
+  }
+
+  private resolveAncestors(): void {
+    let depth = 0;
+    for (let above = this.parent; above && above.stale !== 0; above = above.parent) {
+      path[depth++] = above;
+    }
+    while (depth > 0) {
+      path[--depth]!.inherit();
+      path[depth] = undefined;
+    }
   }
 
   private inherit(): void {

@@ -64,7 +64,9 @@ export function transposeBasis([x, y, z]: Basis): Basis {
 
 /** The inverse of a linear map, or undefined if it flattens space or nearly does. */
 export function invertBasis([x, y, z]: Basis): Basis | undefined {
-  const [a, b, c] = [cross(y, z), cross(z, x), cross(x, y)];
+  const a = cross(y, z);
+  const b = cross(z, x);
+  const c = cross(x, y);
   const volume = dot(x, a);
   if (!(Math.abs(volume) > 1e-12 * length(x) * length(y) * length(z))) return undefined;
   const column = (i: number): Vec3 => [a[i] / volume, b[i] / volume, c[i] / volume];

@@ -1,7 +1,7 @@
 /** From points of the world to a view's pixels, and from pixels to rays. */
 
 import { requireAtLeast, requireNumbers } from "./error.ts";
-import { halfHeightOf, type Projection } from "./projection.ts";
+import { halfHeightOf, MIN_SIZE, type Projection } from "./projection.ts";
 import {
   add,
   applyBasis,
@@ -84,6 +84,6 @@ export function rayThrough(camera: Viewpoint, x: number, y: number, view: ViewSi
 }
 
 function checkViewSize(view: ViewSize): void {
-  requireAtLeast("a view's width", view?.width, 1e-20);
-  requireAtLeast("a view's height", view.height, 1e-20);
+  requireAtLeast("a view's width", view?.width, MIN_SIZE);
+  requireAtLeast("a view's height", view.height, MIN_SIZE);
 }

@@ -1,6 +1,6 @@
 /** A rig and its clips as the numbers that `pose.wgsl` reads. Indices are among them as floats. */
 
-import type { Layer } from "../../scene/animation/blend.ts";
+import type { ClipBinding } from "../../scene/animation/blend.ts";
 import { type Curve, METHODS } from "../../scene/animation/curve.ts";
 import { DeferrableClips } from "../../scene/animation/deferrable.ts";
 import type { Skin } from "../../scene/animation/deformer.ts";
@@ -46,11 +46,11 @@ export class RigData {
 
   /** Uploads everything again after a clip is played for the first time. */
   sync(): void {
-    const { layers } = DeferrableClips.of(this.rig);
-    if (this.clipStarts.length === layers.length) return;
+    const { bindings } = DeferrableClips.of(this.rig);
+    if (this.clipStarts.length === bindings.length) return;
     const numbers = new Numbers();
     this.#packSkeleton(numbers);
-    const clipStarts = this.#packClips(numbers, layers);
+    const clipStarts = this.#packClips(numbers, bindings);
     // The shader reads four numbers of a value that has three.
     numbers.add([0]);
     const floats = numbers.join();
@@ -74,7 +74,7 @@ export class RigData {
     }
   }
 
-  #packClips(numbers: Numbers, layers: readonly Layer[]): number[] {
+  #packClips(numbers: Numbers, bindings: readonly ClipBinding[]): number[] {
     const timeStarts = new Map<Float64Array, number>();
     const addCurve = ({ times, values, width, method }: Curve): number => {
       if (!timeStarts.has(times)) timeStarts.set(times, numbers.add(times.map(floatTime)));
@@ -83,7 +83,7 @@ export class RigData {
       numbers.add(method === METHODS.CONSTANT ? values.subarray(0, width) : values);
       return start;
     };
-    return layers.map(({ curves, offsets }) => {
+    return bindings.map(({ curves, offsets }) => {
       const starts = new Float32Array(this.rig.nodes.length * NODE_LENGTH);
       curves.forEach((curve, index) => starts[offsets[index]] = addCurve(curve));
       return numbers.add(starts);

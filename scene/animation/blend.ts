@@ -2,28 +2,27 @@
 
 import { type Curve, sampleCurves, share, slerp } from "./curve.ts";
 
-/** A clip's curves, and where each one's value is among a player's. */
-export interface Layer {
+/** A clip bound to one player: its curves, and each one's offset among the player's values. */
+export interface ClipBinding {
   readonly curves: readonly Curve[];
   readonly offsets: Int32Array;
 }
 
-/** A layer with its time and weight at one moment. */
+/** A binding with its time and weight at one moment. */
 export interface Contribution {
-  readonly binding: Layer;
+  readonly binding: ClipBinding;
   readonly time: number;
   readonly weight: number;
 }
 
-/**
- * One layer's values, and the weight that each value has had so far. Totals are 0 between calls.
- */
+/** The values of the clip that is being added. */
 let sampled = new Float64Array(0);
+/** The weight that each value has had so far. All are 0 between calls. */
 let totals = new Float64Array(0);
 
 /**
- * Makes each value the weighted average of the layers that have it. Where their weights add up to
- * less than 1, the rest value makes up the difference. Values that no layer has are left alone.
+ * Makes each value the weighted average of the clips that have it. Where their weights add up to
+ * less than 1, the rest value makes up the difference. Values that no clip has are left alone.
  */
 export function blend(
   values: Float64Array,
@@ -41,14 +40,14 @@ export function blend(
   for (const contribution of contributions) {
     if (contribution.weight > 0) add(values, contribution);
   }
-  for (const { binding } of contributions) fillUp(values, rest, binding);
-  for (const { binding } of contributions) forget(binding);
+  for (const { binding } of contributions) addRest(values, rest, binding);
+  for (const { binding } of contributions) clearTotals(binding);
 }
 
-/** Puts a layer's values back to rest. */
-export function restore(values: Float64Array, rest: Float64Array, layer: Layer): void {
-  layer.curves.forEach(({ width }, index) => {
-    const at = layer.offsets[index];
+/** Puts a binding's values back to rest. */
+export function restore(values: Float64Array, rest: Float64Array, binding: ClipBinding): void {
+  binding.curves.forEach(({ width }, index) => {
+    const at = binding.offsets[index];
     values.set(rest.subarray(at, at + width), at);
   });
 }
@@ -67,7 +66,8 @@ function add(values: Float64Array, { binding, time, weight }: Contribution): voi
   }
 }
 
-function fillUp(values: Float64Array, rest: Float64Array, { curves, offsets }: Layer): void {
+/** Gives the rest values whatever weight the clips left over. */
+function addRest(values: Float64Array, rest: Float64Array, { curves, offsets }: ClipBinding): void {
   for (let index = 0; index < curves.length; index++) {
     const { width, isRotation } = curves[index];
     const step = isRotation ? width : 1;
@@ -81,7 +81,7 @@ function fillUp(values: Float64Array, rest: Float64Array, { curves, offsets }: L
   }
 }
 
-function forget({ curves, offsets }: Layer): void {
+function clearTotals({ curves, offsets }: ClipBinding): void {
   for (let index = 0; index < curves.length; index++) {
     for (let i = 0; i < curves[index].width; i++) totals[offsets[index] + i] = 0;
   }
@@ -89,7 +89,8 @@ function forget({ curves, offsets }: Layer): void {
 
 /** Moves a number, or a quaternion's four, {@link share} of the way to another's. */
 function approach(values: Float64Array, at: number, goal: Float64Array, width: number): void {
-  if (share[0] === 1) { for (let i = at; i < at + width; i++) values[i] = goal[i]; }
-  else if (width === 4) slerp(values, at, values, at, goal, at);
+  if (share[0] === 1) {
+    for (let i = at; i < at + width; i++) values[i] = goal[i];
+  } else if (width === 4) slerp(values, at, values, at, goal, at);
   else values[at] += share[0] * (goal[at] - values[at]);
 }

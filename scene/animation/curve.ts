@@ -55,7 +55,9 @@ function compile(track: AnimationTrack, times: Float64Array): Curve {
   const isRotation = property === "rotation" && width === 4;
   let method = CUBIC;
   if (interpolation !== "cubic") {
-    if (isRotation) { for (let at = 0; at < values.length; at += 4) normalize(values, at); }
+    if (isRotation) {
+      for (let at = 0; at < values.length; at += 4) normalize(values, at);
+    }
     // Exporters key every joint's position and scale, though few of them change.
     if (values.every((value, at) => value === values[at % width])) method = CONSTANT;
     else if (interpolation === "step" || property === "visible") method = STEP;
@@ -88,6 +90,7 @@ export function sampleCurves(
       t = isBetween ? (time - times[key]) / span : 0;
     }
     let from = method === CONSTANT ? 0 : key * width;
+    // A cubic key is an in-tangent, a value and an out-tangent.
     if (method === CUBIC) from = 3 * from + width;
     if (t === 0 || method <= STEP) {
       for (let i = 0; i < width; i++) out[to + i] = values[from + i];
@@ -150,7 +153,7 @@ export function slerp(
   let first: number;
   let second: number;
   if (gap > -NEAR_ANGLE) {
-    // sin(t angle) / sin(angle) as a series in cos(angle) - 1, which saves three calls.
+    // sin(t angle) / sin(angle) as a series in cos(angle) - 1, which saves an acos and two sines.
     const one = gap * (1 / 3);
     const two = gap * (1 / 10);
     const three = gap * (1 / 21);

@@ -3,7 +3,7 @@
 import { AFFINE_LENGTH, volumeAt } from "../basis_columns.ts";
 import { boundsExtent } from "../bounds.ts";
 import { length } from "../vector.ts";
-import type { Layer } from "./blend.ts";
+import type { ClipBinding } from "./blend.ts";
 import { Reach } from "./reach.ts";
 import { NODE_LENGTH, type Rig } from "./rig.ts";
 
@@ -18,12 +18,14 @@ const MAX_NUMBERS = 2 ** 23;
  * 32-bit float too coarse.
  */
 const MAX_TRAVEL = 32;
+/** How many sets of clips are remembered for one rig. */
 const MAX_KEPT = 1024;
+/** In place of an index: the clip cannot be deferred. */
 const REFUSED = -1;
 
 /** Clips that play together. */
 export interface ClipSet {
-  /** Their indices among the rig's deferrable `layers`. */
+  /** Their indices among the rig's deferrable `bindings`. */
   readonly indices: readonly number[];
   readonly reach: Reach;
 }
@@ -33,8 +35,8 @@ const known = new WeakMap<Rig, DeferrableClips>();
 /** The clips that move nothing of a rig but its skins' joints, and mirror none of those. */
 export class DeferrableClips {
   /** Those that have been played. The list only grows. */
-  readonly layers: Layer[] = [];
-  /** By a layer's offsets, which all placements of the rig share. */
+  readonly bindings: ClipBinding[] = [];
+  /** By a binding's offsets, which all placements of the rig share. */
   readonly #indices = new WeakMap<Int32Array, number>();
   readonly #sets = new Map<string, ClipSet | undefined>();
   readonly #isSuited: boolean;
@@ -58,26 +60,26 @@ export class DeferrableClips {
   }
 
   /** Undefined if the CPU must sample them. */
-  setOf(layers: readonly Layer[]): ClipSet | undefined {
-    if (!this.#isSuited || layers.length === 0 || layers.length > MAX_BLENDED) return undefined;
-    const indices = layers.map((layer) => this.#indexOf(layer));
+  setOf(bindings: readonly ClipBinding[]): ClipSet | undefined {
+    if (!this.#isSuited || bindings.length === 0 || bindings.length > MAX_BLENDED) return undefined;
+    const indices = bindings.map((binding) => this.#indexOf(binding));
     if (indices.includes(REFUSED)) return undefined;
     const key = indices.join();
     if (!this.#sets.has(key)) {
       if (this.#sets.size === MAX_KEPT) this.#sets.clear();
-      const reach = new Reach(this.rig, layers);
+      const reach = new Reach(this.rig, bindings);
       const fits = !reach.canMirror && reach.farthest <= MAX_TRAVEL * this.#radius;
       this.#sets.set(key, fits ? { indices, reach } : undefined);
     }
     return this.#sets.get(key);
   }
 
-  #indexOf(layer: Layer): number {
-    if (!this.#indices.has(layer.offsets)) this.#indices.set(layer.offsets, this.#add(layer));
-    return this.#indices.get(layer.offsets)!;
+  #indexOf(binding: ClipBinding): number {
+    if (!this.#indices.has(binding.offsets)) this.#indices.set(binding.offsets, this.#add(binding));
+    return this.#indices.get(binding.offsets)!;
   }
 
-  #add({ curves, offsets }: Layer): number {
+  #add({ curves, offsets }: ClipBinding): number {
     const { nodes, carriers } = this.rig;
     const movesOnlyJoints = offsets.every((offset) => {
       const node = Math.floor(offset / NODE_LENGTH);
@@ -90,6 +92,6 @@ export class DeferrableClips {
     const hasRepeats = new Set(offsets).size < offsets.length;
     if (!movesOnlyJoints || hasRepeats || this.#numberCount + count > MAX_NUMBERS) return REFUSED;
     this.#numberCount += count;
-    return this.layers.push({ curves, offsets }) - 1;
+    return this.bindings.push({ curves, offsets }) - 1;
   }
 }

@@ -1,12 +1,10 @@
-import { AFFINE_LENGTH } from "../basis_columns.ts";
+import { AFFINE_LENGTH, AFFINE_POSITION } from "../basis_columns.ts";
 import type { Vec3 } from "../vector.ts";
 import { blend, type Contribution } from "./blend.ts";
 import type { ClipSet } from "./deferrable.ts";
 import type { Deformer } from "./deformer.ts";
 import { writePalette } from "./palette.ts";
 import type { Rig } from "./rig.ts";
-
-const POSITION = 9;
 
 /**
  * A pose that is only its clips' times and weights. A renderer samples them on the GPU, and the CPU
@@ -49,8 +47,11 @@ export class DeferredPose {
     writePalette(palette, skin, rig.worlds);
     const origin = this.#originOf(deformer);
     for (let axis = 0; axis < 3; axis++) {
-      const moved = rig.worlds[skin.joints[0] * AFFINE_LENGTH + POSITION + axis] - origin[axis];
-      for (let at = POSITION + axis; at < palette.length; at += AFFINE_LENGTH) palette[at] += moved;
+      const moved = rig.worlds[skin.joints[0] * AFFINE_LENGTH + AFFINE_POSITION + axis] -
+        origin[axis];
+      for (let at = AFFINE_POSITION + axis; at < palette.length; at += AFFINE_LENGTH) {
+        palette[at] += moved;
+      }
     }
     return palette;
   }

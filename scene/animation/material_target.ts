@@ -35,7 +35,8 @@ export class MaterialTarget implements Target {
     this.#mapped = [...parameters.keys()].filter((name) => name.endsWith("TextureU"))
       .map((name) => name.slice(0, -1)).filter((name) => parameters.has(`${name}V`));
     for (const name of this.#mapped) {
-      const [u, v] = [material.get(`${name}U`), material.get(`${name}V`)];
+      const u = material.get(`${name}U`);
+      const v = material.get(`${name}V`);
       const rotation = Math.atan2(-v[0], u[0]);
       const height = Math.sin(rotation) * u[1] + Math.cos(rotation) * v[1];
       this.#factors[`${name}.offset`] = [u[2], v[2]];

@@ -1,5 +1,5 @@
 import { SceneError } from "../error.ts";
-import { blend, type Contribution, type Layer, restore } from "./blend.ts";
+import { blend, type ClipBinding, type Contribution, restore } from "./blend.ts";
 import { type AnimationClip, type AnimationTrack, widthOf } from "./clip.ts";
 import { curvesOf } from "./curve.ts";
 import type { DeferredPose } from "./deferred_pose.ts";
@@ -30,8 +30,8 @@ export interface Cast {
   /** Takes over the values at these offsets, which have changed. */
   show(offsets: Int32Array): void;
   /**
-   * Offers it the sampling of these clips, to do only when their pose is needed. False if it
-   * declines.
+   * Offers it these clips to sample only when their pose is needed. Undefined if it declines, and
+   * the mixer must sample them now.
    */
   defer?(contributions: readonly Contribution[]): DeferredPose | undefined;
 }
@@ -43,8 +43,8 @@ interface Slot {
   readonly width: number;
 }
 
-interface Binding extends Layer {
-  /** Most clips have none. */
+interface Binding extends ClipBinding {
+  /** The properties that it writes to each target. Most clips have none. */
   readonly slots: ReadonlyMap<Target, readonly Slot[]> | undefined;
 }
 
@@ -161,12 +161,17 @@ export class Mixer implements AnimationPlayer, Running {
     const present = target.read(property);
     const width = present.length;
     requireWidth(track, width);
-    const known = (this.#slots ??= new Map()).get(target) ?? [];
+    this.#slots ??= new Map();
+    const known = this.#slots.get(target) ?? [];
     this.#slots.set(target, known);
-    let slot = known.find((slot: Slot) => slot.property === property);
-    if (!slot) known.push(slot = { property, at: values.add(width), width });
-    const isInUse = this.#playbacks.some(({ binding }) => binding.offsets.includes(slot.at));
-    if (!isInUse) values.rest.set(present, slot.at);
+    let slot = known.find((slot) => slot.property === property);
+    if (!slot) {
+      slot = { property, at: values.add(width), width };
+      known.push(slot);
+    }
+    const { at } = slot;
+    const isInUse = this.#playbacks.some(({ binding }) => binding.offsets.includes(at));
+    if (!isInUse) values.rest.set(present, at);
     return slot;
   }
 }

@@ -1,9 +1,9 @@
-import { AFFINE_LENGTH, volumeAt } from "../basis_columns.ts";
+import { AFFINE_LENGTH, AFFINE_POSITION, volumeAt } from "../basis_columns.ts";
 import type { Palette, Skin } from "./deformer.ts";
 
 // V8 folds a module's own constants into its code, but reads an imported one at every use.
 const AFFINE = AFFINE_LENGTH;
-const POSITION = 9;
+const POSITION = AFFINE_POSITION;
 
 /**
  * Writes each joint's transform, given those of a model's nodes, and says how many are mirrored.
@@ -33,12 +33,14 @@ export function writePalette(palette: Palette, skin: Skin, nodes: Float64Array):
       palette[column + 1] = xy * x + yy * y + zy * z;
       palette[column + 2] = xz * x + yz * y + zz * z;
     }
-    const x = inverseBinds[at + POSITION];
-    const y = inverseBinds[at + POSITION + 1];
-    const z = inverseBinds[at + POSITION + 2];
-    palette[at + 9] = xx * x + yx * y + zx * z + (nodes[from + 9] - nodes[origin]);
-    palette[at + 10] = xy * x + yy * y + zy * z + (nodes[from + 10] - nodes[origin + 1]);
-    palette[at + 11] = xz * x + yz * y + zz * z + (nodes[from + 11] - nodes[origin + 2]);
+    const to = at + POSITION;
+    const position = from + POSITION;
+    const x = inverseBinds[to];
+    const y = inverseBinds[to + 1];
+    const z = inverseBinds[to + 2];
+    palette[to] = xx * x + yx * y + zx * z + (nodes[position] - nodes[origin]);
+    palette[to + 1] = xy * x + yy * y + zy * z + (nodes[position + 1] - nodes[origin + 1]);
+    palette[to + 2] = xz * x + yz * y + zz * z + (nodes[position + 2] - nodes[origin + 2]);
     if (volumeAt(palette, at) < 0) mirrored++;
   }
   return mirrored;

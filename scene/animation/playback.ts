@@ -1,6 +1,6 @@
 import { requireAtLeast, requireFloats, requireKnown, SceneError } from "../error.ts";
 import { isOptions } from "../options.ts";
-import type { Layer } from "./blend.ts";
+import type { ClipBinding } from "./blend.ts";
 import type { AnimationClip } from "./clip.ts";
 import type { Playback, PlayOptions, StopOptions } from "./player.ts";
 
@@ -35,7 +35,7 @@ function refuse(message: string): never {
 }
 
 /** A clip's clock and weight. It tells its player when a user changes them. */
-export class StoredPlayback<Binding extends Layer> implements Playback {
+export class StoredPlayback<Binding extends ClipBinding> implements Playback {
   onEnd: PlayOptions["onEnd"];
   /** It goes once its weight has reached 0. */
   isLeaving = false;
@@ -48,6 +48,7 @@ export class StoredPlayback<Binding extends Layer> implements Playback {
   /** The weight that it fades to, and the seconds left until then. */
   #goal = 0;
   #fadeLeft = 0;
+  /** What `finished` resolves to, once that is known. */
   #outcome: boolean | undefined;
   #finished: PromiseWithResolvers<boolean> | undefined;
 
@@ -151,7 +152,7 @@ export class StoredPlayback<Binding extends Layer> implements Playback {
     this.#settle(false);
   }
 
-  /** Moves on, and says whether that ended it. */
+  /** Moves on, and says whether `onEnd` is due. */
   step(seconds: number): boolean {
     if (this.#fadeLeft > seconds + ROUNDING) {
       this.#weight += (this.#goal - this.#weight) * seconds / this.#fadeLeft;

@@ -1,4 +1,4 @@
-import { AFFINE_LENGTH, multiplyAt } from "../basis_columns.ts";
+import { AFFINE_LENGTH, AFFINE_POSITION, multiplyAt } from "../basis_columns.ts";
 import type { CarriedNode } from "../carried_node.ts";
 import type { StoredObject } from "../object.ts";
 import type { ObjectStore } from "../object_store.ts";
@@ -18,7 +18,7 @@ import { Values } from "./values.ts";
 import { mirroredJoints, woundMesh } from "./winding.ts";
 
 /** What a pose moves: one placed model. */
-export interface Body {
+interface Body {
   readonly store: ObjectStore;
   readonly root: TreeNode;
   readonly objects: readonly StoredObject[];
@@ -27,12 +27,12 @@ export interface Body {
 
 /** Fewer placements of a model cost the CPU too little to be worth a pipeline and a dispatch. */
 const MIN_DEFERRED = 64;
-const POSITION = 9;
+/** Carries a position, rotation or scale to a node's setter. */
 const vector = new Float64Array(4);
 
 /**
  * One placement's pose, which its objects take on before the next snapshot. While the model is
- * folded, so has made no nodes, `values` holds the whole pose, unless its joints are deferred. Once
+ * folded (has made no nodes), `values` holds the whole pose, unless its joints are deferred. Once
  * it has nodes, they hold the transforms, since users may move them.
  */
 export class Pose implements Stale {
@@ -157,7 +157,7 @@ export class Pose implements Stale {
         if (parent >= 0) multiplyAt(worlds, at, worlds, parent * AFFINE_LENGTH, at);
         continue;
       }
-      // It was given another parent, whose moves nothing reports here.
+      // The user gave it another parent. Nothing reports when that moves, so check every time.
       const strayed = relativeAffine(root.world, node.world);
       if (strayed) worlds.set(affineNumbers([strayed]), at);
       this.invalidate();
@@ -172,7 +172,7 @@ export class Pose implements Stale {
     own.changed = this.#deferred !== this.#shownDeferred || differs(nextPalette, own.palette);
     if (own.changed) own.palette.set(nextPalette);
     own.mirrored = mirroredCount > 0 ? mirroredJoints(nextPalette) : undefined;
-    const origin = skin.joints[0] * AFFINE_LENGTH + POSITION;
+    const origin = skin.joints[0] * AFFINE_LENGTH + AFFINE_POSITION;
     for (let i = 0; i < parts.length; i++) this.#moveSkinned(parts[i], worlds, origin);
   }
 
@@ -180,7 +180,8 @@ export class Pose implements Stale {
     const { objects, parts } = this.body;
     if (!this.#nodes) {
       const { posed } = parts;
-      for (let i = 0; i < 3; i++) posed[part * AFFINE_LENGTH + POSITION + i] = worlds[origin + i];
+      const to = part * AFFINE_LENGTH + AFFINE_POSITION;
+      for (let i = 0; i < 3; i++) posed[to + i] = worlds[origin + i];
     } else if (this.#isPresent(part)) {
       const node = objects[part][TREE_NODE]() as Partial<CarriedNode>;
       node.follow?.(vectorAt(worlds, origin));

@@ -1,6 +1,8 @@
-import { AFFINE_LENGTH } from "../basis_columns.ts";
+import { AFFINE_LENGTH, AFFINE_POSITION } from "../basis_columns.ts";
 import type { Deformer, Influences } from "./deformer.ts";
 
+// V8 folds a module's own constants into its code, but reads an imported one at every use.
+const POSITION = AFFINE_POSITION;
 /** A box is a centre and then half its size. */
 const BOX_LENGTH = 6;
 const UNMOVED = Float32Array.of(1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0);
@@ -60,24 +62,24 @@ export class PoseBounds {
       let a = palette[at];
       let b = palette[at + 3];
       let c = palette[at + 6];
-      let center = a * x + b * y + c * z + palette[at + 9];
-      let reach = abs(a) * width + abs(b) * height + abs(c) * depth;
-      if (center - reach < left) left = center - reach;
-      if (center + reach > right) right = center + reach;
+      let center = a * x + b * y + c * z + palette[at + POSITION];
+      let extent = abs(a) * width + abs(b) * height + abs(c) * depth;
+      if (center - extent < left) left = center - extent;
+      if (center + extent > right) right = center + extent;
       a = palette[at + 1];
       b = palette[at + 4];
       c = palette[at + 7];
-      center = a * x + b * y + c * z + palette[at + 10];
-      reach = abs(a) * width + abs(b) * height + abs(c) * depth;
-      if (center - reach < bottom) bottom = center - reach;
-      if (center + reach > top) top = center + reach;
+      center = a * x + b * y + c * z + palette[at + POSITION + 1];
+      extent = abs(a) * width + abs(b) * height + abs(c) * depth;
+      if (center - extent < bottom) bottom = center - extent;
+      if (center + extent > top) top = center + extent;
       a = palette[at + 2];
       b = palette[at + 5];
       c = palette[at + 8];
-      center = a * x + b * y + c * z + palette[at + 11];
-      reach = abs(a) * width + abs(b) * height + abs(c) * depth;
-      if (center - reach < back) back = center - reach;
-      if (center + reach > front) front = center + reach;
+      center = a * x + b * y + c * z + palette[at + POSITION + 2];
+      extent = abs(a) * width + abs(b) * height + abs(c) * depth;
+      if (center - extent < back) back = center - extent;
+      if (center + extent > front) front = center + extent;
     }
     corners[0] = left;
     corners[1] = bottom;
@@ -94,14 +96,14 @@ export class PoseBounds {
     this.#starts.forEach((at, index) => {
       let square = 0;
       for (let axis = 0; axis < 3; axis++) {
-        let center = inverseBinds[at + 9 + axis];
-        let reach = 0;
+        let center = inverseBinds[at + POSITION + axis];
+        let extent = 0;
         for (let i = 0, box = index * BOX_LENGTH; i < 3; i++, box++) {
           const factor = inverseBinds[at + 3 * i + axis];
           center += factor * (this.#jointBoxes[box] + morph[i]);
-          reach += Math.abs(factor) * (this.#jointBoxes[box + 3] + morph[3 + i]);
+          extent += Math.abs(factor) * (this.#jointBoxes[box + 3] + morph[3 + i]);
         }
-        square += (Math.abs(center) + reach) ** 2;
+        square += (Math.abs(center) + extent) ** 2;
       }
       distances.set(at / AFFINE_LENGTH, Math.sqrt(square));
     });
@@ -113,13 +115,13 @@ export class PoseBounds {
     const boxes = this.#targetBoxes;
     for (let axis = 0; axis < 3; axis++) {
       let center = 0;
-      let reach = 0;
+      let extent = 0;
       for (let target = 0; target < weights.length; target++) {
         center += weights[target] * boxes[target * BOX_LENGTH + axis];
-        reach += Math.abs(weights[target]) * boxes[target * BOX_LENGTH + 3 + axis];
+        extent += Math.abs(weights[target]) * boxes[target * BOX_LENGTH + 3 + axis];
       }
       into[axis] = center;
-      into[3 + axis] = reach;
+      into[3 + axis] = extent;
     }
     return into;
   }
@@ -154,7 +156,7 @@ function cornersByJoint(positions: Float32Array, influences: Influences): Map<nu
 }
 
 function boxOf(corners: readonly number[]): number[] {
-  const half = (sign: number): number[] =>
-    [0, 1, 2].map((axis) => (corners[3 + axis] + sign * corners[axis]) / 2);
-  return [...half(1), ...half(-1)];
+  const center = [0, 1, 2].map((axis) => (corners[3 + axis] + corners[axis]) / 2);
+  const extent = [0, 1, 2].map((axis) => (corners[3 + axis] - corners[axis]) / 2);
+  return [...center, ...extent];
 }

@@ -2,7 +2,7 @@
 
 import { AFFINE_LENGTH } from "../basis_columns.ts";
 import { length, type Vec3 } from "../vector.ts";
-import type { Layer } from "./blend.ts";
+import type { ClipBinding } from "./blend.ts";
 import { type Curve, METHODS } from "./curve.ts";
 import type { Deformer } from "./deformer.ts";
 import { PoseBounds } from "./pose_bounds.ts";
@@ -44,10 +44,10 @@ export class Reach {
   readonly #most: Float64Array;
   readonly #ranges: Range[] = [];
 
-  constructor(private readonly rig: Rig, layers: readonly Layer[]) {
+  constructor(private readonly rig: Rig, bindings: readonly ClipBinding[]) {
     this.#least = rig.rest.slice();
     this.#most = rig.rest.slice();
-    for (const { curves, offsets } of layers) {
+    for (const { curves, offsets } of bindings) {
       curves.forEach((curve, index) => this.#includeCurve(curve, offsets[index]));
     }
     rig.evaluate(rig.rest);

@@ -1,4 +1,4 @@
-import { AFFINE_LENGTH, multiplyAt, writeBasis } from "../basis_columns.ts";
+import { AFFINE_LENGTH, AFFINE_POSITION, multiplyAt, writeBasis } from "../basis_columns.ts";
 import type { Mesh } from "../mesh.ts";
 import type { Model, ModelNode } from "../model.ts";
 import { flattenedOffsets } from "../model_tree.ts";
@@ -21,11 +21,14 @@ export const NODE_LENGTH = 10;
 
 // V8 folds a module's own constants into its code, but reads an imported one at every use.
 const AFFINE = AFFINE_LENGTH;
+const POSITION = AFFINE_POSITION;
 const NODE = NODE_LENGTH;
 const { rotation: ROTATION, scale: SCALE } = NODE_AT;
+
+/** The parent of a node that has none. */
 const ROOT = -1;
 
-export interface RiggedSkin {
+interface RiggedSkin {
   readonly skin: Skin;
   readonly restPalette: Float32Array;
   /** Where its first joint is in the default pose. */
@@ -56,7 +59,7 @@ const rigs = new WeakMap<Model, Rig>();
 export class Rig {
   readonly nodes: readonly ModelNode[];
   readonly parents: Int32Array;
-  /** Where each node's weights start, and last where all end. */
+  /** Where each node's weights start in a pose. One more entry gives the pose's length. */
   readonly weightsAt: number[];
   /** The default pose. */
   readonly rest: Float64Array;
@@ -112,9 +115,9 @@ export class Rig {
       const from = node * NODE;
       const to = node * AFFINE;
       writeBasis(worlds, to, pose, from + ROTATION, pose, from + SCALE, shears, node * 3);
-      worlds[to + 9] = pose[from];
-      worlds[to + 10] = pose[from + 1];
-      worlds[to + 11] = pose[from + 2];
+      worlds[to + POSITION] = pose[from];
+      worlds[to + POSITION + 1] = pose[from + 1];
+      worlds[to + POSITION + 2] = pose[from + 2];
       if (parents[node] !== ROOT) multiplyAt(worlds, to, worlds, parents[node] * AFFINE, to);
     }
   }
@@ -170,7 +173,7 @@ export class Rig {
   #addSkin(skin: Skin): number {
     const restPalette = new Float32Array(skin.joints.length * AFFINE);
     writePalette(restPalette, skin, this.worlds);
-    const restOrigin = vectorAt(this.worlds, skin.joints[0] * AFFINE + 9);
+    const restOrigin = vectorAt(this.worlds, skin.joints[0] * AFFINE + POSITION);
     const nextPalette = restPalette.slice();
     return this.skins.push({ skin, restPalette, restOrigin, nextPalette, parts: [] }) - 1;
   }

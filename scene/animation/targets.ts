@@ -5,6 +5,7 @@ import { SceneError } from "../error.ts";
 import { StoredLight } from "../light.ts";
 import type { SceneNode } from "../node.ts";
 import { isRemoved } from "../object.ts";
+import { MAX_FOV, MIN_FOV, MIN_SIZE } from "../projection.ts";
 
 /** New values, by property. */
 export type Changes = Readonly<Partial<Record<string, number[]>>>;
@@ -22,7 +23,6 @@ const CAMERA_PROPERTIES = ["fovY", "height", "near", "far"];
 
 /** Stands for a light's endless range, which could not be blended. */
 const ENDLESS = 1e18;
-const MIN_LENGTH = 1e-20;
 
 export function refuseProperty(owner: string, property: string, known: readonly string[]): never {
   const found = `${owner} has no property "${property}"`;
@@ -98,11 +98,11 @@ function writeProjection(camera: Camera, changes: Changes): void {
   const { projection } = camera;
   const near = changes.near?.[0] ?? projection.near;
   if (projection.type === "perspective") {
-    const fovY = clamp(changes.fovY?.[0] ?? projection.fovY, 1e-6, 3.14);
-    camera.projection = { ...projection, fovY, near: Math.max(near, MIN_LENGTH) };
+    const fovY = clamp(changes.fovY?.[0] ?? projection.fovY, MIN_FOV, MAX_FOV);
+    camera.projection = { ...projection, fovY, near: Math.max(near, MIN_SIZE) };
     return;
   }
-  const height = Math.max(Math.abs(changes.height?.[0] ?? projection.height), MIN_LENGTH);
+  const height = Math.max(Math.abs(changes.height?.[0] ?? projection.height), MIN_SIZE);
   const far = Math.max(changes.far?.[0] ?? projection.far, near + 1e-6 * (1 + Math.abs(near)));
   camera.projection = { ...projection, height, near, far };
 }

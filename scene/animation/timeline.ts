@@ -15,6 +15,7 @@ export interface Crowd {
   size: number;
 }
 
+/** The queue of stale poses is searched for removed ones only once it is this long. */
 const MIN_SWEPT = 1024;
 
 /** A scene's animations that are moving, and its poses that changed. Still ones are in neither. */

@@ -25,7 +25,7 @@ export function stretchBox(
 }
 
 /** A part of a ray, as distances from its origin. A search shortens it with each hit. */
-export interface Reach {
+export interface Interval {
   readonly near: number;
   far: number;
 }
@@ -63,10 +63,10 @@ export class BoxRay {
     }
   }
 
-  /** The distance at which it is first in a box, or NaN if it is not within its reach. */
-  entry(boxes: Float64Array, at: number, reach: Reach): number {
-    let first = reach.near;
-    let last = reach.far;
+  /** The distance at which it is first in a box, or NaN if that is not within the interval. */
+  entry(boxes: Float64Array, at: number, interval: Interval): number {
+    let first = interval.near;
+    let last = interval.far;
     for (let axis = 0; axis < 3; axis++) {
       const inverse = this.#inverseStep[axis];
       const enters = (boxes[at + this.#entrySides[axis]] - this.#entryOrigin[axis]) * inverse;

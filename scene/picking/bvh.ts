@@ -1,10 +1,10 @@
 /** A bounding volume hierarchy over numbered items: a mesh's triangles, or a scene's slots. */
 
-import { BOX_LENGTH, type BoxRay, emptyBox, type Reach, stretchBox } from "./boxes.ts";
+import { BOX_LENGTH, type BoxRay, emptyBox, type Interval, stretchBox } from "./boxes.ts";
 import { type Partition, partition } from "./partition.ts";
 
 /** Grows the box at `at` until it holds an item. An item may have no box at all. */
-export type Enclose = (item: number, boxes: Float64Array, at: number) => void;
+type Enclose = (item: number, boxes: Float64Array, at: number) => void;
 
 /** A ray through a well-built tree makes fewer tests than this. */
 const ORDINARY_TESTS = 512;
@@ -54,26 +54,26 @@ export class Bvh {
     this.#fit(tree, 0);
   }
 
-  /** Visits the items that a ray may hit, nearer ones first. `visit` may shorten the reach. */
-  trace(ray: BoxRay, reach: Reach, visit: (item: number) => void): void {
+  /** Visits the items that a ray may hit, nearer ones first. `visit` may shorten the interval. */
+  trace(ray: BoxRay, interval: Interval, visit: (item: number) => void): void {
     if (this.#count === 0) return;
-    const { items, firsts, counts } = this.#soundTree();
+    const { items, firsts, counts } = this.#currentTree();
     const boxes = this.#boxes;
     let tests = this.#count - items.length;
     // Pairs of a node and the distance at which the ray enters it.
-    const stack = [0, ray.entry(boxes, 0, reach)];
+    const stack = [0, ray.entry(boxes, 0, interval)];
     while (stack.length > 0) {
       const entry = stack.pop()!;
       const node = stack.pop()!;
-      if (!(entry <= reach.far)) continue;
+      if (!(entry <= interval.far)) continue;
       const first = firsts[node];
       tests += counts[node] || 2;
       if (counts[node] > 0) {
         for (let at = first; at < first + counts[node]; at++) visit(items[at]);
         continue;
       }
-      const one = ray.entry(boxes, first * BOX_LENGTH, reach);
-      const other = ray.entry(boxes, (first + 1) * BOX_LENGTH, reach);
+      const one = ray.entry(boxes, first * BOX_LENGTH, interval);
+      const other = ray.entry(boxes, (first + 1) * BOX_LENGTH, interval);
       if (one < other) stack.push(first + 1, other, first, one);
       else stack.push(first, one, first + 1, other);
     }
@@ -81,7 +81,8 @@ export class Bvh {
     if (this.#hasChanged) this.#wastedTests += Math.max(0, tests - ORDINARY_TESTS);
   }
 
-  #soundTree(): Partition {
+  /** The tree, built anew if it is missing, outgrown or too slow. */
+  #currentTree(): Partition {
     const built = this.#tree?.items.length ?? 0;
     const isOutgrown = this.#count > 2 * built;
     if (!isOutgrown && this.#wastedTests <= BUILD_TESTS * this.#count) return this.#tree!;

@@ -16,7 +16,7 @@ import {
   type Vec3,
 } from "../vector.ts";
 import type { Ray } from "../view_space.ts";
-import { BoxRay, type Reach } from "./boxes.ts";
+import { BoxRay, type Interval } from "./boxes.ts";
 
 /**
  * A basis with less than this share of an orthogonal one's volume is too flat to invert exactly.
@@ -67,7 +67,7 @@ export class ObjectRay {
     positions: Float32Array,
     indices: Indices,
     at: number,
-    reach: Reach,
+    interval: Interval,
     hitsBack: boolean,
   ): Crossing | undefined {
     const [x, y, z] = this.#basis;
@@ -93,7 +93,7 @@ export class ObjectRay {
     const span = ax * ax + ay * ay + bx * bx + by * by + cx * cx + cy * cy;
     if (!((hitsBack ? Math.abs(area) : area * this.#frontSign) > EDGE_ON * span)) return undefined;
     const distance = (a * corners[2] + b * corners[5] + c * corners[8]) / area;
-    if (!(distance >= reach.near && distance <= reach.far)) return undefined;
+    if (!(distance >= interval.near && distance <= interval.far)) return undefined;
     return { distance, weights: [Math.abs(a / area), Math.abs(b / area), Math.abs(c / area)] };
   }
 }

@@ -12,7 +12,7 @@ import {
   type SceneContents,
 } from "../snapshot.ts";
 import type { Ray } from "../view_space.ts";
-import { BOX_LENGTH, BoxRay, emptyBox, type Reach, stretchBox } from "./boxes.ts";
+import { BOX_LENGTH, BoxRay, emptyBox, type Interval, stretchBox } from "./boxes.ts";
 import { Bvh } from "./bvh.ts";
 
 /** Its items are the slots. Hidden objects keep their boxes, so that showing one moves nothing. */
@@ -38,16 +38,16 @@ export class ObjectTree {
     else for (const slots of lists) this.#bvh.refit(slots);
   }
 
-  /** Visits the visible objects whose boxes a ray enters. `visit` may shorten the reach. */
-  trace({ origin, direction }: Ray, reach: Reach, visit: (slot: number) => void): void {
+  /** Visits the visible objects whose boxes a ray enters. `visit` may shorten the interval. */
+  trace({ origin, direction }: Ray, interval: Interval, visit: (slot: number) => void): void {
     const ray = new BoxRay(origin, direction, origin);
     const { pages } = this.#scene;
     const box = new Float64Array(BOX_LENGTH);
-    this.#bvh.trace(ray, reach, (slot) => {
+    this.#bvh.trace(ray, interval, (slot) => {
       if (pages[slot >>> PAGE_BITS].flags[slot & PAGE_MASK] & HIDDEN) return;
       emptyBox(box, 0);
       this.#enclose(slot, box, 0);
-      if (ray.entry(box, 0, reach) <= reach.far) visit(slot);
+      if (ray.entry(box, 0, interval) <= interval.far) visit(slot);
     });
   }
 

@@ -2,9 +2,12 @@
 
 import { enlarged } from "../typed_arrays.ts";
 
-const LEAF_ITEMS = 6;
-/** Points that crowd ever closer could make a tree as deep as they are many. */
-const DEEPEST_SPLIT_BY_PLACE = 64;
+const MAX_LEAF_ITEMS = 6;
+/**
+ * Below this depth, runs are just cut in half. Points that crowd ever closer could otherwise make a
+ * tree as deep as they are many.
+ */
+const MAX_SPATIAL_DEPTH = 64;
 
 /** A tree whose root is node 0. Each node comes before its children, which are neighbours. */
 export interface Partition {
@@ -25,12 +28,12 @@ export function partition(centers: Float64Array): Partition {
   let nodeCount = 1;
 
   const fill = (node: number, start: number, end: number, depth: number): void => {
-    if (end - start <= LEAF_ITEMS) {
+    if (end - start <= MAX_LEAF_ITEMS) {
       firsts[node] = start;
       counts[node] = end - start;
       return;
     }
-    let middle = depth < DEEPEST_SPLIT_BY_PLACE ? split(centers, items, start, end) : start;
+    let middle = depth < MAX_SPATIAL_DEPTH ? split(centers, items, start, end) : start;
     if (middle === start || middle === end) middle = (start + end) >>> 1;
     const child = nodeCount;
     nodeCount += 2;

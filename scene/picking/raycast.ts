@@ -18,7 +18,7 @@ import {
   type Vec3,
 } from "../vector.ts";
 import type { Ray } from "../view_space.ts";
-import type { Reach } from "./boxes.ts";
+import type { Interval } from "./boxes.ts";
 import { type Crossing, ObjectRay } from "./object_ray.ts";
 import { ObjectTree } from "./object_tree.ts";
 import { triangleTreesOf } from "./triangle_trees.ts";
@@ -71,18 +71,18 @@ export class Raycaster {
     const ray = checkedRay(given);
     checkRaycastOptions(options);
     const { near = 0, far = Infinity, backFaces = false, filter } = options;
-    const reach = { near, far };
+    const interval = { near, far };
     let nearest: Hit | undefined;
     this.#objects.sync(scene);
-    this.#objects.trace(ray, reach, (slot) => {
+    this.#objects.trace(ray, interval, (slot) => {
       if (filter && !filter(this.#store.handles[slot] as SceneObject)) return;
-      nearest = this.#hitObject(slot, ray, reach, backFaces) ?? nearest;
+      nearest = this.#hitObject(slot, ray, interval, backFaces) ?? nearest;
     });
     return nearest;
   }
 
-  /** Also shortens the reach to the hit. */
-  #hitObject(slot: number, ray: Ray, reach: Reach, backFaces: boolean): Hit | undefined {
+  /** Also shortens the interval to the hit. */
+  #hitObject(slot: number, ray: Ray, interval: Interval, backFaces: boolean): Hit | undefined {
     const appearance = this.#store.appearances[slot];
     // A filter may have removed it.
     if (!appearance) return undefined;
@@ -96,12 +96,12 @@ export class Raycaster {
     let nearest: Crossing & { submesh: number; at: number } | undefined;
     trees.forEach((tree, submesh) => {
       const hitsBack = backFaces || appearance.materials[submesh].doubleSided;
-      tree.trace(objectRay.local, reach, (triangle) => {
+      tree.trace(objectRay.local, interval, (triangle) => {
         const at = submeshes[submesh].start + 3 * triangle;
-        const crossing = objectRay.cross(positions, indices, at, reach, hitsBack);
+        const crossing = objectRay.cross(positions, indices, at, interval, hitsBack);
         if (!crossing) return;
         nearest = { ...crossing, submesh, at };
-        reach.far = crossing.distance;
+        interval.far = crossing.distance;
       });
     });
     if (!nearest) return undefined;

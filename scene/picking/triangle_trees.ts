@@ -7,7 +7,7 @@ import { stretchBox } from "./boxes.ts";
 import { Bvh } from "./bvh.ts";
 
 /** A mesh as it is drawn, with a tree over the triangles of each submesh. */
-export class TriangleTrees {
+class TriangleTrees {
   readonly mesh: Mesh;
   /** The mesh's own, or those of a pose. */
   positions: Float32Array;
