@@ -14,6 +14,7 @@ import { deno, fail, LOCK_FLAG, PERMISSION_FLAGS, typedIn } from "./deno.ts";
 import { ROOT } from "./source_files.ts";
 
 const USAGE = "Usage: deno task bundle [--output FOLDER] [PROGRAM]";
+const VERSIONS = { ...manifest.dependencies, ...manifest.optionalDependencies };
 
 function parseCommand(): { program: string; folder: string } {
   try {
@@ -33,8 +34,8 @@ function parseCommand(): { program: string; folder: string } {
 }
 
 /** Where Deno keeps an npm package that the library depends on, fetching it if need be. */
-async function packageFolder(name: keyof typeof manifest.dependencies): Promise<string> {
-  const version = manifest.dependencies[name];
+async function packageFolder(name: keyof typeof VERSIONS): Promise<string> {
+  const version = VERSIONS[name];
   const { stdout } = await new Deno.Command(Deno.execPath(), {
     args: ["info", "--json", `npm:${name}@${version}`],
     cwd: ROOT,

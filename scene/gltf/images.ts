@@ -3,6 +3,7 @@ import type { DecodedImage } from "../texture_image.ts";
 import { leadingText, recognise } from "./container.ts";
 import type { EncodedImage } from "./encoded_image.ts";
 import { LIMITS } from "./limits.ts";
+import { causeOf, unsupported } from "./messages.ts";
 
 type Header = Pick<EncodedImage, "width" | "height" | "deep">;
 
@@ -70,7 +71,16 @@ export function probeImage(bytes: Uint8Array): EncodedImage {
   return { bytes, format, ...header };
 }
 
+/** Kept, because after a failed download Deno gives every later import a misleading cause. */
+let basis: Promise<typeof import("./decoders/basis.ts")> | undefined;
+
 export async function decodeImage(image: EncodedImage): Promise<DecodedImage> {
-  if (image.format === "KTX2") return (await import("./decoders/basis.ts")).decodeKtx2(image);
-  return (await import("./decoders/bitmap.ts")).decodeBitmap(image);
+  if (image.format !== "KTX2") return (await import("./decoders/bitmap.ts")).decodeBitmap(image);
+  basis ??= import("./decoders/basis.ts").catch((error) =>
+    unsupported(
+      `the KTX2 decoder cannot be loaded (${causeOf(error).split("\n")[0]})`,
+      "it is downloaded on first use, so go online once, or install the optional dependencies",
+    )
+  );
+  return (await basis).decodeKtx2(image);
 }

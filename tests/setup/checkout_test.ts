@@ -4,23 +4,31 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import config from "../../deno.json" with { type: "json" };
 import manifest from "../../package.json" with { type: "json" };
+import { LOCK_FLAG, PERMISSION_FLAGS } from "../../tools/deno.ts";
 import { BUILD_TIMEOUT_MS, copyCheckout } from "../packaging/trial.ts";
 import { assert } from "../support/assert.ts";
+import { boxGlb, ktx2QuadGlb } from "../support/gltf.ts";
 import { systemTest } from "../support/needs.ts";
 import { ROOT, run, runTool, temporaryFolder } from "../support/process.ts";
 
-systemTest("a first run downloads the library's packages, and none of the tests'", async () => {
+systemTest("a first run downloads neither the tests' packages nor the KTX2 decoder", async () => {
   using cache = temporaryFolder();
-  await runTool(Deno.execPath(), {
-    args: ["task", "run", "--version"],
-    cwd: ROOT,
-    env: { DENO_DIR: cache.path },
-    timeoutMs: BUILD_TIMEOUT_MS,
-  });
+  const [plain, packed] = ["plain.glb", "packed.glb"].map((name) => join(cache.path, name));
+  Deno.writeFileSync(plain, boxGlb());
+  Deno.writeFileSync(packed, await ktx2QuadGlb([0, 255, 0, 255]));
+  const options = { cwd: ROOT, env: { DENO_DIR: cache.path }, timeoutMs: BUILD_TIMEOUT_MS };
+  const once = ["--graphics=null", "--frames=1"];
+  await runTool(Deno.execPath(), { ...options, args: ["task", "run", plain, ...once] });
   const [registry] = readdirSync(join(cache.path, "npm"));
   const has = (name: string) => existsSync(join(cache.path, "npm", registry, name));
   assert.ok(Object.keys(manifest.dependencies).every(has));
-  assert.deepEqual(["typescript", "three", "playwright-core", "fast-check"].filter(has), []);
+  const unwanted = ["typescript", "three", "playwright-core", "fast-check", "@loaders.gl"];
+  assert.deepEqual(unwanted.filter(has), []);
+
+  const offline = ["run", "--cached-only", "--unstable-lazy-dynamic-imports", LOCK_FLAG];
+  const args = [...offline, ...PERMISSION_FLAGS, "main.ts", packed, ...once];
+  const { stderr } = await run(Deno.execPath(), { ...options, args });
+  assert.match(stderr, /^Warning: .* magenta: the KTX2 decoder cannot be loaded .* go online/m);
 });
 
 Deno.test("every task runs with the lock file", () => {
