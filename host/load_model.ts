@@ -1,5 +1,6 @@
 import { type LoadOptions, parseModel } from "../scene/gltf/mod.ts";
 import type { Model } from "../scene/model.ts";
+import { warnOfUnknown } from "../scene/options.ts";
 import { readOrdinaryFile, readSource, type SourceKind } from "./read_file.ts";
 
 const MODEL: SourceKind = { code: "invalid-model", wanted: "a .glb or .gltf file" };
@@ -18,6 +19,7 @@ const MODEL: SourceKind = { code: "invalid-model", wanted: "a .glb or .gltf file
  * ```
  */
 export async function loadModel(source: string | URL, options: LoadOptions = {}): Promise<Model> {
+  warnOfUnknown("loadModel", options, ["onProgress", "signal", "approximate"]);
   const { signal, onProgress, approximate } = options;
   onProgress?.({ stage: "reading", fraction: 0 });
   const { bytes, name, folder } = await readSource(source, MODEL, signal);

@@ -1,5 +1,5 @@
-import { DEBUG_VIEWS, type DebugView, TONE_MAPPINGS, type ToneMapping } from "./camera_modes.ts";
 import { type Bounds, boundsCenter, boundsExtent } from "./bounds.ts";
+import { DEBUG_VIEWS, type DebugView, TONE_MAPPINGS, type ToneMapping } from "./camera_modes.ts";
 import {
   requireAtLeast,
   requireChoice,
@@ -9,6 +9,7 @@ import {
 } from "./error.ts";
 import type { NodeLinks, SceneNode } from "./node.ts";
 import { checkName } from "./node_handle.ts";
+import { warnOfUnknown } from "./options.ts";
 import { checkProjection, type Projection, projectionMatrix } from "./projection.ts";
 import { rotationArguments, vectorArguments } from "./setter_arguments.ts";
 import {
@@ -42,8 +43,6 @@ import {
   type ViewSize,
 } from "./view_space.ts";
 
-export { DEBUG_VIEWS, type DebugView, TONE_MAPPINGS, type ToneMapping };
-
 /** The initial settings of a {@link Camera}. */
 export interface CameraOptions extends NodeLinks {
   /** In its parent's space; the origin by default. */
@@ -66,6 +65,11 @@ export interface CameraOptions extends NodeLinks {
   readonly debugView?: DebugView;
 }
 
+const OPTIONS = [
+  ..."position rotation target parent name projection".split(" "),
+  ..."exposure toneMapping ambientOcclusion bloom debugView".split(" "),
+];
+
 /**
  * A point of view. It belongs to no scene and can show any, but it may have a parent or children in
  * one. Scale and mirroring, its own or its ancestors', do not distort what it sees.
@@ -78,12 +82,12 @@ export class Camera implements SceneNode {
   #toneMapping: ToneMapping = "neutral";
   #bloom = 0;
   #debugView: DebugView | undefined;
-
-  /** Whether the things that it sees shade each other from the environment's light. */
-  ambientOcclusion: boolean;
+  /** A public field would be taken for an unknown option when a camera serves as a placement. */
+  #ambientOcclusion = false;
 
   /** Makes a camera; a `Camera` as the options makes a copy, with the same parent. */
   constructor(options: CameraOptions = {}) {
+    warnOfUnknown("a camera", options, OPTIONS);
     // Defined here, and not as a method, to keep it out of the public type.
     Object.defineProperty(this, TREE_NODE, { value: () => this.#node });
     if (options.position) this.position = options.position;
@@ -183,6 +187,15 @@ export class Camera implements SceneNode {
     this.#toneMapping = toneMapping;
   }
 
+  /** Whether the things that it sees shade each other from the environment's light. */
+  get ambientOcclusion(): boolean {
+    return this.#ambientOcclusion;
+  }
+  /** It applies from the next frame. */
+  set ["ambientOcclusion"](isOn: boolean) {
+    this.#ambientOcclusion = isOn;
+  }
+
   /** The share of the light that its lens spreads into a glow, from 0 to 1. Try 0.05. */
   get bloom(): number {
     return this.#bloom;
@@ -255,6 +268,9 @@ export class Camera implements SceneNode {
   ray(x: number, y: number, view: ViewSize): Ray {
     return rayThrough(this, x, y, view);
   }
+
+  // The rest forwards to its node as `NodeHandle` does. It cannot inherit that, because the base of
+  // a public class must be public too, and `NodeHandle` shows a hierarchy's internals.
 
   /** The name that `find` searches for. */
   get name(): string {

@@ -1,14 +1,25 @@
 import { CarriedNode } from "./carried_node.ts";
 import { SceneError } from "./error.ts";
-import { changeLight, type LightState, sameLight } from "./light_state.ts";
+import { changeLight, LIGHT_SETTINGS, type LightState, sameLight } from "./light_state.ts";
 import type { NodeLinks, SceneNode } from "./node.ts";
 import { NodeHandle } from "./node_handle.ts";
+import { warnOfUnknown } from "./options.ts";
 import { TREE_NODE } from "./tree_links.ts";
 import type { NodeContent, NodeOwner } from "./tree_node.ts";
 import { applyBasis, direction, fitsFloats, type Vec3 } from "./vector.ts";
 
 /** A new light: its type, and whatever differs from the defaults. */
 export type LightOptions = Pick<LightState, "type"> & Partial<LightState> & NodeLinks;
+
+const OPTIONS = [...LIGHT_SETTINGS, "parent", "name"];
+/** One of a model's `lights` can serve as the options. */
+const MODEL_LIGHT_MEMBERS = ["node"];
+
+/** The state of a new light. */
+export function checkLightOptions(options: LightOptions): LightState {
+  warnOfUnknown("a light", options, OPTIONS, MODEL_LIGHT_MEMBERS);
+  return changeLight(options);
+}
 
 /** A light in a scene. */
 export interface Light extends SceneNode {
@@ -88,6 +99,7 @@ export class StoredLight extends NodeHandle implements Light, NodeContent {
     if (node.removed) {
       throw new SceneError("removed", "Cannot change a light that was removed from its scene");
     }
+    warnOfUnknown("a light's set()", changes, LIGHT_SETTINGS);
     const next = changeLight(changes, this.#settings);
     if (changes.position !== undefined) node.setPosition(next.position);
     if (changes.visible !== undefined) node.setVisible(next.visible);

@@ -40,6 +40,9 @@ const DEFAULTS: LightState = {
   shadows: false,
 };
 
+export const LIGHT_SETTINGS: readonly string[] = Object.keys(DEFAULTS);
+
+/** The checked state that results from changing `old`. */
 export function changeLight(changes: Partial<LightState>, old: LightState = DEFAULTS): LightState {
   const { type = old.type, color = old.color, intensity = old.intensity } = changes;
   const { position = old.position, direction = old.direction, range = old.range } = changes;

@@ -22,7 +22,7 @@ import {
   replaceArrays,
   UV_SETS,
 } from "./mesh_update.ts";
-import { isOptions } from "./options.ts";
+import { isOptions, warnOfUnknown } from "./options.ts";
 import { markShared } from "./private_copies.ts";
 
 export { MAX_UV_SETS, type MeshTopology, type Submesh } from "./geometry.ts";
@@ -60,6 +60,9 @@ const UPDATE_OPTIONS = [
   "indices",
   "submeshes",
 ];
+const OPTIONS = ["name", "topology", ...UPDATE_OPTIONS];
+/** A mesh can serve as the options of another. */
+const DERIVED_MEMBERS = ["vertexCount", "bounds"];
 const EMPTY_LATER = "start with one primitive, and empty it with update()";
 
 export const meshEdits = new EditLog<Mesh, MeshEdit>();
@@ -103,6 +106,7 @@ export class Mesh {
 
   /** Checks the data, and throws a {@link SceneError} that names what is wrong. */
   constructor(options: MeshOptions) {
+    warnOfUnknown("a mesh", options, OPTIONS, DERIVED_MEMBERS);
     this.name = options.name ?? "mesh";
     this.positions = options.positions;
     this.normals = options.normals;

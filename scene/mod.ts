@@ -12,13 +12,8 @@ export {
 } from "./animation/clip.ts";
 export type { AnimationPlayer, Playback, PlayOptions, StopOptions } from "./animation/player.ts";
 export type { Bounds } from "./bounds.ts";
-export {
-  Camera,
-  type CameraOptions,
-  DEBUG_VIEWS,
-  type DebugView,
-  type ToneMapping,
-} from "./camera.ts";
+export { Camera, type CameraOptions } from "./camera.ts";
+export { DEBUG_VIEWS, type DebugView, type ToneMapping } from "./camera_modes.ts";
 export { type Color, type ColorWithAlpha, srgb } from "./color.ts";
 export { Environment, type EnvironmentOptions } from "./environment/environment.ts";
 export { type LoadEnvironmentOptions, parseEnvironment } from "./environment/parse_environment.ts";

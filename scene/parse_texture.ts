@@ -1,5 +1,5 @@
 import { requireKnown, SceneError } from "./error.ts";
-import { type Sampling, type Texture, textureOf } from "./texture.ts";
+import { type Sampling, SAMPLING_OPTIONS, type Texture, textureOf } from "./texture.ts";
 
 /** How to sample an image file's texture, and how to stop its load. */
 export interface LoadTextureOptions extends Partial<Sampling> {
@@ -11,16 +11,7 @@ export interface LoadTextureOptions extends Partial<Sampling> {
   readonly signal?: AbortSignal;
 }
 
-const OPTIONS = [
-  "name",
-  "colorSpace",
-  "wrapU",
-  "wrapV",
-  "magFilter",
-  "minFilter",
-  "mipFilter",
-  "signal",
-];
+const OPTIONS = ["name", "colorSpace", ...SAMPLING_OPTIONS, "signal"];
 
 /**
  * Turns the bytes of a PNG, JPEG, WebP or KTX2 file into a texture. A file that cannot be used

@@ -1,4 +1,5 @@
 import { requireAtLeast, requireChoice, requireFloats, requireRange, SceneError } from "./error.ts";
+import { warnOfUnknown } from "./options.ts";
 
 /** A perspective with no far plane. */
 export interface Perspective {
@@ -31,13 +32,18 @@ export const MAX_FOV = 3.14;
 /** The least size that a projection can divide by. */
 export const MIN_SIZE = 1e-20;
 
+const PERSPECTIVE_OPTIONS = ["type", "fovY", "near"];
+const ORTHOGRAPHIC_OPTIONS = ["type", "height", "near", "far"];
+
 export function checkProjection(projection: Projection): void {
   requireChoice("a projection's type", projection.type, ["perspective", "orthographic"]);
   if (projection.type === "perspective") {
+    warnOfUnknown("a perspective", projection, PERSPECTIVE_OPTIONS);
     requireRange("a field of view in radians", projection.fovY, MIN_FOV, MAX_FOV);
     requireAtLeast("a near distance", projection.near, MIN_SIZE);
     return;
   }
+  warnOfUnknown("an orthographic projection", projection, ORTHOGRAPHIC_OPTIONS);
   const { height, near, far } = projection;
   requireAtLeast("an orthographic height", height, MIN_SIZE);
   requireFloats("the near and far distances", [near, far], 2);

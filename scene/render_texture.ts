@@ -2,7 +2,7 @@ import { Camera } from "./camera.ts";
 import type { Color } from "./color.ts";
 import { requireChoice, requireFloats, requireKnown, requireNumbers, SceneError } from "./error.ts";
 import { Scene } from "./scene.ts";
-import { type Sampling, Texture } from "./texture.ts";
+import { type Sampling, SAMPLING_OPTIONS, Texture } from "./texture.ts";
 import { unitDirection } from "./transform.ts";
 import type { Vec3 } from "./vector.ts";
 
@@ -41,7 +41,7 @@ const MAX_EDGE = 8192;
 
 const OPTIONS = [
   ..."name width height camera scene background clip samples live".split(" "),
-  ..."wrapU wrapV magFilter minFilter mipFilter".split(" "),
+  ...SAMPLING_OPTIONS,
 ];
 
 /**
@@ -84,7 +84,8 @@ export class RenderTexture extends Texture {
     if (background !== undefined) requireFloats("a background", background, 3);
     requireChoice("the samples", String(options.samples ?? 4), ["1", "4"]);
     const pixels = new Uint8Array(width * height * 4);
-    super({ wrapU: "clamp", wrapV: "clamp", ...options, name, pixels });
+    const { wrapU = "clamp", wrapV = "clamp", magFilter, minFilter, mipFilter } = options;
+    super({ name, width, height, pixels, wrapU, wrapV, magFilter, minFilter, mipFilter });
     this.camera = camera;
     this.scene = scene;
     this.background = background && [...background];

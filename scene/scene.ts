@@ -8,8 +8,13 @@ import { Environment } from "./environment/environment.ts";
 import { requireAtLeast, requireFloats, requireRange, SceneError } from "./error.ts";
 import { createGround, GROUND_LIGHT, type GroundOptions } from "./ground.ts";
 import { INSTANCES_OPTIONS, InstanceSet, type InstancesOptions } from "./instances.ts";
-import { type Light, type LightOptions, LightSet, StoredLight } from "./light.ts";
-import { changeLight } from "./light_state.ts";
+import {
+  checkLightOptions,
+  type Light,
+  type LightOptions,
+  LightSet,
+  StoredLight,
+} from "./light.ts";
 import type { Material } from "./material/material.ts";
 import type { Mesh } from "./mesh.ts";
 import type { Model } from "./model.ts";
@@ -185,7 +190,7 @@ export class Scene {
 
   /** Adds a light. */
   addLight(options: LightOptions): Light {
-    const settings = changeLight(options);
+    const settings = checkLightOptions(options);
     checkLinks(options, this.#hierarchy);
     const light = new StoredLight(this.#lights, this.#hierarchy, settings);
     const { parent, name } = options;

@@ -1,5 +1,5 @@
 import { requireChoice, requireKnown, SceneError } from "./error.ts";
-import { isOptions } from "./options.ts";
+import { isOptions, warnOfUnknown } from "./options.ts";
 import {
   type DecodedImage,
   findCompressedImage,
@@ -56,6 +56,12 @@ export interface TextureUpdate {
   readonly height?: number;
 }
 
+export const SAMPLING_OPTIONS = ["wrapU", "wrapV", "magFilter", "minFilter", "mipFilter"] as const;
+const UPDATE_OPTIONS = ["pixels", "width", "height"];
+const OPTIONS = ["name", "colorSpace", ...UPDATE_OPTIONS, ...SAMPLING_OPTIONS];
+/** A texture can serve as the options of another. */
+const DERIVED_MEMBERS = ["sampling"];
+
 const images = new WeakMap<Texture, TextureImage>();
 
 /** What a texture shows. It is the same object for as long as the texture lives. */
@@ -109,6 +115,7 @@ export class Texture {
 
   /** Checks the data, and throws a {@link SceneError} that names what is wrong. */
   constructor(options: TextureOptions) {
+    warnOfUnknown("a texture", options, OPTIONS, DERIVED_MEMBERS);
     const { name = "texture", width, height, pixels, colorSpace = "srgb" } = options;
     const file = (options as { [FILE]?: DecodedImage })[FILE];
     const fault = !file && sizeFault(width, height, pixels);
@@ -161,11 +168,7 @@ export class Texture {
       this.#refuse("pixels must be a Uint8Array");
     }
     if (rectangle === undefined) {
-      requireKnown("an update with no rectangle as its second argument", data, [
-        "pixels",
-        "width",
-        "height",
-      ]);
+      requireKnown("an update with no rectangle as its second argument", data, UPDATE_OPTIONS);
       const fault = sizeFault(width, height, pixels);
       if (fault) this.#refuse(fault);
       replacePixels(imageOf(this), { width, height, pixels });

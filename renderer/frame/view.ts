@@ -1,5 +1,5 @@
 import type { Rectangle, Rgba } from "../../rhi/mod.ts";
-import { TONE_MAPPINGS } from "../../scene/camera.ts";
+import { TONE_MAPPINGS } from "../../scene/camera_modes.ts";
 import type { Camera, Color } from "../../scene/mod.ts";
 import type { ClipPlane } from "../../scene/render_texture.ts";
 import type { SceneContents } from "../../scene/snapshot.ts";

@@ -5,9 +5,12 @@
  */
 import { SceneError } from "../error.ts";
 import type { Model } from "../model.ts";
+import { warnOfUnknown } from "../options.ts";
 import type { ParseOptions } from "./options.ts";
 
 export type { LoadOptions, LoadProgress, LoadStage, ParseOptions } from "./options.ts";
+
+const OPTIONS = ["name", "readFile", "onProgress", "signal", "approximate"];
 
 /**
  * Turns the bytes of a `.glb` or `.gltf` file into a model in its default pose. A file that cannot
@@ -29,6 +32,7 @@ export async function parseModel(
   if (!(bytes instanceof Uint8Array)) {
     throw new SceneError("invalid-value", "Cannot load a model: give its file as a Uint8Array");
   }
+  warnOfUnknown("parseModel", options, OPTIONS);
   const { importModel } = await import("./import.ts");
   return await importModel(bytes, { ...options, name: options?.name ?? "model" });
 }

@@ -1,8 +1,9 @@
 import { SceneError } from "../error.ts";
+import { warnOfUnknown } from "../options.ts";
 import { Texture } from "../texture.ts";
 import * as graph from "./graph.ts";
 import { mappingRows, type TextureMapping } from "./mapping.ts";
-import { Material, materialWarnings, type SurfaceOptions } from "./material.ts";
+import { Material, materialWarnings, SURFACE_OPTIONS, type SurfaceOptions } from "./material.ts";
 import type { GraphNode } from "./node.ts";
 import { MaterialProgram, type MetallicRoughnessGraph, type UnlitGraph } from "./program.ts";
 import {
@@ -16,10 +17,12 @@ import {
 type Options = SurfaceOptions & Partial<Record<TextureSlot, Texture | TextureMapping>>;
 
 /** A texture's texel and the UVs that it was read at. */
-export interface Lookup {
+interface Lookup {
   readonly texel: GraphNode<4>;
   readonly at: GraphNode<2>;
 }
+
+const MAPPING_OPTIONS = ["texture", "uvSet", "offset", "rotation", "scale"];
 
 const programs = new Map<string, MaterialProgram>();
 
@@ -29,6 +32,7 @@ export class MaterialBuilder {
   readonly #fitted: FittedTextures;
   readonly #textures: Record<string, Texture> = {};
   readonly #transforms: Record<string, number[]> = {};
+  /** Says how the textures are read. Materials with the same one can share a program. */
   #structure = "";
 
   constructor(options: Options) {
@@ -40,7 +44,10 @@ export class MaterialBuilder {
   lookUp(slot: TextureSlot): Lookup | undefined {
     const name = this.#fitted.boundAs.get(slot);
     if (!name) return undefined;
-    const { texture, uvSet = 0, offset, rotation, scale } = this.#mapping(slot);
+    const mapping = this.#mapping(slot);
+    const { texture, uvSet = 0, offset, rotation, scale } = mapping;
+    // Without a texture it is no mapping at all, and the material is refused.
+    if (texture) warnOfUnknown("a texture's mapping", mapping, MAPPING_OPTIONS);
     if (texture?.colorSpace === "srgb" && !takesSrgb(slot)) {
       throw new SceneError(
         "invalid-material",
@@ -51,12 +58,14 @@ export class MaterialBuilder {
     this.#structure += ` ${slot}=${name}${uvSet}`;
     let at = graph.uv(uvSet);
     if (offset || rotation || scale) {
-      const rows = mappingRows(offset ?? [0, 0], rotation ?? 0, scale ?? [1, 1]);
-      [this.#transforms[`${slot}U`], this.#transforms[`${slot}V`]] = rows;
+      const [rowU, rowV] = mappingRows(offset ?? [0, 0], rotation ?? 0, scale ?? [1, 1]);
+      this.#transforms[`${slot}U`] = rowU;
+      this.#transforms[`${slot}V`] = rowV;
       this.#structure += "*";
       const point = graph.combine(3, at, 1);
       const u = graph.dot(point, graph.parameter(`${slot}U`, [1, 0, 0]));
-      at = graph.combine(2, u, graph.dot(point, graph.parameter(`${slot}V`, [0, 1, 0])));
+      const v = graph.dot(point, graph.parameter(`${slot}V`, [0, 1, 0]));
+      at = graph.combine(2, u, v);
     }
     return { texel: graph.sample(name, at), at };
   }
@@ -66,9 +75,11 @@ export class MaterialBuilder {
     const key = [outputs.model, Object.keys(outputs), this.#structure].join();
     const program = programs.get(key) ?? new MaterialProgram(outputs);
     programs.set(key, program);
-    const given = Object.entries(options).filter(([name]) => program.parameters.has(name));
-    const parameters = { ...Object.fromEntries(given), ...this.#transforms };
-    const material = new Material(program, { ...options, parameters, textures: this.#textures });
+    const given = Object.entries(options);
+    const surface = Object.fromEntries(given.filter(([name]) => SURFACE_OPTIONS.includes(name)));
+    const values = Object.fromEntries(given.filter(([name]) => program.parameters.has(name)));
+    const parameters = { ...values, ...this.#transforms };
+    const material = new Material(program, { ...surface, parameters, textures: this.#textures });
     const { dropped } = this.#fitted;
     if (dropped.length > 0) {
       materialWarnings.set(material, `Material "${material.name}" ${describeDropped(dropped)}`);

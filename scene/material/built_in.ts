@@ -6,7 +6,7 @@ import { mix, multiply, normalMap, parameter, swizzle, vertexColor } from "./gra
 import { LAYER_OPTIONS, layerOutputs } from "./layer_graph.ts";
 import type { LayerOptions } from "./layer_inputs.ts";
 import type { TextureMapping } from "./mapping.ts";
-import type { Material, SurfaceOptions } from "./material.ts";
+import { type Material, SURFACE_OPTIONS, type SurfaceOptions } from "./material.ts";
 import type { GraphNode } from "./node.ts";
 
 export type { TextureMapping };
@@ -41,10 +41,7 @@ export interface StandardOptions extends UnlitOptions, LayerOptions {
   readonly emissiveTexture?: Texture | TextureMapping;
 }
 
-const UNLIT_OPTIONS = [
-  ..."name alphaMode alphaCutoff doubleSided lineWidth pointSize".split(" "),
-  ..."baseColor baseColorTexture".split(" "),
-];
+const UNLIT_OPTIONS = [...SURFACE_OPTIONS, "baseColor", "baseColorTexture"];
 const STANDARD_OPTIONS = [
   ...UNLIT_OPTIONS,
   ..."metallic roughness metallicRoughnessTexture normalTexture normalScale".split(" "),

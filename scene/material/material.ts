@@ -7,6 +7,7 @@ import {
   SceneError,
 } from "../error.ts";
 import { GpuBuffer } from "../gpu_buffer.ts";
+import { warnOfUnknown } from "../options.ts";
 import { Texture } from "../texture.ts";
 import { graphOf, type MaterialProgram } from "./program.ts";
 import type { UserBinding } from "./user_code.ts";
@@ -42,6 +43,18 @@ export interface MaterialOptions extends SurfaceOptions {
    */
   readonly bindings?: Readonly<Record<string, GpuBuffer | Texture>>;
 }
+
+export const SURFACE_OPTIONS: readonly string[] = [
+  "name",
+  "alphaMode",
+  "alphaCutoff",
+  "doubleSided",
+  "lineWidth",
+  "pointSize",
+];
+const OPTIONS = [...SURFACE_OPTIONS, "parameters", "textures", "bindings"];
+/** A material can serve as the options of another. */
+const DERIVED_MEMBERS = ["program"];
 
 /** Only a material's latest values matter, so its log is short. */
 export const materialEdits = new EditLog<Material>(1);
@@ -85,6 +98,7 @@ export class Material {
 
   /** Throws a {@link SceneError} when the options do not fit the program. */
   constructor(program: MaterialProgram, options: MaterialOptions = {}) {
+    warnOfUnknown("a material", options, OPTIONS, DERIVED_MEMBERS);
     this.name = options.name ?? program.name;
     this.program = program;
     this.alphaMode = options.alphaMode ?? "opaque";

@@ -9,7 +9,7 @@ const PIXEL_ONLY = /^(discard|textureSample(Bias|Compare)?|(dpd[xy]|fwidth)(Coar
 const TOKEN = /\n|\p{XID_Continue}+|[{}(;]/gu;
 
 /** A function that is called, or `discard`, and its line. */
-export interface Use {
+interface Use {
   readonly name: string;
   readonly line: number;
 }
