@@ -23,6 +23,7 @@ const INHERITED = [
     "HTTPS_PROXY",
     "NO_PROXY",
   ],
+  ...["GANTRY_SDL2", "HOMEBREW_PREFIX"],
   ...["DENO_CERT", "DENO_TLS_CA_STORE", "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"],
   // Windows programs cannot start without these.
   ...["SystemRoot", "TEMP", "TMP", "USERPROFILE"],
