@@ -53,7 +53,7 @@ export function checkAttribute(
   }
 }
 
-/** The position of the first NaN or infinity, or -1. */
+/** The position of the first NaN or infinity, or -1. Only those are not 0 when multiplied by 0. */
 export function findNonFinite(values: Float32Array): number {
   for (let i = 0; i < values.length; i++) if (values[i] * 0 !== 0) return i;
   return -1;
@@ -176,9 +176,14 @@ function distinct(indices: Indices, vertexCount: number): Indices | undefined {
   return list.subarray(0, count);
 }
 
+/** Zeroed indices of the smallest type that can name every vertex. */
+export function allocateIndices(length: number, vertexCount: number): Indices {
+  return vertexCount <= 0xffff ? new Uint16Array(length) : new Uint32Array(length);
+}
+
 /** The indices of a mesh that uses its vertices in order. */
 export function sequence(count: number): Indices {
-  const indices = count <= 0xffff ? new Uint16Array(count) : new Uint32Array(count);
+  const indices = allocateIndices(count, count);
   for (let i = 0; i < count; i++) indices[i] = i;
   return indices;
 }

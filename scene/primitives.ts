@@ -1,4 +1,5 @@
 import { requireRange } from "./error.ts";
+import { allocateIndices } from "./geometry.ts";
 import { Mesh } from "./mesh.ts";
 import { add, cross, scale, type Vec3 } from "./vector.ts";
 
@@ -34,12 +35,14 @@ function patchMesh(name: string, patches: Patch[]): Mesh {
       }
     }
   }
+  const typedIndices = allocateIndices(indices.length, positions.length / 3);
+  typedIndices.set(indices);
   return new Mesh({
     name,
     positions: new Float32Array(positions),
     normals: new Float32Array(normals),
     uvs: [new Float32Array(uvs)],
-    indices: uvs.length / 2 <= 0xffff ? new Uint16Array(indices) : new Uint32Array(indices),
+    indices: typedIndices,
   });
 }
 

@@ -145,7 +145,7 @@ export function applyAffine({ basis, position }: Affine, point: Vec3): Vec3 {
 }
 
 /** The matrix that applies `inner` and then `outer`. */
-export function compose(outer: Affine, inner: Affine): number[] {
+export function multiplyAffines(outer: Affine, inner: Affine): number[] {
   const columns = inner.basis.flatMap((axis) => [...applyBasis(outer.basis, axis), 0]);
   return [...columns, ...applyAffine(outer, inner.position), 1];
 }

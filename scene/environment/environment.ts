@@ -41,13 +41,14 @@ export class Environment {
   constructor(options: EnvironmentOptions) {
     requireKnown("an environment", options, ["width", "height", "pixels", "name"]);
     const { width, height, pixels, name = "environment" } = options;
+    const preface = `Cannot make the environment "${name}": `;
     const refuse = (cause: string): never => {
-      throw new SceneError("invalid-texture", `Cannot make the environment "${name}": ${cause}`);
+      throw new SceneError("invalid-texture", preface + cause);
     };
     if (![width, height].every((edge) => Number.isInteger(edge) && edge > 0)) {
       refuse(`its size is ${width}x${height}; give whole numbers above 0`);
     }
-    checkEnvironmentSize(width, height, `Cannot make the environment "${name}": `);
+    checkEnvironmentSize(width, height, preface);
     if (!(pixels instanceof Float32Array) || pixels.length !== 4 * width * height) {
       refuse(`give its pixels as a Float32Array of ${4 * width * height} numbers, RGBA`);
     }

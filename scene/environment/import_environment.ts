@@ -1,34 +1,22 @@
 import { decodeSrgb } from "../color.ts";
-import { SceneError } from "../error.ts";
-import { leadingText } from "../gltf/container.ts";
-import { decodeImage, probeImage } from "../gltf/images.ts";
-import { causeOf, printable } from "../gltf/messages.ts";
+import { decodeImage, IMAGE_FORMATS, probeImage } from "../gltf/images.ts";
+import { loadImageFile } from "../gltf/import_image.ts";
+import { leadingText } from "../gltf/signatures.ts";
 import { checkEnvironmentSize, Environment, type EnvironmentOptions } from "./environment.ts";
 
-export async function importEnvironment(
+export function importEnvironment(
   bytes: Uint8Array,
   name: string,
   signal?: AbortSignal,
 ): Promise<Environment> {
-  try {
-    signal?.throwIfAborted();
-    const image = await decode(bytes);
-    signal?.throwIfAborted();
-    return new Environment({ ...image, name });
-  } catch (error) {
-    signal?.throwIfAborted();
-    const isTooLarge = error instanceof SceneError && error.code === "too-large";
-    const cause = causeOf(error).replace("it is not PNG", "it is not Radiance HDR, PNG");
-    const message = printable(`Cannot load "${name}": ${cause}`);
-    throw new SceneError(isTooLarge ? "too-large" : "invalid-texture", message, { cause: error });
-  }
+  return loadImageFile(name, signal, async () => new Environment({ ...await decode(bytes), name }));
 }
 
 async function decode(bytes: Uint8Array): Promise<EnvironmentOptions> {
   const start = leadingText(bytes);
   if (start.startsWith("#?")) return (await import("./radiance_file.ts")).decodeRadiance(bytes);
   if (start.startsWith("v/1\x01")) throw new Error("it is OpenEXR; convert it to Radiance .hdr");
-  const encoded = probeImage(bytes);
+  const encoded = probeImage(bytes, `Radiance HDR, ${IMAGE_FORMATS}`);
   checkEnvironmentSize(encoded.width, encoded.height);
   const { width, height, pixels: levels } = await decodeImage(encoded);
   const linear = Float32Array.from({ length: 256 }, (_, level) => decodeSrgb(level / 255));

@@ -3,7 +3,13 @@ import type { Camera } from "../camera.ts";
 import type { Material } from "../material/material.ts";
 import type { Model, ModelLight, ModelPart } from "../model.ts";
 import { flattenedOffsets } from "../model_tree.ts";
-import { type Affine, affineMatrix, compose, IDENTITY, matrixAffine } from "../transform.ts";
+import {
+  type Affine,
+  affineMatrix,
+  IDENTITY,
+  matrixAffine,
+  multiplyAffines,
+} from "../transform.ts";
 import { invertBasis } from "../vector.ts";
 import type { Job } from "./job.ts";
 import type {
@@ -18,13 +24,14 @@ import type {
 import type { LightSource } from "./library_extensions.ts";
 import { LIMITS } from "./limits.ts";
 import { convertMaterial, imagesOf } from "./materials.ts";
-import { MeshLibrary, type Pose } from "./meshes.ts";
+import { type DefaultPose, MeshLibrary } from "./meshes.ts";
 import { causeOf, quote, tooLarge } from "./messages.ts";
 import {
   convertCamera,
   convertLight,
   convertNodes,
   countInstances,
+  defaultWeights,
   instancesOf,
   keptNodes,
   showableNodes,
@@ -73,16 +80,12 @@ export async function assembleModel(
     const light = node.getExtension<LightSource>("KHR_lights_punctual");
     const camera = node.getCamera();
     const world = worlds.get(node)!;
-    try {
-      if (light) lights.push({ ...convertLight(light, world), node: indices.get(node) });
-      if (camera) {
-        cameras.push(convertCamera(camera, world));
-        cameraIndices.set(node, cameras.length - 1);
-      }
-    } catch (error) {
-      const what = `the ${light ? "light" : "camera"} of node ${quote(node.getName())}`;
-      job.warn(`${what} is left out. ${causeOf(error)}`);
-    }
+    const ownLight = light && orLeaveOut("light", node, job, () => convertLight(light, world));
+    if (ownLight) lights.push({ ...ownLight, node: indices.get(node) });
+    const ownCamera = camera && orLeaveOut("camera", node, job, () => convertCamera(camera, world));
+    if (!ownCamera) continue;
+    cameraIndices.set(node, cameras.length);
+    cameras.push(ownCamera);
   }
   const nodes = convertNodes(document, json, indices, cameraIndices);
   const made = { document, json, indices, nodes, lights, materials };
@@ -104,6 +107,15 @@ export async function assembleModel(
   };
 }
 
+/** Converts what a node carries, or warns that it has impossible values. */
+function orLeaveOut<T>(what: string, node: Node, job: Job, convert: () => T): T | undefined {
+  try {
+    return convert();
+  } catch (error) {
+    job.warn(`the ${what} of node ${quote(node.getName())} is left out. ${causeOf(error)}`);
+  }
+}
+
 /** An empty mesh or batch counts as one, since visiting it takes time too. */
 function countParts(nodes: readonly Node[]): number {
   const sizes = new Map(meshesOf(nodes).map((mesh) => [mesh, mesh.listPrimitives().length]));
@@ -118,13 +130,12 @@ function meshesOf(nodes: readonly Node[]): MeshSource[] {
 }
 
 /** Gives how a node deforms each of its primitives. A skin is posed once. */
-function poser({ worlds, indices }: Layout): (node: Node, primitive: Primitive) => Pose {
+function poser({ worlds, indices }: Layout): (node: Node, primitive: Primitive) => DefaultPose {
   const skeletons = new Map<Skin, Skeleton>();
   return (node, primitive) => {
     const skin = primitive.getAttribute("JOINTS_0") && node.getSkin();
     if (skin && !skeletons.has(skin)) skeletons.set(skin, poseSkeleton(skin, worlds, indices));
-    const weights = node.getWeights().length > 0 ? node.getWeights() : node.getMesh()!.getWeights();
-    return { weights, skeleton: skin ? skeletons.get(skin) : undefined };
+    return { weights: defaultWeights(node), skeleton: skin ? skeletons.get(skin) : undefined };
   };
 }
 
@@ -135,11 +146,10 @@ async function convertMaterials(
   job: Job,
 ): Promise<Materials> {
   const primitives = meshesOf(nodes).flatMap((mesh) => mesh.listPrimitives());
-  const sources = new Set(
-    primitives.flatMap((
-      primitive,
-    ) => [primitive.getMaterial(), ...variants.materialsOf(primitive).map(([, source]) => source)]),
-  );
+  const sources = new Set(primitives.flatMap((primitive) => {
+    const others = variants.materialsOf(primitive).map(([, source]) => source);
+    return [primitive.getMaterial(), ...others];
+  }));
   const materials = new Map<MaterialSource | null, Material>();
   try {
     await textures.prepare([...sources].flatMap(imagesOf));
@@ -198,7 +208,7 @@ async function placeParts(
       const isFlattened = !invertBasis(world.basis);
       for (let copy = 0; copy < (instances?.count ?? 1); copy++) {
         const offset = instances?.at(copy) ?? IDENTITY;
-        const matrix = meshes.matrixOf(mesh, compose(world, offset));
+        const matrix = meshes.matrixOf(mesh, multiplyAffines(world, offset));
         if (isFlattened) {
           flattenedOffsets.set(matrix, matrixAffine(meshes.matrixOf(mesh, affineMatrix(offset))));
         }

@@ -1,19 +1,10 @@
 import type { SceneError } from "../error.ts";
+import { COMPONENT_COUNTS, COMPONENT_TYPES } from "./accessors.ts";
 import { keyAccessors } from "./channels.ts";
 import { DRACO, extensionOf, MESHOPT, MESHOPT_KHR } from "./extensions.ts";
 import type { Job } from "./job.ts";
 import type { GLTF } from "./library.ts";
 import { invalid } from "./messages.ts";
-
-const COMPONENT_BYTES: Readonly<Record<number, number>> = {
-  5120: 1,
-  5121: 1,
-  5122: 2,
-  5123: 2,
-  5125: 4,
-  5126: 4,
-};
-const COMPONENTS = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 };
 
 /** Meshopt's best case, a constant attribute, shrinks by a little over a thousand. */
 const MAX_MESHOPT_RATIO = 2048;
@@ -21,9 +12,9 @@ const MAX_MESHOPT_RATIO = 2048;
  * An accessor with no data takes no bytes of the file, whatever its count. So it may be longer than
  * this only if an accessor with real data is as long.
  */
-const FREE_ELEMENTS = 2 ** 16;
-/** The counts of Draco's accessors cannot be checked yet, so they justify no more than this. */
-const CLAIMED_ELEMENTS = 2 ** 22;
+const MAX_UNBACKED_ELEMENTS = 2 ** 16;
+/** The counts of Draco's accessors cannot be checked yet, so at most this much counts as real. */
+const MAX_CLAIMED_ELEMENTS = 2 ** 22;
 
 /** A range of a buffer. */
 interface Span {
@@ -81,21 +72,25 @@ export function checkSizes(json: GLTF.IGLTF, job: Job): void {
   };
 
   const decoded = dracoAccessors(json);
-  const vouchedFor = ({ bufferView, count, sparse }: GLTF.IAccessor, index: number): number => {
+  // How many of an accessor's elements the file has real data for.
+  const backedCount = ({ bufferView, count, sparse }: GLTF.IAccessor, index: number): number => {
     if (bufferView !== undefined) return count;
-    return decoded.has(index) ? Math.min(count, CLAIMED_ELEMENTS) : sparse?.count ?? 0;
+    return decoded.has(index) ? Math.min(count, MAX_CLAIMED_ELEMENTS) : sparse?.count ?? 0;
   };
-  const longest = accessors.map(vouchedFor).reduce((a, b) => Math.max(a, b), FREE_ELEMENTS);
+  const longest = accessors.map(backedCount).reduce(
+    (a, b) => Math.max(a, b),
+    MAX_UNBACKED_ELEMENTS,
+  );
   const checkAccessor = (accessor: GLTF.IAccessor, index: number): void => {
     const { count, sparse, type, componentType } = accessor;
     const what = `accessor ${index}`;
-    const size = COMPONENTS[type] * COMPONENT_BYTES[componentType];
+    const size = COMPONENT_COUNTS[type] * COMPONENT_TYPES[componentType].bytes;
     if (accessor.bufferView !== undefined) checkRun(what, accessor, count, size);
     else if (count > longest && !decoded.has(index)) {
       invalid(`${what} has a count of ${count} and no data`);
     }
     if (sparse) {
-      const indexSize = COMPONENT_BYTES[sparse.indices.componentType];
+      const indexSize = COMPONENT_TYPES[sparse.indices.componentType].bytes;
       checkRun(`sparse ${what}`, sparse.indices, sparse.count, indexSize);
       checkRun(`sparse ${what}`, sparse.values, sparse.count, size);
     }

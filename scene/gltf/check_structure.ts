@@ -1,3 +1,5 @@
+import { COMPONENT_COUNTS, COMPONENT_TYPES } from "./accessors.ts";
+import { MODES } from "./indices.ts";
 import type { GLTF } from "./library.ts";
 import { LIMITS } from "./limits.ts";
 import { LAYER_EXTENSIONS } from "./material_properties.ts";
@@ -50,6 +52,9 @@ const oneOf = (...choices: unknown[]): Kind => ({
   test: (value) => choices.includes(value),
 });
 
+const ANY_TYPE = Object.keys(COMPONENT_TYPES).map(Number);
+const INDEX_TYPES = ANY_TYPE.filter((type) => COMPONENT_TYPES[type].isUnsigned);
+
 const KINDS: Rules<Kind> = {
   [`${LISTS}.[]`]: OBJECT,
   "extensionsUsed|extensionsRequired.[]": TEXT,
@@ -60,13 +65,13 @@ const KINDS: Rules<Kind> = {
   [`${MESHOPT}.byteOffset`]: WHOLE,
   "accessors.[].count!": WHOLE,
   "accessors.[].byteOffset": WHOLE,
-  "accessors.[].type!": oneOf("SCALAR", "VEC2", "VEC3", "VEC4", "MAT2", "MAT3", "MAT4"),
-  "accessors.[].componentType!": oneOf(5120, 5121, 5122, 5123, 5125, 5126),
+  "accessors.[].type!": oneOf(...Object.keys(COMPONENT_COUNTS)),
+  "accessors.[].componentType!": oneOf(...ANY_TYPE),
   "accessors.[].sparse.count!": WHOLE,
   "accessors.[].sparse.indices|values!": OBJECT,
   "accessors.[].sparse.indices|values.byteOffset": WHOLE,
-  "accessors.[].sparse.indices.componentType!": oneOf(5121, 5123, 5125),
-  [`${PRIMITIVE}.mode`]: oneOf(0, 1, 2, 3, 4, 5, 6),
+  "accessors.[].sparse.indices.componentType!": oneOf(...INDEX_TYPES),
+  [`${PRIMITIVE}.mode`]: oneOf(...MODES.keys()),
   "nodes.[].matrix": numbers(16),
   "nodes.[].rotation": numbers(4),
   "nodes.[].translation|scale": numbers(3),
@@ -146,7 +151,7 @@ function inspect(json: unknown, path: string, judge: (value: unknown) => string 
   visit(json);
 }
 
-/** Refuses JSON whose values have the wrong kind, point at nothing, or make nodes no tree. */
+/** Refuses JSON whose values have the wrong kind, point at nothing, or whose nodes form no tree. */
 export function checkStructure(json: GLTF.IGLTF): void {
   for (const [name, list] of Object.entries(json)) {
     if (Array.isArray(list) && list.length > LIMITS.listLength) {
@@ -158,7 +163,10 @@ export function checkStructure(json: GLTF.IGLTF): void {
   }
   for (const [path, listPath] of Object.entries(REFERENCES)) {
     let length = 0;
-    inspect(json, `${listPath}.[]`, () => (length++, false));
+    inspect(json, `${listPath}.[]`, () => {
+      length++;
+      return false;
+    });
     const fault = `which is out of range: ${listPath} has ${length} ` +
       (length === 1 ? "entry" : "entries");
     inspect(json, path, (index) => {

@@ -1,6 +1,7 @@
 import type { GLTF } from "./library.ts";
 import { formatBytes, LIMITS } from "./limits.ts";
 import { causeOf, invalid, quote, tooLarge, unsupported } from "./messages.ts";
+import { CONVERT, leadingText, recognise } from "./signatures.ts";
 
 /** A file's JSON, and the binary chunk that a `.glb` keeps after it. */
 export interface Container {
@@ -10,54 +11,11 @@ export interface Container {
 
 type Warn = (text: string) => void;
 
-const GLB_HEADER_BYTES = 12;
-const CHUNK_HEADER_BYTES = 8;
-const CONVERT = "export it as glTF 2.0 (.glb or .gltf)";
+/** The byte offsets in a `.glb` file, and in each of its chunks. */
+const GLB = { version: 4, length: 8, firstChunk: 12 } as const;
+const CHUNK = { length: 0, type: 4, data: 8 } as const;
+
 const COPY_AGAIN = "copy or download it again";
-
-export const LFS_POINTER = /^version https:\/\/git-lfs/;
-
-type Impostor = readonly [start: RegExp, what: string, advice: string];
-
-const FAILED_DOWNLOADS: readonly Impostor[] = [
-  [LFS_POINTER, "a Git LFS pointer", "run `git lfs pull` to get the real file"],
-  [/^\s*<(!doctype html|html)/i, "a web page", "download the raw file instead"],
-];
-const ZIP = /^PK\p{Cc}/u;
-const FBX = /^(Kaydara FBX|; FBX)/;
-const GIVE_IMAGE = "give a PNG, JPEG, WebP or KTX2 file";
-
-/** Other kinds of file that often have a model's or an image's name, by their first bytes. */
-const IMPOSTORS: Readonly<Record<"model" | "image", readonly Impostor[]>> = {
-  model: [
-    ...FAILED_DOWNLOADS,
-    [ZIP, "a ZIP archive", "unpack it and open the model inside"],
-    [FBX, "an FBX file", CONVERT],
-    [/^\s*```/, "text in a Markdown code block", "remove the lines of backticks"],
-    [/^\s*\/[/*] /, "text that starts with a comment", "remove the comments, which JSON forbids"],
-    [/^(..)?\0?[{\s]\0/su, "UTF-16 text", "save it as UTF-8, which glTF requires"],
-  ],
-  image: [
-    ...FAILED_DOWNLOADS,
-    [ZIP, "a ZIP archive", "unpack it and use the image inside"],
-    [FBX, "an FBX model", GIVE_IMAGE],
-    [/^glTF/, "a glTF model", GIVE_IMAGE],
-  ],
-};
-
-/** The first bytes of a file, for comparing with signatures. */
-export function leadingText(bytes: Uint8Array): string {
-  return String.fromCharCode(...bytes.subarray(0, 64));
-}
-
-/** What a file really is and what to do about it, if it is a well-known wrong thing. */
-export function recognise(
-  bytes: Uint8Array,
-  expected: keyof typeof IMPOSTORS = "model",
-): { what: string; advice: string } | undefined {
-  const found = IMPOSTORS[expected].find(([start]) => start.test(leadingText(bytes)));
-  return found && { what: found[1], advice: found[2] };
-}
 
 /** Opens either form of glTF 2.0, going by the content and never by the file's name. */
 export function openContainer(bytes: Uint8Array, warn: Warn): Container {
@@ -79,20 +37,21 @@ function openBinary(bytes: Uint8Array, warn: Warn): Container {
     if (length <= bytes.length) return;
     invalid(`it is truncated: it has ${bytes.length} bytes and needs ${length}`, COPY_AGAIN);
   };
-  requireLength(GLB_HEADER_BYTES);
+  requireLength(GLB.firstChunk);
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const version = view.getUint32(4, true);
-  const length = view.getUint32(8, true);
+  const version = view.getUint32(GLB.version, true);
+  const length = view.getUint32(GLB.length, true);
   if (version !== 2) unsupported(`it is binary glTF ${version}`, CONVERT);
   requireLength(length);
 
   const chunks = new Map<string, Uint8Array>();
   // The JSON comes first and the binary chunk second; later chunks belong to extensions.
-  for (let at = GLB_HEADER_BYTES, i = 0; i < 2 && at + CHUNK_HEADER_BYTES <= length; i++) {
-    const start = at + CHUNK_HEADER_BYTES;
-    const end = start + view.getUint32(at, true);
+  let at: number = GLB.firstChunk;
+  for (let i = 0; i < 2 && at + CHUNK.data <= length; i++) {
+    const start = at + CHUNK.data;
+    const end = start + view.getUint32(at + CHUNK.length, true);
     requireLength(end);
-    chunks.set(leadingText(bytes.subarray(at + 4, start)), bytes.subarray(start, end));
+    chunks.set(leadingText(bytes.subarray(at + CHUNK.type, start)), bytes.subarray(start, end));
     at = end;
   }
   const text = chunks.get("JSON") ?? invalid("it has no JSON chunk");

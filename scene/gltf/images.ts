@@ -1,56 +1,61 @@
 import { SceneError } from "../error.ts";
 import type { DecodedImage } from "../texture_image.ts";
-import { leadingText, recognise } from "./container.ts";
 import type { EncodedImage } from "./encoded_image.ts";
+import { JPEG, JPEG_FRAME, KTX2, nextJpegSegment, PNG, WEBP, WEBP_SIZES } from "./image_layouts.ts";
 import { LIMITS } from "./limits.ts";
+import { leadingText, recognise } from "./signatures.ts";
 import { causeOf, unsupported } from "./messages.ts";
+
+export const IMAGE_FORMATS = "PNG, JPEG, WebP or KTX2";
 
 type Header = Pick<EncodedImage, "width" | "height" | "deep">;
 
-/** Each format's signature and its header's layout. Files often state the wrong MIME type. */
+/** Each format's signature and the reader of its header. Files often state the wrong MIME type. */
 const FORMATS: readonly [EncodedImage["format"], RegExp, (view: DataView) => Header][] = [
   ["PNG", /^\x89PNG/, (view) => ({
-    width: view.getUint32(16),
-    height: view.getUint32(20),
-    deep: view.getUint8(24) === 16,
+    width: view.getUint32(PNG.width),
+    height: view.getUint32(PNG.height),
+    deep: view.getUint8(PNG.bitDepth) === 16,
   })],
   ["JPEG", /^\xff\xd8/, jpegHeader],
   ["WebP", /^RIFF.{4}WEBP/s, webpHeader],
   ["KTX2", /^\xabKTX 20/, (view) => ({
-    width: view.getUint32(20, true),
-    height: view.getUint32(24, true),
+    width: view.getUint32(KTX2.width, true),
+    height: view.getUint32(KTX2.height, true),
   })],
 ];
 
 function jpegHeader(view: DataView): Header {
-  for (let at = 2;;) {
-    const marker = view.getUint16(at);
-    // Of the markers C0 to CF, all but three start a frame.
-    if (marker >> 4 === 0xffc && ![0xffc4, 0xffc8, 0xffcc].includes(marker)) {
-      return { height: view.getUint16(at + 5), width: view.getUint16(at + 7) };
-    }
-    const isPadding = marker <= 0xff00 || marker === 0xffff;
-    at += isPadding ? 1 : 2 + view.getUint16(at + 2);
-  }
+  let at: number = JPEG.firstSegment;
+  while (!startsJpegFrame(view.getUint16(at))) at = nextJpegSegment(view, at);
+  return {
+    width: view.getUint16(at + JPEG_FRAME.width),
+    height: view.getUint16(at + JPEG_FRAME.height),
+  };
+}
+
+/** Of the markers C0 to CF, all but three do. */
+function startsJpegFrame(marker: number): boolean {
+  return marker >> 4 === 0xffc && ![0xffc4, 0xffc8, 0xffcc].includes(marker);
 }
 
 /** The first chunk is "VP8X" (extended), "VP8L" (lossless) or "VP8 " (lossy). */
 function webpHeader(view: DataView): Header {
-  const bits = (at: number, shift: number, count: number): number =>
-    (view.getUint32(at, true) >>> shift) % 2 ** count;
-  const kind = String.fromCharCode(view.getUint8(15));
-  if (kind === "X") return { width: bits(24, 0, 24) + 1, height: bits(26, 8, 24) + 1 };
-  if (kind === "L") return { width: bits(21, 0, 14) + 1, height: bits(21, 14, 14) + 1 };
-  return { width: bits(26, 0, 14), height: bits(26, 16, 14) };
+  const letter = String.fromCharCode(view.getUint8(WEBP.kind));
+  const kind = letter === "X" ? "extended" : letter === "L" ? "lossless" : "lossy";
+  const { width, height, bits, plus } = WEBP_SIZES[kind];
+  const read = ({ at, shift }: { at: number; shift: number }): number =>
+    (view.getUint32(at, true) >>> shift) % 2 ** bits + plus;
+  return { width: read(width), height: read(height) };
 }
 
-/** Identifies an image and checks its size, without decoding it. */
-export function probeImage(bytes: Uint8Array): EncodedImage {
+/** Identifies an image and checks its size, without decoding it. `wanted` is for the error. */
+export function probeImage(bytes: Uint8Array, wanted = IMAGE_FORMATS): EncodedImage {
   const known = FORMATS.find(([, signature]) => signature.test(leadingText(bytes)));
   if (!known) {
     const impostor = recognise(bytes, "image");
     if (impostor) throw new Error(`it is ${impostor.what}; ${impostor.advice}`);
-    throw new Error(bytes.length > 0 ? "it is not PNG, JPEG, WebP or KTX2" : "it is empty");
+    throw new Error(bytes.length > 0 ? `it is not ${wanted}` : "it is empty");
   }
   const [format, , readHeader] = known;
   let header: Header;

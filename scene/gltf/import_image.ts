@@ -4,14 +4,23 @@ import { decodeImage, probeImage } from "./images.ts";
 import { causeOf, printable } from "./messages.ts";
 
 /** Decodes an image that is part of no model, so its faults are errors and not warnings. */
-export async function importImage(
+export function importImage(
   bytes: Uint8Array,
   name: string,
   signal?: AbortSignal,
 ): Promise<DecodedImage> {
+  return loadImageFile(name, signal, () => decodeImage(probeImage(bytes)));
+}
+
+/** Runs `decode` unless the load is stopped, and gives any failure the file's name and a code. */
+export async function loadImageFile<Image>(
+  name: string,
+  signal: AbortSignal | undefined,
+  decode: () => Promise<Image>,
+): Promise<Image> {
   try {
     signal?.throwIfAborted();
-    const image = await decodeImage(probeImage(bytes));
+    const image = await decode();
     signal?.throwIfAborted();
     return image;
   } catch (error) {

@@ -1,6 +1,4 @@
-import type { MeshTopology } from "../mesh.ts";
-
-export type Indices = Uint16Array | Uint32Array;
+import { allocateIndices, type Indices, type MeshTopology } from "../geometry.ts";
 
 /** How one of glTF's primitive modes becomes a plain list. */
 interface Mode {
@@ -37,10 +35,6 @@ export const MODES: readonly Mode[] = [
   },
 ];
 
-function allocate(length: number, vertexCount: number): Indices {
-  return vertexCount <= 0xffff ? new Uint16Array(length) : new Uint32Array(length);
-}
-
 /** The list that draws `stored`, or the vertices in order when there are no stored indices. */
 export function listIndices(
   { length, source }: Mode,
@@ -51,7 +45,7 @@ export function listIndices(
   if (!source && (stored instanceof Uint16Array || stored instanceof Uint32Array)) {
     return stored.subarray(0, length(count));
   }
-  const list = allocate(length(count), vertexCount);
+  const list = allocateIndices(length(count), vertexCount);
   for (let i = 0; i < list.length; i++) {
     const at = source ? source(i, count) : i;
     list[i] = stored ? stored[at] : at;
@@ -66,7 +60,7 @@ export function compact(indices: Indices): { indices: Indices; vertices: Uint32A
   for (const vertex of sorted) {
     if (count === 0 || vertex !== sorted[count - 1]) sorted[count++] = vertex;
   }
-  const renumbered = allocate(indices.length, count);
+  const renumbered = allocateIndices(indices.length, count);
   for (let i = 0; i < indices.length; i++) {
     let low = 0;
     let high = count - 1;

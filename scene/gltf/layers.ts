@@ -7,7 +7,7 @@ import { LAYER_EXTENSIONS, type LayerExtension } from "./material_properties.ts"
 import type { TextureLibrary } from "./textures.ts";
 
 /** Files write infinity as the largest number that they know, which no f32 holds. */
-const LARGEST = 1e30;
+const MAX_VALUE = 1e30;
 
 /** The library names a getter after the property that it reads, except for these. */
 const GETTERS: Readonly<Record<string, string>> = {
@@ -38,7 +38,7 @@ function findLayers(source: MaterialSource, mayChange: boolean): FoundLayer[] {
     const values = Object.fromEntries(
       Object.entries(parameters).map(([property, parameter]) => {
         const value = read<number | number[]>(extension, property);
-        return [parameter, Array.isArray(value) ? value : Math.min(value, LARGEST)];
+        return [parameter, Array.isArray(value) ? value : Math.min(value, MAX_VALUE)];
       }),
     );
     const isIdle = amount && [values[amount]].flat().every((part) => part <= 0);

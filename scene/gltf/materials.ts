@@ -46,7 +46,7 @@ export async function convertMaterial(
     doubleSided: source.getDoubleSided(),
     ...glossy && !unlit ? await fromSpecularGlossiness(glossy, textures) : {
       ...await baseColor(source, textures),
-      ...!unlit && await finish(source, textures),
+      ...!unlit && await metallicRoughness(source, textures),
     },
   };
   // A dark or metallic material would hide the magenta.
@@ -70,14 +70,15 @@ function withFittingTextures(options: Shading, { job }: TextureLibrary): Shading
 }
 
 async function baseColor(source: MaterialSource, from: TextureLibrary): Promise<Shading> {
-  const [image, info] = [source.getBaseColorTexture(), source.getBaseColorTextureInfo()];
+  const image = source.getBaseColorTexture();
+  const info = source.getBaseColorTextureInfo();
   return {
     baseColor: source.getBaseColorFactor(),
     baseColorTexture: await from.mapping(image, info, "base colour"),
   };
 }
 
-async function finish(source: MaterialSource, from: TextureLibrary): Promise<Shading> {
+async function metallicRoughness(source: MaterialSource, from: TextureLibrary): Promise<Shading> {
   const image = source.getMetallicRoughnessTexture();
   const info = source.getMetallicRoughnessTextureInfo();
   return {
@@ -87,6 +88,7 @@ async function finish(source: MaterialSource, from: TextureLibrary): Promise<Sha
   };
 }
 
+/** The normals, occlusion and emission, which both kinds of lit material have. */
 async function details(source: MaterialSource, from: TextureLibrary): Promise<Shading> {
   const strength = source.getExtension<EmissiveStrength>("KHR_materials_emissive_strength");
   return {

@@ -1,8 +1,8 @@
 import { deform, type Deformer, deformers, type MorphTarget } from "../animation/deformer.ts";
 import { mirroredJoints, windTriangles } from "../animation/winding.ts";
-import { findNonFinite } from "../geometry.ts";
-import { MAX_UV_SETS, Mesh } from "../mesh.ts";
-import { type Affine, compose, IDENTITY, type Matrix, matrixAffine } from "../transform.ts";
+import { findNonFinite, MAX_UV_SETS } from "../geometry.ts";
+import { Mesh } from "../mesh.ts";
+import { type Affine, IDENTITY, type Matrix, matrixAffine, multiplyAffines } from "../transform.ts";
 import { MODES } from "./indices.ts";
 import type { Job } from "./job.ts";
 import type { Primitive } from "./library.ts";
@@ -12,10 +12,10 @@ import { countUnusable, fillNormals, fromByteRange, recentred } from "./repair_v
 import { Vertices } from "./vertices.ts";
 
 /** Exporters leave a few tangents at zero, where UVs are pinched. This share of them is accepted. */
-const UNUSABLE_TANGENTS = 0.05;
+const MAX_UNUSABLE_TANGENTS = 0.05;
 
-/** How one node deforms a primitive. */
-export interface Pose {
+/** How one node deforms a primitive while no clip plays. */
+export interface DefaultPose {
   readonly weights: readonly number[];
   readonly skeleton?: Skeleton;
 }
@@ -33,19 +33,19 @@ export class MeshLibrary {
   constructor(readonly job: Job) {}
 
   /** Counts what `get` will take. Meshes can share accessors and still each need a copy. */
-  reserve(primitive: Primitive, pose: Pose): void {
+  reserve(primitive: Primitive, pose: DefaultPose): void {
     const key = this.#key(primitive, pose);
     if (this.#reserved.has(key)) return;
     this.#reserved.add(key);
     const stored = primitive.getAttribute("POSITION")?.getCount() ?? 0;
     const indices = MODES[primitive.getMode()].length(primitive.getIndices()?.getCount() ?? stored);
-    const layers = 1 + primitive.listTargets().filter((_, at) => pose.weights[at]).length;
-    const words = indices + Math.min(stored, indices) * 3 * layers;
+    const copies = 1 + primitive.listTargets().filter((_, at) => pose.weights[at]).length;
+    const words = indices + Math.min(stored, indices) * 3 * copies;
     this.job.reserve("geometry", words * 4);
   }
 
   /** Undefined for a primitive that draws nothing. */
-  get(primitive: Primitive, pose: Pose, name: string, label: string): Mesh | undefined {
+  get(primitive: Primitive, pose: DefaultPose, name: string, label: string): Mesh | undefined {
     const key = this.#key(primitive, pose);
     if (!this.#meshes.has(key)) {
       this.#meshes.set(key, this.#build(new Vertices(primitive, label), pose, name));
@@ -56,10 +56,10 @@ export class MeshLibrary {
   /** The matrix that puts a mesh where `placed` puts the vertices as the file has them. */
   matrixOf(mesh: Mesh, placed: Matrix): Matrix {
     const origin = this.#origins.get(mesh);
-    return origin ? compose(matrixAffine(placed), origin) : placed;
+    return origin ? multiplyAffines(matrixAffine(placed), origin) : placed;
   }
 
-  #key(primitive: Primitive, { weights, skeleton }: Pose): string {
+  #key(primitive: Primitive, { weights, skeleton }: DefaultPose): string {
     if (!this.#weightings.has(weights)) {
       this.#weightings.set(weights, this.#id(weights.some(Boolean) ? weights.join() : ""));
     }
@@ -85,7 +85,7 @@ export class MeshLibrary {
     return key;
   }
 
-  #build(vertices: Vertices, { weights, skeleton }: Pose, name: string): Mesh | undefined {
+  #build(vertices: Vertices, { weights, skeleton }: DefaultPose, name: string): Mesh | undefined {
     const { indices, label, primitive } = vertices;
     if (indices.length === 0) return undefined;
     const positions = vertices.read("POSITION", [3])!;
@@ -150,7 +150,7 @@ export class MeshLibrary {
     const given = vertices.read("TANGENT", [4]);
     if (!given) return undefined;
     const isSound = findNonFinite(given) < 0 &&
-      countUnusable(given, 4) <= vertices.count * UNUSABLE_TANGENTS;
+      countUnusable(given, 4) <= vertices.count * MAX_UNUSABLE_TANGENTS;
     if (!isSound) {
       this.job.warn(`TANGENT of ${vertices.label} is not finite or is zero, and is ignored`);
       return undefined;

@@ -9,8 +9,8 @@ import {
   basisShape,
   checkMatrix,
   checkPlacement,
-  compose,
   matrixAffine,
+  multiplyAffines,
   shapeBasis,
 } from "../transform.ts";
 import { cross, direction, type Quaternion, scale, type Vec3 } from "../vector.ts";
@@ -24,7 +24,8 @@ import { causeOf, invalid, quote } from "./messages.ts";
 function descend(roots: readonly Node[], enter: (node: Node) => boolean = () => true): Node[] {
   const found: Node[] = [];
   const pending = roots.toReversed();
-  for (let node; (node = pending.pop());) {
+  while (pending.length > 0) {
+    const node = pending.pop()!;
     if (!enter(node)) continue;
     found.push(node);
     for (const child of node.listChildren().reverse()) pending.push(child);
@@ -121,12 +122,17 @@ function countTargets(mesh: MeshSource): number {
   return count;
 }
 
+/** The morph weights of a node that has a mesh: its own, or else the mesh's. */
+export function defaultWeights(node: Node): number[] {
+  return node.getWeights().length > 0 ? node.getWeights() : node.getMesh()!.getWeights();
+}
+
 /** Exporters keep the targets' names in the mesh's extras. */
 function morphsOf(node: Node): Pick<ModelNode, "weights" | "morphTargets"> {
   const mesh = node.getMesh();
   const length = mesh ? countTargets(mesh) : 0;
   if (length === 0) return {};
-  const given = node.getWeights().length > 0 ? node.getWeights() : mesh!.getWeights();
+  const given = defaultWeights(node);
   const names = mesh!.getExtras()?.targetNames;
   return {
     weights: Array.from({ length }, (_, index) => given[index] ?? 0),
@@ -156,7 +162,7 @@ export function worldTransforms(document: Document, json: GLTF.IGLTF): Map<Node,
       if (matrix) checkMatrix(matrix);
       else checkPlacement({ position, scale });
       const local = matrix ? matrixAffine(matrix) : placed(position, node.getRotation(), scale);
-      worlds.set(node, parent ? matrixAffine(compose(worlds.get(parent)!, local)) : local);
+      worlds.set(node, parent ? matrixAffine(multiplyAffines(worlds.get(parent)!, local)) : local);
     } catch (error) {
       invalid(`node ${quote(node.getName())} is too large or too far out. ${causeOf(error)}`);
     }
@@ -165,7 +171,7 @@ export function worldTransforms(document: Document, json: GLTF.IGLTF): Map<Node,
 }
 
 /** The copies of a node's mesh. */
-export interface Instances {
+interface Instances {
   readonly count: number;
   /** A copy's transform, which applies before the node's. */
   at(index: number): Affine;

@@ -74,6 +74,7 @@ export function recentred(
   const origin: Vec3 = [x, y, z];
   const distance = length(origin);
   const radius = length(boundsExtent(bounds));
+  // Within a kilometre, rounding is too small to see unless the mesh is tiny.
   const isFar = distance > 1024 ? distance > 32 * radius : radius > 0 && distance > 8192 * radius;
   if (!isFar) return undefined;
   return { positions: positions.map((value, at) => value - origin[at % 3]), origin };

@@ -1,9 +1,10 @@
 import { decodeBase64 } from "../base64.ts";
 import { SceneError } from "../error.ts";
 import { meshoptSpan } from "./check_sizes.ts";
-import { type Container, leadingText, LFS_POINTER, recognise } from "./container.ts";
+import type { Container } from "./container.ts";
 import type { Job } from "./job.ts";
 import { causeOf, invalid, quote } from "./messages.ts";
+import { leadingText, LFS_POINTER, recognise } from "./signatures.ts";
 
 /** The bytes behind a URI. A failure's message completes "... cannot be read: ". */
 export async function readUri(uri: string, { options: { readFile } }: Job): Promise<Uint8Array> {

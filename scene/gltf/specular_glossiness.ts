@@ -1,10 +1,13 @@
 import type { PBRSpecularGlossiness } from "./library_extensions.ts";
 import type { Shading } from "./shading.ts";
-import { bakeTextures, type Layer, writeColor } from "./texels.ts";
+import { type BakeInput, bakeTextures, writeColor } from "./texels.ts";
 import { isPlaceholder, type TextureLibrary } from "./textures.ts";
 
 /** What a non-metal reflects head on. */
 const DIELECTRIC = 0.04;
+
+const ROUGHNESS_CHANNEL = 1;
+const METALLIC_CHANNEL = 2;
 
 type Channels = number[] | Float64Array;
 
@@ -24,8 +27,8 @@ export async function fromSpecularGlossiness(
     "colour",
   );
   if (specularMap && !isPlaceholder(diffuseMap)) {
-    const layers = [{ factor: diffuse, map: diffuseMap }, { factor: specular, map: specularMap }];
-    return await solveTexels(layers, textures);
+    const inputs = [{ factor: diffuse, map: diffuseMap }, { factor: specular, map: specularMap }];
+    return await solveTexels(inputs, textures);
   }
   const shared = { roughness: 1 - glossiness, baseColorTexture: diffuseMap };
   // Exporters leave the specular colour at its default of white over a diffuse texture, without
@@ -58,18 +61,18 @@ function brightness(color: Channels): number {
   return 0.299 * color[0] + 0.587 * color[1] + 0.114 * color[2];
 }
 
-async function solveTexels(layers: Layer[], textures: TextureLibrary): Promise<Shading> {
+async function solveTexels(inputs: BakeInput[], textures: TextureLibrary): Promise<Shading> {
   const base = new Float64Array(3);
   const [baseColorTexture, metallicRoughnessTexture] = await bakeTextures(
-    layers,
+    inputs,
     ["srgb", "linear"],
     textures,
     (texels, results, at) => {
       const diffuse = texels[0];
       const specular = texels[1];
-      const finish = results[1];
-      finish[at + 1] = (1 - specular[3]) * 255;
-      finish[at + 2] = solve(diffuse, specular, base) * 255;
+      const metallicRoughness = results[1];
+      metallicRoughness[at + ROUGHNESS_CHANNEL] = (1 - specular[3]) * 255;
+      metallicRoughness[at + METALLIC_CHANNEL] = solve(diffuse, specular, base) * 255;
       writeColor(base, diffuse[3], results[0], at);
     },
   );

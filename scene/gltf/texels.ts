@@ -13,7 +13,7 @@ const TO_SRGB = Uint8ClampedArray.from(
   (_, step) => encodeSrgb(step / ENCODE_STEPS) * 255,
 );
 
-/** Stands in for the texture of a layer that has none. */
+/** Stands in for the texture of an input that has none. */
 const WHITE = {
   pixels: Uint8Array.of(255, 255, 255, 255),
   width: 1,
@@ -35,7 +35,7 @@ export function writeColor(
 }
 
 /** One of a material's inputs: four factors, times a texture if it has one. */
-export interface Layer {
+export interface BakeInput {
   readonly factor: readonly number[];
   readonly map?: TextureMapping;
 }
@@ -44,21 +44,21 @@ export interface Layer {
  * Computes new textures from a material's own, which are taken to follow the same UVs. The results
  * have the size, sampling and UVs of the largest.
  *
- * @param combine Gets each layer's linear RGBA, and writes the bytes from `at` in each result.
+ * @param combine Gets each input's linear RGBA, and writes the bytes from `at` in each result.
  */
 export async function bakeTextures(
-  layers: readonly Layer[],
+  inputs: readonly BakeInput[],
   colorSpaces: readonly ("srgb" | "linear")[],
   textures: TextureLibrary,
   combine: (texels: readonly Float64Array[], results: Uint8ClampedArray[], at: number) => void,
 ): Promise<TextureMapping[]> {
-  const guide = layers.flatMap(({ map }) => map ?? [])
+  const guide = inputs.flatMap(({ map }) => map ?? [])
     .reduce((a, b) => b.texture.pixels.length > a.texture.pixels.length ? b : a);
   const { name, width, height, sampling } = guide.texture;
   const { job } = textures;
   job.reserve("texture", colorSpaces.length * width * height * 4);
   const results = colorSpaces.map(() => new Uint8ClampedArray(width * height * 4));
-  const readers = layers.map((layer) => new LayerReader(layer, width, height));
+  const readers = inputs.map((input) => new InputReader(input, width, height));
   const texels = readers.map(({ texel }) => texel);
   const bakeRow = (y: number): void => {
     for (let x = 0; x < width; x++) {
@@ -76,8 +76,8 @@ export async function bakeTextures(
   });
 }
 
-/** Reads a layer's nearest texel to each of a result's. All that it can is worked out once. */
-class LayerReader {
+/** Reads an input's nearest texel to each of a result's. All that it can is worked out once. */
+class InputReader {
   /** The linear RGBA that was last read. */
   readonly texel = new Float64Array(4);
   readonly #pixels: Uint8Array;
@@ -87,7 +87,7 @@ class LayerReader {
   readonly #columns: Uint32Array;
   readonly #rows: Uint32Array;
 
-  constructor({ factor, map }: Layer, resultWidth: number, resultHeight: number) {
+  constructor({ factor, map }: BakeInput, resultWidth: number, resultHeight: number) {
     const { pixels, width, height, colorSpace } = map?.texture ?? WHITE;
     this.#pixels = pixels;
     this.#values = Float64Array.from({ length: 4 * 256 }, (_, index) => {

@@ -1,11 +1,11 @@
+import { MAX_UV_SETS } from "../geometry.ts";
 import type { TextureMapping } from "../material/built_in.ts";
-import { MAX_UV_SETS } from "../mesh.ts";
 import { type Sampling, Texture, textureOf, type TextureWrap } from "../texture.ts";
 import type { DecodedImage } from "../texture_image.ts";
 import type { ParallelDecoder } from "./decoders/parallel.ts";
 import type { EncodedImage } from "./encoded_image.ts";
 import { withoutExif } from "./exif.ts";
-import { decodeImage, probeImage } from "./images.ts";
+import { decodeImage, IMAGE_FORMATS, probeImage } from "./images.ts";
 import type { Job } from "./job.ts";
 import type { Document, GLTF, ImageSource, TextureInfo } from "./library.ts";
 import type { Transform } from "./library_extensions.ts";
@@ -119,10 +119,10 @@ export class TextureLibrary {
       ...sampling(info),
       colorSpace: role === "data" ? "linear" : "srgb",
     } as const;
-    const variant = JSON.stringify([key, settings]);
-    const texture = this.#textures.get(variant) ??
+    const textureKey = JSON.stringify([key, settings]);
+    const texture = this.#textures.get(textureKey) ??
       textureOf(image, { name: label.replace(/^image "(.*)"$/s, "$1"), ...settings });
-    this.#textures.set(variant, texture);
+    this.#textures.set(textureKey, texture);
     return { texture, ...this.#coordinates(info, label) };
   }
 
@@ -139,8 +139,12 @@ export class TextureLibrary {
       this.job.warn(`${label} follows UV set 0, not ${uvSet}: only ${MAX_UV_SETS} sets are read`);
       uvSet = 0;
     }
-    const [offset, rotation] = [transform?.getOffset(), transform?.getRotation()];
-    return { uvSet, offset, rotation, scale: transform?.getScale() };
+    return {
+      uvSet,
+      offset: transform?.getOffset(),
+      rotation: transform?.getRotation(),
+      scale: transform?.getScale(),
+    };
   }
 
   #identify(source: ImageSource): { index: number; key: string | number; label: string } {
@@ -171,7 +175,7 @@ export class TextureLibrary {
       return this.buffers[buffer].subarray(byteOffset, byteOffset + byteLength);
     }
     if (uri) return await readUri(uri, this.job);
-    throw new Error("its texture names no PNG, JPEG, WebP or KTX2 data");
+    throw new Error(`its texture names no ${IMAGE_FORMATS} data`);
   }
 }
 

@@ -1,5 +1,6 @@
+import type { Indices } from "../geometry.ts";
 import { readFloats } from "./accessors.ts";
-import { compact, type Indices, listIndices, MODES } from "./indices.ts";
+import { compact, listIndices, MODES } from "./indices.ts";
 import type { Accessor, Primitive } from "./library.ts";
 import { invalid } from "./messages.ts";
 
@@ -18,7 +19,8 @@ export class Vertices {
 
   /** `label` names the primitive in messages. */
   constructor(readonly primitive: Primitive, readonly label: string) {
-    const count = this.#storedCount = primitive.getAttribute("POSITION")?.getCount() ?? 0;
+    const count = primitive.getAttribute("POSITION")?.getCount() ?? 0;
+    this.#storedCount = count;
     const stored = count > 0 ? primitive.getIndices()?.getArray() ?? undefined : undefined;
     if (stored) this.#checkIndices(stored);
     this.indices = listIndices(MODES[primitive.getMode()], stored, count);

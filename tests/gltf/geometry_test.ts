@@ -230,3 +230,17 @@ Deno.test("lights and cameras take their node's place and direction, but not its
   assertClose(cameras[0].rotation, down.rotation);
   assert.match(warnings.join(), /camera .* is left out.*field of view/);
 });
+
+Deno.test("of a node's light and camera, only the impossible one is left out", async () => {
+  for (const [faulty, intensity, yfov] of [["light", -1, 1], ["camera", 1, 9]] as const) {
+    const file = new GltfBuilder();
+    const lights = [{ type: "point", intensity }];
+    file.json.extensions = file.extension("KHR_lights_punctual", { lights });
+    const camera = file.add("cameras", { type: "perspective", perspective: { yfov, znear: 1 } });
+    file.root({ camera, extensions: { KHR_lights_punctual: { light: 0 } } });
+    const model = await parse(file);
+    const kept = faulty === "light" ? [0, 1] : [1, 0];
+    assert.deepEqual([model.lights.length, model.cameras.length], kept);
+    assert.match(model.warnings.join(), new RegExp(`the ${faulty} of node .* is left out`));
+  }
+});
