@@ -6,10 +6,16 @@
 const DERIVATIVES = /\b(textureSample(Bias|Compare)?|(dpd[xy]|fwidth)(Coarse|Fine)?)\s*\(/;
 const BARRIERS = /\b((workgroup|storage|texture)Barrier|workgroupUniformLoad)\s*\(/;
 const LOOPS = /\b(for|while|loop)\b/g;
+const BRANCHES = /\b(if|else|switch)\b/g;
+/** A `for` whose start and end are literals or constants. */
+const CONSTANT_LOOP = /^for\s*\(var \w+ = [A-Z\d_]+u?; \w+ [<>]=? [A-Z\d_]+u?;/;
+/** FXC keeps an array in registers, and takes minutes over a long one or runs out of them. */
+const MAX_LOCAL_ARRAY = 64;
 
 interface WgslFunction {
   readonly name: string;
-  readonly returnsValue: boolean;
+  /** Its parameters and result. */
+  readonly head: string;
   readonly body: string;
 }
 
@@ -24,11 +30,10 @@ function blockAt(text: string, from: number): string {
   return "";
 }
 
-function functionsIn(source: string): WgslFunction[] {
-  const text = source.replace(/\/\/.*|\/\*[^]*?\*\//g, "");
+function functionsIn(text: string): WgslFunction[] {
   return [...text.matchAll(/\bfn\s+(\w+)[^{]*/g)].map((match) => ({
     name: match[1],
-    returnsValue: match[0].includes("->"),
+    head: match[0],
     body: blockAt(text, match.index),
   }));
 }
@@ -45,28 +50,74 @@ function reaches(builtIn: RegExp, functions: readonly WgslFunction[]): (text: st
   return uses;
 }
 
-function writesToIndexedVector(body: string): boolean {
-  const vectors = [...body.matchAll(/\bvar\s+(\w+)\s*[:=]\s*(vec|mat)\d/g)].map(([, name]) => name);
-  const writes = [...body.matchAll(/(?<![\w.])(\w+)((?:\[[^\]]*\])+)[.\w]*\s*[-+*/|&^]?=(?!=)/g)];
-  return writes.some(([, name, indices]) =>
-    vectors.includes(name) && !/^(\[\d+[ui]?\])+$/.test(indices)
+/** The variables that are not buffers, each with the text after its name. */
+function variablesIn(text: string): Map<string, string> {
+  const declared = /\bvar(?:<(?:private|workgroup|function)>)?\s+(\w+)\s*([:=][^;]*)/g;
+  const pointers = /(\w+)\s*:\s*ptr<(?:private|workgroup|function),\s*([^;{]*)/g;
+  const found = [...text.matchAll(declared), ...text.matchAll(pointers)];
+  return new Map(found.map(([, name, rest]) => [name, rest.replace(/^[:=]\s*/, "")]));
+}
+
+/** FXC can address only a variable that is itself an array: no vector, matrix or struct's member. */
+function writesAtRunTimeIndex(body: string, variables: Map<string, string>): boolean {
+  const writes =
+    /(?<![\w.])\(?\*?(\w+)\)?((?:\.\w+|\[#?\])+)\s*(?:(?:[-+*/%|&^]|<<|>>)?=(?!=)|\+\+|--)/g;
+  return [...withIndicesMarked(body).matchAll(writes)].some(([, name, path]) => {
+    const type = variables.get(name);
+    if (type === undefined) return false;
+    return (type.startsWith("array") ? path.replace(/^\[#\]/, "") : path).includes("#");
+  });
+}
+
+/** Turns each literal index into `[]`, and each other one into `[#]`. */
+function withIndicesMarked(text: string): string {
+  const marked = text.replace(
+    /\[([^[\]]*)\]/g,
+    (_, index) => /^\d+[ui]?$/.test(index) ? "«»" : "«#»",
+  );
+  return marked === text
+    ? text.replaceAll("«", "[").replaceAll("»", "]")
+    : withIndicesMarked(marked);
+}
+
+/** The blocks that start at a keyword, each with its condition or header. */
+function blocksOf(body: string, keywords: RegExp): { head: string; block: string }[] {
+  return [...body.matchAll(keywords)].map(({ index }) => ({
+    head: body.slice(index, body.indexOf("{", index)),
+    block: blockAt(body, index),
+  }));
+}
+
+function hasLargeArray(variables: Map<string, string>): boolean {
+  return variables.values().some((type) =>
+    Number(type.match(/^array<.*,\s*(\d+)u?>/)?.[1]) > MAX_LOCAL_ARRAY
   );
 }
 
 /** One line for each trap: the function's name, and what FXC would refuse. */
 export function fxcTraps(source: string): string[] {
-  const functions = functionsIn(source);
+  const text = source.replace(/\/\/.*|\/\*[^]*?\*\//g, "");
+  const functions = functionsIn(text);
+  const globals = variablesIn(text.match(/\bvar<(private|workgroup)>[^;]*;/g)?.join("") ?? "");
   const derives = reaches(DERIVATIVES, functions);
   const waits = reaches(BARRIERS, functions);
-  return functions.flatMap(({ name, returnsValue, body }) => {
-    const loops = [...body.matchAll(LOOPS)].map(({ index }) => blockAt(body, index));
+  return functions.flatMap(({ name, head, body }) => {
+    const locals = variablesIn(`${head};${body}`);
+    const loops = blocksOf(body, LOOPS);
+    const unevenLoops = loops.filter(({ head, block }) =>
+      !CONSTANT_LOOP.test(head) || /\b(break|continue)\b/.test(block)
+    );
     const afterReturn = body.match(/\breturn\b[^;]*;([^]*)/)?.[1] ?? "";
     const traps = {
-      "a derivative in a loop": loops.some(derives),
-      "a write to a vector or matrix at a run-time index": writesToIndexedVector(body),
+      "a derivative in a loop": loops.some(({ head, block }) => derives(head + block)),
+      "a derivative after a return": derives(afterReturn),
+      "a write at a run-time index": writesAtRunTimeIndex(body, new Map([...globals, ...locals])),
       "a barrier after a return": waits(afterReturn),
-      "no return at its end": returnsValue && !/\breturn\b[^;]*;\s*$/.test(body),
-      "a switch in a loop": loops.some((loop) => /\bswitch\b/.test(loop)),
+      "a barrier that a thread may miss": [...blocksOf(body, BRANCHES), ...unevenLoops]
+        .some(({ block }) => waits(block)),
+      "no return at its end": head.includes("->") && !/\breturn\b[^;]*;\s*$/.test(body),
+      "a switch in a loop": loops.some(({ block }) => /\bswitch\b/.test(block)),
+      "a large local array": hasLargeArray(locals),
     };
     return Object.entries(traps).filter(([, found]) => found).map(([trap]) => `${name}: ${trap}`);
   });
