@@ -70,7 +70,7 @@ export type IndexFormat = "uint16" | "uint32";
 
 export interface FormatInfo {
   readonly sampleType: SampleType;
-  /** Bytes in a block; 0 where the layout is the driver's secret and so cannot be copied out. */
+  /** Bytes in a block; 0 where the driver chooses the layout, so that it cannot be read. */
   readonly blockBytes: number;
   /** Texels along a block's edge: 4 when compressed, otherwise 1. */
   readonly blockEdge: number;

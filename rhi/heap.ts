@@ -152,9 +152,8 @@ export class DescriptorHeap implements Disposable {
   /** Whether `allocate` would find room for a run. */
   canAllocate(segment: HeapSegment, count = 1): boolean {
     const action = "allocate in a heap";
-    return this.#get(action, segment).runs.canAllocate(
-      checkInteger(action, "count", count, 1, Infinity),
-    );
+    const { runs } = this.#get(action, segment);
+    return runs.canAllocate(checkInteger(action, "count", count, 1, Infinity));
   }
 
   /** Allocates consecutive records and returns the first address. They keep any earlier bytes. */
@@ -174,11 +173,9 @@ export class DescriptorHeap implements Disposable {
   /** Frees the whole run that starts at an address. Nothing else moves. */
   free(segment: HeapSegment, index: number): void {
     const action = "free heap records";
-    if (
-      !this.#get(action, segment).runs.free(
-        checkInteger(action, "the address", index, 0, MAX_UINT32),
-      )
-    ) {
+    const { runs } = this.#get(action, segment);
+    checkInteger(action, "the address", index, 0, MAX_UINT32);
+    if (!runs.free(index)) {
       refuse(
         "stale-handle",
         action,
@@ -214,7 +211,7 @@ export class DescriptorHeap implements Disposable {
    */
   startGeneration(capacities: HeapCapacities = {}): void {
     const action = `start generation ${this.#generation + 1} of heap ${quote(this.#label)}`;
-    this.#get(action, "objects");
+    this.#checkValid(action);
     this.#replace(this.#plan(action, capacities));
     this.#generation++;
     this.#published = false;
@@ -233,8 +230,12 @@ export class DescriptorHeap implements Disposable {
     this.close();
   }
 
-  #get(action: string, segment: HeapSegment): Segment {
+  #checkValid(action: string): void {
     if (this.#invalid !== undefined) refuse("heap-invalid", action, this.#invalid);
+  }
+
+  #get(action: string, segment: HeapSegment): Segment {
+    this.#checkValid(action);
     return this.#segments[checkChoice(action, "the segment", segment, SEGMENTS)];
   }
 
@@ -319,12 +320,8 @@ export class DescriptorHeap implements Disposable {
   #invalidate(reason: string): void {
     this.#invalid ??= reason;
     for (const { buffer } of Object.values(this.#segments)) {
-      if (
-        buffer !== undefined && this.#device.isLive(buffer) &&
-        this.#device.dependants(buffer).length === 0
-      ) {
-        this.#device.release(buffer);
-      }
+      if (buffer === undefined || !this.#device.isLive(buffer)) continue;
+      if (this.#device.dependants(buffer).length === 0) this.#device.release(buffer);
     }
   }
 }

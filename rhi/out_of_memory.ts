@@ -13,6 +13,5 @@ export function isOutOfMemory(error: unknown): error is RhiError {
 
 /** A size for people, rounded up. A megabyte is 2^20 bytes, as GPUs count. */
 export function describeBytes(bytes: number): string {
-  const [unit, size] = bytes < 2 ** 20 ? ["KB", 2 ** 10] : ["MB", 2 ** 20];
-  return `${Math.ceil(bytes / size)} ${unit}`;
+  return bytes < 2 ** 20 ? `${Math.ceil(bytes / 2 ** 10)} KB` : `${Math.ceil(bytes / 2 ** 20)} MB`;
 }

@@ -78,13 +78,18 @@ export class RunAllocator {
     const holes = this.#classes[sizeClass(length)];
     const hole = { start, length, position: holes.length };
     holes.push(hole);
-    this.#edges[start] = this.#edges[start + length - 1] = hole;
+    this.#edges[start] = hole;
+    this.#edges[start + length - 1] = hole;
   }
 
   #removeHole(hole: Hole): void {
     const holes = this.#classes[sizeClass(hole.length)];
     const last = holes.pop()!;
-    if (last !== hole) holes[last.position = hole.position] = last;
-    this.#edges[hole.start] = this.#edges[hole.start + hole.length - 1] = undefined;
+    if (last !== hole) {
+      last.position = hole.position;
+      holes[last.position] = last;
+    }
+    this.#edges[hole.start] = undefined;
+    this.#edges[hole.start + hole.length - 1] = undefined;
   }
 }

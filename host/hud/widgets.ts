@@ -1,6 +1,7 @@
 /** Small pieces that several parts of the panel share. */
 
 import type { AdapterReport, GraphicsApi } from "../../select/mod.ts";
+import { formatMemory } from "../../select/text.ts";
 import type { ColorWithAlpha } from "../../scene/mod.ts";
 import type { Painter } from "../layer/painter.ts";
 import { widthOf } from "../text/typesetter.ts";
@@ -55,8 +56,7 @@ export function summary(adapter: AdapterReport, ...more: (string | null | undefi
 
 export function formatBytes(bytes: number | null | undefined): string | undefined {
   if (bytes === null || bytes === undefined) return undefined;
-  const mebibytes = Math.round(bytes / 2 ** 20);
-  return mebibytes < 1024 ? `${mebibytes} MiB` : `${+(mebibytes / 1024).toFixed(1)} GiB`;
+  return formatMemory(bytes);
 }
 
 export function formatCount(count: number | undefined): string | undefined {

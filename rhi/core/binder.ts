@@ -1,5 +1,5 @@
 import type { BindGroupHandle } from "../handles.ts";
-import { type Action, checkAligned, checkInteger, refuse } from "./check.ts";
+import { type Action, checkAligned, checkInteger, MAX_UINT32, refuse } from "./check.ts";
 import { BIND_GROUP_COUNT } from "./pipelines.ts";
 import type { Registry } from "./registry.ts";
 import type { Resource } from "./resource.ts";
@@ -67,12 +67,8 @@ function checkOffsets(group: Resource<"bindGroup">, offsets: ArrayLike<number>):
     const { alignment, maxOffset } = dynamic[index];
     if (offset >>> 0 !== offset || offset > maxOffset || offset % alignment !== 0) {
       const name = `dynamic offset ${index} of ${group}`;
-      checkInteger(SET, name, offset, 0, Math.min(maxOffset, 2 ** 32 - 1));
+      checkInteger(SET, name, offset, 0, Math.min(maxOffset, MAX_UINT32));
       checkAligned(SET, name, offset, alignment);
     }
   }
-}
-
-export function refuseEnded(action: Action): never {
-  refuse("invalid-state", action, "the recording has ended; record only inside its callback");
 }

@@ -9,6 +9,10 @@ export function refuse(code: RhiErrorCode, action: Action, problem: string): nev
   throw new RhiError(code, `Cannot ${typeof action === "string" ? action : action()}: ${problem}`);
 }
 
+export function refuseEnded(action: Action): never {
+  refuse("invalid-state", action, "the recording has ended; record only inside its callback");
+}
+
 /** Text from a caller or a driver, with the control characters that a terminal would obey escaped. */
 export function printable(text: string): string {
   return text.replace(

@@ -167,9 +167,8 @@ export class CheckedDevice implements Device {
   }
 
   dependants(handle: handles.AnyHandle): ResourceName[] {
-    return this.#registry.holdersOf(this.#getAny("list dependants", handle)).map((
-      { kind, label },
-    ) => ({ kind, label }));
+    const holders = this.#registry.holdersOf(this.#getAny("list dependants", handle));
+    return holders.map(({ kind, label }) => ({ kind, label }));
   }
 
   describeTexture(texture: handles.TextureHandle): Required<descriptors.TextureDescriptor> {
@@ -197,10 +196,10 @@ export class CheckedDevice implements Device {
     const target = checkColorRegion(action, this.#registry.get(action, handle, "texture"), region);
     const { texture, width, height, rowBytes, rows } = target;
     const bytes = checkBytes(action, data);
-    if (bytes.length !== rowBytes * rows) {
-      const need = `${width}x${height} texels of ${texture} (${texture.info.format}) take ${
-        rowBytes * rows
-      } bytes`;
+    const size = rowBytes * rows;
+    if (bytes.length !== size) {
+      const { format } = texture.info;
+      const need = `${width}x${height} texels of ${texture} (${format}) take ${size} bytes`;
       refuse("out-of-range", action, `${need} in unpadded rows, and the data has ${bytes.length}`);
     }
     this.#backend.writeTexture(target, bytes);
@@ -314,6 +313,7 @@ export class CheckedDevice implements Device {
     this.#life.retire(resource);
   }
 
+  /** A live resource of any kind. It works on a lost device, but not on a closed one. */
   #getAny(action: string, handle: handles.AnyHandle): Resource {
     if (this.#life.closed) this.#life.checkUsable(action);
     return this.#registry.find(handle) ?? this.#registry.reject(action, handle);

@@ -12,9 +12,15 @@ import type {
 } from "../encoder.ts";
 import type { BufferHandle, TextureHandle } from "../handles.ts";
 import type { BackendEncoder } from "./backend.ts";
-import { refuseEnded } from "./binder.ts";
 import { checkRange, checkWords, getBuffer } from "./buffers.ts";
-import { type Action, checkAligned, checkInteger, checkSynchronous, refuse } from "./check.ts";
+import {
+  type Action,
+  checkAligned,
+  checkInteger,
+  checkSynchronous,
+  refuse,
+  refuseEnded,
+} from "./check.ts";
 import { CheckedComputePass } from "./compute_pass.ts";
 import { DrawState } from "./draws.ts";
 import { checkColorRegion, checkRegion } from "./regions.ts";
@@ -112,9 +118,11 @@ export class CheckedEncoder implements Encoder {
     const source = checkRegion(action, this.#getTexture(action, from, "copy-src"), fromRegion);
     const { width, height } = source;
     const texture = this.#getTexture(action, to, "copy-dst");
-    const [a, b] = [source.texture.info.format, texture.info.format];
-    if (a.replace("-srgb", "") !== b.replace("-srgb", "")) {
-      refuse("incompatible", action, `${source.texture} is ${a} and ${texture} is ${b}`);
+    const fromFormat = source.texture.info.format;
+    const toFormat = texture.info.format;
+    if (fromFormat.replace("-srgb", "") !== toFormat.replace("-srgb", "")) {
+      const found = `${source.texture} is ${fromFormat} and ${texture} is ${toFormat}`;
+      refuse("incompatible", action, found);
     }
     const target = checkRegion(action, texture, { ...toRegion, width, height });
     if (source.texture === texture && source.mip === target.mip && source.layer === target.layer) {

@@ -1,14 +1,16 @@
 import type { ComputePass } from "../encoder.ts";
 import type { BindGroupHandle, BufferHandle, ComputePipelineHandle } from "../handles.ts";
 import type { BackendComputePass } from "./backend.ts";
-import { Binder, refuseEnded } from "./binder.ts";
+import { Binder } from "./binder.ts";
 import { checkRange, getBuffer } from "./buffers.ts";
-import { checkInteger, refuse } from "./check.ts";
+import { checkInteger, refuse, refuseEnded } from "./check.ts";
 import type { Registry } from "./registry.ts";
 import type { Resource } from "./resource.ts";
 import { ACCESS, UsageScope } from "./usage_scope.ts";
 
 const DISPATCH = "dispatch";
+/** The arguments of an indirect dispatch are three 32-bit integers. */
+const ARGUMENT_BYTES = 3 * 4;
 
 type Group = Resource<"bindGroup">;
 
@@ -46,7 +48,7 @@ export class CheckedComputePass implements ComputePass {
   }
 
   dispatch(x: number, y = 1, z = 1): void {
-    checkTogether(this.#prepare());
+    checkConflicts(this.#prepare());
     const limit = this.#registry.limits.maxComputeWorkgroupsPerDimension;
     checkInteger(DISPATCH, "x", x, 0, limit, "limit-exceeded");
     checkInteger(DISPATCH, "y", y, 0, limit, "limit-exceeded");
@@ -58,7 +60,7 @@ export class CheckedComputePass implements ComputePass {
   dispatchIndirect(handle: BufferHandle, offset: number): void {
     const scope = scopeOf(this.#prepare());
     const buffer = getBuffer(this.#registry, DISPATCH, handle, "indirect");
-    checkRange(DISPATCH, buffer, offset, 12, 4);
+    checkRange(DISPATCH, buffer, offset, ARGUMENT_BYTES, 4);
     scope.add(DISPATCH, buffer, ACCESS.read);
     this.#state.dispatches++;
     this.#backend.dispatchIndirect(buffer, offset);
@@ -74,6 +76,7 @@ export class CheckedComputePass implements ComputePass {
   }
 }
 
+/** What the groups use together. It refuses them if they conflict. */
 function scopeOf(groups: readonly Group[]): UsageScope {
   const scope = new UsageScope("dispatch");
   for (const group of groups) scope.merge(DISPATCH, group);
@@ -81,15 +84,15 @@ function scopeOf(groups: readonly Group[]): UsageScope {
 }
 
 /**
- * The groups with which each group last passed the check for conflicts. Groups never change, so the
- * same set need not be checked again.
+ * The sets of groups that have no conflict: the latest one for each group that comes last in a set.
+ * Groups never change, so the same set need not be checked again.
  */
-const cleared = new WeakMap<Group, readonly Group[]>();
+const passed = new WeakMap<Group, readonly Group[]>();
 
-function checkTogether(groups: readonly Group[]): void {
+function checkConflicts(groups: readonly Group[]): void {
   const last = groups.at(-1);
-  const known = last && cleared.get(last);
+  const known = last && passed.get(last);
   if (!last || (known && groups.every((group, index) => group === known[index]))) return;
   scopeOf(groups);
-  cleared.set(last, groups);
+  passed.set(last, groups);
 }

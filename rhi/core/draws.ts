@@ -4,14 +4,17 @@ import type { DrawRecorder } from "../encoder.ts";
 import type { IndexFormat } from "../formats.ts";
 import type { BindGroupHandle, BufferHandle, RenderPipelineHandle } from "../handles.ts";
 import type { BackendDraws } from "./backend.ts";
-import { Binder, refuseEnded } from "./binder.ts";
+import { Binder } from "./binder.ts";
 import { checkRange, refuseEmpty, refuseUsage } from "./buffers.ts";
-import { checkChoice, checkInteger, MAX_UINT32, refuse } from "./check.ts";
+import { checkChoice, checkInteger, MAX_UINT32, refuse, refuseEnded } from "./check.ts";
 import type { Registry } from "./registry.ts";
 import { BUFFER_USAGE, type Resource, type Targets } from "./resource.ts";
 import { ACCESS, type UsageScope } from "./usage_scope.ts";
 
 const DRAW = "draw";
+/** The arguments of an indirect draw are four 32-bit integers, or five if it is indexed. */
+const ARGUMENT_BYTES = 4 * 4;
+const INDEXED_ARGUMENT_BYTES = 5 * 4;
 
 /** What a pass or bundle has recorded, kept out of the callback's reach. */
 export class DrawState {
@@ -40,7 +43,8 @@ export class DrawState {
   }
 
   unbind(): void {
-    this.pipeline = this.indexBuffer = undefined;
+    this.pipeline = undefined;
+    this.indexBuffer = undefined;
     this.ready = false;
     this.binder.groups.fill(undefined);
     this.vertexBuffers.fill(undefined);
@@ -109,9 +113,8 @@ export class DrawState {
   }
 
   #refuseReach(slot: number, count: number, perInstance: boolean, needed: number): never {
-    const need = `${count} ${
-      perInstance ? "instances" : "vertices"
-    } need ${needed} bytes in vertex slot ${slot}`;
+    const things = perInstance ? "instances" : "vertices";
+    const need = `${count} ${things} need ${needed} bytes in vertex slot ${slot}`;
     refuse(
       "out-of-range",
       DRAW,
@@ -239,12 +242,14 @@ export class CheckedDraws implements DrawRecorder {
 
   drawIndirect(handle: BufferHandle, offset: number): void {
     this.#state.prepare();
-    this.#backend.drawIndirect(this.#useArguments(handle, offset, 16), offset);
+    const buffer = this.#useArguments(handle, offset, ARGUMENT_BYTES);
+    this.#backend.drawIndirect(buffer, offset);
   }
 
   drawIndexedIndirect(handle: BufferHandle, offset: number): void {
     this.#state.prepareIndexed();
-    this.#backend.drawIndexedIndirect(this.#useArguments(handle, offset, 20), offset);
+    const buffer = this.#useArguments(handle, offset, INDEXED_ARGUMENT_BYTES);
+    this.#backend.drawIndexedIndirect(buffer, offset);
   }
 
   #useArguments(handle: BufferHandle, offset: number, bytes: number): Resource<"buffer"> {

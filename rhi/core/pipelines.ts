@@ -130,13 +130,10 @@ export function defineComputePipeline(
   descriptor: ComputePipelineDescriptor,
 ): Resource<"computePipeline"> {
   const { label = "", entry = "compute_main" } = descriptor;
-  const program = checkProgram(registry, `create ${nameOf("computePipeline", label)}`, descriptor, [
-    entry,
-  ]);
-  return new Resource("computePipeline", label, { ...program, entry }, [
-    program.shader,
-    ...program.layouts,
-  ]);
+  const action = `create ${nameOf("computePipeline", label)}`;
+  const program = checkProgram(registry, action, descriptor, [entry]);
+  const holds = [program.shader, ...program.layouts];
+  return new Resource("computePipeline", label, { ...program, entry }, holds);
 }
 
 export function defineRenderPipeline(

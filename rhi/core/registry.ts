@@ -28,7 +28,7 @@ function vacate(handle: number): void {
 }
 
 /** How many released resources keep their names, for the message about a stale handle. */
-const KEPT_RELEASES = 64;
+const MAX_KEPT_RELEASES = 64;
 
 /** What the checks need to know of a device: its abilities and its live resources. */
 export class Registry {
@@ -66,7 +66,7 @@ export class Registry {
     resource.owner = undefined;
     for (const held of resource.holds) held.holders--;
     this.live.delete(resource);
-    this.#recentReleases[this.#releases++ % KEPT_RELEASES] = { handle, kind, label };
+    this.#recentReleases[this.#releases++ % MAX_KEPT_RELEASES] = { handle, kind, label };
   }
 
   find(handle: AnyHandle): Resource | undefined {
@@ -132,6 +132,7 @@ export class Registry {
     }
   }
 
+  /** Frees a resource's slot, but lets its lost device still find it. */
   #strand(resource: Resource): void {
     this.#stranded!.set(resource.handle, resource);
     lostHandles.add(resource.handle);

@@ -1,8 +1,15 @@
 import type { Rectangle, RenderPass, RenderPassDescriptor, Rgba } from "../encoder.ts";
 import type { BundleHandle, TextureViewHandle } from "../handles.ts";
 import type { Attachments, BackendRenderPass } from "./backend.ts";
-import { refuseEnded } from "./binder.ts";
-import { type Action, checkFloat, checkInteger, checkList, quote, refuse } from "./check.ts";
+import {
+  type Action,
+  checkFloat,
+  checkInteger,
+  checkList,
+  quote,
+  refuse,
+  refuseEnded,
+} from "./check.ts";
 import { CheckedDraws, type DrawState } from "./draws.ts";
 import { checkTargets } from "./pipelines.ts";
 import type { Registry } from "./registry.ts";
@@ -49,8 +56,8 @@ export function checkAttachments(
     }
     first ??= view;
     if (widthOf(view) !== widthOf(first) || heightOf(view) !== heightOf(first)) {
-      const [a, b] = [first, view].map((each) => `${each} is ${widthOf(each)}x${heightOf(each)}`);
-      refuse("incompatible", action, `attachments must be one size, but ${a} and ${b}`);
+      const sizes = [first, view].map((each) => `${each} is ${widthOf(each)}x${heightOf(each)}`);
+      refuse("incompatible", action, `attachments must be one size, but ${sizes.join(" and ")}`);
     }
     const samples = isResolve ? 1 : first.info.texture.info.samples;
     if (texture.info.samples !== samples) {

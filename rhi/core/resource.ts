@@ -27,7 +27,7 @@ export interface BufferInfo {
   readonly writable: boolean;
 }
 
-export interface TextureInfo extends Required<TextureDescriptor> {
+interface TextureInfo extends Required<TextureDescriptor> {
   readonly traits: FormatInfo;
   readonly bytes: number;
 }

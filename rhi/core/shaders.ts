@@ -25,7 +25,10 @@ export function defineShader({ label = "", source }: ShaderDescriptor): Resource
   return new Resource("shader", label, { code: source.code.replace(/^\uFEFF/, "") });
 }
 
-/** Bounds the tree's height: an expression's operators, plus its tallest bracket. */
+/**
+ * Bounds the syntax tree's height: that of an expression is its `operators` plus the height of its
+ * tallest `bracket`. For each open bracket, `tallest` is that of the expressions that have ended.
+ */
 function isTooDeep(code: string): boolean {
   const outer: { operators: number; bracket: number; tallest: number }[] = [];
   let level = { operators: 0, bracket: 0, tallest: 0 };
@@ -45,7 +48,8 @@ function isTooDeep(code: string): boolean {
     if (outer.length + level.operators + level.bracket > MAX_DEPTH) return true;
     if (",;}".includes(token)) {
       level.tallest = Math.max(level.tallest, level.operators + level.bracket);
-      level.operators = level.bracket = 0;
+      level.operators = 0;
+      level.bracket = 0;
     }
   }
   return false;

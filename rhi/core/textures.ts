@@ -109,8 +109,9 @@ export function defineTexture(
     blocks += Math.ceil(mipExtent(width, mip) / traits.blockEdge) *
       Math.ceil(mipExtent(height, mip) / traits.blockEdge);
   }
-  const bytes = blocks * layers * samples *
-    (traits.blockBytes || (format === "depth32float-stencil8" ? 5 : 4));
+  // The size of some depth formats is the driver's choice, and is estimated.
+  const blockBytes = traits.blockBytes || (format === "depth32float-stencil8" ? 5 : 4);
+  const bytes = blocks * layers * samples * blockBytes;
   const shape = { kind, width, height, layers, mipLevels, samples };
   return new Resource("texture", label, {
     label,

@@ -10,9 +10,12 @@ export const ACCESS = { read: 0, storage: 1, attachment: 2 } as const satisfies 
   Access
 >;
 
+/** By access. */
 const PHRASES = ["read", "written as storage", "drawn to"];
 
-let nextStamp = 4;
+/** A scope's stamp plus an access marks a resource, so stamps lie further apart than accesses do. */
+const STAMP_STEP = 4;
+let lastStamp = 0;
 
 /**
  * The resources that one render pass, bundle or dispatch uses. The GPU does not order accesses
@@ -21,7 +24,7 @@ let nextStamp = 4;
 export class UsageScope {
   /** Keyed by buffer or texture. */
   readonly #uses = new Map<Resource, Use[]>();
-  readonly #stamp = nextStamp += 4;
+  readonly #stamp = lastStamp += STAMP_STEP;
 
   constructor(readonly name: string) {}
 
@@ -56,8 +59,7 @@ export class UsageScope {
     const memory = memoryOf(resource);
     for (const earlier of this.#uses.get(memory) ?? []) {
       if (earlier.access === access && access !== ACCESS.attachment) continue;
-      const [a, b]: Resource[] = [resource, earlier.resource];
-      if (a.is("textureView") && b.is("textureView") && !overlap(a.info, b.info)) continue;
+      if (areApart(resource, earlier.resource)) continue;
       const clash = access === earlier.access
         ? "drawn to twice"
         : `both ${PHRASES[earlier.access]} and ${PHRASES[access]}`;
@@ -80,6 +82,11 @@ export class UsageScope {
 
 function memoryOf(resource: Resource): Resource {
   return resource.is("textureView") ? resource.info.texture : resource;
+}
+
+/** Whether two views of one texture share no mip and layer. */
+function areApart(a: Resource, b: Resource): boolean {
+  return a.is("textureView") && b.is("textureView") && !overlap(a.info, b.info);
 }
 
 function overlap(a: ViewInfo, b: ViewInfo): boolean {

@@ -84,7 +84,8 @@ export class Rig {
   }
 
   private constructor(model: Model) {
-    const nodes = this.nodes = model.nodes ?? [];
+    const nodes = model.nodes ?? [];
+    this.nodes = nodes;
     this.parents = Int32Array.from(nodes, ({ parent }) => parent ?? ROOT);
     this.weightsAt = [nodes.length * NODE_LENGTH];
     for (const { weights = [] } of nodes) {

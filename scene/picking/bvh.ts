@@ -86,7 +86,8 @@ export class Bvh {
     const built = this.#tree?.items.length ?? 0;
     const isOutgrown = this.#count > 2 * built;
     if (!isOutgrown && this.#wastedTests <= BUILD_TESTS * this.#count) return this.#tree!;
-    const tree = this.#tree = partition(this.#centers());
+    const tree = partition(this.#centers());
+    this.#tree = tree;
     this.#boxes = new Float64Array(tree.counts.length * BOX_LENGTH);
     this.#links = undefined;
     this.#hasChanged = false;
