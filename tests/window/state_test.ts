@@ -154,10 +154,9 @@ systemTest("a Wayland window gets its pixels on the coarser of two outputs", asy
 systemTest("losing the compositor under a minimised window does not hang", async () => {
   await using display = await startDisplay({ ...SCREEN, wayland: true });
   await using puppet = new Puppet(display.env, "way", "--present");
-  const { x, y, width } = orangeArea(await display.waitForScreenshot(shows(320, 200)));
-  // The third of libdecor's 32x24 buttons from the right. Presenting then waits for the compositor.
-  await display.movePointer(x + width - 80, y - 12);
-  await display.xdotool("click", 1);
+  await display.waitForScreenshot(shows(320, 200));
+  // Presenting then waits for the compositor.
+  await puppet.call("way", "minimize");
   await display.waitForScreenshot((image) => !shows(320, 200)(image));
   await display.kill();
   const { status, stderr } = await puppet.child.result();
