@@ -2,7 +2,7 @@
 
 import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import process from "node:process";
 import { inflateRawSync } from "node:zlib";
@@ -14,6 +14,11 @@ const RELEASE = `https://github.com/libsdl-org/SDL/releases/download/release-${V
 const ARCHIVE = `SDL2-${VERSION}-win32-x64.zip`;
 const LIBRARY = "SDL2.dll";
 const TIMEOUT_MS = 120_000;
+
+/** How the header of a DLL for each processor starts. */
+const PE_HEADERS = { x64: "PE\0\0\x64\x86", arm64: "PE\0\0\x64\xaa" };
+/** A function that came with 2.0.18, the oldest SDL that Gantry can use. */
+const FUNCTION_OF_2_0_18 = "SDL_RenderGeometry";
 
 /** The offsets of the fields that are read from a ZIP file's two kinds of header. */
 const LISTED = { method: 10, packedSize: 20, localHeader: 42 };
@@ -58,14 +63,26 @@ function writeWhole(path, bytes) {
 }
 
 /**
- * Puts SDL2.dll where Gantry looks for it, unless there is one, saying so first.
+ * Other programs leave copies on PATH, which are often old or 32-bit.
+ *
+ * @type {(path: string | undefined) => boolean}
+ */
+function isUsable(path) {
+  if (!path) return false;
+  const bytes = readFileSync(path);
+  return bytes.includes(PE_HEADERS[process.arch] ?? "PE\0\0", 0, "latin1") &&
+    bytes.includes(FUNCTION_OF_2_0_18);
+}
+
+/**
+ * Puts SDL2.dll where Gantry looks for it, unless there is a usable one, saying so first.
  *
  * @returns {Promise<boolean>} False if it is still missing; the reason has been printed.
  */
 export async function installWindowsSdl() {
   const { GANTRY_SDL2, GANTRY_SDL2_MIRROR, LOCALAPPDATA } = process.env;
   const path = LOCALAPPDATA && join(LOCALAPPDATA, "gantry", LIBRARY);
-  if (GANTRY_SDL2 || (path && existsSync(path)) || findOnPath(LIBRARY)) return true;
+  if (GANTRY_SDL2 || (path && existsSync(path)) || isUsable(findOnPath(LIBRARY))) return true;
 
   const url = `${GANTRY_SDL2_MIRROR?.replace(/\/$/, "") || RELEASE}/${ARCHIVE}`;
   const giveUp = (cause, source = url) => {

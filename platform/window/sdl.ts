@@ -66,7 +66,7 @@ function findLibrary(): Sdl {
   throw sdlMissing(
     chosen
       ? `GANTRY_SDL2=${JSON.stringify(chosen)} is not a loadable SDL2 library`
-      : `SDL2 (${sdlFileName()}) is not installed`,
+      : `SDL2 (${sdlFileName()}) is not installed, or is too old, or is not for ${Deno.build.arch}`,
     failure,
   );
 }

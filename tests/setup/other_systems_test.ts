@@ -10,6 +10,9 @@ import { pretendSystem } from "./pretend_system.ts";
 
 const DLL = "MZ and the rest of a library. ".repeat(100);
 const bytesOf = (text: string) => new TextEncoder().encode(text);
+/** What set-up reads of a library: the processor in its header, and a function's name. */
+const dllFor = (machine: number, name = "SDL_RenderGeometry") =>
+  Uint8Array.of(...bytesOf("MZ PE\0\0"), machine, machine >> 8, ...bytesOf(name));
 const RELEASE = zipSync({
   "README-SDL.txt": bytesOf("This is SDL2.dll"),
   "SDL2.dll": bytesOf(DLL),
@@ -58,10 +61,25 @@ systemTest("a wrong or failed download is not kept, and stops only the tests", a
   assert.deepEqual([start.status, test.status, existsSync(machine.cache)], [7, 1, false]);
 });
 
+systemTest(
+  "an SDL2.dll on PATH counts only if it is new enough, and for this processor",
+  async () => {
+    await using machine = await windows(() => new Response("", { status: 404 }));
+    const downloadsWith = async (dll: Uint8Array) => {
+      Deno.writeFileSync(join(machine.system.home, "bin/SDL2.dll"), dll);
+      await machine.system.npm("start");
+      return machine.requests.splice(0).length;
+    };
+    assert.equal(await downloadsWith(dllFor(0x8664)), 0);
+    assert.equal(await downloadsWith(dllFor(0x14c)), 1);
+    assert.equal(await downloadsWith(dllFor(0x8664, "SDL_Init")), 1);
+  },
+);
+
 systemTest("Windows on Arm is told that it needs its own SDL2, which is then used", async () => {
   await using machine = await windows(() => new Response(RELEASE.slice()), "arm64");
   assert.match((await machine.system.npm("start")).stderr, /no official build for arm64/);
-  machine.system.write("bin/SDL2.dll", DLL);
+  Deno.writeFileSync(join(machine.system.home, "bin/SDL2.dll"), dllFor(0xaa64));
   assert.equal((await machine.system.npm("start")).stderr, "");
   assert.deepEqual(machine.requests, []);
 });
