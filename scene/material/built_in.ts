@@ -19,7 +19,10 @@ export interface UnlitOptions extends SurfaceOptions {
   readonly baseColorTexture?: Texture | TextureMapping;
 }
 
-/** The options of {@link standardMaterial}. Each number and colour is also a parameter. */
+/**
+ * The options of {@link standardMaterial}. Each number and colour is also a parameter, but
+ * `normalScale` and `occlusionStrength` only if their textures are given.
+ */
 export interface StandardOptions extends UnlitOptions, LayerOptions {
   /** 0 by default. */
   readonly metallic?: number;

@@ -78,7 +78,7 @@ export interface LayerOptions {
   readonly clearcoatRoughnessTexture?: Texture | TextureMapping;
   /** A linear texture of the varnish's tangent-space normals. */
   readonly clearcoatNormalTexture?: Texture | TextureMapping;
-  /** How far that texture bends the normal; 1 by default. */
+  /** How far that texture bends the normal; 1 by default. Without the texture it is no parameter. */
   readonly clearcoatNormalScale?: number;
 
   /** The colour of cloth's fibres; black, which is no sheen, by default. */
