@@ -58,9 +58,9 @@ export interface Model {
   readonly lights: readonly ModelLight[];
   /** Its cameras, in the model's space. */
   readonly cameras: readonly Camera[];
-  /** Its clips, which each placement can play. */
+  /** Its clips, which each placed model can play. */
   readonly animations?: readonly AnimationClip[];
-  /** The names of its sets of other materials, of which each placement can show one. */
+  /** The names of its sets of other materials, of which each placed model can show one. */
   readonly variants?: readonly string[];
   /** The box around its parts; undefined when it has none. */
   readonly bounds: Bounds | undefined;

@@ -4,8 +4,8 @@ import type { Model } from "./model.ts";
 import { isRemoved, type SceneObject } from "./object.ts";
 
 /**
- * Gives the objects of one placement the materials of a variant, or without a name their defaults.
- * `own` gives the copy that the placement's animation has made of a material, or else the material.
+ * Gives the objects of a placed model the materials of a variant, or with no name their defaults.
+ * `own` gives the copy that its animation has made of a material, or else the material.
  */
 export function showVariant(
   { name: modelName, variants = [], parts }: Model,

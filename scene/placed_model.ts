@@ -39,7 +39,7 @@ export interface PlacedModel extends SceneNode, AnimationPlayer, ShadowRoles {
   readonly cameras: readonly Camera[];
   /** The names of the model's material variants. */
   readonly variants: readonly string[];
-  /** The variant that this placement shows, or undefined for the model's default materials. */
+  /** The variant that this placed model shows, or undefined for the model's default materials. */
   variant: string | undefined;
   /** The model's clips. */
   readonly animations: readonly AnimationClip[];

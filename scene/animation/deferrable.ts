@@ -36,7 +36,7 @@ const known = new WeakMap<Rig, DeferrableClips>();
 export class DeferrableClips {
   /** Those that have been played. The list only grows. */
   readonly bindings: ClipBinding[] = [];
-  /** By a binding's offsets, which all placements of the rig share. */
+  /** By a binding's offsets, which all copies of the model share. */
   readonly #indices = new WeakMap<Int32Array, number>();
   readonly #sets = new Map<string, ClipSet | undefined>();
   readonly #isSuited: boolean;

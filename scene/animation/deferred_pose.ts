@@ -13,7 +13,7 @@ import type { Rig } from "./rig.ts";
 export class DeferredPose {
   /** Goes up whenever a time or a weight changes. */
   version = 0;
-  /** False once its placement is posed in another way. */
+  /** False once its placed model is posed in another way. */
   isInUse = true;
 
   constructor(

@@ -8,7 +8,7 @@ import type { Rig } from "./rig.ts";
 
 const NEVER = -1;
 
-/** One placement's pose of one mesh. All of it is in its object's own space. */
+/** One placed model's pose of one mesh. All of it is in its object's own space. */
 export class Deformation {
   /** The mesh to draw, with this pose's winding. Its positions are those of the default pose. */
   mesh: Mesh;

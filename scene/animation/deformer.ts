@@ -28,7 +28,7 @@ export interface Skin {
   readonly inverseBinds: Float64Array;
 }
 
-/** All that a mesh's poses are made from. Every placement shares it. */
+/** All that a mesh's poses are made from. Every placed model shares it. */
 export interface Deformer {
   /** The vertices before any morph or joint. */
   readonly rest: Surface;

@@ -29,7 +29,7 @@ const offsetsByRig = new WeakMap<Rig, WeakMap<AnimationClip, Int32Array>>();
  */
 export class ModelCast implements Cast {
   readonly values: Values;
-  /** This placement's own copy of each material that a clip changes, by the copy and its source. */
+  /** Its own copy of each material that a clip changes, by the copy and by its source. */
   #materials: Map<Material, MaterialTarget> | undefined;
 
   constructor(
@@ -81,12 +81,12 @@ export class ModelCast implements Cast {
     return this.pose.defer(contributions);
   }
 
-  /** The placement's own copy of a material, if a clip has needed one, or else the material. */
+  /** The placed model's own copy of a material, if a clip has needed one, or else the material. */
   copyOf(material: Material): Material {
     return this.#materials?.get(material)?.material ?? material;
   }
 
-  /** Other placements share the model's materials, and must not change with this one. */
+  /** Other copies of the model share its materials, and must not change with this one. */
   #ownMaterial(wanted: Material | string): Target {
     const objects = this.placed.objects.filter((object) => !isRemoved(object));
     const source = wanted instanceof Material ? wanted : findMaterial(objects, wanted);

@@ -25,13 +25,13 @@ interface Body {
   readonly parts: RigidParts;
 }
 
-/** Fewer placements of a model cost the CPU too little to be worth a pipeline and a dispatch. */
+/** Fewer copies of a model cost the CPU too little to be worth a pipeline and a dispatch. */
 const MIN_DEFERRED = 64;
 /** Carries a position, rotation or scale to a node's setter. */
 const vector = new Float64Array(4);
 
 /**
- * One placement's pose, which its objects take on before the next snapshot. While the model is
+ * A placed model's pose, which its objects take on before the next snapshot. While the model is
  * folded (has made no nodes), `values` holds the whole pose, unless its joints are deferred. Once
  * it has nodes, they hold the transforms, since users may move them.
  */
@@ -66,7 +66,7 @@ export class Pose implements Stale {
     return this.body.root.removed;
   }
 
-  /** Notes that its placement has left the scene. */
+  /** Notes that its placed model has left the scene. */
   release(): void {
     this.#crowd.size--;
   }

@@ -53,7 +53,7 @@ export interface RiggedMesh {
 const rigs = new WeakMap<Model, Rig>();
 
 /**
- * How the numbers of a pose move one model, for all its placements. A pose has each node's
+ * How the numbers of a pose move one model, wherever it is placed. A pose has each node's
  * position, rotation and scale, and then each node's morph weights.
  */
 export class Rig {

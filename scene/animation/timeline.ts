@@ -10,7 +10,7 @@ export interface Stale {
   refresh(): void;
 }
 
-/** A scene's posed placements of one model. */
+/** The posed copies of one model in a scene. */
 export interface Crowd {
   size: number;
 }
