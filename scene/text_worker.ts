@@ -14,7 +14,7 @@ const urls = new Map<string, string>();
 
 export class TextWorker<Job, Result> {
   readonly #worker: Worker;
-  readonly #unanswered: PromiseWithResolvers<Result>[] = [];
+  readonly #unanswered: { resolve(result: Result): void; reject(error: Error): void }[] = [];
 
   /**
    * @param program A module that declares `async function work(job)`. That returns `result`, and
@@ -39,9 +39,7 @@ export class TextWorker<Job, Result> {
   /** Queues a job. The worker takes the buffers of `arrays`, which become empty here. */
   run(job: Job, arrays: readonly ArrayBufferView[]): Promise<Result> {
     this.#worker.postMessage(job, arrays.map(({ buffer }) => buffer as ArrayBuffer));
-    const answer = Promise.withResolvers<Result>();
-    this.#unanswered.push(answer);
-    return answer.promise;
+    return new Promise((resolve, reject) => this.#unanswered.push({ resolve, reject }));
   }
 
   /** Rejects the jobs that are not done. */

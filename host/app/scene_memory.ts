@@ -33,10 +33,15 @@ export async function explainOutOfMemory(cause: RhiError, attempt: Attempt): Pro
 }
 
 async function measure({ device: real, scene, picture, size }: Attempt): Promise<number> {
-  await using device = createMeasuringDevice(real);
-  using renderer = new Renderer(device, { onWarning: () => {} });
-  using target = new OffscreenSurface(device, size);
-  renderer.render(scene.snapshot(), { ...picture, culling: false, target });
-  const { bufferBytes, textureBytes } = device.stats();
-  return bufferBytes + textureBytes;
+  const device = createMeasuringDevice(real);
+  const renderer = new Renderer(device, { onWarning: () => {} });
+  try {
+    const target = new OffscreenSurface(device, size);
+    renderer.render(scene.snapshot(), { ...picture, culling: false, target });
+    const { bufferBytes, textureBytes } = device.stats();
+    return bufferBytes + textureBytes;
+  } finally {
+    renderer.close();
+    await device.close();
+  }
 }

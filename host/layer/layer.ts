@@ -81,8 +81,10 @@ export class AppLayer implements Layer {
   loading(): Promise<unknown> | undefined {
     if (this.#items.size === 0 && !this.top) return undefined;
     this.#composer.start();
-    const needsRoboto = ({ values }: Item): boolean => "text" in values && !values.font;
-    if (!this.#roboto.isStarted && this.#items.values().some(needsRoboto)) this.#roboto.start();
+    for (const { values } of this.#items) {
+      if (this.#roboto.isStarted) break;
+      if ("text" in values && !values.font) this.#roboto.start();
+    }
     return this.#composer.pending ?? this.#roboto.pending;
   }
 

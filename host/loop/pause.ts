@@ -1,8 +1,11 @@
 /** Waits for a time, or less if `sooner` settles first. */
-export async function pause(ms: number, sooner?: Promise<unknown>): Promise<void> {
-  const { promise, resolve } = Promise.withResolvers<void>();
-  const timer = setTimeout(resolve, ms);
-  sooner?.then(() => resolve(), () => resolve());
-  await promise;
-  clearTimeout(timer);
+export function pause(ms: number, sooner?: Promise<unknown>): Promise<void> {
+  return new Promise((resolve) => {
+    const end = (): void => {
+      clearTimeout(timer);
+      resolve();
+    };
+    const timer = setTimeout(end, ms);
+    sooner?.then(end, end);
+  });
 }

@@ -16,11 +16,10 @@ export class Sleep {
 
   /** `event` settles when the window has an event. */
   async rest(event: Promise<unknown> | undefined): Promise<void> {
-    const { promise, resolve } = Promise.withResolvers<void>();
+    const woken = new Promise<void>((resolve) => this.#wake = resolve);
     const ms = Math.min(this.#nextMs, event ? LONGEST_MS : LONGEST_UNWATCHED_MS);
     this.#nextMs = 2 * ms;
-    this.#wake = resolve;
-    await pause(ms, event ? Promise.race([promise, event]) : promise);
+    await pause(ms, event ? Promise.race([woken, event]) : woken);
   }
 
   /** Ends a rest, and keeps the next ones short. */

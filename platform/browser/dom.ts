@@ -138,16 +138,16 @@ export function modifiersOf(dom: DomModifiers): Modifiers {
 
 /** Waits until the browser wants a frame, which a hidden page never does, or until `signal` aborts. */
 export function nextAnimationFrame(signal: AbortSignal): Promise<void> {
-  const { promise, resolve } = Promise.withResolvers<void>();
-  const end = (): void => {
-    page.cancelAnimationFrame(request);
-    signal.removeEventListener("abort", end);
-    resolve();
-  };
-  const request = page.requestAnimationFrame(end);
-  signal.addEventListener("abort", end);
-  if (signal.aborted) end();
-  return promise;
+  return new Promise((resolve) => {
+    const end = (): void => {
+      page.cancelAnimationFrame(request);
+      signal.removeEventListener("abort", end);
+      resolve();
+    };
+    const request = page.requestAnimationFrame(end);
+    signal.addEventListener("abort", end);
+    if (signal.aborted) end();
+  });
 }
 
 /** Wraps RGBA rows as a PNG file. */

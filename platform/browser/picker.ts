@@ -7,7 +7,7 @@ import {
 } from "../../select/mod.ts";
 import { LossHistory } from "../gpu/losses.ts";
 import type { GpuConfig } from "../gpu/types.ts";
-import { type BrowserCandidate, identityOf, requireWebGpu, surveyBrowser } from "./survey.ts";
+import { type BrowserCandidate, requestOffer, requireWebGpu, surveyBrowser } from "./survey.ts";
 
 /** An open device on the chosen adapter. */
 export interface BrowserGpu {
@@ -117,10 +117,11 @@ export class BrowserGpuPicker {
   }
 
   async #attach({ request, identity }: BrowserCandidate): Promise<GPUDevice | Rejection> {
-    const adapter = await this.#webGpu.requestAdapter(request);
-    if (!adapter || identityOf(adapter) !== identity) {
+    const offer = await requestOffer(this.#webGpu, request);
+    if (offer?.identity !== identity) {
       return { code: "unreachable", message: "the browser no longer offered it" };
     }
+    const { adapter } = offer;
     const { requiredFeatures = [], optionalFeatures = [], optionalLimits = [] } = this.#config;
     const best = optionalLimits.filter((name) => name in adapter.limits)
       .map((name) => [name, Reflect.get(adapter.limits, name)]);

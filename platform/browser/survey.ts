@@ -10,6 +10,21 @@ export interface BrowserCandidate extends AdapterFacts {
   readonly rejections: Rejection[];
 }
 
+/** An adapter as a browser gives it, with what it tells of itself. */
+interface Offer {
+  readonly adapter: GPUAdapter;
+  readonly info: GPUAdapterInfo;
+  readonly isSoftware: boolean;
+  /** All that tells one adapter from another. Some browsers leave every name empty. */
+  readonly identity: string;
+}
+
+/** Chrome has `info` from version 127, and `info.isFallbackAdapter` from 136. */
+interface OlderAdapter extends GPUAdapter {
+  readonly isFallbackAdapter?: boolean;
+  requestAdapterInfo(): Promise<GPUAdapterInfo>;
+}
+
 const REQUESTS: readonly GPURequestAdapterOptions[] = [
   { powerPreference: "high-performance" },
   { powerPreference: "low-power" },
@@ -41,27 +56,27 @@ export function requireWebGpu(): GPU {
 
 /** The distinct adapters that the browser offers now. */
 export async function surveyBrowser(webGpu: GPU): Promise<BrowserCandidate[]> {
-  const answers = await Promise.all(REQUESTS.map((request) => webGpu.requestAdapter(request)));
-  const [high, low] = answers.map((each) => each && !isSoftware(each) && identityOf(each));
+  const offers = await Promise.all(REQUESTS.map((request) => requestOffer(webGpu, request)));
+  const [high, low] = offers.map((offer) => offer && !offer.isSoftware && offer.identity);
   // A browser does not report the class. If the two preferences give different adapters, one is
   // discrete and the other integrated.
-  const classOf = (adapter: GPUAdapter): AdapterClass => {
-    if (isSoftware(adapter)) return "cpu";
+  const classOf = ({ isSoftware, identity }: Offer): AdapterClass => {
+    if (isSoftware) return "cpu";
     if (!high || !low || high === low) return "unknown";
-    return identityOf(adapter) === high ? "discrete" : "integrated";
+    return identity === high ? "discrete" : "integrated";
   };
 
   const candidates: BrowserCandidate[] = [];
-  answers.forEach((adapter, at) => {
-    if (!adapter || candidates.some(({ identity }) => identity === identityOf(adapter))) return;
-    const { vendor, architecture, device, description } = adapter.info;
+  offers.forEach((offer, at) => {
+    if (!offer || candidates.some(({ identity }) => identity === offer.identity)) return;
+    const { adapter, identity, info: { vendor, architecture, device, description } } = offer;
     candidates.push({
-      identity: identityOf(adapter),
+      identity,
       request: REQUESTS[at],
       name: description || `${vendor} ${architecture}`.trim() || "Unnamed GPU",
       vendorId: VENDOR_IDS.get(vendor) ?? 0,
       deviceId: /^0x[0-9a-f]{1,8}$/i.test(device) ? Number(device) : 0,
-      class: classOf(adapter),
+      class: classOf(offer),
       api: "webgpu",
       canPresent: true,
       limits: limitsOf(adapter),
@@ -72,15 +87,20 @@ export async function surveyBrowser(webGpu: GPU): Promise<BrowserCandidate[]> {
   return candidates;
 }
 
-/** All that tells one adapter from another. Some browsers leave every name empty. */
-export function identityOf(adapter: GPUAdapter): string {
-  const { vendor, architecture, device, description } = adapter.info;
-  const names = [vendor, architecture, device, description, isSoftware(adapter)];
-  return JSON.stringify([names, limitsOf(adapter), [...adapter.features].sort()]);
-}
-
-function isSoftware({ info }: GPUAdapter): boolean {
-  return info.isFallbackAdapter || info.architecture === "swiftshader";
+/** Undefined if the browser has no adapter for this request. */
+export async function requestOffer(
+  webGpu: GPU,
+  request: GPURequestAdapterOptions,
+): Promise<Offer | undefined> {
+  const adapter = await webGpu.requestAdapter(request) as OlderAdapter | null;
+  if (!adapter) return undefined;
+  const info = adapter.info ?? await adapter.requestAdapterInfo();
+  const { vendor, architecture, device, description } = info;
+  const isFallback = info.isFallbackAdapter ?? adapter.isFallbackAdapter;
+  const isSoftware = isFallback || architecture === "swiftshader";
+  const names = [vendor, architecture, device, description, isSoftware];
+  const identity = JSON.stringify([names, limitsOf(adapter), [...adapter.features].sort()]);
+  return { adapter, info, isSoftware, identity };
 }
 
 function limitsOf(adapter: GPUAdapter): Limits {

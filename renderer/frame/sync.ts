@@ -174,8 +174,8 @@ export class FrameSync {
   /** The last atlases are kept while there is no overlay, since one is likely to come back. */
   #holdAtlases(atlases: ReadonlySet<Texture>): void {
     const { textures } = this.resources;
-    for (const atlas of atlases.difference(this.#atlases)) textures.acquire(atlas, true);
-    for (const atlas of this.#atlases.difference(atlases)) textures.release(atlas);
+    for (const atlas of atlases) if (!this.#atlases.has(atlas)) textures.acquire(atlas, true);
+    for (const atlas of this.#atlases) if (!atlases.has(atlas)) textures.release(atlas);
     this.#atlases = atlases;
   }
 

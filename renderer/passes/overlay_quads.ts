@@ -91,5 +91,5 @@ function arrange(overlays: readonly Overlay[], kept: Map<Overlay, Span>): Map<Ov
 }
 
 function endOf(places: Map<Overlay, Span>): number {
-  return places.values().reduce((last, { end }) => Math.max(last, end), 0);
+  return [...places.values()].reduce((last, { end }) => Math.max(last, end), 0);
 }

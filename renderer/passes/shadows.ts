@@ -1,5 +1,6 @@
 /** Draws the shadow maps that are out of date. */
 
+import { groupBy } from "../../scene/group_by.ts";
 import type { Frame } from "../frame/state.ts";
 import fullScreen from "../gpu/full_screen.wgsl" with { type: "text" };
 import { renderPipeline } from "../gpu/pipelines.ts";
@@ -20,7 +21,7 @@ export function shadows(frame: Frame): void {
   // Culling comes first and takes one compute pass, except where maps take turns with a pool's indices.
   const takesTurns = ({ list }: ShadowMap): boolean => !list.world.pool.isEmpty;
   for (const map of frame.shadowMaps) if (!takesTurns(map)) cull(frame, map);
-  for (const [target, maps] of Map.groupBy(frame.shadowMaps, ({ settings }) => settings.target)) {
+  for (const [target, maps] of groupBy(frame.shadowMaps, ({ settings }) => settings.target)) {
     // A clear covers the whole layer, and the other faces of a cube there may still be valid.
     const isWhole = maps[0].tile.width === target.width || maps.length === CUBE_FACES;
     for (const map of maps) {

@@ -18,12 +18,10 @@ export function runsUpToGlass(runs: readonly Run[]): number {
 export function transmission(frame: Frame, view: ViewState): void {
   const { list, context, settings: { target, viewport } } = view;
   const runs = list.sorted.blended.slice(0, runsUpToGlass(list.sorted.blended));
-  const { glass, beyond } = Object.groupBy(
-    runs,
-    ({ batch }) => isGlass(batch) ? "glass" : "beyond",
-  );
-  if (!glass) return;
-  if (beyond) frame.commands.draw(target, viewport, planBlended(list, beyond, context));
+  const glass = runs.filter(({ batch }) => isGlass(batch));
+  if (glass.length === 0) return;
+  const beyond = runs.filter(({ batch }) => !isGlass(batch));
+  if (beyond.length > 0) frame.commands.draw(target, viewport, planBlended(list, beyond, context));
   behind(frame, view);
   frame.commands.draw(target, viewport, planBlended(list, glass, context));
 }

@@ -137,7 +137,7 @@ export class Textures {
     const isLive = ({ handle }: ImageCopy): boolean => this.scope.has(handle);
     const unwritten = [...this.#unwritten].filter(([copy]) => isLive(copy));
     const write = unwritten.length < MIN_BULK ? writeEach : writeInBulk;
-    write(device, unwritten.values().flatMap(([copy, image]) => this.#levelsOf(image, copy)));
+    write(device, this.#levelsInTurn(unwritten));
     this.#unwritten.clear();
     const unmipped = [...this.#unmipped].filter(isLive);
     if (unmipped.length > 0) {
@@ -184,6 +184,11 @@ export class Textures {
     this.#unwritten.set(copy, image);
     if (drawsMipmaps) this.#unmipped.add(copy);
     return copy;
+  }
+
+  /** Prepares one image at a time, so that the levels of all are never in memory together. */
+  *#levelsInTurn(images: Iterable<readonly [ImageCopy, TextureImage]>): Generator<LevelData> {
+    for (const [copy, image] of images) yield* this.#levelsOf(image, copy);
   }
 
   /** The levels that the CPU supplies. */

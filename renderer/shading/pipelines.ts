@@ -69,16 +69,13 @@ export class MaterialPipelines {
   sweep(findWanted: () => ReadonlySet<string>): void {
     if (this.#all.length < this.#sweepAt) return;
     const wanted = findWanted();
-    const { kept = [], dropped = [] } = Object.groupBy(
-      this.#all,
-      ({ key }) => wanted.has(key.variant.ir.content) ? "kept" : "dropped",
-    );
-    for (const { key, scope } of dropped) {
+    const isWanted = ({ key }: Compiled): boolean => wanted.has(key.variant.ir.content);
+    for (const { key, scope } of this.#all.filter((compiled) => !isWanted(compiled))) {
       this.#byKey.delete(key);
       scope.dispose();
     }
-    this.#all = kept;
-    this.#sweepAt = Math.max(MIN_SWEPT, 2 * kept.length);
+    this.#all = this.#all.filter(isWanted);
+    this.#sweepAt = Math.max(MIN_SWEPT, 2 * this.#all.length);
   }
 }
 

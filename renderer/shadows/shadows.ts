@@ -1,4 +1,5 @@
 import type { GpuBuffer } from "../../scene/gpu_buffer.ts";
+import { groupBy } from "../../scene/group_by.ts";
 import { isReadyFor } from "../frame/lighting_change.ts";
 import type { ReadyPass } from "../frame/user_setups.ts";
 import type { ViewState } from "../frame/view.ts";
@@ -68,7 +69,7 @@ export class Shadows {
 
   #fit(views: readonly ViewState[], passBuffers: readonly GpuBuffer[]): void {
     const shadowed = views.filter(({ world }) => lightsAsking(world.scene.lights).length > 0);
-    const viewsByWorld = Map.groupBy(shadowed, ({ world }) => world);
+    const viewsByWorld = groupBy(shadowed, ({ world }) => world);
     for (const [world, shadows] of this.#byWorld) {
       if (viewsByWorld.has(world)) continue;
       shadows.dispose();

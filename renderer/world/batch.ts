@@ -1,6 +1,7 @@
 /** A batch is what one draw call draws. */
 
 import { boundsCenter, boundsExtent } from "../../scene/bounds.ts";
+import { groupBy } from "../../scene/group_by.ts";
 import type { AlphaMode, Mesh, Vec3 } from "../../scene/mod.ts";
 import type { InstanceSource } from "../../scene/snapshot.ts";
 import { add } from "../../scene/vector.ts";
@@ -111,6 +112,6 @@ export function inDrawingOrder(
     const matching = batches.filter((batch): batch is Batch =>
       batch !== undefined && alphaModeOf(batch) === mode && !isEmpty(batch)
     );
-    return [...Map.groupBy(matching, ({ materialClass }) => materialClass.ir).values()].flat();
+    return [...groupBy(matching, ({ materialClass }) => materialClass.ir).values()].flat();
   });
 }

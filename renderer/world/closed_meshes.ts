@@ -50,5 +50,5 @@ function enclosesVolume(positions: Float32Array, indices: Uint16Array | Uint32Ar
       balances.set(edge, (balances.get(edge) ?? 0) + Math.sign(to - from));
     }
   }
-  return volume > 0 && balances.values().every((balance) => balance === 0);
+  return volume > 0 && [...balances.values()].every((balance) => balance === 0);
 }

@@ -20,7 +20,7 @@ export class Lifecycle {
   closed = false;
   /** Undefined once the device is lost or closed, so that a kept device holds nothing of the GPU. */
   #backend: Backend | undefined;
-  #announceLoss: (error: RhiError) => void;
+  #announceLoss!: (error: RhiError) => void;
   #recordings = 0;
   readonly #retired: Resource[] = [];
   #errors: RhiError[] = [];
@@ -29,9 +29,7 @@ export class Lifecycle {
   constructor(backend: Backend) {
     this.#backend = backend;
     this.registry = new Registry(Object.freeze({ ...backend.limits }), backend.features);
-    const { promise, resolve } = Promise.withResolvers<RhiError>();
-    this.lost = promise;
-    this.#announceLoss = resolve;
+    this.lost = new Promise((resolve) => this.#announceLoss = resolve);
     // Closed later, because the call that found the loss may still be using the backend.
     this.lost.then(() => this.closeBackend());
     backend.connect((error) => this.#report(error));

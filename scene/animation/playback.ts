@@ -50,7 +50,8 @@ export class StoredPlayback<Binding extends ClipBinding> implements Playback {
   #fadeLeft = 0;
   /** What `finished` resolves to, once that is known. */
   #outcome: boolean | undefined;
-  #finished: PromiseWithResolvers<boolean> | undefined;
+  #finished: Promise<boolean> | undefined;
+  #resolveFinished: ((outcome: boolean) => void) | undefined;
 
   constructor(
     readonly clip: AnimationClip,
@@ -106,9 +107,9 @@ export class StoredPlayback<Binding extends ClipBinding> implements Playback {
   }
 
   get finished(): Promise<boolean> {
-    this.#finished ??= Promise.withResolvers();
-    if (this.#outcome !== undefined) this.#finished.resolve(this.#outcome);
-    return this.#finished.promise;
+    this.#finished ??= new Promise((resolve) => this.#resolveFinished = resolve);
+    if (this.#outcome !== undefined) this.#resolveFinished?.(this.#outcome);
+    return this.#finished;
   }
 
   /** Whether the next moment changes it. */
@@ -207,6 +208,6 @@ export class StoredPlayback<Binding extends ClipBinding> implements Playback {
 
   #settle(reachedEnd: boolean): void {
     this.#outcome ??= reachedEnd;
-    this.#finished?.resolve(this.#outcome);
+    this.#resolveFinished?.(this.#outcome);
   }
 }

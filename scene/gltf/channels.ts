@@ -34,11 +34,10 @@ export function keyAccessors(json: GLTF.IGLTF): Set<unknown> {
       extensionOf<GLTF.IMeshPrimitive>(node, "EXT_mesh_gpu_instancing")?.attributes
     ),
   ];
-  return keys.difference(
-    new Set([
-      ...attributes.flatMap((it) => Object.values(it ?? {})),
-      ...primitives.map(({ indices }) => indices),
-      ...(json.skins ?? []).map(({ inverseBindMatrices }) => inverseBindMatrices),
-    ]),
-  );
+  const usedOtherwise = new Set<unknown>([
+    ...attributes.flatMap((it) => Object.values(it ?? {})),
+    ...primitives.map(({ indices }) => indices),
+    ...(json.skins ?? []).map(({ inverseBindMatrices }) => inverseBindMatrices),
+  ]);
+  return new Set([...keys].filter((accessor) => !usedOtherwise.has(accessor)));
 }

@@ -87,7 +87,7 @@ function declareExtensions(json: GLTF.IGLTF, found: ReadonlySet<string>, job: Jo
   const { extensionsUsed = [], extensionsRequired = [] } = json;
   if (!Array.isArray(extensionsUsed) || !Array.isArray(extensionsRequired)) return;
   const declared = new Set([...extensionsUsed, ...extensionsRequired]);
-  const missing = [...found.difference(declared)];
+  const missing = [...found].filter((name) => !declared.has(name));
   if (missing.length === 0) return;
   json.extensionsUsed = [...extensionsUsed, ...missing];
   job.warn(`extensionsUsed lacks ${listSome(missing.map(quote), 5)}, which the file uses`);

@@ -1,4 +1,5 @@
 import { requireAtLeast, SceneError } from "../error.ts";
+import { groupBy } from "../group_by.ts";
 import { combine, tangentDirection } from "./graph.ts";
 import type { LayerOutputs } from "./layer_inputs.ts";
 import { describe, type Input, type Step, toNode, typeName } from "./node.ts";
@@ -163,7 +164,7 @@ export class MaterialProgram {
   #collectBindings(nodes: Step[]): UserBinding[] {
     const sources = new Map(nodes.flatMap(({ code }) => code ? [[code.source, code]] : []));
     const bindings = [...sources.values()].flatMap((code) => code.bindings);
-    for (const [number, sharing] of Map.groupBy(bindings, ({ number }) => number)) {
+    for (const [number, sharing] of groupBy(bindings, ({ number }) => number)) {
       if (sharing.length === 1) continue;
       const names = sharing.map(({ name }) => `"${name}"`).join(" and ");
       this.#refuse(`its WGSL gives @binding(${number}) to both ${names}`);

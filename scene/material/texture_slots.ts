@@ -1,5 +1,7 @@
 /** The textures that a standard material can have, and which of them it keeps if it has too many. */
 
+import { groupBy } from "../group_by.ts";
+
 /** WebGPU guarantees 16 textures a stage. The environment, shadows and transmission take four. */
 export const MAX_TEXTURES = 12;
 
@@ -47,7 +49,7 @@ export interface FittedTextures {
  */
 export function fitTextures(textureOf: (slot: TextureSlot) => unknown): FittedTextures {
   const filled = SLOT_NAMES.filter((slot) => textureOf(slot));
-  const bindings = Map.groupBy(filled, filled.length > MAX_TEXTURES ? textureOf : (slot) => slot);
+  const bindings = groupBy(filled, filled.length > MAX_TEXTURES ? textureOf : (slot) => slot);
   const groups = [...bindings.values()];
   const kept = groups.slice(0, MAX_TEXTURES);
   return {

@@ -20,7 +20,8 @@ let likelyCodec: BlockCodec = "bc7";
 export async function decodeKtx2({ bytes, width, height }: EncodedImage): Promise<DecodedImage> {
   const basis = await loadBasis();
   if (width % BLOCK_EDGE !== 0 || height % BLOCK_EDGE !== 0) {
-    return { width, height, pixels: transcode(basis, bytes, "rgba", 1)[0] };
+    const [pixels] = withFile(basis, bytes, (file) => transcode(basis, file, "rgba", 1));
+    return { width, height, pixels };
   }
   // A copy, since a view would keep the whole of a model's file.
   const compressed = new Ktx2Image(basis, new Uint8Array(bytes));
@@ -45,16 +46,20 @@ class Ktx2Image implements CompressedImage {
   #prepared: { codec: BlockCodec; levels: Uint8Array[] } | undefined;
 
   constructor(private readonly basis: Basis, private readonly bytes: Uint8Array) {
-    using file = open(basis, bytes);
-    this.levelCount = file.getLevels();
-    this.hasAlpha = Boolean(file.getHasAlpha());
-    this.isEtc1s = Boolean(file.isETC1S());
+    const header = withFile(basis, bytes, (file) => ({
+      levelCount: file.getLevels(),
+      hasAlpha: Boolean(file.getHasAlpha()),
+      isEtc1s: Boolean(file.isETC1S()),
+    }));
+    this.levelCount = header.levelCount;
+    this.hasAlpha = header.hasAlpha;
+    this.isEtc1s = header.isEtc1s;
     this.#prepared = { codec: likelyCodec, levels: this.transcode(likelyCodec) };
   }
 
   get pixels(): Uint8Array {
     this.#prepared = undefined;
-    return this.#pixels ??= transcode(this.basis, this.bytes, "rgba", 1)[0];
+    return this.#pixels ??= this.#transcode("rgba", 1)[0];
   }
 
   transcode(codec: BlockCodec): Uint8Array[] {
@@ -62,28 +67,33 @@ class Ktx2Image implements CompressedImage {
     this.#prepared = undefined;
     likelyCodec = codec;
     if (prepared?.codec === codec) return prepared.levels;
-    return transcode(this.basis, this.bytes, codec, this.levelCount);
+    return this.#transcode(codec, this.levelCount);
+  }
+
+  #transcode(target: keyof typeof FORMATS, levelCount: number): Uint8Array[] {
+    const { basis, bytes } = this;
+    return withFile(basis, bytes, (file) => transcode(basis, file, target, levelCount));
   }
 }
 
-function open(basis: Basis, bytes: Uint8Array): Ktx2File & Disposable {
+/** Opens a file in the transcoder's memory for as long as `read` takes. */
+function withFile<T>(basis: Basis, bytes: Uint8Array, read: (file: Ktx2File) => T): T {
   const file = new basis.KTX2File(bytes);
-  const close = (): void => {
+  try {
+    if (file.isValid()) return read(file);
+    throw new Error("its KTX2 data is damaged, or is not Basis Universal (ETC1S or UASTC)");
+  } finally {
     file.close();
     file.delete();
-  };
-  if (file.isValid()) return Object.assign(file, { [Symbol.dispose]: close });
-  close();
-  throw new Error("its KTX2 data is damaged, or is not Basis Universal (ETC1S or UASTC)");
+  }
 }
 
 function transcode(
   basis: Basis,
-  bytes: Uint8Array,
+  file: Ktx2File,
   target: keyof typeof FORMATS,
   levelCount: number,
 ): Uint8Array[] {
-  using file = open(basis, bytes);
   const damaged = (): never => {
     throw new Error("its KTX2 data is damaged");
   };

@@ -1,0 +1,13 @@
+/** Does what `Map.groupBy` does, which is newer than some browsers that have WebGPU. */
+export function groupBy<Item, Key>(
+  items: Iterable<Item>,
+  keyOf: (item: Item) => Key,
+): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (groups.has(key)) groups.get(key)!.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
