@@ -1,7 +1,8 @@
 /**
  * Thumbnails of many models in one run, beside a separate run for each. The one run must take at
  * most a quarter of the time. Without a folder the models are generated: boxes, textured squares and
- * terrains of up to 50,000 triangles. Both sides are whole processes, with warm caches.
+ * terrains of up to 50,000 triangles. Both sides are whole processes, with warm caches. Where
+ * the CPU draws, it takes minutes.
  *
  *     deno task bench:thumbnails [FOLDER] [--count N] [--size WxH]
  */
@@ -82,7 +83,12 @@ const alone = (model: string): Promise<number> =>
 
 await alone(models[0]);
 let separate = 0;
-for (const model of models) separate += await alone(model);
+for (const [index, model] of models.entries()) {
+  const seconds = await alone(model);
+  separate += seconds;
+  console.error(`[${index + 1}/${models.length}] a run of its own took ${seconds.toFixed(2)} s`);
+}
+console.error("Now all of them in one run.");
 const together = await time(...models, "--output", join(scratch.path, "pictures"));
 const share = together / separate;
 console.log(`${models.length} models at ${size}`);

@@ -62,11 +62,7 @@ export class OffscreenSurface implements Surface {
   async read(how?: TextureRead): Promise<Uint8Array> {
     this.acquire();
     const pixels = await this.device.readTexture(this.#image!.texture, how);
-    for (let at = 0; this.format.startsWith("bgra") && at < pixels.length; at += 4) {
-      const blue = pixels[at];
-      pixels[at] = pixels[at + 2];
-      pixels[at + 2] = blue;
-    }
+    if (this.format.startsWith("bgra")) swapRedAndBlue(pixels);
     return pixels;
   }
 
@@ -84,5 +80,13 @@ export class OffscreenSurface implements Surface {
       if (this.device.isLive(handle)) this.device.release(handle);
     }
     this.#image = undefined;
+  }
+}
+
+function swapRedAndBlue(pixels: Uint8Array): void {
+  const words = new Uint32Array(pixels.buffer, pixels.byteOffset, pixels.length / 4);
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at];
+    words[at] = word & 0xff00ff00 | word >>> 16 & 0xff | (word & 0xff) << 16;
   }
 }
