@@ -115,6 +115,7 @@ export type {
   PickHit,
   Progress,
   RunReport,
+  WarningEvent,
 } from "./app/types.ts";
 export type { FitOptions, NoticeKind, ScreenshotOptions } from "./app/types.ts";
 export { printable } from "../select/text.ts";

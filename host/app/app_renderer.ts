@@ -26,10 +26,12 @@ export interface DrawnFrame extends FrameCost {
 }
 
 /** All that an app keeps on one device. It draws frames and measures them. */
-export class AppRenderer implements Disposable {
+export class AppRenderer {
   /** The GPU's time for the last frame that was timed. */
   gpuFrameMs: number | undefined;
   readonly #renderer: Renderer;
+  /** The one that was last drawn. */
+  #scene: Scene | undefined;
   #target: TimedSurface | undefined;
   #readable: ReadableSurface | undefined;
   #timestamps: TimestampsHandle | undefined;
@@ -38,13 +40,13 @@ export class AppRenderer implements Disposable {
   constructor(
     readonly device: Device,
     software: boolean,
-    private readonly warn: (message: string) => void,
+    private readonly warn: (message: string, scene?: Scene) => void,
     options?: Omit<RendererOptions, "onWarning">,
   ) {
     // On a CPU, anisotropic filtering takes much of a frame's time.
     this.#renderer = new Renderer(device, {
       ...options,
-      onWarning: warn,
+      onWarning: (message) => warn(message, this.#scene),
       anisotropy: options?.anisotropy ?? (software ? 1 : undefined),
     });
   }
@@ -63,7 +65,7 @@ export class AppRenderer implements Disposable {
   ): DrawnFrame | undefined {
     if (this.#target?.inner !== surface) {
       this.#target = new TimedSurface(surface);
-      surface.notices.forEach(this.warn);
+      for (const notice of surface.notices) this.warn(notice);
     }
     const timed = this.#target;
     const readable = extras.readsPixels ? this.#readableFor(timed) : undefined;
@@ -72,7 +74,7 @@ export class AppRenderer implements Disposable {
     const { draws } = this.device.stats();
     const started = performance.now();
     timed.waitedMs = 0;
-    if (!this.#renderer.render(scene.snapshot(), { ...picture, target, timestamps })) return;
+    if (!this.#render(scene, { ...picture, target, timestamps })) return;
     const endedMs = performance.now();
     const cpuMs = endedMs - started - timed.waitedMs;
     if (timestamps !== undefined) this.#readGpuTime(timestamps);
@@ -98,6 +100,11 @@ export class AppRenderer implements Disposable {
     return await asImage(scene, this.#drawOffscreen(scene, picture, size));
   }
 
+  #render(scene: Scene, frame: FrameOptions): boolean {
+    this.#scene = scene;
+    return this.#renderer.render(scene.snapshot(), frame);
+  }
+
   #readableFor(timed: TimedSurface): ReadableSurface {
     this.#readable ??= new ReadableSurface(this.device);
     this.#readable.follow(timed, timed.inner instanceof OffscreenSurface ? undefined : timed);
@@ -108,21 +115,29 @@ export class AppRenderer implements Disposable {
     const timed = this.#target;
     // Without a window, the frames' own texture is reused, since a second large one may not fit.
     if (timed?.inner instanceof OffscreenSurface && isSameSize(timed, size)) {
-      this.#renderer.render(scene.snapshot(), { ...picture, target: timed });
+      this.#render(scene, { ...picture, target: timed });
       return await timed.inner.read();
     }
-    using target = new OffscreenSurface(this.device, size);
-    this.#renderer.render(scene.snapshot(), { ...picture, target });
-    return await target.read();
+    const target = new OffscreenSurface(this.device, size);
+    try {
+      this.#render(scene, { ...picture, target });
+      return await target.read();
+    } finally {
+      target.close();
+    }
   }
 
   /** Puts all of a scene on the GPU by drawing one pixel of it. Throws if it does not fit. */
   upload(scene: Scene, picture: Picture): void {
-    using target = new OffscreenSurface(this.device, { width: 1, height: 1 });
-    this.#renderer.render(scene.snapshot(), { ...picture, culling: false, target });
+    const target = new OffscreenSurface(this.device, { width: 1, height: 1 });
+    try {
+      this.#render(scene, { ...picture, culling: false, target });
+    } finally {
+      target.close();
+    }
   }
 
-  [Symbol.dispose](): void {
+  close(): void {
     this.#renderer.close();
     this.stopReading();
     if (this.#timestamps !== undefined) this.device.release(this.#timestamps);

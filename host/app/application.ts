@@ -42,6 +42,7 @@ import type {
   Progress,
   RunReport,
   ScreenshotOptions,
+  WarningEvent,
 } from "./types.ts";
 import { ViewControls } from "./view_controls.ts";
 
@@ -122,6 +123,7 @@ export class Application implements App {
   }
 
   on(type: "click", listener: (event: ClickEvent) => void): () => void;
+  on(type: "warning", listener: (event: WarningEvent) => void): () => void;
   on<Type extends GpuEvent["type"]>(
     type: Type,
     listener: (event: EventOf<GpuEvent, Type>) => void,
@@ -256,7 +258,7 @@ export class Application implements App {
 
   async close(): Promise<Leak[]> {
     this.#closed = true;
-    this.#renderer[Symbol.dispose]();
+    this.#renderer.close();
     return await this.gpu.close();
   }
 
@@ -298,7 +300,7 @@ export class Application implements App {
 
   /** Frees all that the app has on the GPU. The next frame uploads what it needs. */
   #renewRenderer(): void {
-    this.#renderer[Symbol.dispose]();
+    this.#renderer.close();
     this.#renderer = this.#newRenderer();
   }
 
@@ -306,7 +308,13 @@ export class Application implements App {
     return { views: [{ camera: this.camera }], samples: this.samples };
   }
 
-  readonly #warn = (warning: string): void => this.#log(`Warning: ${printable(warning)}`);
+  /** Only a warning about a scene is an event. */
+  readonly #warn = (message: string, scene?: Scene): void => {
+    let isClaimed = false;
+    const claim = (): void => void (isClaimed = true);
+    if (scene) this.#emit({ type: "warning", message, scene, claim });
+    if (!isClaimed) this.#log(`Warning: ${printable(message)}`);
+  };
 
   #newRenderer(): AppRenderer {
     return new AppRenderer(
@@ -340,7 +348,6 @@ export class Application implements App {
     return { views: this.views, samples: this.samples, overlays, passes: this.#passes };
   }
 
-  /** True if the controls used the event. */
   /** Whether the program uses the keyboard, and so may walk backwards with S. */
   #readsKeys(): boolean {
     const { events, input } = this.gpu;
@@ -350,6 +357,7 @@ export class Application implements App {
       );
   }
 
+  /** True if the controls used the event. */
   #handle(event: InputEvent): boolean {
     // A captured mouse belongs to the program.
     const isFree = !("buttons" in event && this.input.pointer.captured);

@@ -4,7 +4,7 @@ import type { Leak, Rectangle } from "../../rhi/mod.ts";
 import type { Bounds, Camera, Model, RaycastOptions, Scene, Vec3 } from "../../scene/mod.ts";
 import type { Side } from "../framing.ts";
 import type { NoticeKind, Progress } from "../hud/progress.ts";
-import type { Input, Pointer } from "../input/types.ts";
+import type { Claimable, Input, Pointer } from "../input/types.ts";
 import type { Layer } from "../layer/types.ts";
 import type { Frame, Gpu, GpuEvent, RunOptions } from "../loop/types.ts";
 import type { GpuOptions } from "../sources/options.ts";
@@ -13,8 +13,18 @@ import type { PickHit } from "./pick.ts";
 
 export type { ClickEvent, NoticeKind, PickHit, Progress };
 
+/** The renderer draws something differently than was asked. Claim it to keep it out of the log. */
+export interface WarningEvent extends Claimable {
+  /** The kind of event. */
+  readonly type: "warning";
+  /** What differs, for people to read. */
+  readonly message: string;
+  /** The scene that was last drawn or uploaded. */
+  readonly scene: Scene;
+}
+
 /** What {@link App.on} reports; switch on `type`. */
-export type AppEvent = GpuEvent | ClickEvent;
+export type AppEvent = GpuEvent | ClickEvent | WarningEvent;
 
 /** How to open an {@link App}. */
 export interface AppOptions extends Omit<GpuOptions, "window"> {
@@ -125,6 +135,8 @@ export interface App extends AsyncDisposable {
 
   /** Listens for a press and release in one place. Call the result to stop. */
   on(type: "click", listener: (event: ClickEvent) => void): () => void;
+  /** Listens for the renderer's warnings. Call the result to stop. */
+  on(type: "warning", listener: (event: WarningEvent) => void): () => void;
   /** Listens for a new device, or input that nothing claimed. Call the result to stop. */
   on<Type extends GpuEvent["type"]>(
     type: Type,

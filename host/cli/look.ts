@@ -8,7 +8,7 @@ import { choice, type Flags, numbers } from "./flag_values.ts";
 
 const DEGREE = Math.PI / 180;
 /** Coordinates and exposures must stay finite on the GPU. */
-const LARGEST = 1e30;
+const MAX_VALUE = 1e30;
 const NO_FIRST_CLIP = ["animation", "frames", "headless", "self-test", "output"] as const;
 
 /** Angles are in radians. What is undefined is left to the scene or the viewer. */
@@ -43,7 +43,7 @@ export function parseLook(flags: Flags): Look {
       flag,
       3,
       "three numbers, such as 0,1.5,4",
-      (values) => values.every((value) => Math.abs(value) < LARGEST),
+      (values) => values.every((value) => Math.abs(value) < MAX_VALUE),
     );
   const eye = point("eye");
   const target = point("target");
@@ -61,10 +61,10 @@ export function parseLook(flags: Flags): Look {
     "exposure",
     1,
     "a factor of at least 0, such as 1.5",
-    ([it]) => it >= 0 && it < LARGEST,
+    ([it]) => it >= 0 && it < MAX_VALUE,
   );
   const seconds = "seconds of at least 0, such as 1.5";
-  const time = numbers(flags, "time", 1, seconds, ([it]) => it >= 0 && it < LARGEST);
+  const time = numbers(flags, "time", 1, seconds, ([it]) => it >= 0 && it < MAX_VALUE);
   if (eye && orbit) wrongCall("Cannot use --orbit with --eye: drop one of them.");
   if (eye && target && eye.every((value, axis) => value === target[axis])) {
     wrongCall("Cannot look from --eye at a --target in the same place: move one of them.");

@@ -14,7 +14,7 @@ import { type Command, STEP } from "./command.ts";
 import { CommandError, print } from "./error.ts";
 import { DEFAULT_SCREENSHOT } from "./flags.ts";
 import type { Screenshots } from "./screenshots.ts";
-import { Subject, warningsOf } from "./subject.ts";
+import { Subject, warningLines } from "./subject.ts";
 import type { Thumbnail } from "./thumbnails.ts";
 
 /** What `--json` prints. */
@@ -60,7 +60,8 @@ export async function runCommand(command: Command): Promise<number> {
 /** A dedicated server's share of the work: the scene, and nothing of a GPU. */
 async function tick(command: Command, start: () => AbortSignal): Promise<Partial<Outcome>> {
   const stage = await Subject.of(command).loaded;
-  warningsOf(stage).forEach((line) => logToStderr(line));
+  const warnings = stage.model?.warnings ?? [];
+  for (const line of warningLines(warnings)) logToStderr(line);
   const meter = new RunMeter();
   const signal = start();
   for (let index = 0; index < (command.frames ?? 1) && !signal.aborted; index++) {
@@ -76,7 +77,7 @@ async function tick(command: Command, start: () => AbortSignal): Promise<Partial
   logToStderr(
     `Ran without graphics. Objects: ${stage.scene.objectCount}; ticks: ${report.frames}.`,
   );
-  return { ...report, warnings: stage.model?.warnings ?? [] };
+  return { ...report, warnings };
 }
 
 async function draw(command: Command, start: () => AbortSignal): Promise<Outcome> {
@@ -113,7 +114,7 @@ async function draw(command: Command, start: () => AbortSignal): Promise<Outcome
   const leaks = await app.close();
   test?.conclude(leaks);
   const { selection, recoveries } = app.gpu;
-  const warnings = viewer ? (await subject.loaded).model?.warnings ?? [] : [];
+  const warnings = viewer?.warnings ?? [];
   return { ...report, selection: graphics === "gpu" ? selection : null, recoveries, warnings };
 }
 

@@ -1,5 +1,6 @@
 /** What the command line shows: a built-in scene or a model, from the moment it starts to load. */
 
+import type { LoadOptions } from "../../scene/mod.ts";
 import { printable } from "../../select/text.ts";
 import type { Progress } from "../app/types.ts";
 import { logToStderr } from "../log.ts";
@@ -25,9 +26,12 @@ export class Subject {
   #fraction = 0;
   #logged = -Infinity;
 
-  /** A model that may be slow waits for `window` and the panel's code, which show its progress. */
+  /** `window` settles when there is one to show the progress in. */
   static of({ model, scene, count, flags, look }: Command, window?: Promise<unknown>): Subject {
-    if (model !== undefined) return Subject.model(model, look, window);
+    if (model !== undefined) {
+      const name = printable(model.replace(/.*[\\/]/s, ""));
+      return new Subject(name, (options) => loadStage(model, look, options, window), look);
+    }
     return new Subject(scene, async () => {
       const demo = scene === "triangles"
         ? (await import("../scenes/triangles.ts")).trianglesScene()
@@ -37,45 +41,14 @@ export class Subject {
     }, look);
   }
 
-  static model(typed: string, look: Look, window?: Promise<unknown>): Subject {
-    return new Subject(printable(typed.replace(/.*[\\/]/s, "")), async (subject) => {
-      const [{ loadModel }, { stageModel }, { statOf, userPath }] = await Promise.all([
-        import("../load_model.ts"),
-        import("../viewer/mod.ts"),
-        import("./paths.ts"),
-      ]);
-      const path = userPath(typed);
-      const file = statOf(path);
-      if (file?.isDirectory) {
-        const advice = "name a model in it, or add --output FOLDER for a picture of each";
-        throw new CommandError(printable(`Cannot load "${path}": it is a folder; ${advice}.`));
-      }
-      if (window && (file?.size ?? 0) > QUICK_FILE_BYTES) {
-        await Promise.all([window, import("../hud/mod.ts")]);
-      }
-      const model = await loadModel(path, {
-        approximate: true,
-        signal: subject.#cancel.signal,
-        onProgress: ({ fraction }) => subject.#advance(fraction),
-      });
-      const { variant, time, ground, strict } = look;
-      if (look.animation === undefined && time !== undefined && !look.playsFirstClip) {
-        const { listNames } = await import("../../scene/animation/names.ts");
-        const clips = listNames(model.animations?.map(({ name }) => name) ?? []);
-        logToStderr(`Warning: --time does nothing without --animation; the clips are ${clips}.`);
-      }
-      const animation = playsNoClip(look) ? undefined : look.animation;
-      const dimLights = typeof (await surroundingsOf(look)).environment !== "object";
-      return stageModel(model, { variant, animation, time, ground, strict, dimLights });
-    }, look);
-  }
-
   constructor(
-    readonly name: string,
-    load: (subject: Subject) => Promise<Stage>,
-    readonly look: Look = {},
+    private readonly name: string,
+    load: (options: LoadOptions) => Promise<Stage>,
+    look: Look = {},
   ) {
-    this.loaded = Promise.all([load(this), surroundingsOf(look)])
+    const { signal } = this.#cancel;
+    const loading = load({ signal, onProgress: ({ fraction }) => this.#advance(fraction) });
+    this.loaded = Promise.all([loading, surroundingsOf(look)])
       .then(([stage]) => stage)
       .finally(() => this.isLoading = false);
   }
@@ -99,11 +72,42 @@ export class Subject {
   }
 }
 
+/** A model that may be slow waits for `window` and the panel's code, which show its progress. */
+export async function loadStage(
+  typed: string,
+  look: Look,
+  options: LoadOptions,
+  window?: Promise<unknown>,
+): Promise<Stage> {
+  const [{ loadModel }, { stageModel }, { statOf, userPath }] = await Promise.all([
+    import("../load_model.ts"),
+    import("../viewer/mod.ts"),
+    import("./paths.ts"),
+  ]);
+  const path = userPath(typed);
+  const file = statOf(path);
+  if (file?.isDirectory) {
+    const advice = "name a model in it, or add --output FOLDER for a picture of each";
+    throw new CommandError(printable(`Cannot load "${path}": it is a folder; ${advice}.`));
+  }
+  if (window && (file?.size ?? 0) > QUICK_FILE_BYTES) {
+    await Promise.all([window, import("../hud/mod.ts")]);
+  }
+  const model = await loadModel(path, { ...options, approximate: true });
+  const { variant, time, ground, strict } = look;
+  if (look.animation === undefined && time !== undefined && !look.playsFirstClip) {
+    const { listNames } = await import("../../scene/animation/names.ts");
+    const clips = listNames(model.animations?.map(({ name }) => name) ?? []);
+    logToStderr(`Warning: --time does nothing without --animation; the clips are ${clips}.`);
+  }
+  const animation = playsNoClip(look) ? undefined : look.animation;
+  return stageModel(model, { variant, animation, time, ground, strict });
+}
+
 export function playsNoClip({ animation }: Look): boolean {
   return animation?.trim().toLowerCase() === "none";
 }
 
-/** What a stage's model warns of, as lines for people. */
-export function warningsOf({ model }: Stage): string[] {
-  return model?.warnings.map((warning) => `Warning: ${printable(warning)}`) ?? [];
+export function warningLines(warnings: readonly string[]): string[] {
+  return warnings.map((warning) => `Warning: ${printable(warning)}`);
 }

@@ -1,19 +1,19 @@
 /** `--output`: a picture of each of many models, all on one device. */
 
-import { basename, dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { replaceFile } from "../../platform/replace_file.ts";
 import { printable } from "../../select/text.ts";
-import { RunMeter } from "../app/run_meter.ts";
+import { type FrameCost, RunMeter } from "../app/run_meter.ts";
 import type { App, RunReport } from "../app/types.ts";
 import { logToStderr } from "../log.ts";
-import type { Viewer } from "../viewer/mod.ts";
+import type { Stage } from "../viewer/mod.ts";
 import type { Command } from "./command.ts";
 import { CommandError, statusOf } from "./error.ts";
-import { modelsIn, pictureNames } from "./model_files.ts";
+import { modelsIn, pictureNames, usersOf } from "./model_files.ts";
 import { statOf, systemCause, userPath } from "./paths.ts";
-import { Subject, warningsOf } from "./subject.ts";
+import { loadStage, warningLines } from "./subject.ts";
 import { surroundingsOf } from "./surroundings.ts";
-import { viewerFor } from "./viewing.ts";
+import { showStage, viewerFor } from "./viewing.ts";
 
 /** What became of one model. It has a picture or an error. */
 export interface Thumbnail {
@@ -26,6 +26,8 @@ export interface Thumbnail {
 interface Job {
   readonly model: string;
   readonly picture: string;
+  /** A model that has the file of that name as a texture, as `Duck.gltf` has `Duck.png`. */
+  readonly textureOf: string | undefined;
 }
 
 /** Finds the models and makes the folder, so that neither fails after the GPU has opened. */
@@ -46,8 +48,9 @@ export async function planThumbnails({ flags, models: typed, look }: Command): P
       printable(`Cannot write into ${folder}: ${cause}; choose another --output.`),
     );
   }
-  const names = pictureNames(models);
-  return models.map((model, index) => ({ model, picture: join(folder, names[index]) }));
+  const pictures = pictureNames(models).map((name) => join(folder, name));
+  const users = usersOf(pictures, models);
+  return models.map((model, at) => ({ model, picture: pictures[at], textureOf: users[at] }));
 }
 
 /** A model that fails is reported, and the rest go on. */
@@ -58,63 +61,58 @@ export async function drawThumbnails(
   signal: AbortSignal,
 ): Promise<RunReport & { readonly models: Thumbnail[] }> {
   using viewer = await viewerFor(app, command);
+  // A model's warnings belong under its own line.
+  app.on("warning", (event) => event.claim());
   const meter = new RunMeter();
   const models: Thumbnail[] = [];
+  const startLoading = ({ model }: Job): Promise<Stage> => {
+    const stage = loadStage(model, command.look, { signal });
+    // Its failure is reported when its turn comes.
+    stage.catch(() => {});
+    return stage;
+  };
+  let next = startLoading(jobs[0]);
   for (const [index, job] of jobs.entries()) {
-    if (signal.aborted) break;
-    const place = `[${index + 1}/${jobs.length}]`;
+    const { model, picture } = job;
+    const place = printable(`[${index + 1}/${jobs.length}] ${model}`);
+    const loading = next;
+    // Other threads decode the next model's images while this one is drawn.
+    if (index + 1 < jobs.length) next = startLoading(jobs[index + 1]);
     try {
-      const lines = await drawOne(app, viewer, command, job, meter);
-      models.push({ ...job, warnings: viewer.stage.model!.warnings, error: null });
-      logToStderr([printable(`${place} ${job.model} -> ${job.picture}`), ...lines].join("\n"));
+      await showStage(viewer, await loading, command);
+      meter.record(await writePicture(app, job));
+      const { warnings } = viewer;
+      models.push({ model, picture, warnings, error: null });
+      logToStderr([`${place} -> ${printable(picture)}`, ...warningLines(warnings)].join("\n"));
     } catch (error) {
+      if (signal.aborted) break;
       // Without a GPU, no other model would fare better.
       await app.gpu.ready();
       const { message } = error as Error;
       const cause = statusOf(error) ? message : printable(message);
-      models.push({ model: job.model, picture: null, warnings: [], error: cause });
-      logToStderr(`${printable(`${place} ${job.model}`)} failed. ${cause}`);
+      models.push({ model, picture: null, warnings: [], error: cause });
+      logToStderr(`${place} failed. ${cause}`);
     }
+    if (signal.aborted) break;
   }
   const drawn = models.filter(({ picture }) => picture !== null).length;
-  logToStderr(`Wrote ${drawn} of ${jobs.length} pictures.`);
+  logToStderr(`Wrote ${drawn} of ${jobs.length} picture${jobs.length === 1 ? "" : "s"}.`);
   return { ...meter.report(), models };
 }
 
-/** Gives the model's warnings, as lines. */
-async function drawOne(
-  app: App,
-  viewer: Viewer,
-  { look }: Command,
-  { model, picture }: Job,
-  meter: RunMeter,
-): Promise<string[]> {
-  const stage = await Subject.model(model, look).loaded;
-  if (isTextureOf(model, picture)) {
-    const cause = "the model names that file as its own; choose another --output";
-    throw new CommandError(printable(`Cannot write ${picture}: ${cause}.`));
-  }
+async function writePicture(app: App, { picture, textureOf }: Job): Promise<FrameCost> {
+  const cannotWrite = (cause: string): CommandError =>
+    new CommandError(printable(`Cannot write ${picture}: ${cause}.`));
+  if (textureOf) throw cannotWrite(`it is a texture of ${textureOf}; choose another --output`);
   const started = performance.now();
   const { draws } = app.gpu.device.stats();
-  viewer.show(stage);
   const png = await app.screenshot();
   const endedMs = performance.now();
   try {
     replaceFile(picture, png);
   } catch (error) {
-    throw new CommandError(printable(`Cannot write ${picture}: ${systemCause(error)}.`));
+    throw cannotWrite(systemCause(error));
   }
   const drawCalls = Math.max(0, app.gpu.device.stats().draws - draws);
-  meter.record({ cpuMs: endedMs - started, drawCalls, endedMs });
-  return warningsOf(stage);
-}
-
-/** `Duck.gltf` often has a `Duck.png` beside it, which its picture must not replace. */
-function isTextureOf(model: string, picture: string): boolean {
-  const folderOf = (path: string): string => Deno.realPathSync(dirname(path));
-  if (!statOf(picture) || !folderOf(picture).startsWith(folderOf(model))) return false;
-  const text = new TextDecoder().decode(Deno.readFileSync(model).subarray(0, 2 ** 28))
-    .toLowerCase();
-  const name = basename(picture);
-  return [name, encodeURI(name)].some((spelling) => text.includes(`${spelling.toLowerCase()}"`));
+  return { cpuMs: endedMs - started, drawCalls, endedMs };
 }

@@ -3,9 +3,9 @@
 import type { App } from "../app/types.ts";
 import { logToStderr } from "../log.ts";
 import { pause } from "../loop/pause.ts";
-import { Viewer } from "../viewer/mod.ts";
+import { type Stage, Viewer } from "../viewer/mod.ts";
 import { type Command, STEP } from "./command.ts";
-import { playsNoClip, type Subject, warningsOf } from "./subject.ts";
+import { playsNoClip, type Subject, warningLines } from "./subject.ts";
 import { surroundingsOf } from "./surroundings.ts";
 
 /** Frames of an empty window are this far apart, which leaves the processor to the load. */
@@ -22,6 +22,12 @@ export async function viewerFor(app: App, command: Command): Promise<Viewer> {
     autoplay: !playsNoClip(look),
     buttons: isWatched(app, command) ? "warnings" : "never",
   });
+}
+
+/** The renderer's warnings come with the upload, so a strict run does that before it draws. */
+export async function showStage(viewer: Viewer, stage: Stage, { look }: Command): Promise<void> {
+  if (look.strict) await viewer.replace(stage);
+  else viewer.show(stage);
 }
 
 /** Whether a person will use the window, as opposed to a run that only draws counted frames. */
@@ -44,8 +50,8 @@ export async function startViewing(
   const { placed } = stage;
   if (app.gpu.window && playsFirstClip && placed?.animations.length) placed.play(0, { time });
   const viewer = await viewerFor(app, command);
-  viewer.show(stage);
-  const warnings = warningsOf(stage).join("\n");
+  await showStage(viewer, stage, command);
+  const warnings = warningLines(viewer.warnings).join("\n");
   if (warnings && isWatched(app, command)) app.notify(warnings, "warning");
   else if (warnings) logToStderr(warnings);
   openDrops(app, viewer);

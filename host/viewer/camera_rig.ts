@@ -90,6 +90,12 @@ export class CameraRig {
     else if (stage.camera && !side && !this.isTurning) this.#lookThrough(stage.camera);
   }
 
+  /** Goes on with the same model, which has been placed again. The camera stays where it is. */
+  replaceStage(stage: Stage): void {
+    this.#stage = stage;
+    if (this.#followed) this.#followed = stage.placed?.cameras[this.cameraIndex] ?? stage.camera;
+  }
+
   frame(side = this.settings.side): void {
     const { app } = this;
     this.cameraIndex = -1;

@@ -12,15 +12,16 @@ import {
   toggleView,
   VIEW_NAMES,
 } from "./actions.ts";
+import type { Page } from "./sheet.ts";
 
 /** What keys need beyond what is shown. */
 export interface KeyTarget extends Showing {
-  togglePage(page: "info" | "keys"): void;
+  togglePage(page: Page): void;
   /** Gives the name of the new one. */
   changeBackground(): string;
 }
 
-export interface Key {
+interface Key {
   /** As `shortcutOf` names them. The list shows the first. */
   readonly keys: readonly string[];
   readonly help: string;

@@ -6,6 +6,7 @@ import { sizeOf } from "./boxes.ts";
 import { countModel } from "./counts.ts";
 import { KEYS, type KeyTarget } from "./keys.ts";
 import type { Row } from "./rows.ts";
+import { warningsOf } from "./warnings.ts";
 import { clipName, grouped } from "./words.ts";
 
 const MEBIBYTE = 2 ** 20;
@@ -15,13 +16,13 @@ const KEY_NAMES: Readonly<Record<string, string>> = { " ": "Space", ".": "Dot", 
 const countRows = new WeakMap<Model, Row[]>();
 
 export function infoPage(target: KeyTarget): Row[] {
-  const { app, stage: { model, scene } } = target;
+  const { app, stage } = target;
+  const { model, scene } = stage;
   const { bufferBytes, textureBytes } = app.gpu.device.stats();
   const memory = `${((bufferBytes + textureBytes) / MEBIBYTE).toFixed(1)} MiB`;
-  const warnings = model?.warnings ?? [];
   return [
     { style: "title", text: model ? printable(model.name) : "Scene" },
-    ...warnings.map((warning): Row => ({ style: "warning", text: printable(warning) })),
+    ...warningsOf(stage).map((warning): Row => ({ style: "warning", text: printable(warning) })),
     ...model ? countsOf(model) : [{ text: "Objects", value: grouped(scene.objectCount) }],
     { text: "GPU memory", value: memory },
     ...section("Clips", clipRows(target)),

@@ -25,6 +25,10 @@ export class RowList {
   scrolled = 0;
   #box: Box = { x: 0, y: 0, width: 0, height: 0 };
   #shown: readonly Row[] = [];
+  /** The index of the first line in sight. */
+  #first = 0;
+  /** The line that the left button or a finger is down on. */
+  #pressed: number | undefined;
   readonly #items: { readonly text: TextItem; readonly value: TextItem }[] = [];
   readonly #thumb: RectangleItem;
   /** The lines of each warning at the box's width. */
@@ -41,6 +45,8 @@ export class RowList {
     const fitting = Math.max(0, Math.floor(box.height / ROW_HEIGHT));
     this.scrolled = Math.max(0, Math.min(this.scrolled, (lines.length - fitting) * ROW_HEIGHT));
     const first = Math.round(this.scrolled / ROW_HEIGHT);
+    if (first !== this.#first) this.#pressed = undefined;
+    this.#first = first;
     this.#shown = lines.slice(first, first + fitting);
     this.#keepItems(this.#shown.length);
     this.#shown.forEach((row, index) => this.#place(row, index));
@@ -52,14 +58,26 @@ export class RowList {
     });
   }
 
-  rowAt(place: Place): Row | undefined {
-    if (!contains(this.#box, place)) return undefined;
-    return this.#shown[Math.floor((place.y - this.#box.y) / ROW_HEIGHT)];
+  press(place: Place): void {
+    this.#pressed = this.#lineAt(place);
+  }
+
+  /** A row acts if it is released where it was pressed, and the list has not scrolled since. */
+  release(place: Place): void {
+    const line = this.#lineAt(place);
+    if (line !== undefined && line === this.#pressed) this.#shown[line]?.act?.();
+    this.#pressed = undefined;
   }
 
   remove(): void {
     this.#keepItems(0);
     this.#thumb.remove();
+  }
+
+  /** Counted from the top of the box, however far the rows have scrolled. */
+  #lineAt(place: Place): number | undefined {
+    if (!contains(this.#box, place)) return undefined;
+    return Math.floor((place.y - this.#box.y) / ROW_HEIGHT);
   }
 
   #keepItems(count: number): void {

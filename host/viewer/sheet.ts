@@ -11,18 +11,25 @@ import { counted } from "./words.ts";
 
 export type Page = "info" | "keys";
 
-const WIDEST = 260;
+interface Button {
+  readonly item: TextItem;
+  /** The page that it opens. Without one it closes the sheet. */
+  readonly page: Page | undefined;
+}
+
+const MAX_WIDTH = 260;
 /** The most that it takes of the frame's width or height. */
-const LARGEST_SHARE = 0.45;
+const MAX_SHARE = 0.45;
 const BUTTON_HEIGHT = 30;
 const GAP = 8;
 /** In a frame with an edge shorter than this, buttons would hide the model. */
-const SMALLEST_WITH_BUTTONS = 200;
+const MIN_EDGE_WITH_BUTTONS = 200;
 
 export class Sheet {
   page: Page | undefined;
+  #pressed: Button | undefined;
   #open: { readonly back: RectangleItem; readonly list: RowList; box: Box } | undefined;
-  #buttons: { readonly item: TextItem; readonly page: Page | undefined }[] = [];
+  #buttons: Button[] = [];
 
   constructor(private readonly app: App) {}
 
@@ -37,13 +44,13 @@ export class Sheet {
     const { width, height } = layer.size;
     if (!this.page) {
       this.#close();
-      const hasRoom = Math.min(width, height) >= SMALLEST_WITH_BUTTONS;
+      const hasRoom = Math.min(width, height) >= MIN_EDGE_WITH_BUTTONS;
       this.#showButtons(wantsButtons && hasRoom ? { x: width, y: 0 } : undefined, warnings);
       return WHOLE_FRAME;
     }
     const isWide = width >= height;
-    const x = isWide ? width - Math.min(WIDEST, width * LARGEST_SHARE) : 0;
-    const y = isWide ? 0 : height * (1 - LARGEST_SHARE);
+    const x = isWide ? width - Math.min(MAX_WIDTH, width * MAX_SHARE) : 0;
+    const y = isWide ? 0 : height * (1 - MAX_SHARE);
     const box = { x, y, width: width - x, height: height - y };
     const open = this.#open ??= {
       back: layer.addRectangle({ color: COLORS.sheet }),
@@ -61,10 +68,17 @@ export class Sheet {
     return this.#buttonAt(place) !== undefined || (!!this.#open && contains(this.#open.box, place));
   }
 
-  click(place: Place): void {
+  press(place: Place): void {
+    this.#pressed = this.#buttonAt(place);
+    this.#open?.list.press(place);
+  }
+
+  /** A button acts if it is released where it was pressed, and so does a row. */
+  release(place: Place): void {
     const button = this.#buttonAt(place);
-    if (button) this.toggle(button.page);
-    else this.#open?.list.rowAt(place)?.act?.();
+    if (button && button === this.#pressed) this.toggle(button.page);
+    else this.#open?.list.release(place);
+    this.#pressed = undefined;
   }
 
   scroll(logicalPixels: number): void {
@@ -83,7 +97,7 @@ export class Sheet {
     this.#open = undefined;
   }
 
-  #buttonAt(place: Place): { readonly page: Page | undefined } | undefined {
+  #buttonAt(place: Place): Button | undefined {
     return this.#buttons.find(({ item }) => item.area && contains(item.area, place));
   }
 

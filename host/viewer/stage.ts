@@ -1,14 +1,6 @@
-import {
-  type Bounds,
-  type Camera,
-  type Model,
-  type PlacedModel,
-  printable,
-  Scene,
-  SceneError,
-} from "../common_api.ts";
+import { type Bounds, type Camera, type Model, type PlacedModel, Scene } from "../common_api.ts";
 import { dimLights } from "./dimming.ts";
-import { counted, warningLines } from "./words.ts";
+import { refuseWarnings } from "./warnings.ts";
 
 /** What a viewer shows: a model in a scene of its own, or any scene of yours. */
 export interface Stage {
@@ -30,7 +22,10 @@ export interface Stage {
 
 /** How a model is put on a {@link Stage}. A name may be in any letter case. */
 export interface StageOptions {
-  /** Whether lights that would burn the picture out are dimmed. Default true. */
+  /**
+   * Whether lights that would burn the picture out are dimmed. By default they are, except while a
+   * viewer shows the model in an `Environment`.
+   */
   readonly dimLights?: boolean;
   /** Whether it gets a floor that shows only its shadow. Default false. */
   readonly ground?: boolean;
@@ -44,6 +39,9 @@ export interface StageOptions {
   readonly strict?: boolean;
 }
 
+/** The models as they were given, of the stages whose dimming is left to the viewer. */
+const undimmed = new WeakMap<PlacedModel, Model>();
+
 /**
  * Puts a model in a scene of its own, as the command does. It needs no GPU.
  *
@@ -51,11 +49,12 @@ export interface StageOptions {
  */
 export function stageModel(source: Model, options: StageOptions = {}): Stage {
   const { variant, animation, time } = options;
-  if (options.strict) refuseWarnings(source);
+  if (options.strict) refuseWarnings(source.name, source.warnings);
   const model = options.dimLights === false ? source : dimLights(source);
   const { bounds } = model;
   const scene = new Scene();
   const placed = scene.addModel(model);
+  if (options.dimLights === undefined) undimmed.set(placed, source);
   if (variant !== undefined) placed.variant = nameMeant(placed.variants, variant);
   if (animation !== undefined) {
     const names = placed.animations.map(({ name }) => name);
@@ -65,12 +64,26 @@ export function stageModel(source: Model, options: StageOptions = {}): Stage {
   return { scene, bounds, model, placed };
 }
 
-function refuseWarnings({ name, warnings }: Model): void {
-  if (warnings.length === 0) return;
-  const head = `Cannot show "${printable(name)}" strictly: it has ${
-    counted(warnings.length, "warning")
-  }.`;
-  throw new SceneError("invalid-model", [head, ...warningLines(warnings)].join("\n"));
+/**
+ * The same stage with its model's lights dimmed or not, unless `stageModel` was told which. Clips
+ * may animate the lights, so the whole model is placed again, in the same variant and pose.
+ */
+export function withDimming(stage: Stage, isWanted: boolean): Stage {
+  const { scene, placed: old } = stage;
+  const source = old && undimmed.get(old);
+  if (!source) return stage;
+  const model = isWanted ? dimLights(source) : source;
+  if ((model === source) === (stage.model === source)) return stage;
+  const placed = scene.addModel(model);
+  undimmed.set(placed, source);
+  placed.variant = old.variant;
+  const [playback] = old.playbacks;
+  if (playback) {
+    const { clip, time, speed, loop, paused } = playback;
+    placed.play(old.animations.indexOf(clip), { time, speed, loop }).paused = paused;
+  }
+  old.remove();
+  return { ...stage, model, placed };
 }
 
 /** A name that is not there is left for the model to refuse. */

@@ -1,6 +1,6 @@
 import { type Color, type Environment, srgb } from "../common_api.ts";
 import { isDark } from "./darkness.ts";
-import type { Stage } from "./stage.ts";
+import { type Stage, withDimming } from "./stage.ts";
 
 /** What is behind a model. `"auto"` is the usual dark colour, or a light one for a dark model. */
 export type Background = Color | "auto" | "transparent" | "environment";
@@ -16,12 +16,13 @@ export interface Surroundings {
 const DARK_BACKGROUND: Color = srgb("#0d1724");
 const LIGHT_BACKGROUND: Color = srgb("#a3adbb");
 
-export function setEnvironment({ scene }: Stage, environment: Surroundings["environment"]): void {
-  if (environment === undefined) return;
-  scene.environmentMap = environment === "studio" || environment === "none"
-    ? undefined
-    : environment;
-  scene.environment = environment === "none" ? 0 : 1;
+/** Gives the stage, which is another if the dimming of its model's lights has changed. */
+export function lightStage(stage: Stage, environment: Surroundings["environment"]): Stage {
+  if (environment === undefined) return stage;
+  const isBuiltIn = typeof environment === "string";
+  stage.scene.environmentMap = isBuiltIn ? undefined : environment;
+  stage.scene.environment = environment === "none" ? 0 : 1;
+  return withDimming(stage, isBuiltIn);
 }
 
 export function setBackground({ scene, placed }: Stage, background: Background | undefined): void {

@@ -1,6 +1,7 @@
 import {
   type App,
   type AppRunOptions,
+  type ClickEvent,
   type Frame,
   type LoadOptions,
   type Model,
@@ -21,12 +22,13 @@ import { Sheet } from "./sheet.ts";
 import { type Stage, stageModel } from "./stage.ts";
 import {
   type Background,
+  lightStage,
   nextBackground,
   setBackground,
-  setEnvironment,
   type Surroundings,
 } from "./surroundings.ts";
 import { besidePanel, WHOLE_FRAME } from "./tiling.ts";
+import { recordWarning, refuseWarnings, warningsOf } from "./warnings.ts";
 import { counted, fileName, warningLines } from "./words.ts";
 
 /**
@@ -60,11 +62,15 @@ export class Viewer implements Disposable {
     this.#stopListening = [
       this.#listenToKeys(),
       ...listenToPointer(app, this.#sheet, {
-        onClick: ({ x, y }) => this.#namePart(x, y),
+        onClick: (click) => this.#namePart(click),
         onSteer: () => this.#rig.letGo(),
       }),
       // A new device may come with a new window, or a title of its own.
       app.on("device", () => this.#showTitle()),
+      app.on("warning", ({ scene, message }) => {
+        recordWarning(scene, message);
+        this.#showTitle();
+      }),
     ];
   }
 
@@ -73,13 +79,19 @@ export class Viewer implements Disposable {
     return this.#stage;
   }
 
+  /** What is wrong with what is shown: the model's warnings, and then the renderer's so far. */
+  get warnings(): readonly string[] {
+    return warningsOf(this.#stage);
+  }
+
   /** The light around this model and later ones. */
   get environment(): Surroundings["environment"] {
     return this.#environment;
   }
   /** Lights this model and later ones anew. */
   set ["environment"](environment: Surroundings["environment"]) {
-    setEnvironment(this.#stage, environment);
+    this.#stage = lightStage(this.#stage, environment);
+    this.#rig.replaceStage(this.#stage);
     this.#environment = environment;
   }
 
@@ -98,6 +110,29 @@ export class Viewer implements Disposable {
     const stage = this.#prepare(subject);
     this.#app.scene = stage.scene;
     this.#adopt(stage);
+  }
+
+  /**
+   * Uploads it first, and shows it then. The renderer's warnings go to {@link warnings} and not to the
+   * log. If it does not fit on the GPU, or has a warning under `strict`, this rejects and what was
+   * shown stays.
+   */
+  async replace(subject: Model | Stage): Promise<void> {
+    const stage = this.#prepare(subject);
+    const stopClaiming = this.#app.on("warning", (event) => {
+      if (event.scene === stage.scene) event.claim();
+    });
+    try {
+      await this.#app.replaceScene(stage.scene);
+      if (this.#options.strict) refuseWarnings(stage.model?.name ?? "scene", warningsOf(stage));
+    } catch (error) {
+      this.#app.scene = this.#stage.scene;
+      throw error;
+    } finally {
+      stopClaiming();
+    }
+    // An environment may have come meanwhile.
+    this.#adopt(lightStage(stage, this.#environment));
   }
 
   /**
@@ -127,7 +162,7 @@ export class Viewer implements Disposable {
   /** Does the viewer's work for one frame. Call it from your own `app.run`, or use {@link run}. */
   update({ time, delta }: Pick<Frame, "time" | "delta">): void {
     const { buttons = "warnings" } = this.#options;
-    const warnings = this.#stage.model?.warnings.length ?? 0;
+    const warnings = this.warnings.length;
     this.#stage.update?.(time);
     const room = this.#sheet.update(
       (page) => (page === "info" ? infoPage : keysPage)(this.#keyTarget()),
@@ -160,13 +195,9 @@ export class Viewer implements Disposable {
   async #openModel(path: string, loaders: Loaders, options: LoadOptions): Promise<void> {
     const model = await loaders.loadModel(path, { ...options, approximate: true });
     options.signal?.throwIfAborted();
-    const stage = this.#prepare(model);
-    await this.#app.replaceScene(stage.scene);
-    // An environment may have come meanwhile.
-    setEnvironment(stage, this.#environment);
-    this.#adopt(stage);
-    const { name, warnings } = model;
-    const opened = `Opened ${printable(name)}`;
+    await this.replace(model);
+    const { warnings } = this;
+    const opened = `Opened ${printable(model.name)}`;
     if (warnings.length === 0) return this.#say(opened);
     const head = `${opened} with ${counted(warnings.length, "warning")}`;
     this.#say([head, ...warningLines(warnings)].join("\n"), "warning");
@@ -174,14 +205,12 @@ export class Viewer implements Disposable {
 
   #prepare(subject: Model | Stage): Stage {
     const stage = "scene" in subject ? subject : this.#stageOf(subject);
-    setEnvironment(stage, this.#environment);
     setBackground(stage, this.#background);
-    return stage;
+    return lightStage(stage, this.#environment);
   }
 
   #stageOf(model: Model): Stage {
-    const { ground, strict, autoplay = true } = this.#options;
-    const dimLights = this.#options.dimLights ?? typeof this.#environment !== "object";
+    const { ground, strict, dimLights, autoplay = true } = this.#options;
     const animation = autoplay && model.animations?.length ? 0 : undefined;
     return stageModel(model, { ground, strict, dimLights, animation });
   }
@@ -197,7 +226,7 @@ export class Viewer implements Disposable {
     const { model } = this.#stage;
     if (!model) return;
     const { window, selection: { adapters, selected } } = this.#app.gpu;
-    const { length: warnings } = model.warnings;
+    const warnings = this.warnings.length;
     const name = warnings > 0 ? `${model.name} (${counted(warnings, "warning")})` : model.name;
     const adapter = adapters.find(({ index }) => index === selected);
     const title = printable([name, "Gantry", ...adapter ? [adapter.name] : []].join(" - "));
@@ -231,12 +260,12 @@ export class Viewer implements Disposable {
     };
   }
 
-  #namePart(x: number, y: number): void {
+  #namePart(click: ClickEvent): void {
     const { placed } = this.#stage;
     if (!placed) return;
     // The floor is no part of the model.
     const parts = new Set(placed.objects);
-    const hit = this.#app.pick(x, y, { filter: (object) => parts.has(object) });
+    const hit = this.#app.pick(click, { filter: (object) => parts.has(object) });
     if (hit) this.#say(describePart(hit));
   }
 

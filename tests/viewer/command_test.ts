@@ -3,10 +3,11 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { pictureNames } from "../../host/cli/model_files.ts";
+import { encodePng } from "../../host/png.ts";
 import { parseTexture } from "../../scene/mod.ts";
 import { assertFails, BACKGROUND, centreIs, coverage, gantry } from "../host/harness.ts";
 import { assert } from "../support/assert.ts";
-import { boxFile, boxGlb, png } from "../support/gltf.ts";
+import { boxFile, boxGlb, GltfBuilder, png } from "../support/gltf.ts";
 import { assertImagesMatch, assertPixel, readPng } from "../support/image.ts";
 import { systemTest } from "../support/needs.ts";
 import { temporaryFolder } from "../support/process.ts";
@@ -66,6 +67,19 @@ systemTest("the command without a window", async ({ step }) => {
     assertFails(await run(...server, "--strict"), 1, /1 warning\.\nWarning: .*X_odd/);
   });
 
+  await step("so are the renderer's, in one run or among thumbnails", async () => {
+    const wide = new GltfBuilder();
+    const index = wide.texture(encodePng({ width: 20_000, height: 1 }, new Uint8Array(80_000)));
+    wide.show(wide.quad({ material: wide.unlit({ baseColorTexture: { index } }) }));
+    Deno.writeFileSync(at("wide.glb"), wide.glb());
+    const { stdout, stderr } = await run("wide.glb", "--graphics", "null", "--json");
+    assert.match(JSON.parse(stdout).warnings.join(), /^Texture .* scaled down/);
+    assert.equal(stderr.match(/scaled down/g)!.length, 1);
+    const strict = await run("wide.glb", "models/red.glb", "--strict", "--output", "strict");
+    assertFails(strict, 1, /wide\.glb failed\. .*1 warning\.\nWarning: Texture .*\n\[2\/2\]/);
+    assert.deepEqual(readdirSync(at("strict")), ["red.png"]);
+  });
+
   await step("a folder gives the pictures of separate runs, past a bad file", async () => {
     const { status, stdout, stderr } = await run(
       "models",
@@ -89,12 +103,15 @@ systemTest("the command without a window", async ({ step }) => {
     assertImagesMatch(await readPng(at("a/b/red.png")), await readPng(at("red.png")));
   });
 
-  await step("a picture never replaces a model's own texture", async () => {
+  await step("a picture never replaces a model's texture", async () => {
     const texture = png(1, [[1, 2, 3, 255]]);
     const duck = { asset: { version: "2.0" }, images: [{ uri: "duck.png" }] };
     Deno.writeFileSync(at("duck.png"), texture);
     Deno.writeTextFileSync(at("duck.gltf"), JSON.stringify(duck));
-    assertFails(await run("duck.gltf", "--output", "."), 1, /names that file as its own/);
+    assertFails(await run("duck.gltf", "--output", "."), 1, /texture of duck\.gltf/);
+    Deno.writeFileSync(at("models/duck.glb"), boxGlb());
+    Deno.writeTextFileSync(at("pond.gltf"), JSON.stringify(duck));
+    assertFails(await run("models/duck.glb", "pond.gltf", "--output", "."), 1, /of pond\.gltf/);
     assert.deepEqual(Deno.readFileSync(at("duck.png")), texture);
     assertFails(await run("duck.gltf", "--output", "duck.png"), 1, /it is a file/);
   });

@@ -4,9 +4,11 @@ import { Subject } from "../../host/cli/subject.ts";
 import { KEYS } from "../../host/viewer/keys.ts";
 import { countModel, type Stage, stageModel } from "../../host/viewer/mod.ts";
 import {
+  AnimationClip,
   type App,
   boxMesh,
   DEBUG_VIEWS,
+  Environment,
   mat4,
   type Material,
   type Model,
@@ -14,6 +16,7 @@ import {
   standardMaterial,
   type TextItem,
   Texture,
+  unlitMaterial,
   type Vec3,
 } from "../../mod.ts";
 import { pairFile } from "../animation/files.ts";
@@ -85,6 +88,9 @@ systemTest("the title, the buttons and the sheet tell of a model", async () => {
   drag(app, 500, 400, 0, -300);
   assert.deepEqual(app.camera.rotation, rotation, "a drag on the sheet only scrolls it");
   assert.ok((await lines()).includes("Metalness"));
+  const { x, y } = texts(app).find(({ text }) => text === "Metalness")!.area!;
+  drag(app, x + 4, y + 8, 0, -23);
+  assert.equal(app.camera.debugView, undefined, "nor does it choose a row");
   click(app, "Raise");
   assert.equal(shown.viewer.stage.placed!.playbacks[0].clip.name, "Raise");
 
@@ -116,6 +122,51 @@ systemTest("keys choose the views, and a click names a part where a drag does no
   drag(app, 160, 470);
   drag(app, 160, 240, 20, 0);
   assert.deepEqual(log, ['Part "Lid": 12 triangles, material "paint"']);
+});
+
+systemTest("an environment image undoes the dimming, in the same pose and view", async () => {
+  const lights = [{ node: 0, type: "directional", intensity: 1000 }] as const;
+  const track = { node: 0, property: "intensity", times: [0, 1], values: [0, 1000] } as const;
+  const animations = [new AnimationClip({ name: "dawn", tracks: [track] })];
+  const model = { ...boxModel([1, 1, 1]), nodes: [{ name: "sun" }], lights, animations };
+  await using shown = await showing(stageModel(model));
+  const { app, viewer, frame } = shown;
+  const lux = async () => {
+    await frame();
+    assert.equal(app.scene.objectCount, 1);
+    return viewer.stage.placed!.lights[0].state.intensity;
+  };
+  Object.assign(viewer.stage.placed!.playbacks[0], { time: 0.5, paused: true });
+  drag(app, 100, 300, 60, 0);
+  const { position } = app.camera;
+  assert.ok(Math.abs(await lux() - Math.PI / 2) < 1e-5);
+  viewer.environment = new Environment({ width: 2, height: 1, pixels: new Float32Array(8) });
+  assert.equal(await lux(), 500);
+  assert.ok(viewer.stage.placed!.playbacks[0].paused);
+  assert.deepEqual(app.camera.position, position);
+  viewer.environment = "studio";
+  assert.ok(Math.abs(await lux() - Math.PI / 2) < 1e-5);
+
+  viewer.show(stageModel(model, { dimLights: false }));
+  assert.equal(await lux(), 1000, "a program's own choice stands");
+});
+
+systemTest("the renderer's warnings are counted, and under --strict keep a model out", async () => {
+  const wide = () => {
+    const pixels = new Uint8Array(4 * 20_000);
+    const baseColorTexture = new Texture({ width: 20_000, height: 1, pixels });
+    return boxModel([1, 1, 1], unlitMaterial({ baseColorTexture }));
+  };
+  await using shown = await showing(stageModel(wide()));
+  await shown.frame();
+  assert.match(shown.titles.at(-1)!, /^box\.glb \(1 warning\)/);
+  assert.deepEqual(shown.log, [`Warning: ${shown.viewer.warnings[0]}`]);
+
+  await using strict = await showing(stageModel(boxModel([1, 1, 1])), "--strict");
+  const { scene } = strict.app;
+  await assert.rejects(strict.viewer.replace(wide()), /1 warning\.\nWarning: .*scaled down/);
+  assert.equal(strict.app.scene, scene);
+  assert.deepEqual([strict.log, strict.viewer.warnings], [[], []]);
 });
 
 systemTest("only a dark model gets a light background, and only if none is asked for", async () => {

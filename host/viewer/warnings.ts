@@ -1,0 +1,23 @@
+/** What is wrong with a stage: the importer's warnings, and those that the renderer has given. */
+
+import { type Model, printable, type Scene, SceneError } from "../common_api.ts";
+import { counted, warningLines } from "./words.ts";
+
+/** They stay with the scene, since the renderer gives some only once and a page may change GPU. */
+const fromRenderer = new WeakMap<Scene, readonly string[]>();
+
+export function recordWarning(scene: Scene, message: string): void {
+  const known = fromRenderer.get(scene) ?? [];
+  if (!known.includes(message)) fromRenderer.set(scene, [...known, message]);
+}
+
+export function warningsOf({ model, scene }: { model?: Model; scene: Scene }): readonly string[] {
+  return [...model?.warnings ?? [], ...fromRenderer.get(scene) ?? []];
+}
+
+export function refuseWarnings(name: string, warnings: readonly string[]): void {
+  if (warnings.length === 0) return;
+  const count = counted(warnings.length, "warning");
+  const head = `Cannot show "${printable(name)}" strictly: it has ${count}.`;
+  throw new SceneError("invalid-model", [head, ...warningLines(warnings)].join("\n"));
+}
