@@ -6,7 +6,7 @@ import { Registry } from "./registry.ts";
 import type { Resource } from "./resource.ts";
 
 /** Past this many, unreported errors are only counted: the first is nearly always the cause. */
-const KEPT_ERRORS = 8;
+const MAX_KEPT_ERRORS = 8;
 
 /** The state that a device shares with its surfaces: whether it works, and what awaits freeing. */
 export class Lifecycle {
@@ -93,7 +93,7 @@ export class Lifecycle {
 
   #collect(): void {
     if (this.#recordings > 0) return;
-    for (let resource; (resource = this.#retired.pop());) this.#destroy(resource);
+    while (this.#retired.length > 0) this.#destroy(this.#retired.pop()!);
   }
 
   #destroy(resource: Resource): void {
@@ -107,6 +107,6 @@ export class Lifecycle {
       this.loss = error;
       this.registry.abandon();
       this.#announceLoss(error);
-    } else if (this.#errorCount++ < KEPT_ERRORS) this.#errors.push(error);
+    } else if (this.#errorCount++ < MAX_KEPT_ERRORS) this.#errors.push(error);
   }
 }

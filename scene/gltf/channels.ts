@@ -1,9 +1,7 @@
 /** What the rest of an import must know of the animations, from JSON that nothing has checked. */
 
-import { extensionOf } from "./extensions.ts";
+import { ANIMATION_POINTER, extensionOf } from "./extensions.ts";
 import type { GLTF } from "./library.ts";
-
-export const POINTER = "KHR_animation_pointer";
 
 /** The entries of what should be a list of objects. */
 export function listOf<T>(list: readonly T[] | undefined): readonly (Partial<T> | undefined)[] {
@@ -13,7 +11,7 @@ export function listOf<T>(list: readonly T[] | undefined): readonly (Partial<T> 
 /** The JSON pointer to what a channel changes. A channel for a node has one too. */
 export function pointerOf(channel: Partial<GLTF.IAnimationChannel> | undefined): string {
   const target = channel?.target;
-  const pointer = target && extensionOf<{ pointer?: unknown }>(target, POINTER)?.pointer;
+  const pointer = target && extensionOf<{ pointer?: unknown }>(target, ANIMATION_POINTER)?.pointer;
   return typeof pointer === "string" ? pointer : `/nodes/${target?.node}/${target?.path}`;
 }
 

@@ -3,6 +3,7 @@ import type { GLTF } from "./library.ts";
 import { LAYER_EXTENSIONS } from "./material_properties.ts";
 import { listSome, quote, unsupported } from "./messages.ts";
 
+export const ANIMATION_POINTER = "KHR_animation_pointer";
 export const DRACO = "KHR_draco_mesh_compression";
 export const MESHOPT = "EXT_meshopt_compression";
 export const MESHOPT_KHR = "KHR_meshopt_compression";
@@ -11,13 +12,13 @@ export const MESHOPT_KHR = "KHR_meshopt_compression";
 export const IMAGE_EXTENSIONS: readonly string[] = ["EXT_texture_webp", "KHR_texture_basisu"];
 
 const SUPPORTED: ReadonlySet<string> = new Set([
+  ANIMATION_POINTER,
   DRACO,
   MESHOPT,
   MESHOPT_KHR,
   ...IMAGE_EXTENSIONS,
   ...Object.keys(LAYER_EXTENSIONS),
   "EXT_mesh_gpu_instancing",
-  "KHR_animation_pointer",
   "KHR_lights_punctual",
   "KHR_materials_emissive_strength",
   "KHR_materials_pbrSpecularGlossiness",

@@ -2,6 +2,7 @@
 
 import type { LayerOptions } from "../material/layer_inputs.ts";
 import { takesSrgb } from "../material/texture_slots.ts";
+import { ANIMATION_POINTER } from "./extensions.ts";
 import type { ImageSource, MaterialSource, TextureInfo } from "./library.ts";
 import { LAYER_EXTENSIONS, type LayerExtension } from "./material_properties.ts";
 import type { TextureLibrary } from "./textures.ts";
@@ -62,7 +63,7 @@ export async function convertLayers(
   from: TextureLibrary,
 ): Promise<LayerOptions> {
   const options: Record<string, unknown> = {};
-  const mayChange = from.json.extensionsUsed?.includes("KHR_animation_pointer") ?? false;
+  const mayChange = from.json.extensionsUsed?.includes(ANIMATION_POINTER) ?? false;
   for (const { values, maps } of findLayers(source, mayChange)) {
     Object.assign(options, values);
     for (const { slot, image, info } of maps) {

@@ -1,5 +1,6 @@
 /** Mends JSON that breaks the specification where its meaning is plain, with a warning for each kind. */
 
+import { COMPONENT_TYPES } from "./accessors.ts";
 import type { Job } from "./job.ts";
 import type { GLTF } from "./library.ts";
 import { listSome, quote } from "./messages.ts";
@@ -104,9 +105,6 @@ function pathOf(place: Place, key: string): string {
   return path.slice(1, 200);
 }
 
-/** The component types of 8 and 16 bits. */
-const SMALL_INTEGERS = [5120, 5121, 5122, 5123];
-
 /** Marks integers as normalised in checked JSON, where they can only stand for fractions. */
 export function repairAccessors(json: GLTF.IGLTF, job: Job): void {
   const { meshes = [], accessors = [], extensionsUsed = [], extensionsRequired = [] } = json;
@@ -119,7 +117,7 @@ export function repairAccessors(json: GLTF.IGLTF, job: Job): void {
     for (const [semantic, index] of Object.entries(attributes)) {
       const accessor = accessors[index];
       if (accessor.normalized || !fractions.test(semantic)) continue;
-      if (!SMALL_INTEGERS.includes(accessor.componentType)) continue;
+      if (!COMPONENT_TYPES[accessor.componentType].unit) continue;
       accessor.normalized = true;
       job.warn(
         `${quote(semantic)} has integers that are not marked as normalized, but are read so`,
