@@ -7,7 +7,7 @@ import { renderPipeline } from "../gpu/pipelines.ts";
 import type { ShadowMap } from "../shadows/shadow_map.ts";
 import { blended } from "./blended.ts";
 import { cull } from "./cull.ts";
-import { opaque } from "./opaque.ts";
+import { newlySeen, opaque } from "./opaque.ts";
 
 const FAR = 0;
 const CUBE_FACES = 6;
@@ -20,18 +20,23 @@ const eraserFor = renderPipeline("erase shadow map", fullScreen, (format) => ({
 export function shadows(frame: Frame): void {
   // Culling comes first and takes one compute pass, except where maps take turns with a pool's indices.
   const takesTurns = ({ list }: ShadowMap): boolean => !list.world.pool.isEmpty;
-  for (const map of frame.shadowMaps) if (!takesTurns(map)) cull(frame, map);
+  for (const map of frame.shadowMaps) if (!takesTurns(map)) cullFirst(frame, map);
   for (const [target, maps] of groupBy(frame.shadowMaps, ({ settings }) => settings.target)) {
     // A clear covers the whole layer, and the other faces of a cube there may still be valid.
     const isWhole = maps[0].tile.width === target.width || maps.length === CUBE_FACES;
     for (const map of maps) {
-      if (takesTurns(map)) cull(frame, map);
+      if (takesTurns(map)) cullFirst(frame, map);
       if (isWhole && map === maps[0]) frame.commands.clear(target, { depth: FAR });
       if (!isWhole) erase(frame, map);
       opaque(frame, map);
+      if (map.isOccluded) newlySeen(frame, map);
       blended(frame, map);
     }
   }
+}
+
+function cullFirst(frame: Frame, map: ShadowMap): void {
+  cull(frame, map, map.isOccluded ? "SEEN_BEFORE" : undefined);
 }
 
 function erase({ scope, commands }: Frame, { settings: { target, viewport } }: ShadowMap): void {

@@ -12,6 +12,9 @@ export const MAX_MAPS_OF_A_LIGHT = 6;
 const MAX_LIGHTS = MAX_DIRECTIONAL + MAX_LOCAL;
 export const MAX_MAPS = MAX_LIGHTS * MAX_MAPS_OF_A_LIGHT;
 
+/** Stands for no limit, since a shader may not have infinities. */
+export const ENDLESS_REACH = 1e30;
+
 /** How a light's maps are arranged. */
 export const LAYOUTS = { CASCADES: 0, CONE: 1, CUBE: 2 } as const;
 
@@ -22,6 +25,8 @@ export const SHADOWED_LIGHTS = struct("ShadowedLights", {
   count: "u32",
   /** How far rounding may have moved the largest caster's surface, in metres. */
   rounding: "f32",
+  /** A texel's width as a share of a layer's. */
+  texel_share: "f32",
   /** For each: its index in the list of lights, its first map, its number of maps, their layout. */
   list: `array<vec4u, ${MAX_LIGHTS}>`,
 });
@@ -46,6 +51,7 @@ export const SHADOW_MAP = struct("ShadowMap", {
 });
 
 export const SHADOWS_WGSL: string = SHADOWED_LIGHTS.wgsl + SHADOW_MAP.wgsl +
+  `const ENDLESS_REACH = ${ENDLESS_REACH}f;\n` +
   constants({
     MAX_MAPS,
     ...LAYOUTS,

@@ -56,6 +56,10 @@ export class ShadowMap implements DrawnView {
     return this.frustum.orthographic ? this.#sunContext : this.#context;
   }
 
+  get isOccluded(): boolean {
+    return this.list.world.isOccluded;
+  }
+
   /** Gives it a new picture to take. It leaves out casters beyond `range`. */
   aim(shape: FrustumShape, layer: number, tile: Rectangle, range = Infinity): void {
     this.frustum.set(shape, true);

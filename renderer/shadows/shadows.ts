@@ -42,7 +42,8 @@ export class Shadows {
     this.#fit(views, passes.flatMap(({ buffers }) => buffers));
     const layers = depthLayersOf(this.scope);
     if (this.#byWorld.size === 0) layers.trim();
-    layers.reserve(this.settings.shadowMapSize);
+    const { shadowMapSize } = this.settings;
+    layers.reserve(shadowMapSize);
 
     const outdated = new Set<ShadowMap>();
     for (const view of views) {
@@ -51,7 +52,8 @@ export class Shadows {
       view.awaitsShadows &&= !wanted.every(({ maps }) => maps.every(isReadyToDraw));
       const seen = view.awaitsShadows ? [] : wanted;
       const largestSize = shadows?.casters.extent?.largestSize ?? 0;
-      describeShadows(view.scope, view.lights.list, view.frustum.eye, seen, largestSize);
+      const { scope, lights, frustum } = view;
+      describeShadows(scope, lights.list, frustum.eye, seen, largestSize, shadowMapSize);
       for (const map of seen.flatMap(({ maps }) => maps)) {
         const target = layers.targetOf(map.layer);
         if (map.isCurrentOn(target) || outdated.has(map)) continue;

@@ -9,6 +9,7 @@ import type { Scope } from "../gpu/scope.ts";
 import type { Words } from "../gpu/struct.ts";
 import { UniformBuffer } from "../gpu/uniform_buffer.ts";
 import {
+  ENDLESS_REACH,
   MAX_MAPS,
   SHADOW_BINDINGS,
   SHADOW_MAP,
@@ -21,8 +22,6 @@ import type { ShadowMap } from "./shadow_map.ts";
 
 /** The error of a vertex in a map, as a share of its object's size. */
 const ROUNDING = 2 ** -22;
-/** Stands for no limit, since a shader may not have infinities. */
-const FARTHEST = 1e30;
 const ALL_MAPS = {
   ...SHADOW_MAP,
   words: MAX_MAPS * SHADOW_MAP.words,
@@ -58,6 +57,7 @@ export function describeShadows(
   eye: Vec3,
   shadowed: readonly LightMaps[],
   largestSize: number,
+  mapEdge: number,
 ): void {
   const uniforms = uniformsOf(viewScope);
   const [lights, records] = uniforms.parts;
@@ -70,6 +70,7 @@ export function describeShadows(
   });
   lights.integers[at.count] = shadowed.length;
   lights.floats[at.rounding] = ROUNDING * largestSize;
+  lights.floats[at.texel_share] = 1 / mapEdge;
   uniforms.upload();
 }
 
@@ -84,7 +85,7 @@ function describeMap(map: ShadowMap, eye: Vec3, { floats, integers }: Words, sta
   floats.set([tile.x + halfEdge, tile.y + halfEdge], start + at.middle);
   integers[start + at.layer] = map.layer;
   floats[start + at.texel] = frustum.halfWidth / halfEdge;
-  floats[start + at.reach] = Math.min(map.reach, FARTHEST);
+  floats[start + at.reach] = Math.min(map.reach, ENDLESS_REACH);
   floats[start + at.half_edge] = halfEdge;
   floats[start + at.depth_scale] = frustum.orthographic ? 1 / frustum.near : frustum.near;
 }

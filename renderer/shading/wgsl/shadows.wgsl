@@ -29,13 +29,19 @@ fn facet_at(point: Point) -> Facet {
     let dy = dpdy(point.position);
     let bend_x = dpdx(point.normal);
     let bend_y = dpdy(point.normal);
-    let normal = unit(cross(unit(dy), unit(dx)));
     let bend = dot(bend_x, bend_x) + dot(bend_y, bend_y);
-    let radius = sqrt((dot(dx, dx) + dot(dy, dy)) / max(bend, 1e-12));
-    let tilt = length(cross(normal, point.normal));
+    return Facet(unit(cross(unit(dy), unit(dx))), bend, dx, dy);
+}
+
+// How far a facet may lie behind its neighbours, if they are shaded as one smooth surface.
+fn sag_of(facet: Facet, smooth_normal: vec3f) -> f32 {
+    let tilt = length(cross(facet.normal, smooth_normal));
     // Normals that lean further than a facet's would, as on foliage, describe no smooth surface.
-    let is_smooth = bend > 1e-12 && tilt < 0.35;
-    return Facet(normal, select(0.0, 8.0 * radius * tilt, is_smooth), dx, dy);
+    if facet.bend <= 1e-12 || tilt >= 0.35 {
+        return 0.0;
+    }
+    let radius = sqrt((dot(facet.dx, facet.dx) + dot(facet.dy, facet.dy)) / facet.bend);
+    return 8.0 * radius * tilt;
 }
 
 // A point in a map. Distances are in texels.
@@ -56,11 +62,12 @@ fn receiver_in(map: ShadowMap, is_cascade: bool, towards_light: vec3f, point: Po
     let lit_side = facet.normal * select(-1.0, 1.0, facing >= 0.0);
     let rounding = min(shadowed.rounding, MAX_ROUNDING * texel)
         + ROUNDING * (length(point.position) + length(offset));
+    let pixel_size = sqrt(min(dot(facet.dx, facet.dx), dot(facet.dy, facet.dy)));
+    var slack = PIXEL_SLACK * pixel_size;
     // A facet that has just turned from the light is still lit as its smooth surface would be.
-    let outwards = facing * sign(dot(facet.normal, point.normal));
-    let has_turned = outwards * dot(point.normal, towards_light) < 0.0;
-    let pixel_size = min(length(facet.dx), length(facet.dy));
-    let slack = PIXEL_SLACK * pixel_size + select(0.0, min(facet.sag, MAX_SAG * texel), has_turned);
+    if facing * dot(facet.normal, point.normal) * dot(point.normal, towards_light) < 0.0 {
+        slack += min(sag_of(facet, point.normal), MAX_SAG * texel);
+    }
     // A level of detail may lie a pixel under the surface that the map holds.
     let sunk = select(0.0, pixel_size, (point.shadow_role & SIMPLIFIED_ROLE) != 0u);
     let lift = lit_side * (LIFT * texel + rounding) + point.normal * point.side * sunk;
@@ -86,17 +93,16 @@ fn receiver_in(map: ShadowMap, is_cascade: bool, towards_light: vec3f, point: Po
 
 // The share of the four texels around a place in the filter that hold something above the receiver.
 fn shadow_tap(map: ShadowMap, receiver: Receiver, place: vec2f) -> f32 {
-    let limit = vec2f(map.half_edge - 1.0);
-    let at = map.middle + clamp(receiver.at + place * receiver.spread, -limit, limit);
-    let corner = floor(at + 0.5);
-    let uv = corner / vec2f(textureDimensions(shadow_depths));
-    let stored = textureGather(shadow_depths, shadow_sampler, uv, map.layer);
-    let from_receiver = corner - map.middle - receiver.at;
-    let rise = (from_receiver.x + vec4f(-0.5, 0.5, 0.5, -0.5)) * receiver.slope.x
-        + (from_receiver.y + vec4f(0.5, 0.5, -0.5, -0.5)) * receiver.slope.y;
+    let center = map.middle + 0.5 + receiver.at;
+    let limit = map.half_edge - 1.0;
+    let at = clamp(center + place * receiver.spread, map.middle + 0.5 - limit, map.middle + 0.5 + limit);
+    let corner = floor(at);
+    let stored = textureGather(shadow_depths, shadow_sampler, corner * shadowed.texel_share, map.layer);
+    let rises = vec4f(0.0, 1.0, 1.0, 0.0) * receiver.slope.x + vec4f(1.0, 1.0, 0.0, 0.0) * receiver.slope.y;
+    let plane = receiver.depth + dot(corner - center, receiver.slope) + rises;
     // What lies behind the point itself cannot shadow it, and an empty texel holds 0.
-    let blocked = vec4f(stored > max(receiver.depth + rise, vec4f(max(receiver.depth, 0.0))));
-    let share = at + 0.5 - corner;
+    let blocked = vec4f(stored > max(plane, vec4f(max(receiver.depth, 0.0))));
+    let share = at - corner;
     let rows = mix(blocked.wx, blocked.zy, share.x);
     return mix(rows.x, rows.y, share.y);
 }
@@ -133,21 +139,31 @@ fn position_at_pixel(point: Point) -> vec3f {
 
 // How much of the nth shadowed light is blocked.
 fn shadow_of(nth: u32, towards_light: vec3f, given: Point) -> f32 {
+    let light = shadowed.list[nth];
+    if light.z == 0u || (given.shadow_role & UNSHADOWED_ROLE) != 0u {
+        return 0.0;
+    }
     var point = given;
     point.position = position_at_pixel(given);
-    let light = shadowed.list[nth];
-    var index = light.y + select(0u, cube_face(-towards_light), light.w == CUBE);
-    let end = light.y + light.z * u32((point.shadow_role & UNSHADOWED_ROLE) == 0u);
-    let distance = length(point.position);
-    while index < end && distance >= shadow_maps[index].reach {
+    var index = light.y;
+    if light.w == CUBE {
+        index += cube_face(-towards_light);
+    }
+    // Both loops end at a light's last map, whose reach has no limit.
+    let distance = min(length(point.position), 0.5 * ENDLESS_REACH);
+    while distance >= shadow_maps[index].reach {
         index++;
     }
     var shadow = 0.0;
     var rest = 1.0;
-    for (; index < end && rest > 0.0; index++) {
+    loop {
         let share = rest * saturate((1.0 - distance / shadow_maps[index].reach) / CASCADE_BLEND);
         shadow += share * shadow_in_map(index, light.w == CASCADES, towards_light, point);
+        if !(share < rest) {
+            break;
+        }
         rest -= share;
+        index++;
     }
     return shadow;
 }

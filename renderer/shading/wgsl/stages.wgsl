@@ -25,8 +25,8 @@ struct Placement {
 // The triangle at a pixel, for shaders that read shadows.
 struct Facet {
     normal: vec3f,
-    // How far it may lie behind its neighbours, if they are shaded as one smooth surface.
-    sag: f32,
+    // The square of how much the smooth normal turns from pixel to pixel.
+    bend: f32,
     // The way to the next pixel, across and down.
     dx: vec3f,
     dy: vec3f,

@@ -90,15 +90,17 @@ function canPool(
 }
 
 /** Occlusion culling costs two more passes and a read of every pixel's depth. */
-const OCCLUDED_WORLD = { triangles: 4_000_000, entries: 32, trianglesPerEntry: 64 };
+const OCCLUDED_WORLD = { triangles: 4_000_000, entries: 32 };
+/** This many objects are slow to draw however simple they are. It breaks even at about half. */
+const MANY_SOLID_ENTRIES = 16_384;
 
 /**
  * Whether occlusion culling is likely to save more than it costs. Once it is on, the thresholds are
  * halved, so that it does not flip on and off.
  */
-export function isOcclusionWorthwhile({ triangles, entries }: Totals, isOn: boolean): boolean {
+export function isOcclusionWorthwhile(totals: Totals, isOn: boolean): boolean {
+  const { triangles, entries, blendedEntries } = totals;
   const share = isOn ? 0.5 : 1;
-  return triangles >= share * OCCLUDED_WORLD.triangles &&
-    entries >= share * OCCLUDED_WORLD.entries &&
-    triangles >= share * OCCLUDED_WORLD.trianglesPerEntry * entries;
+  if (entries - blendedEntries >= share * MANY_SOLID_ENTRIES) return true;
+  return triangles >= share * OCCLUDED_WORLD.triangles && entries >= share * OCCLUDED_WORLD.entries;
 }
