@@ -56,8 +56,9 @@ export class ShadowMap implements DrawnView {
     return this.frustum.orthographic ? this.#sunContext : this.#context;
   }
 
+  /** Only cascades use occlusion culling. Other lights have more maps, each with fewer casters. */
   get isOccluded(): boolean {
-    return this.list.world.isOccluded;
+    return this.list.world.isOccluded && this.frustum.orthographic;
   }
 
   /** Gives it a new picture to take. It leaves out casters beyond `range`. */

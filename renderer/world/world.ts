@@ -22,7 +22,7 @@ export const CHUNK_SIZE = 256;
 
 /**
  * Up to this many objects and entries, the CPU places and culls them. That spares a small scene four
- * compute pipelines at its start and a pass in every frame.
+ * compute pipelines at its start; docs/performance.md says what they cost.
  */
 const SMALL_WORLD = 64;
 

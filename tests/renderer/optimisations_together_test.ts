@@ -13,7 +13,7 @@ import { assert } from "../support/assert.ts";
 import { overriding } from "./draw_counter.ts";
 import { differing, drawer } from "./drawer.ts";
 import { ballData, seeded } from "./random_scenes.ts";
-import { MATTE, SUN } from "./shadow_scenes.ts";
+import { addFloor, LYING, MATTE, overhead, SUN } from "./shadow_scenes.ts";
 import { sharingPipelines } from "./shared_pipelines.ts";
 import { darkScene, flatCamera, pixelTest } from "./stage.ts";
 
@@ -47,6 +47,40 @@ pixelTest("a view with ambient occlusion skips what is hidden, and no more", asy
   assert.equal(await compare(), (4 + 4 * 12) + (4 + 5 * 12), "the depth's, and the picture's");
   walls[1].visible = false;
   assert.equal(await compare(), 2 * (2 + 100 * 12));
+}, EDGE);
+
+pixelTest("a sun's map skips the casters that others hide, and no more", async (stage) => {
+  using shared = sharingPipelines(stage.device);
+  const place = { device: shared.device, target: stage.target };
+  using plain = drawer(place, { shadowMapSize: 256 }, { counts: false });
+  using occluding = drawer(place, { occlusion: true, shadowMapSize: 256 });
+  const scene = darkScene();
+  scene.addLight({ ...SUN, direction: [0, -1, 0] });
+  addFloor(scene).castsShadow = false;
+  // The camera is under the roof and the boxes, and sees only the floor.
+  const roof = scene.add(planeMesh(20), MATTE, { rotation: LYING, position: [0, 20, 0] });
+  const box = boxMesh();
+  const boxes = Array.from(
+    { length: 100 },
+    (_, i) => scene.add(box, MATTE, { position: [i % 10 - 5, 15, Math.floor(i / 10) - 5] }),
+  );
+  const camera = overhead(40, 5);
+  let nudges = 0;
+  const compare = async () => {
+    // A map is drawn only when a caster has changed.
+    boxes[1].setPosition(-4, 15 + ++nudges / 100, -5);
+    const expected = await plain.draw(scene, camera);
+    const actual = await occluding.draw(scene, camera);
+    assert.equal(differing(actual.pixels, expected.pixels), 0);
+    return actual.triangles;
+  };
+  await compare();
+  await compare();
+  assert.equal(await compare(), 2 + 2, "the roof in the map, and the floor in the picture");
+  boxes[0].setPosition(15, 15, 0);
+  assert.equal(await compare(), 2 + 12 + 2, "a box that comes out casts at once");
+  roof.visible = false;
+  assert.equal(await compare(), 100 * 12 + 2);
 }, EDGE);
 
 pixelTest("shadows of a frame in full detail, and wireframes, use no levels", async (stage) => {

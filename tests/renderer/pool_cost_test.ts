@@ -104,7 +104,8 @@ Deno.test("pooling and occlusion stand aside where they would not pay", async ()
   };
   const culling = await passesFor(100, boxMesh());
   assert.equal(await passesFor(5000, new Mesh(ballData(8))), culling, "640,000 triangles");
-  assert.equal(await passesFor(340_000, boxMesh()), culling, "4 million, in boxes");
+  assert.equal(await passesFor(65_000, boxMesh()), culling, "65,000 boxes");
+  assert.equal(await passesFor(66_000, boxMesh()), 2 * culling + 2, "66,000 boxes");
   assert.equal(await passesFor(40_000, new Mesh(ballData(8))), 2 * culling + 2, "5 million");
 });
 

@@ -91,8 +91,11 @@ function canPool(
 
 /** Occlusion culling costs two more passes and a read of every pixel's depth. */
 const OCCLUDED_WORLD = { triangles: 4_000_000, entries: 32 };
-/** This many objects are slow to draw however simple they are. It breaks even at about half. */
-const MANY_SOLID_ENTRIES = 16_384;
+/**
+ * This many objects are slow to draw however simple they are. Occlusion culling pays from about
+ * 10,000 on an H100, but a desktop GPU rasterises several times as fast.
+ */
+const MANY_SOLID_ENTRIES = 65_536;
 
 /**
  * Whether occlusion culling is likely to save more than it costs. Once it is on, the thresholds are
