@@ -15,7 +15,7 @@
  */
 
 import { PlatformError } from "../platform/error.ts";
-import { HeldDevice } from "../platform/gpu/held_device.ts";
+import { noteWaits } from "../platform/gpu/old_devices.ts";
 import { GpuPicker } from "../platform/gpu/picker.ts";
 import { openRawWindow } from "../platform/gpu/raw_window.ts";
 import type { GpuConfig, SurfaceTarget } from "../platform/gpu/types.ts";
@@ -44,10 +44,7 @@ export interface DeviceOptions extends GpuConfig {
   readonly dom?: boolean;
 }
 
-/**
- * An open device. Disposal ends its use, resolves its `lost`, and closes the window that was opened
- * for it. Leave `device.destroy()` to that: a window's device is kept for the next `openDevice`.
- */
+/** An open device. Disposal destroys it, and closes the window that was opened for it. */
 export interface OpenDevice extends Disposable {
   /** The device, with the features and limits that were asked for. */
   readonly device: GPUDevice;
@@ -130,14 +127,13 @@ export async function openDevice(options: DeviceOptions = {}): Promise<OpenDevic
 }
 
 async function openOn(target: SurfaceTarget | undefined, config: GpuConfig): Promise<OpenDevice> {
-  const picked = await new GpuPicker(config, target).open();
-  const { device, adapter, selection, canvas } = picked;
-  const held = new HeldDevice(picked);
+  const { device, adapter, selection, canvas } = await new GpuPicker(config, target).open();
+  noteWaits(device);
   return {
     device,
     adapter,
     selection,
     canvas: canvas && target && windowCanvas(canvas, target, device.limits.maxTextureDimension2D!),
-    [Symbol.dispose]: () => held.destroy(),
+    [Symbol.dispose]: () => device.destroy(),
   };
 }

@@ -21,7 +21,7 @@ export const BEST_EFFORT = {
 } as const;
 
 /** What frames are shown in: a window or a canvas. */
-export type Screen = Pick<Window, "size" | "scale" | "poll" | "close"> & {
+export type Screen = Pick<Window, "size" | "scale" | "poll"> & {
   readonly input?: InputPort;
 };
 
@@ -45,7 +45,7 @@ export interface Link {
   readonly change?: string;
   /** Makes a surface. A screen's takes the screen's size instead. */
   createSurface(size: WindowSize): Surface;
-  /** Gives the device up, so that it counts as lost. */
+  /** Gives the device up, so that it counts as lost, and the screen if a later link has another. */
   destroy(): void;
 }
 
@@ -71,9 +71,9 @@ export interface Source {
   /** The decision in force. */
   readonly selection: SelectionReport;
   open(): Promise<Link>;
-  /** Follows the last link's `destroy`. */
+  /** Follows the last link's `destroy`, and `reclaim`. */
   recover(options: RecoverOptions): Promise<Link>;
-  /** Tries again to free what lost devices still hold, where the runtime frees that late. */
+  /** Frees what destroyed links still hold, where the runtime frees that late. */
   reclaim?(): Promise<void>;
   switchTo(index: number): Promise<Link>;
   /** Rejects the adapter in use for a cause, and selects again. */

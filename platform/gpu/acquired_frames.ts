@@ -2,11 +2,14 @@
 
 const FATAL_EVENTS = { error: "uncaughtException", unhandledrejection: "unhandledRejection" };
 
-const acquired = new WeakSet<Deno.UnsafeWindowSurface>();
+const configuredOverFrame = new WeakSet<Deno.UnsafeWindowSurface>();
 
-/** Whether wgpu has handed out a frame that has not come back, even if its texture is destroyed. */
-export function hasFrameAcquired(surface: Deno.UnsafeWindowSurface): boolean {
-  return acquired.has(surface);
+/**
+ * wgpu refuses to configure a surface that has a frame acquired, and forgets its device but not its
+ * swapchain. Until it has been configured again, freeing it would destroy the two in the wrong order.
+ */
+export function mayHaveLostTrackOfSwapchain(surface: Deno.UnsafeWindowSurface): boolean {
+  return configuredOverFrame.has(surface);
 }
 
 /**
@@ -20,6 +23,8 @@ export function watchFrames(surface: Deno.UnsafeWindowSurface): void {
   const unconfigure = context.unconfigure.bind(context);
   const present = surface.present.bind(surface);
   let frame: GPUTexture | undefined;
+  /** Whether wgpu has handed out a frame that has not come back, even if that is destroyed. */
+  let isAcquired = false;
 
   function onError(event: Event): void {
     const nodeName = FATAL_EVENTS[event.type as keyof typeof FATAL_EVENTS];
@@ -32,14 +37,19 @@ export function watchFrames(surface: Deno.UnsafeWindowSurface): void {
   }
 
   context.getCurrentTexture = (): GPUTexture => {
+    const last = frame;
     frame = acquire();
-    acquired.add(surface);
+    if (frame !== last) {
+      isAcquired = true;
+      configuredOverFrame.delete(surface);
+    }
     // Added again for each frame, so that they run after the program's own listeners.
     for (const type in FATAL_EVENTS) addEventListener(type, onError);
     return frame;
   };
   context.configure = (configuration): undefined => {
-    acquired.delete(surface);
+    if (isAcquired) configuredOverFrame.add(surface);
+    isAcquired = false;
     return configure(configuration);
   };
   context.unconfigure = (): undefined => {
@@ -48,7 +58,7 @@ export function watchFrames(surface: Deno.UnsafeWindowSurface): void {
   };
   surface.present = (): void => {
     // One that fails may or may not have taken the frame.
-    acquired.delete(surface);
+    isAcquired = false;
     present();
     forgetFrame();
   };

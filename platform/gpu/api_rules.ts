@@ -9,8 +9,6 @@ export interface ApiRules {
   readonly framesOnlyInSight: boolean;
   /** Whether any object of an earlier frame, even one that is garbage, makes a resize fail. */
   readonly oldFramesBlockResize: boolean;
-  /** Whether a card cannot be opened again while a swapchain of its lost device exists. */
-  readonly lostSwapchainsBlockCard: boolean;
   /** How many times the driver timeout one step may take. */
   readonly patience: number;
   /** The class that can be inferred from an adapter's name. */
@@ -25,7 +23,6 @@ export interface ApiRules {
 const USUAL: ApiRules = {
   framesOnlyInSight: false,
   oldFramesBlockResize: false,
-  lostSwapchainsBlockCard: false,
   patience: 1,
   classOf: () => "unknown",
   tickOf: () => 1,
@@ -45,8 +42,6 @@ export const API_RULES: Readonly<Record<GraphicsApi, ApiRules>> = {
   dx12: {
     ...USUAL,
     oldFramesBlockResize: true,
-    // A process has one Direct3D device for each card, and a swapchain keeps a removed one alive.
-    lostSwapchainsBlockCard: true,
     // Each request for an adapter creates a device on every GPU, and wakes those that sleep.
     patience: 6,
     tickOf: () => undefined,

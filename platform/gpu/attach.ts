@@ -3,9 +3,10 @@
 import type { Rejection } from "../../select/mod.ts";
 import { NO_DISPLAY, overrideEnvironment } from "../environment.ts";
 import { API_RULES } from "./api_rules.ts";
+import { freeOldDevices } from "./old_devices.ts";
 import { requestPinned } from "./pin.ts";
 import { applyRules } from "./surface_rules.ts";
-import { createSurface } from "./surfaces.ts";
+import { createSurface, releaseSurface } from "./surfaces.ts";
 import type { Candidate, DeviceNeeds, Offer, Pin, SurfaceTarget } from "./types.ts";
 
 /** How far an attempt has come. Until `device`, every loaded driver takes part. */
@@ -54,6 +55,8 @@ const LOST: Rejection = {
 export async function attach(attempt: Attempt): Promise<Attached | Rejection> {
   while (true) {
     const result = await attachOnce(attempt);
+    // The next attempt needs the memory, and the caller may close the window.
+    if ("code" in result && attempt.check !== "prove") await freeOldDevices();
     if (result !== LOST || !attempt.retryAfterLoss()) return result;
   }
 }
@@ -107,8 +110,9 @@ async function attachOnce(attempt: Attempt): Promise<Attached | Rejection> {
     if (!rejection || rejection === LOST) break;
   }
   if (!rejection) return { adapter, device, canvas };
-  // Surfaces are never dropped, so a device that failed after it got one is not destroyed either.
-  if (!canvas && rejection !== LOST) device.destroy();
+  if (attempt.check === "prove") return rejection; // The child is about to end, or to move on.
+  if (canvas) releaseSurface(canvas);
+  device.destroy();
   return rejection;
 }
 

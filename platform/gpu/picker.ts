@@ -11,9 +11,9 @@ import { preloadSdl } from "../window/sdl.ts";
 import { hasDisplay, noDisplayError } from "../window/display.ts";
 import { attach, type Attached, type WindowCheck } from "./attach.ts";
 import { letSecondInterruptKill, skipExitHandlers } from "./exit.ts";
-import { freeOldDevices } from "./held_device.ts";
 import { Inventory } from "./inventory.ts";
 import { LossHistory } from "./losses.ts";
+import { freeOldDevices } from "./old_devices.ts";
 import { instanceEnvironment } from "./pin.ts";
 import { requireSurfaces } from "./surfaces.ts";
 import type {
@@ -27,12 +27,6 @@ import type {
 
 /** A driver that is being reset needs a moment before it gives a device again. */
 const REOPEN_DELAYS_MS = [0, 50, 200];
-
-/** Tells a picker of the window that took over from its own, or that it needs a new one. */
-export let replaceWindow: <Target extends SurfaceTarget>(
-  picker: GpuPicker<Target>,
-  window: Target | undefined,
-) => void;
 
 let hasOpenedDevice = false;
 
@@ -62,10 +56,6 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
   #gpu: GpuConfig["gpu"];
   #current: { readonly candidate: Candidate; readonly selection: SelectionReport } | undefined;
   #queue: Promise<unknown> = Promise.resolve();
-
-  static {
-    replaceWindow = (picker, window) => picker.#window = window;
-  }
 
   /**
    * Checks the config; throws a `bad-config` `SelectionError` if it is wrong.
@@ -267,7 +257,7 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
     const result = await attempt(this.#window);
     if (isNew || !("code" in result) || result.code !== "cannot-present") return result;
 
-    // Deno never releases a swapchain, and some systems allow a window only one.
+    // The old device's swapchain may still exist, and some systems allow a window only one.
     const replacement = this.#newWindow(pin);
     if (!replacement) return result;
     const second = await attempt(replacement);

@@ -2,31 +2,42 @@
 
 import type { Window } from "../window/types.ts";
 import { openWindow } from "../window/window.ts";
-import { resetSurface } from "./detach.ts";
-import { createSurface } from "./surfaces.ts";
+import { closeAfterSurfaces } from "./old_devices.ts";
+import { createSurface, releaseSurface } from "./surfaces.ts";
 
 /**
  * Configuring a window's surface waits until the GPU is idle, and reports a loss as an error. This
- * does so on a hidden window, opened at the first wait, so that the real one keeps its swapchain and
- * may have a frame acquired. It serves one device, which must be able to present.
+ * does so on a hidden window of its own, so that the real one keeps its swapchain and may have a
+ * frame acquired. It serves one device, which must be able to present.
  */
 export class SafeWait {
-  #window: Window | undefined;
-  #surface: Deno.UnsafeWindowSurface | undefined;
-
-  /** The hidden window's surface, once there has been a wait. */
-  get surface(): Deno.UnsafeWindowSurface | undefined {
-    return this.#surface;
-  }
+  readonly #window: Window = openWindow({ title: "", width: 1, height: 1, hidden: true });
+  readonly #surface = createSurface(this.#window.nativeHandle, this.#window.size);
 
   /** Blocks until the GPU is idle or lost. False unless it is sure that the GPU is idle. */
   wait(device: GPUDevice): boolean {
-    this.#window ??= openWindow({ title: "", width: 1, height: 1, hidden: true });
-    this.#surface ??= createSurface(this.#window.nativeHandle, this.#window.size);
-    return resetSurface(this.#surface, device);
+    const context = this.#surface.getContext("webgpu") as GPUCanvasContext;
+    device.pushErrorScope("validation");
+    context.configure({ device, format: "bgra8unorm" });
+    device.popErrorScope();
+    return this.#isConfiguredOnLiveDevice();
   }
 
   close(): void {
-    this.#window?.close();
+    releaseSurface(this.#surface);
+    closeAfterSurfaces(this.#window);
+  }
+
+  /**
+   * `configure` gives its error only later. Presenting with no frame fails at once and asks no
+   * driver, and wgpu complains of the frame only when all else is right.
+   */
+  #isConfiguredOnLiveDevice(): boolean {
+    try {
+      this.#surface.present();
+      return false;
+    } catch (error) {
+      return /acquired/.test(String(error));
+    }
   }
 }

@@ -58,6 +58,7 @@ function collectBeforeResizing(surface: Deno.UnsafeWindowSurface): void {
   const inherited = Object.getPrototypeOf(surface);
   for (const edge of ["width", "height"]) {
     Object.defineProperty(surface, edge, {
+      configurable: true,
       get: (): number => Reflect.get(inherited, edge, surface),
       set(pixels: number): void {
         if (hasGivenFrames && context.getConfiguration()) collectGarbage();

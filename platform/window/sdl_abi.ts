@@ -16,7 +16,6 @@ export const SDL_FUNCTIONS = {
   SDL_DestroyWindow: { parameters: ["pointer"], result: "void" },
   SDL_ShowWindow: { parameters: ["pointer"], result: "void" },
   SDL_HideWindow: { parameters: ["pointer"], result: "void" },
-  SDL_RestoreWindow: { parameters: ["pointer"], result: "void" },
   SDL_GetWindowID: { parameters: ["pointer"], result: "u32" },
   SDL_GetWindowFlags: { parameters: ["pointer"], result: "u32" },
   SDL_GetWindowWMInfo: { parameters: ["pointer", "buffer"], result: "i32" },

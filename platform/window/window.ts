@@ -51,12 +51,11 @@ export function openWindow(options: WindowOptions): Window {
 }
 
 /**
- * Like closing a window from {@link openWindow} and opening another, except that the system's window
- * stays the same, and so do its surfaces. Undefined if it is already closed.
+ * Closes a window from {@link openWindow} as far as its holder can tell, but only hides the system's
+ * window, so that its surfaces stay valid. Returns what destroys that.
  */
-export function reopenWindow(window: Window, options: WindowOptions): Window | undefined {
-  if (!(window instanceof SdlWindow && window.isOpen)) return undefined;
-  return new SdlWindow(desktop!, options, window);
+export function closeLeavingSurfaces(window: Window): () => void {
+  return isOpen(window) ? (window as SdlWindow).hideAndGiveUp() : () => {};
 }
 
 /** SDL's side of a window from {@link openWindow}; undefined for anything else. */
@@ -151,12 +150,10 @@ class SdlWindow implements Window, EventSink {
   #size = NO_SIZE;
   #hadEvents = false;
 
-  constructor(desktop: Desktop, options: WindowOptions, old?: SdlWindow) {
+  constructor(desktop: Desktop, options: WindowOptions) {
     const { title, width, height, hidden } = options;
     const sdl = this.#sdl = desktop.sdl;
-    const { pointer: window, nativeHandle } = old
-      ? old.#handOver()
-      : createWindow(desktop, options);
+    const { pointer: window, nativeHandle } = createWindow(desktop, options);
     this.#nativeHandle = nativeHandle;
     this.#connection = desktop.connection!;
     this.#window = window;
@@ -168,8 +165,7 @@ class SdlWindow implements Window, EventSink {
 
     // SDL took the size in its own units, whose ratio to pixels is known only now.
     this.refresh();
-    if (old && !hidden) sdl.SDL_RestoreWindow(window);
-    if (old || this.pixelRatio !== 1) {
+    if (this.pixelRatio !== 1) {
       this.setSize(width, height);
       sdl.SDL_SetWindowPosition(window, C.SDL_WINDOWPOS_CENTERED, C.SDL_WINDOWPOS_CENTERED);
     }
@@ -241,13 +237,9 @@ class SdlWindow implements Window, EventSink {
 
   close(): void {
     if (this.#window === null) return;
-    this.access.onClose?.();
     this.input.release();
-    this.#pump.sinks.delete(this.#sdl.SDL_GetWindowID(this.#window));
-    const { system, displayHandle } = this.#nativeHandle;
-    if (system === "cocoa") this.#sdl.SDL_Metal_DestroyView(displayHandle);
-    this.#sdl.SDL_DestroyWindow(this.#window);
-    this.#window = null;
+    const destroy = this.#giveUp(this.#window);
+    destroy();
   }
 
   [Symbol.dispose](): void {
@@ -281,17 +273,26 @@ class SdlWindow implements Window, EventSink {
     if (this.#window !== null) this.#connection.forgetButton?.(this.#nativeHandle, button);
   }
 
-  /** Hides the system's window and gives it up, which leaves this one closed. */
-  #handOver(): SystemWindow {
-    const pointer = this.#open("reopen");
+  /** Leaves this closed and the system's window hidden. Returns what destroys that. */
+  hideAndGiveUp(): () => void {
+    const pointer = this.#open("close");
     this.input.release();
     this.#sdl.SDL_SetWindowFullscreen(pointer, 0);
     this.#sdl.SDL_HideWindow(pointer);
     this.#connection.awaitHidden?.(this.#nativeHandle);
-    // Drops the events so far, which the window's next user must not get.
-    this.#receive();
+    return this.#giveUp(pointer);
+  }
+
+  #giveUp(pointer: Deno.PointerObject): () => void {
+    const sdl = this.#sdl;
+    const { system, displayHandle } = this.#nativeHandle;
+    this.access.onClose?.();
+    this.#pump.sinks.delete(sdl.SDL_GetWindowID(pointer));
     this.#window = null;
-    return { pointer, nativeHandle: this.#nativeHandle };
+    return () => {
+      if (system === "cocoa") sdl.SDL_Metal_DestroyView(displayHandle);
+      sdl.SDL_DestroyWindow(pointer);
+    };
   }
 
   #receive(): void {

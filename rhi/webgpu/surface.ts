@@ -146,8 +146,6 @@ export class WebGpuSurface implements BackendSurface {
   };
 
   #show(): void {
-    // The frame stays acquired, since only then can the surface later be detached from a lost
-    // device.
     this.#backend.monitor.throwIfLost(`present ${this.#name}`);
     try {
       this.#seeThrough?.drawOn(this.#context.getCurrentTexture());

@@ -4,7 +4,13 @@ import { assert } from "../support/assert.ts";
 import { type Display, startDisplay } from "../support/display.ts";
 import { systemTest } from "../support/needs.ts";
 import { type Child, spawnDeno } from "../support/process.ts";
-import { DISCRETE, type Machine, pretendMachine, SOFTWARE } from "../support/stand_in/mod.ts";
+import {
+  DISCRETE,
+  INTEGRATED,
+  type Machine,
+  pretendMachine,
+  SOFTWARE,
+} from "../support/stand_in/mod.ts";
 
 const SCREEN = { width: 320, height: 240 };
 const MB = 2 ** 20;
@@ -29,16 +35,26 @@ async function undergo(machine: Machine, display: Display | undefined, ...args: 
 systemTest("a scene that fills 70% of the GPU survives repeated losses on it", async () => {
   await using display = await startDisplay(SCREEN);
   using machine = await pretendMachine({ ...DISCRETE, memoryCapMb: 400 }, SOFTWARE);
-  for (const where of [display, undefined]) {
-    const { megabytes, recoveries, software, same } = await undergo(machine, where, "losses");
-    assert.deepEqual({ recoveries, software, same }, {
-      recoveries: 2,
+  const anywhere = ["submit", "just after a read"];
+  const inAWindow = ["acquire", "present", "wait", ...anywhere];
+  for (const [where, causes] of [[display, inAWindow], [undefined, anywhere]] as const) {
+    const { megabytes, kept: _, ...seen } = await undergo(machine, where, "losses", causes.join());
+    assert.deepEqual(seen, {
+      recoveries: causes.length,
       software: false,
       same: true,
+      // The old device had gone before the new one opened.
+      devicesOnRecovery: causes.map(() => 1),
     });
     assert.ok(megabytes[0] >= 280);
-    assert.deepEqual(megabytes, new Array(3).fill(megabytes[0]));
+    assert.deepEqual(megabytes, new Array(causes.length + 1).fill(megabytes[0]));
   }
+});
+
+systemTest("a switch leaves nothing on the GPU that it left", async () => {
+  await using display = await startDisplay(SCREEN);
+  using machine = await pretendMachine(DISCRETE, INTEGRATED);
+  assert.deepEqual(await undergo(machine, display, "switches"), { left: [0, 0], devices: 1 });
 });
 
 systemTest("what does not fit is refused with its size, and what was there stays", async () => {
@@ -128,36 +144,20 @@ systemTest("opening and closing in turn holds no more and more", async () => {
   for (const [where, kind] of [[display, "app"], [undefined, "app"], [display, "raw"]] as const) {
     const [, second, , , last] = await undergo(machine, where, "open and close", kind);
     assert.deepEqual(last, second);
-    assert.equal(last.devices, 1);
+    // The loop's own variable still holds the last turn's raw device while the next one opens.
+    assert.equal(last.devices, kind === "raw" ? 2 : 1);
   }
+  assert.ok(await undergo(machine, display, "closing") < 280, "the scene goes at once");
 });
 
-systemTest("a raw device that is used again keeps nothing of its last holder", async () => {
-  await using display = await startDisplay({ ...SCREEN, windowManager: true });
+systemTest("a disposed device is freed if that is safe, and its canvas does no harm", async () => {
+  await using display = await startDisplay(SCREEN);
   using machine = await pretendMachine(DISCRETE);
-  for (const [firstEnds, devices] of [["disposed", 1], ["destroyed", 2]] as const) {
-    machine.clearLog();
-    await using child = start(machine, display, "reopen raw", firstEnds);
-    const { wrongSize, ...seen } = JSON.parse(await child.waitForLine(/^\{/));
-    assert.deepEqual(seen, { reason: "destroyed", heard: ["second handler"] });
-    assert.match(wrongSize, /of 0x900/);
-    await display.waitForScreenshot(
-      ({ width, data }) => width === 80 && data.subarray(-4).join() === "0,255,0,255",
-      await display.waitForWindow("second"),
-    );
-    assert.equal(machine.log({ role: "app", event: "device" }).length, devices);
-  }
-});
-
-systemTest("a window that is used again is as good as new", async () => {
-  await using display = await startDisplay({ ...SCREEN, windowManager: true });
-  using machine = await pretendMachine(DISCRETE);
-  for (const meanwhile of ["nothing", "lost"]) {
-    await using child = start(machine, display, "reopen", meanwhile);
-    const { oldWindow, ...seen } = JSON.parse(await child.waitForLine(/^\{/));
-    assert.deepEqual(seen, { recoveries: 0, software: false, sizes: ["80x60"] });
-    assert.match(oldWindow, /closed window/);
-    const window = await display.waitForWindow("second");
-    await display.waitForScreenshot(({ width, height }) => width === 80 && height === 60, window);
+  const freed = { "frame acquired": 1, "configured over a frame": 0, "window closed first": 0 };
+  for (const [how, count] of Object.entries(freed)) {
+    const { window, ...seen } = await undergo(machine, display, "after disposal", how);
+    assert.deepEqual(seen, { reason: "destroyed", width: 64, givesFrame: false }, how);
+    assert.match(window, /closed window/);
+    assert.equal(machine.log({ role: "app", event: "device-destroyed" }).length, count, how);
   }
 });

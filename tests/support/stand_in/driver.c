@@ -435,6 +435,7 @@ static VkResult QueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info) {
                                                  : take_trigger(device->gpu, "present");
   fault = fault ?: passing_fault(device->gpu, "present");
   device->surface_lost = fault == VK_ERROR_SURFACE_LOST_KHR;
+  if (fault == VK_ERROR_DEVICE_LOST) lose(device);
   note(device->gpu, fault ? "present-fault" : "present");
   return fault ? fault : result;
 }

@@ -16,7 +16,6 @@ const parts = new WeakMap<object, { token: object; swapchain: Swapchain }>();
 class Swapchain {
   isAcquired = false;
   isBroken = false;
-  owner: Direct3dDevice | undefined;
   #watched: WeakRef<object>[] = [];
 
   watch<Part extends object>(part: Part): Part {
@@ -69,7 +68,8 @@ interface Direct3dDevice {
   /** Lives as long as the WebGPU device or its adapter. */
   readonly reference: WeakRef<object>;
   isRemoved: boolean;
-  swapchains: number;
+  /** Each has a swapchain for as long as it has its native object. */
+  readonly surfaces: Set<object>;
 }
 
 const direct3dDevices: Direct3dDevice[] = [];
@@ -81,28 +81,27 @@ function watchForRemoval(direct3d: Direct3dDevice, lost: Promise<GPUDeviceLostIn
 
 hooks.onDevice = (card, adapter, device) => {
   const { token, reference } = unused.pop()!;
-  const direct3d = { card, reference, isRemoved: false, swapchains: 0 };
+  const direct3d = { card, reference, isRemoved: false, surfaces: new Set<object>() };
   direct3dDevices.push(direct3d);
   for (const holder of [adapter, device]) direct3dOf.set(holder, { token, direct3d });
   watchForRemoval(direct3d, device.lost);
 };
 hooks.isWithheld = (card) =>
   direct3dDevices.some((each) =>
-    each.card === card && each.isRemoved && (each.swapchains > 0 || each.reference.deref())
+    each.card === card && each.isRemoved &&
+    ([...each.surfaces].some(hasNativeObject) || each.reference.deref())
   );
-wrap(GPUCanvasContext.prototype, "configure", (configure, context) => (configuration) => {
-  const swapchain = swapchainOf((context as GPUCanvasContext).canvas);
-  const { direct3d } = direct3dOf.get(configuration.device)!;
-  const { owner, isAcquired } = swapchain;
-  if (!owner) {
-    swapchain.owner = direct3d;
-    direct3d.swapchains++;
-  } else if (owner.isRemoved && !direct3d.isRemoved && !isAcquired) {
-    // `ResizeBuffers` fails, and wgpu lets go of the swapchain.
-    swapchain.owner = undefined;
-    owner.swapchains--;
-    return;
+
+function hasNativeObject(surface: object): boolean {
+  try {
+    return Reflect.get(Deno.UnsafeWindowSurface.prototype, "width", surface) > 0;
+  } catch {
+    return false;
   }
+}
+
+wrap(GPUCanvasContext.prototype, "configure", (configure, context) => (configuration) => {
+  direct3dOf.get(configuration.device)!.direct3d.surfaces.add((context as GPUCanvasContext).canvas);
   configure(configuration);
 });
 
