@@ -5,6 +5,8 @@ import code from "./particles.wgsl" with { type: "text" };
 
 const COUNT = 200_000;
 const PARTICLE_BYTES = 64;
+/** A centre and a radius. */
+const BALL_BYTES = 16;
 const WORKGROUP_SIZE = 64;
 /** The vertices along each edge of the sea. */
 const GRID = 128;
@@ -13,7 +15,8 @@ await using app = await openApp({ title: "Particles", size: { width: 960, height
 const { scene } = app;
 scene.addLight({ type: "directional", direction: [-1, -2, -1], intensity: 1.5 });
 app.camera.position = [0, 3.4, 9];
-app.camera.lookAt(app.controls.target = [0, -0.2, 0]);
+app.controls.target = [0, -0.2, 0];
+app.camera.lookAt(app.controls.target);
 
 const sphere = sphereMesh(1);
 const stone = standardMaterial({ baseColor: srgb("#dfe3ea") });
@@ -21,7 +24,7 @@ const orbit = scene.addGroup();
 const balls = [[0, 0.9], [2, 0.25], [-2.6, 0.18]].map(([x, radius]) =>
   scene.add(sphere, stone, { parent: orbit, position: [x, 0, 0], scale: radius })
 );
-const ballBuffer = new GpuBuffer({ size: balls.length * 16 });
+const ballBuffer = new GpuBuffer({ size: balls.length * BALL_BYTES });
 
 const particles = new GpuBuffer({ size: COUNT * PARTICLE_BYTES });
 const tetrahedron = new Mesh({

@@ -5,7 +5,8 @@ import { RhiError } from "@gantry/gantry/rhi";
 import { createWebGpuDevice, createWebGpuSurface } from "@gantry/gantry/rhi/webgpu";
 import code from "./textured_cube.wgsl" with { type: "text" };
 
-const [ORANGE, WHITE] = [[255, 128, 0, 255], [255, 255, 255, 255]];
+const ORANGE = [255, 128, 0, 255];
+const WHITE = [255, 255, 255, 255];
 /** The right and up axes of each face. */
 const FACES = [
   [1, 0, 0, 0, 1, 0],
@@ -31,6 +32,7 @@ const indices = device.createBuffer({
   data: new Uint16Array([0, 1, 2, 0, 2, 3]),
 });
 const faces = device.createBuffer({ usage: ["vertex"], data: new Float32Array(FACES.flat()) });
+/** The shader's `Frame`: the angle and the aspect. */
 const frame = device.createBuffer({ usage: ["uniform"], size: 8 });
 const checks = device.createTexture({
   width: 2,
@@ -96,6 +98,7 @@ while (!gpu.window.poll().some((event) => event.type === "close")) {
     drawFrame(performance.now() / 1000);
     await device.throttle();
   } catch (error) {
+    // These pass by themselves, as when the window is minimised or being resized.
     const passing = ["surface-empty", "surface-outdated", "surface-timeout"];
     if (!(error instanceof RhiError && passing.includes(error.code))) throw error;
     await new Promise((resolve) => setTimeout(resolve, 16));

@@ -105,20 +105,22 @@ export {
   type ViewSize,
 } from "../scene/mod.ts";
 export { SelectionError, type SelectionErrorCode, type SelectionReport } from "../select/mod.ts";
+export { printable } from "../select/text.ts";
 export type {
   App,
   AppOptions,
   AppRunOptions,
   ClickEvent,
   Controls,
+  FitOptions,
   FramePixels,
+  NoticeKind,
   PickHit,
   Progress,
   RunReport,
+  ScreenshotOptions,
   WarningEvent,
 } from "./app/types.ts";
-export type { FitOptions, NoticeKind, ScreenshotOptions } from "./app/types.ts";
-export { printable } from "../select/text.ts";
 export type { Side } from "./framing.ts";
 export type { DeviceEvent, Frame, Gpu, GpuEvent, GpuOptions, RunOptions } from "./gpu.ts";
 export type * from "./input/types.ts";

@@ -21,12 +21,7 @@ const warnOnStderr: Warn = (message) => logToStderr(`Warning: ${message}`);
 
 /** Finds the preference in force. A wrong flag or variable throws; a damaged file only warns. */
 export function resolveGpuPreference(flag?: string | number, warn = warnOnStderr): GpuPreference {
-  const environment = variable("GANTRY_GPU")?.trim();
-  const preference: GpuPreference | undefined = flag !== undefined
-    ? { gpu: flag, source: "flag" }
-    : environment
-    ? { gpu: environment, source: "environment" }
-    : undefined;
+  const preference = givenPreference(flag);
   if (!preference) return storedPreference(warn) ?? { gpu: "auto", source: "default" };
   try {
     parseGpuRequest(preference.gpu);
@@ -34,6 +29,12 @@ export function resolveGpuPreference(flag?: string | number, warn = warnOnStderr
     throw withPreferenceSource(error, preference);
   }
   return preference;
+}
+
+function givenPreference(flag: string | number | undefined): GpuPreference | undefined {
+  if (flag !== undefined) return { gpu: flag, source: "flag" };
+  const gpu = variable("GANTRY_GPU")?.trim();
+  return gpu ? { gpu, source: "environment" } : undefined;
 }
 
 function storedPreference(warn: Warn): GpuPreference | undefined {
@@ -107,6 +108,7 @@ function store(gpu: string | undefined, warn: Warn): boolean {
   return tolerating(() => updateSettings({ gpu }), warn);
 }
 
+/** Whether `action` worked. A `PlatformError` from it becomes a warning. */
 function tolerating(action: () => void, warn: Warn): boolean {
   try {
     action();

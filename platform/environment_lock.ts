@@ -14,7 +14,7 @@ export type Environment = Readonly<Record<string, string | null>>;
 
 /** No driver takes this long to answer, so the holder is a worker that was terminated. */
 const ABANDONED_AFTER_MS = 10_000;
-const LONGEST_PAUSE_MS = 4;
+const MAX_PAUSE_MS = 4;
 const THREAD = Math.random().toFixed(15).slice(2);
 
 /** A child process inherits its parent's claim, and must not wait for it. */
@@ -38,7 +38,7 @@ export function lock(): void {
       assign({ ...originals, [claim]: null });
     }
     // Two threads that claim at once both back off. A random pause keeps them from colliding again.
-    sleep(Math.random() * LONGEST_PAUSE_MS);
+    sleep(Math.random() * MAX_PAUSE_MS);
   }
 }
 

@@ -3,8 +3,6 @@ import type { WindowSize } from "../../platform/window/mod.ts";
 import { checkPasses } from "../../renderer/frame/options.ts";
 import type { Pass, View } from "../../renderer/mod.ts";
 import type { Leak } from "../../rhi/mod.ts";
-import { isOutOfMemory } from "../../rhi/out_of_memory.ts";
-import { ShaderRefusedError } from "../../rhi/shader_refused.ts";
 import { requireChoice } from "../../scene/error.ts";
 import {
   type Bounds,
@@ -23,17 +21,15 @@ import { describeSelection } from "../log.ts";
 import type { LastingGpu } from "../loop/lasting_gpu.ts";
 import { type EventOf, Listeners } from "../loop/listeners.ts";
 import type { DeviceEvent, Frame, GpuEvent } from "../loop/types.ts";
-import { checkedSize } from "../sources/source.ts";
-import { AppRenderer, type DrawnFrame, type Picture } from "./app_renderer.ts";
+import type { DrawnFrame, Picture } from "./app_renderer.ts";
 import { Clicks } from "./clicks.ts";
+import { LastingRenderer } from "./lasting_renderer.ts";
 import { type PickHit, pickIn, type Place } from "./pick.ts";
 import { PixelQueue } from "./pixel_queue.ts";
-import { causeOfRefusal } from "./refused_shader.ts";
 import { type FrameCost, RunMeter } from "./run_meter.ts";
 import type {
   App,
   AppEvent,
-  AppOptions,
   AppRunOptions,
   ClickEvent,
   CommandAppOptions,
@@ -55,19 +51,15 @@ export class Application implements App {
   views: readonly View[];
   samples: 1 | 4;
   readonly controls: ViewControls;
-  readonly layer: AppLayer = new AppLayer(() => this.#backdrop(this.#size()));
+  readonly layer: AppLayer = new AppLayer(() => this.#backdrop(this.#renderer.size));
   readonly #events = new Listeners<AppEvent>();
   readonly #clicks = new Clicks();
   readonly #log: (text: string) => void;
   readonly #hud: Hud;
-  readonly #rendererOptions: AppOptions["renderer"];
-  #renderer: AppRenderer;
+  readonly #renderer: LastingRenderer;
   #passes: readonly Pass[] = [];
   #lastCost: FrameCost = { cpuMs: 0, drawCalls: 0, endedMs: 0 };
-  #lastSize: WindowSize;
   #adapter: number | null;
-  /** The end of the latest upload of a scene. It never rejects. */
-  #uploading: Promise<unknown> | undefined;
   #closed = false;
 
   static async open(gpu: LastingGpu, options: CommandAppOptions): Promise<Application> {
@@ -94,11 +86,10 @@ export class Application implements App {
     this.#log = (text) => text.split("\n").forEach((line) => log(printable(line)));
     this.#hud = new Hud(gpu, this.#log, storeKey, this.layer, () => {
       const { cpuMs: cpuFrameMs, drawCalls } = this.#lastCost;
-      return { cpuFrameMs, gpuFrameMs: this.#renderer.gpuFrameMs, drawCalls };
+      return { cpuFrameMs, gpuFrameMs: this.#renderer.current.gpuFrameMs, drawCalls };
     });
-    this.#rendererOptions = options.renderer;
-    this.#renderer = this.#newRenderer();
-    this.#lastSize = checkedSize(options.size);
+    const plainPicture = (): Picture => ({ views: [{ camera }], samples: this.samples });
+    this.#renderer = new LastingRenderer(gpu, { warn: this.#warn, plainPicture }, options);
     this.#adapter = gpu.selection.selected;
     gpu.on("device", (event) => this.#moveToNewDevice(event));
     gpu.on("device", (event) => this.#emit(event));
@@ -141,6 +132,7 @@ export class Application implements App {
 
   async run(update?: (frame: Frame) => unknown, options: AppRunOptions = {}): Promise<RunReport> {
     const { gpu } = this;
+    const renderer = this.#renderer;
     const { frames, step, onDemand = false, onPixels } = options;
     const meter = new RunMeter();
     const queue = onPixels && new PixelQueue(onPixels, this.#warn, () => this.stop());
@@ -158,28 +150,21 @@ export class Application implements App {
       if (updating instanceof Promise) await updating;
       const updateMs = performance.now() - started;
       while (!mayLag && this.#layerLoading()) await this.#layerLoading();
-      while (this.#uploading) await this.#uploading;
+      while (renderer.uploading) await renderer.uploading;
       // While the update was awaited, the app may have closed or its device been replaced.
       if (this.#closed || device !== gpu.device) return;
-      this.#lastSize = frame;
       const picture = { ...this.#picture(frame), mayLag, onlyIfChanged: onDemand };
       const extras = { timesGpu: this.#hud.showsPanel, readsPixels: queue !== undefined };
-      try {
-        const drawn = this.#renderer.draw(this.scene, picture, gpu.surface, extras);
-        if (drawn) this.#lastCost = { ...drawn, cpuMs: drawn.cpuMs + updateMs };
-        // Deno has the pixels by now, unless the device is lost: then the frame is drawn again.
-        if (drawn?.pixels && !gpu.source.runtime.reportsErrorsLate) await drawn.pixels;
-        last = { frame, drawn };
-      } catch (error) {
-        await this.#fail(error, this.scene);
-      }
+      const drawn = await renderer.draw(this.scene, picture, frame, extras);
+      if (drawn) this.#lastCost = { ...drawn, cpuMs: drawn.cpuMs + updateMs };
+      last = { frame, drawn };
     };
-    this.#renderer.invalidate();
+    renderer.current.invalidate();
     try {
       await gpu.run(draw, options, {
-        awaited: () => mustRepeat ? this.#renderer.unfinished() : undefined,
+        awaited: () => mustRepeat ? renderer.current.unfinished() : undefined,
         wasStill: () => onDemand && last !== undefined && !last.drawn,
-        onExposed: () => this.#renderer.invalidate(),
+        onExposed: () => renderer.current.invalidate(),
         onDrawn: () => {
           meter.record(this.#lastCost);
           return last?.drawn?.pixels && queue?.add(last.frame, last.drawn.pixels);
@@ -187,14 +172,14 @@ export class Application implements App {
       });
     } finally {
       await queue?.drain();
-      if (queue) this.#renderer.stopReading();
+      if (queue) renderer.current.stopReading();
     }
     queue?.check();
     return meter.report();
   }
 
   requestFrame(): void {
-    this.#renderer.invalidate();
+    this.#renderer.current.invalidate();
     this.gpu.wake();
   }
 
@@ -207,7 +192,9 @@ export class Application implements App {
     side?: Side,
     options?: FitOptions,
   ): void {
-    if (subject) this.controls.fit(subject, this.views, this.#size(), side, options?.turning);
+    if (subject) {
+      this.controls.fit(subject, this.views, this.#renderer.size, side, options?.turning);
+    }
   }
 
   pick(
@@ -216,28 +203,14 @@ export class Application implements App {
     options?: RaycastOptions,
   ): PickHit | undefined {
     const pickAt = (place: Place, options: RaycastOptions = {}): PickHit | undefined =>
-      pickIn(this.scene, this.views, this.#size(), place, options);
+      pickIn(this.scene, this.views, this.#renderer.size, place, options);
     if (typeof x === "object") return pickAt(x, y as RaycastOptions | undefined);
     const scale = this.gpu.screen?.scale ?? 1;
     return pickAt({ x: x * scale, y: (y as number) * scale }, options);
   }
 
   async replaceScene(scene: Scene): Promise<void> {
-    // A browser reports running out of memory only later. Frames wait for the upload, or one of
-    // them would get its error.
-    const upload = this.gpu.persist(async () => {
-      try {
-        await this.#upload(scene);
-        this.scene = scene;
-      } catch (error) {
-        // What was uploaded of the refused scene must not crowd out the one that stays.
-        await this.#fail(error, scene).finally(() => isOutOfMemory(error) && this.#renewRenderer());
-      }
-    });
-    const settled = this.#uploading = upload.catch(() => {}).then(() => {
-      if (this.#uploading === settled) this.#uploading = undefined;
-    });
-    await upload;
+    await this.#renderer.upload(scene, () => this.#passes, () => this.scene = scene);
   }
 
   notify(message: string, kind?: NoticeKind): void {
@@ -247,10 +220,9 @@ export class Application implements App {
   async screenshot({ format = "png" }: ScreenshotOptions = {}): Promise<Uint8Array> {
     requireChoice("a screenshot's format", format, ["png", "jpeg"]);
     while (this.#layerLoading()) await this.#layerLoading();
-    const size = this.#size();
+    const size = this.#renderer.size;
     const capture = (): Promise<Uint8Array> =>
-      this.#renderer.capture(this.scene, { ...this.#picture(size), fullDetail: true }, size)
-        .catch((error) => this.#fail(error, this.scene));
+      this.#renderer.capture(this.scene, { ...this.#picture(size), fullDetail: true }, size);
     const pixels = await this.gpu.persist(capture);
     if (format === "jpeg") return await (await import("../jpeg.ts")).encodeJpeg(size, pixels);
     return await this.gpu.source.runtime.encodePng(size, pixels);
@@ -258,54 +230,12 @@ export class Application implements App {
 
   async close(): Promise<Leak[]> {
     this.#closed = true;
-    this.#renderer.close();
+    this.#renderer.current.close();
     return await this.gpu.close();
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
     await this.close();
-  }
-
-  /** Puts a scene on the GPU: beside the one that is shown if there is room, or else in its place. */
-  async #upload(scene: Scene): Promise<void> {
-    const { device, source } = this.gpu;
-    const attempt = async (): Promise<void> => {
-      // A pass that is left out of a frame loses what its shaders keep in buffers.
-      this.#renderer.upload(scene, { ...this.#plainPicture(), passes: this.#passes });
-      if (source.runtime.reportsErrorsLate) await device.flush();
-    };
-    try {
-      await attempt();
-    } catch (error) {
-      if (!isOutOfMemory(error) || device.isLost) throw error;
-      this.#renewRenderer();
-      await attempt();
-    }
-  }
-
-  /**
-   * Throws an error from drawing a scene. One for lack of memory gains the scene's size. A refused
-   * shader first moves to another adapter, where the work is then repeated.
-   */
-  async #fail(error: unknown, scene: Scene): Promise<never> {
-    if (error instanceof ShaderRefusedError) await this.gpu.abandon(await causeOfRefusal(error));
-    if (!isOutOfMemory(error)) throw error;
-    const { device } = this.gpu;
-    const { bufferBytes, textureBytes } = device.stats();
-    const heldBytes = bufferBytes + textureBytes;
-    const attempt = { device, scene, picture: this.#plainPicture(), size: this.#size(), heldBytes };
-    const { explainOutOfMemory } = await import("./scene_memory.ts");
-    throw await explainOutOfMemory(error, attempt);
-  }
-
-  /** Frees all that the app has on the GPU. The next frame uploads what it needs. */
-  #renewRenderer(): void {
-    this.#renderer.close();
-    this.#renderer = this.#newRenderer();
-  }
-
-  #plainPicture(): Picture {
-    return { views: [{ camera: this.camera }], samples: this.samples };
   }
 
   /** Only a warning about a scene is an event. */
@@ -315,24 +245,6 @@ export class Application implements App {
     if (scene) this.#emit({ type: "warning", message, scene, claim });
     if (!isClaimed) this.#log(`Warning: ${printable(message)}`);
   };
-
-  #newRenderer(): AppRenderer {
-    return new AppRenderer(
-      this.gpu.device,
-      this.gpu.selection.software,
-      this.#warn,
-      this.#rendererOptions,
-    );
-  }
-
-  /** The size of a frame now, or of the last one while there are none. */
-  #size(): WindowSize {
-    const { screen, device } = this.gpu;
-    const limit = device.limits.maxTextureDimension2D;
-    const { width, height } = screen?.size ?? (device.isLost ? this.#lastSize : this.gpu.surface);
-    if (width === 0 || height === 0) return this.#lastSize;
-    return { width: Math.min(width, limit), height: Math.min(height, limit) };
-  }
 
   #backdrop({ width, height }: WindowSize): Backdrop {
     return { width, height, scale: this.gpu.screen?.scale || 1, views: this.views };
@@ -361,7 +273,7 @@ export class Application implements App {
   #handle(event: InputEvent): boolean {
     // A captured mouse belongs to the program.
     const isFree = !("buttons" in event && this.input.pointer.captured);
-    const used = isFree && this.controls.handle(event, this.views, this.#size());
+    const used = isFree && this.controls.handle(event, this.views, this.#renderer.size);
     if (isWindowEvent(event)) this.#emit(event);
     const click = this.#clicks.follow(event, this.input, this.layer.scale);
     if (click) this.#emit(click);
@@ -374,7 +286,7 @@ export class Application implements App {
 
   #moveToNewDevice({ message }: DeviceEvent): void {
     const { selection } = this.gpu;
-    this.#renewRenderer();
+    this.#renderer.renew();
     // A recovery on the same adapter leaves the picture just as it was.
     if (selection.selected === this.#adapter) return this.#log(message);
     this.#adapter = selection.selected;

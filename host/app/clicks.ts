@@ -12,7 +12,7 @@ export interface ClickEvent extends MouseState {
 }
 
 /** A press that moves more logical pixels than this is a drag. */
-const SLACK = 6;
+const MAX_TRAVEL = 6;
 
 /** Tells clicks from drags. */
 export class Clicks {
@@ -26,10 +26,13 @@ export class Clicks {
     const press = this.#press;
     if (!press) return undefined;
     const hasLeft = "buttons" in event &&
-      Math.hypot(event.x - press.x, event.y - press.y) > SLACK * scale;
+      Math.hypot(event.x - press.x, event.y - press.y) > MAX_TRAVEL * scale;
     // Losing the focus releases the buttons too, which the user did not do.
     const lostFocus = press.hadFocus && !input.focused;
-    if (hasLeft || lostFocus || input.touches.length > 1) return this.#press = undefined;
+    if (hasLeft || lostFocus || input.touches.length > 1) {
+      this.#press = undefined;
+      return undefined;
+    }
     if (event.type !== "mouseup" || event.button !== press.button) return undefined;
     this.#press = undefined;
     return { ...event, type: "click" };

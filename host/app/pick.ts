@@ -4,6 +4,7 @@ import { requireNumbers } from "../../scene/error.ts";
 import type { Camera, Hit, Ray, RaycastOptions, Scene } from "../../scene/mod.ts";
 import { checkRaycastOptions } from "../../scene/picking/raycast.ts";
 import { dot, rotationBasis } from "../../scene/vector.ts";
+import { contains } from "../rectangle.ts";
 
 /** What shows at a place of the frame. */
 export interface PickHit extends Hit {
@@ -29,10 +30,8 @@ export function pickIn(
   checkRaycastOptions(options);
   for (const view of views.toReversed()) {
     const viewport = viewportOf(view, size.width, size.height);
-    const across = x - viewport.x;
-    const down = y - viewport.y;
-    if (across < 0 || across >= viewport.width || down < 0 || down >= viewport.height) continue;
-    const ray = view.camera.ray(across, down, viewport);
+    if (!contains(viewport, x, y)) continue;
+    const ray = view.camera.ray(x - viewport.x, y - viewport.y, viewport);
     const drawn = drawnPart(view.camera, ray);
     const near = Math.max(drawn.near, options.near ?? 0);
     const far = Math.min(drawn.far, options.far ?? Infinity);

@@ -4,7 +4,7 @@ import type { FramePixels } from "./types.ts";
 
 /** How far drawing may run ahead of the program, and in a browser of the GPU. */
 const MAX_FRAMES = 16;
-/** Of large frames, fewer are held. */
+/** Fewer large frames are held, but never fewer than `MIN_FRAMES`. */
 const MAX_BYTES = 128 * 2 ** 20;
 const MIN_FRAMES = 2;
 
@@ -15,7 +15,7 @@ export class PixelQueue {
   #failure: { readonly error: unknown } | undefined;
 
   constructor(
-    private readonly deliver: (frame: FramePixels) => unknown,
+    private readonly onPixels: (frame: FramePixels) => unknown,
     private readonly warn: (message: string) => void,
     private readonly onFailure: () => void,
   ) {}
@@ -24,13 +24,13 @@ export class PixelQueue {
   async add(frame: Frame, reading: Promise<Uint8Array>): Promise<void> {
     const deliveries = this.#deliveries;
     const before = deliveries.at(-1) ?? Promise.resolve();
-    const delivery = before.then(() => this.#pass(frame, reading)).then(() => {
+    const delivery = before.then(() => this.#deliver(frame, reading)).then(() => {
       deliveries.shift();
     });
     deliveries.push(delivery);
     const fitting = Math.floor(MAX_BYTES / (frame.width * frame.height * 4));
-    const most = Math.max(MIN_FRAMES, Math.min(MAX_FRAMES, fitting));
-    while (deliveries.length >= most) await deliveries[0];
+    const maxFrames = Math.max(MIN_FRAMES, Math.min(MAX_FRAMES, fitting));
+    while (deliveries.length >= maxFrames) await deliveries[0];
   }
 
   /** Resolves once every frame has been delivered. */
@@ -43,14 +43,14 @@ export class PixelQueue {
     if (this.#failure) throw this.#failure.error;
   }
 
-  async #pass(frame: Frame, reading: Promise<Uint8Array>): Promise<void> {
+  async #deliver(frame: Frame, reading: Promise<Uint8Array>): Promise<void> {
     if (this.#failure) return;
     try {
       const pixels = await reading.catch((error) => {
         if (!(error instanceof RhiError && error.code === "device-lost")) throw error;
         this.warn(`The pixels of frame ${frame.index} were lost with the GPU device`);
       });
-      if (pixels) await this.deliver({ ...frame, pixels });
+      if (pixels) await this.onPixels({ ...frame, pixels });
     } catch (error) {
       this.#failure = { error };
       this.onFailure();

@@ -13,7 +13,7 @@ const pipelineFor = renderPipeline("show frame", fullScreen + code, ({ colorForm
   colors: [{ format: colorFormat! }],
 }));
 
-/** A window's frames cannot be read. These are drawn to a texture that can, and copied from there. */
+/** A window's frames cannot be read, so this draws them to a texture and copies that to the window. */
 export class ReadableSurface extends OffscreenSurface {
   readonly #scope: Scope;
   readonly #group: BindGroup;
@@ -21,7 +21,7 @@ export class ReadableSurface extends OffscreenSurface {
   #window: Surface | undefined;
 
   constructor(device: Device) {
-    // In the order of the rows that users get, so that no channels are swapped.
+    // RGBA, as users get the pixels, so that no channels need swapping.
     super(device, { width: 0, height: 0 }, "rgba8unorm-srgb");
     this.#scope = new Scope(device);
     this.#group = new BindGroup(this.#scope, "show frame", ["fragment"], () => [

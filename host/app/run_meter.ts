@@ -1,6 +1,6 @@
 import type { RunReport } from "./types.ts";
 
-const KEPT_FRAMES = 4096;
+const MAX_FRAMES = 4096;
 
 /** What one frame cost. */
 export interface FrameCost {
@@ -12,14 +12,14 @@ export interface FrameCost {
 
 /** Sums up a run of any length in a fixed amount of memory. */
 export class RunMeter {
-  readonly #cpuMs = new Float64Array(KEPT_FRAMES);
+  readonly #cpuMs = new Float64Array(MAX_FRAMES);
   #frames = 0;
   #firstFrameMs = 0;
   #drawCalls = 0;
 
   record({ cpuMs, drawCalls, endedMs }: FrameCost): void {
     if (this.#frames === 0) this.#firstFrameMs = endedMs;
-    this.#cpuMs[this.#frames++ % KEPT_FRAMES] = cpuMs;
+    this.#cpuMs[this.#frames++ % MAX_FRAMES] = cpuMs;
     this.#drawCalls = drawCalls;
   }
 

@@ -3,7 +3,7 @@ import type { Pass, RendererOptions, View } from "../../renderer/mod.ts";
 import type { Leak, Rectangle } from "../../rhi/mod.ts";
 import type { Bounds, Camera, Model, RaycastOptions, Scene, Vec3 } from "../../scene/mod.ts";
 import type { Side } from "../framing.ts";
-import type { NoticeKind, Progress } from "../hud/progress.ts";
+import type { NoticeKind, Progress } from "../hud/types.ts";
 import type { Claimable, Input, Pointer } from "../input/types.ts";
 import type { Layer } from "../layer/types.ts";
 import type { Frame, Gpu, GpuEvent, RunOptions } from "../loop/types.ts";

@@ -11,6 +11,7 @@ import {
 } from "../framing.ts";
 import type { InputEvent } from "../input/types.ts";
 import { OrbitControls } from "../orbit.ts";
+import { contains } from "../rectangle.ts";
 import type { Controls } from "./types.ts";
 
 const WHOLE: Rectangle = { x: 0, y: 0, width: 1, height: 1 };
@@ -22,7 +23,7 @@ export class ViewControls implements Controls {
   readonly #orbits = new WeakMap<Camera, OrbitControls>();
   /** A drag stays with the view in which it began. */
   #grabbed: View | undefined;
-  /** The fingers on it. */
+  /** The fingers that are down. */
   readonly #fingers = new Set<number>();
 
   constructor(main: Camera) {
@@ -42,16 +43,13 @@ export class ViewControls implements Controls {
   handle(event: InputEvent, views: readonly View[], size: WindowSize): boolean {
     // A finger that lifts while the controls are off must not count as down later.
     if (!("x" in event) || (!this.enabled && event.type !== "touchend")) return false;
-    const under = views.findLast((view) => {
-      const { x, y, width, height } = pixelsOf(view, size);
-      return event.x >= x && event.x < x + width && event.y >= y && event.y < y + height;
-    });
+    const under = views.findLast((view) => contains(viewAreaOf(view, size), event.x, event.y));
     const grabs = event.type === "mousedown" || event.type === "touchstart";
     if (grabs && this.#fingers.size === 0) this.#grabbed = under;
     if (event.type === "touchstart") this.#fingers.add(event.id);
     if (event.type === "touchend") this.#fingers.delete(event.id);
     const view = event.type === "wheel" ? under : this.#grabbed;
-    return view !== undefined && this.#orbitOf(view.camera).handle(event, pixelsOf(view, size));
+    return view !== undefined && this.#orbitOf(view.camera).handle(event, viewAreaOf(view, size));
   }
 
   /** The main camera looks from `side`, or takes a three-quarter view. The others keep their directions. */
@@ -67,12 +65,9 @@ export class ViewControls implements Controls {
     if (!outline) return;
     if (side) turnToSide(main, side);
     else turnToThreeQuarterView(main, outline);
-    for (
-      const view of views.some(({ camera }) => camera === main)
-        ? views
-        : [{ camera: main }, ...views]
-    ) {
-      const { width, height } = pixelsOf(view, size);
+    const showsMain = views.some(({ camera }) => camera === main);
+    for (const view of showsMain ? views : [{ camera: main }, ...views]) {
+      const { width, height } = viewAreaOf(view, size);
       const target = frameCamera(view.camera, outline, width / height);
       this.#orbits.set(view.camera, new OrbitControls(view.camera, target));
     }
@@ -84,7 +79,8 @@ export class ViewControls implements Controls {
   }
 }
 
-function pixelsOf({ area = WHOLE }: View, { width, height }: WindowSize): Rectangle {
+/** In physical pixels, not rounded. */
+function viewAreaOf({ area = WHOLE }: View, { width, height }: WindowSize): Rectangle {
   return {
     x: area.x * width,
     y: area.y * height,

@@ -29,7 +29,7 @@ export class AnimationFrames {
     this.#stopped = true;
   }
 
-  /** `poll` may stop it. `present` gives false if nothing was drawn. */
+  /** Runs until `stop`, which `poll` may call. `present` gives false if nothing was drawn. */
   async run(poll: () => void, present: () => boolean): Promise<void> {
     const { window } = this;
     const { nativeHandle } = window;
@@ -43,8 +43,9 @@ export class AnimationFrames {
       await (earlyMs >= 1 ? pause(earlyMs) : yieldToEventLoop());
       if (!this.#stopped) poll();
       if (this.#stopped) return;
-      // The compositor answers only a frame that was presented.
-      const turn = window.minimized ? "hidden" : presented && pacer?.next() || "draw";
+      let turn = window.minimized ? "hidden" : "draw";
+      // Wayland says when to draw next only in answer to a frame that was presented.
+      if (turn === "draw" && presented && pacer) turn = pacer.next();
       if (turn !== "draw") {
         await pause(turn === "soon" ? 1 : HIDDEN_POLL_MS);
         continue;

@@ -43,6 +43,6 @@ export class HTMLCanvasElement extends HTMLElement implements Omit<WindowCanvas,
     return this.#context ??= new CanvasContext(this, this.ownerDocument.compositor);
   }
 
-  /** Frames are shown by themselves. */
+  /** Does nothing, since the loop behind `requestAnimationFrame` presents. */
   present(): void {}
 }

@@ -96,7 +96,7 @@ export class Document extends EventTarget {
     return found ?? (/[#.]|\bcanvas\b/.test(selector) ? this.activeElement : null);
   }
 
-  /** It knows a single tag, id or class. */
+  /** The selector is a single tag, id or class. */
   querySelectorAll(selector: string): HTMLElement[] {
     const within = (element: HTMLElement): HTMLElement[] => [
       element,

@@ -61,7 +61,7 @@ export function defineGlobals(
     HTMLElement,
     HTMLCanvasElement,
     HTMLImageElement,
-    // Libraries only ask about these. Without the second, Babylon.js fetches its logo from the web.
+    // Libraries only use these with `instanceof` or `typeof`. Without the second, Babylon.js fetches its logo from the web.
     HTMLVideoElement: class extends HTMLElement {},
     SVGSVGElement: class extends HTMLElement {},
     Image: new Proxy(HTMLImageElement, { construct: () => new HTMLImageElement(document) }),

@@ -1,7 +1,7 @@
 /** Gantry's input, as the events that a page would get. */
 
+import { MOUSE_BUTTONS } from "../../platform/window/input_events.ts";
 import type { Modifiers, MouseState, Window } from "../../platform/window/mod.ts";
-import { MOUSE_BUTTONS } from "../input/names.ts";
 import type { GamepadState, InputEvent, TouchPoint } from "../input/types.ts";
 import { emit } from "./dispatch.ts";
 import type { Document } from "./document.ts";
@@ -55,11 +55,9 @@ export class InputEvents {
         return this.#touch(event);
       case "focus":
       case "blur":
-        this.#send(new FocusEvent(event.type));
-        return void dispatchEvent(new FocusEvent(event.type));
+        return this.#sendToCanvasAndWindow(() => new FocusEvent(event.type));
       case "resize":
-        this.#send(new UIEvent("resize"));
-        return void dispatchEvent(new UIEvent("resize"));
+        return this.#sendToCanvasAndWindow(() => new UIEvent("resize"));
       case "minimize":
       case "restore":
         return void emit(this.document, new Event("visibilitychange", { bubbles: true }));
@@ -74,13 +72,19 @@ export class InputEvents {
     return emit(this.document.activeElement, event);
   }
 
+  /** For an event that does not bubble. */
+  #sendToCanvasAndWindow(create: () => Event): void {
+    this.#send(create());
+    dispatchEvent(create());
+  }
+
   #key(event: EventOf<"keydown" | "keyup">): void {
     const { type, key, code, repeat, modifiers } = event;
     const init = { ...BUBBLING, ...modifierKeys(modifiers), key, code, repeat };
     const keyCode = keyCodeOf(event);
-    const goesOn = this.#send(new KeyboardEvent(type, { ...init, keyCode, which: keyCode }));
-    const types = [...key].length === 1 && !modifiers.control && !modifiers.meta;
-    if (type !== "keydown" || !goesOn || !types) return;
+    const isAllowed = this.#send(new KeyboardEvent(type, { ...init, keyCode, which: keyCode }));
+    const typesText = [...key].length === 1 && !modifiers.control && !modifiers.meta;
+    if (type !== "keydown" || !isAllowed || !typesText) return;
     const charCode = key.codePointAt(0);
     this.#send(
       new KeyboardEvent("keypress", { ...init, charCode, keyCode: charCode, which: charCode }),
@@ -104,7 +108,8 @@ export class InputEvents {
     const init = { ...this.#mouseInit(event), button, which: button + 1, detail: event.clicks };
     if (event.touchId === undefined) {
       // A pointer is down from its first button to its last. Changes in between count as moves.
-      const isEdge = isDown ? Number.isInteger(Math.log2(event.buttons)) : event.buttons === 0;
+      const isOneButton = Number.isInteger(Math.log2(event.buttons));
+      const isEdge = isDown ? isOneButton : event.buttons === 0;
       const edge = isDown ? "pointerdown" : "pointerup";
       this.#send(new PointerEvent(isEdge ? edge : "pointermove", init));
     }

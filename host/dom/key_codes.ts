@@ -1,6 +1,6 @@
 /** `KeyboardEvent.keyCode`, which is deprecated, and which Babylon.js and PlayCanvas read. */
 
-/** Runs of key names, by the first one's number. */
+/** Keys with consecutive numbers, listed under the first one's number. */
 const RUNS: Readonly<Record<number, string>> = {
   8: "Backspace Tab",
   13: "Enter",

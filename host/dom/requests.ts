@@ -88,7 +88,7 @@ export class XMLHttpRequest extends EventTarget {
       (size) => signal.aborted || this.#finish(["progress", "load"], size),
       (error: Error) => {
         if (signal.aborted) return;
-        // The event cannot say why, so a browser's console does.
+        // The event has no room for the cause, so it is logged, as in a browser.
         console.error("%s", error.message);
         this.#finish(["error"]);
       },

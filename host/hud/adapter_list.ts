@@ -7,13 +7,13 @@ import { widthOf } from "../text/typesetter.ts";
 import { COLORS, STYLES } from "./theme.ts";
 import { formatBytes, nameOf, pill, summary } from "./widgets.ts";
 
-/** `restart` is usable, but out of this process's reach. */
+/** `restart` is usable, but only by a new process. */
 export type Verdict = "selected" | "usable" | "restart" | "rejected";
 
 export interface Row {
   readonly adapter: AdapterReport;
   readonly verdict: Verdict;
-  /** What tells it from the others: its fingerprint, or among identical cards its place. */
+  /** Its fingerprint, or among identical cards its bus or index. */
   readonly identity: string;
 }
 
@@ -24,7 +24,7 @@ export interface PlacedRow extends Row {
 }
 
 /** The rows under the keyboard's cursor and under the mouse, by adapter index. */
-export interface Focus {
+export interface Highlights {
   readonly cursor: number | undefined;
   readonly hovered: number | undefined;
 }
@@ -44,7 +44,7 @@ const OVERHANG = 10;
 const ROW_PADDING = 6;
 const GAP = 2;
 /** Below this width a verdict goes under the name, and not beside it. */
-const NARROWEST_BESIDE = 240;
+const MIN_WIDTH_BESIDE = 240;
 
 export function rowsOf(
   { adapters, selected }: SelectionReport,
@@ -67,7 +67,7 @@ export function rowsOf(
 export function paintAdapters(
   painter: Painter,
   rows: readonly Row[],
-  focus: Focus,
+  highlights: Highlights,
   y: number,
   width: number,
 ): PlacedRow[] {
@@ -75,8 +75,9 @@ export function paintAdapters(
     const contents = painter.group();
     const { bottom, storeButton } = paintRow(contents, row, y + ROW_PADDING, width);
     const area = { x: -OVERHANG, y, width: width + 2 * OVERHANG, height: bottom + ROW_PADDING - y };
-    if (row.adapter.index === focus.cursor) painter.framedBox(area, COLORS.raised, 8, COLORS.focus);
-    else if (row.adapter.index === focus.hovered) painter.box(area, COLORS.raised, 8);
+    if (row.adapter.index === highlights.cursor) {
+      painter.framedBox(area, COLORS.raised, 8, COLORS.focus);
+    } else if (row.adapter.index === highlights.hovered) painter.box(area, COLORS.raised, 8);
     painter.paste(contents, 0, 0, area);
     y += area.height + GAP;
     return { ...row, area, storeButton };
@@ -90,17 +91,17 @@ function paintRow(
   width: number,
 ): { bottom: number; storeButton?: Rectangle } {
   const { text, color } = VERDICTS[verdict];
-  const beside = width >= NARROWEST_BESIDE;
+  const beside = width >= MIN_WIDTH_BESIDE;
   const room = beside ? pill(painter, text, color, width, top + 19) - 10 : width;
   const nameStyle = verdict === "rejected" ? { ...STYLES.name, color: COLORS.text } : STYLES.name;
   const facts = summary(adapter, formatBytes(adapter.memoryBytes), identity);
 
-  let y = painter.paragraph(nameOf(adapter), nameStyle, at(top, room), 1);
-  y = painter.paragraph(facts, STYLES.detail, at(y, room), 1);
+  let y = painter.paragraph(nameOf(adapter), nameStyle, column(top, room), 1);
+  y = painter.paragraph(facts, STYLES.detail, column(y, room), 1);
   const note = { ...STYLES.detail, color };
-  if (!beside) y = painter.paragraph(text, note, at(y, width), 1);
+  if (!beside) y = painter.paragraph(text, note, column(y, width), 1);
   for (const { code, message } of adapter.rejections) {
-    y = painter.paragraph(`${code}: ${message}`, note, at(y + 1, width), 4);
+    y = painter.paragraph(`${code}: ${message}`, note, column(y + 1, width), 4);
   }
   if (verdict !== "restart") return { bottom: y };
 
@@ -113,6 +114,7 @@ function paintRow(
   return { bottom: y + 32, storeButton };
 }
 
-function at(y: number, width: number): Omit<Rectangle, "height"> {
+/** Where a paragraph starts, and how wide it may be. */
+function column(y: number, width: number): Omit<Rectangle, "height"> {
   return { x: 0, y, width };
 }

@@ -2,12 +2,12 @@
 
 import type { Rectangle } from "../../rhi/mod.ts";
 import type { AdapterReport, SelectionReport } from "../../select/mod.ts";
-import { type Focus, paintAdapters, type PlacedRow, type Row } from "./adapter_list.ts";
-import { type FrameTimes, paintFrameTimes } from "./frame_times.ts";
 import type { Painter } from "../layer/painter.ts";
 import type { Contour } from "../text/raster.ts";
 import { BOLD } from "../text/roboto.ts";
 import { widthOf } from "../text/typesetter.ts";
+import { type Highlights, paintAdapters, type PlacedRow, type Row } from "./adapter_list.ts";
+import { type FrameTimes, paintFrameTimes } from "./frame_times.ts";
 import { COLORS, MARGIN, PADDING, STYLES } from "./theme.ts";
 import { formatBytes, formatCount, heading, nameOf, pill, summary } from "./widgets.ts";
 
@@ -29,11 +29,11 @@ export interface CardLayout {
   readonly origin: { readonly x: number; readonly y: number };
   readonly rows: readonly PlacedRow[];
   readonly scroll: number;
-  readonly mostScroll: number;
+  readonly maxScroll: number;
 }
 
 const WIDTH = 420;
-/** In a smaller window the card takes half the width and leaves the picture the rest, down to this. */
+/** In a small window the card takes half the width, but no less than this. */
 const MIN_WIDTH = 280;
 const BAR_HEIGHT = 44;
 /** In a window smaller than this, the margin and the bars give their room to the body. */
@@ -58,7 +58,7 @@ function keysOf(storeKey: string | undefined): KeyHint[] {
 export function paintCard(
   painter: Painter,
   contents: CardContents,
-  focus: Focus & { readonly storeKey: string | undefined },
+  controls: Highlights & { readonly storeKey: string | undefined },
   wantedScroll: number,
   window: Rectangle,
 ): CardLayout {
@@ -69,21 +69,21 @@ export function paintCard(
   const width = Math.min(WIDTH, half, window.width - 2 * margin);
   const inner = width - 2 * PADDING;
   const body = painter.group();
-  const { rows, height: bodyHeight } = paintBody(body, contents, focus, inner);
+  const { rows, height: bodyHeight } = paintBody(body, contents, controls, inner);
 
   const height = Math.min(bodyHeight + 2 * bar, window.height - 2 * margin);
   const area = { x: margin, y: margin, width, height };
   const viewport = { x: margin, y: margin + bar, width, height: height - 2 * bar };
-  const mostScroll = bodyHeight - viewport.height;
-  const scroll = Math.max(0, Math.min(mostScroll, wantedScroll));
+  const maxScroll = bodyHeight - viewport.height;
+  const scroll = Math.max(0, Math.min(maxScroll, wantedScroll));
   const origin = { x: margin + PADDING, y: viewport.y - scroll };
 
   painter.framedBox(area, COLORS.card, cramped ? 0 : 12, COLORS.line);
   painter.paste(body, origin.x, origin.y, viewport);
-  if (mostScroll > 0) {
+  if (maxScroll > 0) {
     const track = viewport.height - 8;
     const thumb = track * viewport.height / bodyHeight;
-    const y = viewport.y + 4 + (track - thumb) * scroll / mostScroll;
+    const y = viewport.y + 4 + (track - thumb) * scroll / maxScroll;
     painter.box({ x: margin + width - 6, y, width: 3, height: thumb }, COLORS.focus, 1.5);
   }
   if (!cramped) {
@@ -91,9 +91,9 @@ export function paintCard(
     paintTitle(painter, contents.selection, origin.x, margin + bar / 2, inner);
     painter.rule(margin, viewport.y, width, COLORS.line);
     painter.rule(margin, foot, width, COLORS.line);
-    paintKeys(painter, focus.storeKey, origin.x, foot + bar / 2, inner);
+    paintKeys(painter, controls.storeKey, origin.x, foot + bar / 2, inner);
   }
-  return { area, viewport, origin, rows, scroll, mostScroll };
+  return { area, viewport, origin, rows, scroll, maxScroll };
 }
 
 function paintTitle(
@@ -112,7 +112,7 @@ function paintTitle(
 function paintBody(
   painter: Painter,
   contents: CardContents,
-  focus: Focus,
+  highlights: Highlights,
   width: number,
 ): { rows: PlacedRow[]; height: number } {
   const { selection } = contents;
@@ -132,7 +132,7 @@ function paintBody(
   y = painter.paragraph(selection.reason, reasonStyle, { x: 0, y, width }, 12);
 
   y = heading(painter, "Adapters", y + 16);
-  const rows = paintAdapters(painter, contents.rows, focus, y + 2, width);
+  const rows = paintAdapters(painter, contents.rows, highlights, y + 2, width);
   const last = rows.at(-1)?.area;
   if (last) y = last.y + last.height;
 

@@ -1,6 +1,7 @@
 import type { MouseState, WindowEvent, WindowKeyEvent } from "../../platform/window/events.ts";
 import { shortcutOf } from "../../platform/window/shortcut.ts";
 import type { Rectangle } from "../../rhi/mod.ts";
+import { contains } from "../rectangle.ts";
 import type { PlacedRow } from "./adapter_list.ts";
 import type { CardLayout } from "./card.ts";
 
@@ -65,13 +66,13 @@ export class CardControls {
       return "used";
     }
     this.cursor = next.adapter.index;
-    const least = next.area.y + next.area.height + LOOK_AHEAD - viewport.height;
-    this.#scrollTo(Math.min(next.area.y - LOOK_AHEAD, Math.max(least, this.scroll)), layout);
+    const minScroll = next.area.y + next.area.height + LOOK_AHEAD - viewport.height;
+    this.#scrollTo(Math.min(next.area.y - LOOK_AHEAD, Math.max(minScroll, this.scroll)), layout);
     return "used";
   }
 
-  #scrollTo(scroll: number, { mostScroll }: CardLayout): void {
-    this.scroll = Math.max(0, Math.min(mostScroll, scroll));
+  #scrollTo(scroll: number, { maxScroll }: CardLayout): void {
+    this.scroll = Math.max(0, Math.min(maxScroll, scroll));
   }
 }
 
@@ -86,8 +87,4 @@ function hitTest(
     part !== undefined && contains(viewport, x, y) && contains(part, x - origin.x, y - origin.y);
   const row = rows.find((row) => inBody(row.area));
   return { onCard: contains(area, x, y), row, onButton: inBody(row?.storeButton) };
-}
-
-function contains(area: Rectangle, x: number, y: number): boolean {
-  return x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height;
 }

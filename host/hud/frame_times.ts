@@ -10,18 +10,18 @@ export interface FrameTimes {
   readonly gpu: readonly number[];
 }
 
-const FRAMES_KEPT = 84;
+const MAX_FRAMES = 84;
 const HEIGHT = 84;
 const GRAPH_HEIGHT = 30;
 const GAP = 10;
 const INSET = 12;
 /** Below this width the two graphs go one above the other. */
-const NARROWEST_PAIR = 260;
+const MIN_PAIR_WIDTH = 260;
 
 /** Adds a frame's time to a history, unless it was not measured. */
 export function remember(history: number[], milliseconds: number | undefined): void {
   if (milliseconds === undefined || !(milliseconds >= 0 && milliseconds < Infinity)) return;
-  if (history.push(milliseconds) > FRAMES_KEPT) history.shift();
+  if (history.push(milliseconds) > MAX_FRAMES) history.shift();
 }
 
 /** Draws both graphs from `y` down, and returns where they end. */
@@ -31,7 +31,7 @@ export function paintFrameTimes(
   y: number,
   width: number,
 ): number {
-  const stacked = width < NARROWEST_PAIR;
+  const stacked = width < MIN_PAIR_WIDTH;
   const each = stacked ? width : (width - GAP) / 2;
   const second = stacked ? { x: 0, y: y + HEIGHT + GAP } : { x: each + GAP, y };
   paintGraph(painter, "CPU", times.cpu, COLORS.blue, { x: 0, y, width: each });

@@ -3,7 +3,7 @@ import { SelectionError } from "../../select/mod.ts";
 import type { AppLayer } from "../layer/layer.ts";
 import type { LastingGpu } from "../loop/lasting_gpu.ts";
 import type { Panel, PanelState } from "./mod.ts";
-import type { NoticeKind, Progress } from "./progress.ts";
+import type { NoticeKind, Progress } from "./types.ts";
 
 /** What the last frame cost. */
 type FrameFigures = Pick<PanelState, "cpuFrameMs" | "gpuFrameMs" | "drawCalls">;
@@ -50,7 +50,7 @@ export class Hud {
     if (panel) panel.visible = !panel.visible;
   }
 
-  /** Logs a message, and shows it too if there is a screen for someone to see it in. */
+  /** Logs a message, and shows it too if there is a window or a canvas. */
   notify(message: string, kind: NoticeKind = "info"): void {
     this.log(message);
     if (this.gpu.screen) this.#load().then((panel) => panel?.say(message, kind));

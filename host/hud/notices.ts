@@ -2,7 +2,7 @@
 
 import type { Rectangle } from "../../rhi/mod.ts";
 import type { Painter } from "../layer/painter.ts";
-import type { NoticeKind, Progress } from "./progress.ts";
+import type { NoticeKind, Progress } from "./types.ts";
 import { widthOf, wrap } from "../text/typesetter.ts";
 import { COLORS, MARGIN, STYLES } from "./theme.ts";
 
@@ -11,7 +11,7 @@ export interface Message {
   readonly kind: NoticeKind;
 }
 
-const WIDEST = 520;
+const MAX_WIDTH = 520;
 const PROGRESS_WIDTH = 340;
 const INSET = 14;
 const GAP = 8;
@@ -30,7 +30,7 @@ export function paintNotices(
   progress: Progress | undefined,
   room: Rectangle,
 ): void {
-  const widest = Math.min(WIDEST, room.width - 2 * MARGIN);
+  const widest = Math.min(MAX_WIDTH, room.width - 2 * MARGIN);
   let floor = room.y + room.height - MARGIN;
   const stack = (width: number, height: number): Rectangle => {
     const area = { x: room.x + (room.width - width) / 2, y: floor - height, width, height };

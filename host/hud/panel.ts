@@ -9,13 +9,13 @@ import { type CardContents, type CardLayout, paintCard } from "./card.ts";
 import { CardControls, type Choice } from "./card_controls.ts";
 import { remember } from "./frame_times.ts";
 import { type Message, paintNotices, readingTimeMs } from "./notices.ts";
-import type { NoticeKind, Progress } from "./progress.ts";
+import type { NoticeKind, Progress } from "./types.ts";
 
 /** What the panel shows of a running application. */
 export interface PanelState {
   /** The adapters and the choice; a new object when they change. */
   readonly selection: SelectionReport;
-  /** Whether a usable adapter is out of this process's reach. */
+  /** Whether an adapter is usable, but only by a new process. */
   needsRestart(index: number): boolean;
   /** The CPU time of the latest frame. */
   readonly cpuFrameMs: number;
@@ -28,7 +28,7 @@ export interface PanelState {
 }
 
 /** What the user asked for: to move to the adapter with this index, or to store it as the choice. */
-export type PanelAction =
+type PanelAction =
   | { readonly type: "switch"; readonly index: number }
   | { readonly type: "store"; readonly index: number };
 
@@ -36,7 +36,7 @@ export type PanelAction =
 const REFRESH_MS = 200;
 const MAX_MESSAGES = 3;
 /** Notices go beside the card when it leaves them this much. */
-const ROOM_BESIDE = 320;
+const MIN_ROOM_BESIDE = 320;
 
 /** The GPU panel, messages and a loading bar, as the topmost part of an app's layer. */
 export class Panel {
@@ -93,20 +93,23 @@ export class Panel {
     if (!visible && !progress && this.#messages.length === 0) return this.#drawn = undefined;
 
     const inputs = (): unknown[] => [
-      ...[
-        size.width,
-        size.height,
-        scale,
-        atlas.generation,
-        visible && this.#contents,
-        this.#messages,
-      ],
-      ...[progress?.label, progress?.fraction, controls.cursor, controls.hovered, controls.scroll],
+      size.width,
+      size.height,
+      scale,
+      atlas.generation,
+      visible && this.#contents,
+      this.#messages,
+      progress?.label,
+      progress?.fraction,
+      controls.cursor,
+      controls.hovered,
+      controls.scroll,
       controls.storeKey,
     ];
     const before = this.#drawn?.inputs;
     if (!before || inputs().some((input, at) => !Object.is(input, before[at]))) {
       const painted = this.#paint(new Painter(atlas, scale), size);
+      // Painting can change the scroll and the atlas, so the inputs are read again.
       this.#drawn = { ...painted, inputs: inputs() };
     }
     const { overlay } = this.#drawn!;
@@ -169,7 +172,7 @@ export class Panel {
       : undefined;
     if (card) controls.scroll = card.scroll;
     const taken = card ? card.area.x + card.area.width : 0;
-    const x = window.width - taken >= ROOM_BESIDE ? taken : 0;
+    const x = window.width - taken >= MIN_ROOM_BESIDE ? taken : 0;
     paintNotices(group, this.#messages, this.progress, { ...window, x, width: window.width - x });
 
     painter.paste(group, 0, 0, window);

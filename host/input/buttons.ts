@@ -2,7 +2,7 @@ import type { Buttons } from "./types.ts";
 
 /** Changes gather between frames, and `beginFrame` shows them for one frame. */
 export class ButtonState<Name extends string> implements Buttons<Name> {
-  /** Those that the program has asked about, and so must be using. */
+  /** Those that the program has asked about. A page does not act on them. */
   readonly watched = new Set<Name>();
   readonly #down = new Set<Name>();
   #gathered = { pressed: new Set<Name>(), released: new Set<Name>() };

@@ -6,7 +6,7 @@ import type { GamepadButtonName, GamepadState, InputGamepadEvent, Stick } from "
 /** A worn stick comes to rest up to this far from its centre. */
 const DEAD_ZONE = 0.15;
 /** How far a trigger is pulled when it counts as down. */
-const PRESSED = 0.25;
+const PRESS_DEPTH = 0.25;
 const AT_REST = { buttons: [], axes: [0, 0, 0, 0] };
 
 class Pad extends ButtonState<GamepadButtonName> implements GamepadState {
@@ -37,7 +37,7 @@ class Pad extends ButtonState<GamepadButtonName> implements GamepadState {
   update({ buttons, axes }: Pick<GamepadReading, "buttons" | "axes">): void {
     this.buttons = GAMEPAD_BUTTONS.map((_, at) => buttons[at] ?? 0);
     this.axes = axes.slice(0, 4);
-    GAMEPAD_BUTTONS.forEach((name, at) => this.set(name, this.buttons[at] >= PRESSED));
+    GAMEPAD_BUTTONS.forEach((name, at) => this.set(name, this.buttons[at] >= PRESS_DEPTH));
     this.beginFrame();
   }
 }
@@ -74,6 +74,7 @@ export class Gamepads {
     for (const reading of readings) {
       let gamepad = pads.find(({ id }) => id === reading.id);
       if (!gamepad) {
+        // It takes the lowest free index.
         const gap = pads.findIndex(({ index }, place) => index !== place);
         gamepad = new Pad(reading.id, reading.name, gap < 0 ? pads.length : gap);
         pads.splice(gamepad.index, 0, gamepad);

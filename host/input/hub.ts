@@ -26,8 +26,8 @@ export class InputHub implements Input {
   readonly #presses = new Presses();
   #port: InputPort | undefined;
   #gamepads: Gamepads | undefined;
-  /** Gamepads that were found outside a frame, and have not been announced. */
-  #gamepadNews: InputEvent[] = [];
+  /** Events for the gamepads that were found outside a frame. The next frame sends them. */
+  #unannounced: InputEvent[] = [];
   #textArea: TextArea | undefined;
   #composition = "";
   /** Escape has freed the pointer, which the window reports only at its next poll. */
@@ -103,8 +103,8 @@ export class InputHub implements Input {
     this.keys.beginFrame();
     this.pointer.beginFrame();
     if (!this.#gamepads) return;
-    const news = this.#gamepads.update(this.#port?.readGamepads() ?? []);
-    [...this.#gamepadNews.splice(0), ...news].forEach((event) => this.receive(event));
+    const changes = this.#gamepads.update(this.#port?.readGamepads() ?? []);
+    [...this.#unannounced.splice(0), ...changes].forEach((event) => this.receive(event));
   }
 
   /** True if the event was used, so that a browser should not act on it. */
@@ -124,18 +124,18 @@ export class InputHub implements Input {
     return used || this.#isWatched(event);
   }
 
-  /** Shows an event to the panel and the listeners. `settled` is how far its press went. */
-  #offer(event: InputEvent, settled: Reach | undefined): Reach {
-    if (settled === undefined || settled === "panel") {
+  /** Shows an event to the panel and the listeners. `pressReach` is how far its press went, if it has one. */
+  #offer(event: InputEvent, pressReach: Reach | undefined): Reach {
+    if (pressReach === undefined || pressReach === "panel") {
       const taken = this.#freesPointer(event) || this.panel?.(event);
-      if (taken || settled) return "panel";
+      if (taken || pressReach) return "panel";
     }
     this.#record(event);
     let claimed = false;
     this.#listeners.emit({ ...event, claim: () => void (claimed = true) }, this.onError);
     // A finger's move can be claimed by itself. A repeat or a release goes where its press went.
-    if (claimed && (settled === undefined || event.type === "touchmove")) return "claimed";
-    return settled ?? "everyone";
+    if (claimed && (pressReach === undefined || event.type === "touchmove")) return "claimed";
+    return pressReach ?? "everyone";
   }
 
   /** Escape frees a captured pointer and does nothing else, as in a browser. */
@@ -175,7 +175,7 @@ export class InputHub implements Input {
   #startGamepads(): Gamepads {
     if (this.#gamepads) return this.#gamepads;
     const gamepads = new Gamepads();
-    this.#gamepadNews = gamepads.update(this.#port?.readGamepads() ?? []);
+    this.#unannounced = gamepads.update(this.#port?.readGamepads() ?? []);
     return this.#gamepads = gamepads;
   }
 

@@ -1,9 +1,7 @@
 /** The names that input takes. A wrong one would only ever read as "not pressed", so it is refused. */
 
 import { PlatformError } from "../../platform/error.ts";
-import type { Cursor, GamepadButtonName, MouseButton } from "./types.ts";
-
-export const MOUSE_BUTTONS: readonly MouseButton[] = ["left", "middle", "right", "back", "forward"];
+import type { Cursor, GamepadButtonName } from "./types.ts";
 
 /** In the order of the web's standard layout. */
 export const GAMEPAD_BUTTONS: readonly GamepadButtonName[] = [

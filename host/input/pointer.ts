@@ -1,6 +1,7 @@
+import { MOUSE_BUTTONS } from "../../platform/window/input_events.ts";
 import type { InputPort } from "../../platform/window/input_port.ts";
 import { ButtonState } from "./buttons.ts";
-import { checkName, CURSORS, MOUSE_BUTTONS } from "./names.ts";
+import { checkName, CURSORS } from "./names.ts";
 import type { Cursor, InputEvent, MouseButton, Pointer } from "./types.ts";
 
 const STILL = { deltaX: 0, deltaY: 0, wheelX: 0, wheelY: 0 };
@@ -10,7 +11,7 @@ export class PointerState extends ButtonState<MouseButton> implements Pointer {
   y = 0;
   inside = false;
   captured = false;
-  /** Whether the program has asked about the wheel, and so must be using it. */
+  /** Whether the program has asked about the wheel. If so, it does not scroll a page. */
   watchesWheel = false;
   #port: InputPort | undefined;
   #cursor: Cursor = "default";

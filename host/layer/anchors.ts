@@ -16,7 +16,7 @@ export interface Backdrop extends WindowSize {
 }
 
 /** In physical pixels. */
-export interface AnchorPlace {
+interface AnchorPlace {
   readonly x: number;
   readonly y: number;
   /** The part of the frame that the item stays within. */

@@ -16,6 +16,7 @@ export type Drawing = (atlas: Atlas, backdrop: Backdrop) => Overlay | undefined;
 
 /** An item, painted at the origin. */
 interface Look extends LogicalSize {
+  /** All that the painting depended on. */
   readonly inputs: readonly unknown[];
   readonly painter: Painter;
   /** Where it was last put. */

@@ -1,6 +1,6 @@
 import type { Rectangle } from "../../rhi/mod.ts";
 import {
-  checked,
+  checkedValue,
   type ImageValues,
   type Members,
   type RectangleValues,
@@ -15,11 +15,12 @@ export interface Item {
   readonly values: ItemValues;
   /** What the user holds. */
   readonly handle: LayerItem;
-  /** Counts the changes to how it looks, which leaves out those to where it is. */
+  /** Counts the changes to how it looks. Moving it does not count. */
   version: number;
   area: Rectangle | undefined;
 }
 
+/** The members that say where or whether an item shows. Changing one does not repaint it. */
 const PLACING: readonly string[] = [
   "x",
   "y",
@@ -49,7 +50,7 @@ export function createItem<Values extends ItemValues>(
       get: () => values[name],
       set(given: Values[typeof name]): void {
         if (isSame(given, values[name])) return;
-        values[name] = checked(members, name, given);
+        values[name] = checkedValue(members, name, given);
         if (!PLACING.includes(name)) item.version++;
       },
     });

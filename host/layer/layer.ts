@@ -1,5 +1,6 @@
 import type { Overlay } from "../../renderer/mod.ts";
 import type { Texture } from "../../scene/mod.ts";
+import { contains } from "../rectangle.ts";
 import { typefaceOf } from "../text/font.ts";
 import type { Typeface } from "../text/typeface.ts";
 import type { Backdrop } from "./anchors.ts";
@@ -68,9 +69,7 @@ export class AppLayer implements Layer {
   itemAt(place: number | { x: number; y: number }, down = 0): LayerItem | undefined {
     const x = typeof place === "number" ? place : place.x / this.scale;
     const y = typeof place === "number" ? down : place.y / this.scale;
-    return this.#stacked.findLast(({ area }) =>
-      area && x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height
-    )?.handle;
+    return this.#stacked.findLast(({ area }) => area && contains(area, x, y))?.handle;
   }
 
   clear(): void {

@@ -2,12 +2,11 @@
 
 import type { Color, ColorWithAlpha, Texture } from "../../scene/mod.ts";
 import type { Typeface } from "../text/typeface.ts";
-import { breakLines, type Lettering, widthOf } from "../text/typesetter.ts";
+import { ALIGNMENTS, breakLines, type Lettering, widthOf } from "../text/typesetter.ts";
 import type { Painter } from "./painter.ts";
 import type { ImageValues, RectangleValues, TextValues } from "./settings.ts";
 import type { LogicalSize, TextMeasure } from "./types.ts";
 
-const ALIGNMENTS = { left: 0, center: 0.5, right: 1 } as const;
 /** In ems. */
 const SHADOW_OFFSET = 1 / 16;
 
@@ -19,7 +18,7 @@ export function measureText(values: TextValues, typeface: Typeface): TextMeasure
   return { lines, width: widest + 2 * padding, height: lines.length * style.leading + 2 * padding };
 }
 
-/** `side` is where lines lie unless the text says: from 0 for left to 1 for right. */
+/** `side` aligns the lines of a text that has no `align`: from 0 for left to 1 for right. */
 export function paintText(
   painter: Painter,
   values: TextValues,

@@ -3,7 +3,7 @@ import type { Rectangle } from "../../rhi/mod.ts";
 import type { ColorWithAlpha } from "../../scene/mod.ts";
 import type { Atlas, Sprite } from "../text/atlas.ts";
 import type { Contour } from "../text/raster.ts";
-import { type Lettering, setLine, shorten, widthOf, wrap } from "../text/typesetter.ts";
+import { ALIGNMENTS, type Lettering, setLine, shorten, widthOf, wrap } from "../text/typesetter.ts";
 
 /** A glyph is rasterised at this many places within a pixel, which keeps letters evenly spaced. */
 const SUBPIXELS = 3;
@@ -21,8 +21,6 @@ interface TextPlace {
   /** Which part of the text is at `x`; its left edge by default. */
   readonly align?: keyof typeof ALIGNMENTS;
 }
-
-const ALIGNMENTS = { left: 0, center: 0.5, right: 1 } as const;
 
 /** Takes shapes and text in logical pixels, and makes quads on whole physical ones. */
 export class Painter {
@@ -134,9 +132,9 @@ export class Painter {
     text: string,
     style: Lettering,
     { x, y, width }: Omit<Rectangle, "height">,
-    mostLines: number,
+    maxLines: number,
   ): number {
-    for (const line of wrap(text, style, width, mostLines)) {
+    for (const line of wrap(text, style, width, maxLines)) {
       this.text(line, style, { x, y: y + style.leading / 2 });
       y += style.leading;
     }

@@ -47,13 +47,13 @@ export const BOX_POINTS: Readonly<Record<BoxPoint, readonly [x: number, y: numbe
 
 const MAX_CHARACTERS = 100_000;
 /** Far beyond any frame, and still exact as a 32-bit float. */
-const FARTHEST = 1e6;
+const MAX_LENGTH = 1e6;
 
 function refuse(what: string, value: unknown, advice: string): never {
   throw new SceneError("invalid-value", `Cannot set ${what} to ${quote(value)}: give ${advice}`);
 }
 
-function such<Value>(advice: string, isValid: (value: Value) => boolean): Check<Value> {
+function checkThat<Value>(advice: string, isValid: (value: Value) => boolean): Check<Value> {
   return (what, value) => void (isValid(value) || refuse(what, value, advice));
 }
 
@@ -63,8 +63,8 @@ const oneOf = (...choices: string[]): Check<string> => (what, value) =>
   requireChoice(what, value, choices);
 
 const checkBoxPoint = oneOf(...Object.keys(BOX_POINTS));
-const checkOffset = range(-FARTHEST, FARTHEST);
-const checkLength = range(0, FARTHEST);
+const checkOffset = range(-MAX_LENGTH, MAX_LENGTH);
+const checkLength = range(0, MAX_LENGTH);
 
 function checkColor(what: string, color: readonly number[]): void {
   if (!Array.isArray(color)) refuse(what, color, 'a colour such as srgb("#d9a621")');
@@ -95,12 +95,12 @@ const ITEM: Members<ItemSettings> = {
   x: [0, checkOffset],
   y: [0, checkOffset],
   worldOffset: [Object.freeze([0, 0, 0]), (what, value) => requireNumbers(what, value, 3)],
-  camera: [undefined, such("a Camera", (value) => value instanceof Camera)],
+  camera: [undefined, checkThat("a Camera", (value) => value instanceof Camera)],
   color: [Object.freeze([1, 1, 1]), checkColor],
   opacity: [1, range(0, 1)],
   radius: [0, range(0, Infinity)],
-  order: [0, such("a finite number", Number.isFinite)],
-  visible: [true, such("true or false", (value) => typeof value === "boolean")],
+  order: [0, checkThat("a finite number", Number.isFinite)],
+  visible: [true, checkThat("true or false", (value) => typeof value === "boolean")],
 };
 
 export const RECTANGLE: Members<RectangleValues> = {
@@ -111,20 +111,23 @@ export const RECTANGLE: Members<RectangleValues> = {
 
 export const IMAGE: Members<ImageValues> = {
   ...RECTANGLE,
-  texture: [undefined, such("a Texture", (value) => value instanceof Texture)],
-  source: [undefined, such("{ x, y, width, height } in whole texels", isTexels)],
+  texture: [undefined, checkThat("a Texture", (value) => value instanceof Texture)],
+  source: [undefined, checkThat("{ x, y, width, height } in whole texels", isTexels)],
 };
 
 export const TEXT: Members<TextValues> = {
   ...ITEM,
   text: [undefined, checkText],
-  font: [undefined, such("a font from await loadFont(path)", (font: Font) => !!typefaceOf(font))],
+  font: [
+    undefined,
+    checkThat("a font from await loadFont(path)", (font: Font) => !!typefaceOf(font)),
+  ],
   weight: ["regular", oneOf("regular", "bold")],
   size: [16, range(0, 4096)],
   lineHeight: [1.25, range(0, 10)],
   letterSpacing: [0, range(-4096, 4096)],
   maxWidth: [Infinity, range(0, Infinity)],
-  maxLines: [Infinity, such("a whole number above 0", (n) => n >= 1 && Math.floor(n) === n)],
+  maxLines: [Infinity, checkThat("a whole number above 0", (n) => n >= 1 && Math.floor(n) === n)],
   align: [undefined, oneOf("left", "center", "right")],
   background: [undefined, checkColor],
   padding: [0, checkLength],
@@ -134,8 +137,8 @@ export const TEXT: Members<TextValues> = {
 /** The members that have no default and are not optional. */
 const REQUIRED: readonly PropertyKey[] = ["text", "texture"];
 
-/** What to keep for a member: its default for undefined, and a copy of what its owner may change. */
-export function checked<Values, Name extends keyof Values>(
+/** Checks a member's value. Undefined gives the default, and an array or rectangle a frozen copy. */
+export function checkedValue<Values, Name extends keyof Values>(
   members: Members<Values>,
   name: Name,
   value: Values[Name] | undefined,
@@ -161,6 +164,6 @@ export function valuesFrom<Values>(
   const names = Object.keys(members) as (keyof Values & string)[];
   requireKnown("this item", options, names.filter((name) => !(name in content)));
   const given = { ...options, ...content };
-  const entries = names.map((name) => [name, checked(members, name, given[name])]);
+  const entries = names.map((name) => [name, checkedValue(members, name, given[name])]);
   return Object.fromEntries(entries);
 }

@@ -14,8 +14,9 @@ export interface Sprite {
 const EDGE = 2048;
 const FIRST_HEIGHT = 64;
 const NOTHING: Sprite = { source: [0, 0], left: 0, top: 0, width: 0, height: 0 };
-/** The pixels to the em above which glyphs are stretched: at first, and in the worst case. */
-const DETAIL = { most: 512, least: 8 };
+/** The range of {@link Atlas.detail}. */
+const MAX_DETAIL = 512;
+const MIN_DETAIL = 8;
 /**
  * Blending is in linear light, where true coverage makes thin pale strokes on a dark ground glow
  * and look bold. This takes them part of the way back to the weight that they were drawn for.
@@ -26,8 +27,8 @@ const COVERAGE_GAMMA = 1.45;
 export class Atlas {
   /** Changes when it is emptied, after which earlier sprites are wrong. */
   generation = 0;
-  /** The most pixels to the em at which a glyph should be rasterised. */
-  detail: number = DETAIL.most;
+  /** The most pixels to the em at which a glyph is rasterised. A larger one is stretched. */
+  detail: number = MAX_DETAIL;
   readonly #sprites = new Map<string, Sprite>();
   /** What the texture has yet to be updated with: at most one rectangle for each row of sprites. */
   readonly #unsent = new Map<number, TextureRectangle>();
@@ -46,13 +47,13 @@ export class Atlas {
   #rowHeight = 0;
 
   /**
-   * Runs `paint`, which must ask for all the sprites that are shown once the generation changes. If
-   * they do not fit, it runs again on an empty atlas, and then with ever less detail. Afterwards the
-   * texture has them.
+   * Runs `paint`, and puts the sprites that it asked for in the texture. If they do not fit, it runs
+   * again on an empty atlas, and then with ever less detail. Whenever the generation has changed,
+   * `paint` must ask again for every sprite that it shows.
    */
   fit<T>(paint: () => T): T {
     let painted = paint();
-    for (let detail = DETAIL.most; this.#isFull && detail >= DETAIL.least; detail /= 2) {
+    for (let detail = MAX_DETAIL; this.#isFull && detail >= MIN_DETAIL; detail /= 2) {
       this.#empty();
       this.detail = detail;
       painted = paint();

@@ -39,6 +39,8 @@ export interface PlacedCharacter {
 const MISSING = "\uFFFD";
 /** In ems. */
 const BOX = { advance: 0.6, left: 0.08, right: 0.52, stroke: 0.06 };
+/** In ems, for a space that the font lacks. */
+const SPACE_WIDTH = 0.25;
 /** For a font without Latin letters. */
 const USUAL_CAP_HEIGHT = 0.7;
 
@@ -72,8 +74,9 @@ export class Typeface {
       previous = glyph;
       if (glyph) return { character, left, right: pen };
       // Many fonts lack the rarer spaces, and some the ordinary one.
-      if (/\p{Zs}/u.test(character)) return { character: " ", left, right: pen = left + 0.25 };
-      return { character: MISSING, left, right: pen };
+      if (!/\p{Zs}/u.test(character)) return { character: MISSING, left, right: pen };
+      pen = left + SPACE_WIDTH;
+      return { character: " ", left, right: pen };
     });
   }
 

@@ -8,6 +8,9 @@ import type { PlacedCharacter, Typeface } from "./typeface.ts";
 const MAX_CHARACTERS = 2000;
 const TAB = "    ";
 
+/** The part of a line's width that lies left of the point that it is aligned to. */
+export const ALIGNMENTS = { left: 0, center: 0.5, right: 1 } as const;
+
 /** How text looks. */
 export interface Lettering {
   readonly typeface: Typeface;
@@ -35,19 +38,21 @@ export function widthOf(line: string, style: Lettering): number {
 
 /**
  * Breaks at line ends, between words, and within a word that is too long. If lines are left over,
- * the last ends in an ellipsis. Text from anywhere is safe here.
+ * the last ends in an ellipsis. Control characters are replaced, so the text may come from anywhere.
  */
 export function breakLines(
   text: string,
   style: Lettering,
   width: number,
-  mostLines: number,
+  maxLines: number,
 ): string[] {
   const lines: string[] = [];
   const paragraphs = text.split(/\r\n|[\n\r\u2028\u2029]/);
   for (const [index, paragraph] of paragraphs.entries()) {
-    const placed = setLine(showable(paragraph), style);
-    const characters = Array.from(showable(paragraph));
+    const shown = showable(paragraph);
+    const placed = setLine(shown, style);
+    const characters = Array.from(shown);
+    /** Where the characters end that fit in `room`, from `start` on. */
     const fitting = (start: number, room: number): number => {
       let end = start;
       while (end < placed.length && placed[end].right - placed[start].left <= room + 1e-6) end++;
@@ -57,7 +62,7 @@ export function breakLines(
     do {
       let end = Math.max(fitting(start, width), Math.min(start + 1, placed.length));
       const isCut = end < placed.length;
-      if (lines.length === mostLines - 1 && (isCut || index < paragraphs.length - 1)) {
+      if (lines.length === maxLines - 1 && (isCut || index < paragraphs.length - 1)) {
         const kept = characters.slice(start, fitting(start, width - widthOf("…", style)));
         return [...lines, `${kept.join("").trimEnd()}…`];
       }
@@ -73,12 +78,12 @@ export function breakLines(
 }
 
 /** Like {@link breakLines}, with any run of spaces and line ends as one space. */
-export function wrap(text: string, style: Lettering, width: number, mostLines: number): string[] {
+export function wrap(text: string, style: Lettering, width: number, maxLines: number): string[] {
   const oneLine = text.slice(0, MAX_CHARACTERS).replace(/\s+/g, " ").trim()
     // The flag stays on one line with its value.
     .replaceAll("--gpu ", "--gpu\u00A0");
   const hasRoom = width >= widthOf("…", style);
-  return oneLine && hasRoom ? breakLines(oneLine, style, width, mostLines) : [];
+  return oneLine && hasRoom ? breakLines(oneLine, style, width, maxLines) : [];
 }
 
 /** One line, which ends in an ellipsis if it had to be cut. */

@@ -1,7 +1,7 @@
 import { PlatformError } from "../error.ts";
 import type { PortEvent } from "../window/input_events.ts";
 import type { Cursor, GamepadReading, InputPort, TextArea } from "../window/input_port.ts";
-import { listener, page, type PageCanvas } from "./dom.ts";
+import { isCaptured, listenOn, page, type PageCanvas } from "./dom.ts";
 import { Keyboard } from "./keyboard.ts";
 import { listenForPointers } from "./pointers.ts";
 
@@ -28,8 +28,8 @@ export class CanvasInput implements InputPort {
       if (event.type === "blur") releasePointers();
       return take(event);
     }, signal);
-    listener(page.document, signal)("pointerlockchange", () => {
-      const captured = canvas.getRootNode().pointerLockElement === canvas;
+    listenOn(page.document, signal)("pointerlockchange", () => {
+      const captured = isCaptured(canvas);
       if (captured === this.#captured) return;
       this.#captured = captured;
       if (captured) this.#keyboard.focus();

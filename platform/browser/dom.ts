@@ -4,7 +4,6 @@
  */
 
 import type { Modifiers } from "../window/events.ts";
-import type { WindowSize } from "../window/types.ts";
 
 /** An `HTMLCanvasElement`. */
 export interface CanvasElement extends EventTarget {
@@ -60,7 +59,7 @@ interface DomGamepad {
   readonly axes: readonly number[];
 }
 
-export interface DomModifiers extends Event {
+interface DomModifiers extends Event {
   readonly shiftKey: boolean;
   readonly ctrlKey: boolean;
   readonly altKey: boolean;
@@ -124,7 +123,7 @@ interface Page {
 export const page = globalThis as unknown as Page;
 
 /** Gives a function that adds listeners to `target`. They last until `signal` aborts. */
-export function listener(
+export function listenOn(
   target: EventTarget,
   signal: AbortSignal,
 ): <Dom extends Event>(type: string, listen: (event: Dom) => void) => void {
@@ -136,26 +135,7 @@ export function modifiersOf(dom: DomModifiers): Modifiers {
   return { shift: dom.shiftKey, control: dom.ctrlKey, alt: dom.altKey, meta: dom.metaKey };
 }
 
-/** Waits until the browser wants a frame, which a hidden page never does, or until `signal` aborts. */
-export function nextAnimationFrame(signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const end = (): void => {
-      page.cancelAnimationFrame(request);
-      signal.removeEventListener("abort", end);
-      resolve();
-    };
-    const request = page.requestAnimationFrame(end);
-    signal.addEventListener("abort", end);
-    if (signal.aborted) end();
-  });
-}
-
-/** Wraps RGBA rows as a PNG file. */
-export async function encodePng(
-  { width, height }: WindowSize,
-  pixels: Uint8Array,
-): Promise<Uint8Array> {
-  const canvas = new page.OffscreenCanvas(width, height);
-  canvas.getContext("2d").putImageData(new ImageData(new Uint8ClampedArray(pixels), width), 0, 0);
-  return new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer());
+/** Whether the canvas has the pointer lock. */
+export function isCaptured(canvas: PageCanvas): boolean {
+  return canvas.getRootNode().pointerLockElement === canvas;
 }

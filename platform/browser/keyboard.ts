@@ -5,7 +5,7 @@ import type { TextArea } from "../window/input_port.ts";
 import {
   type DomKeyEvent,
   type DomTextEvent,
-  listener,
+  listenOn,
   modifiersOf,
   page,
   type PageCanvas,
@@ -34,7 +34,7 @@ export class Keyboard {
   ) {
     this.focused = page.document.activeElement === canvas;
     this.#listenForKeys(canvas);
-    listener(canvas, signal)("focus", () => this.#takesText && this.focus());
+    listenOn(canvas, signal)("focus", () => this.#takesText && this.focus());
   }
 
   focus(): void {
@@ -60,7 +60,7 @@ export class Keyboard {
   }
 
   #listenForKeys(element: EventTarget): void {
-    const on = listener(element, this.signal);
+    const on = listenOn(element, this.signal);
     for (const type of ["keydown", "keyup"] as const) {
       on<DomKeyEvent>(type, (dom) => this.#key(type, dom));
     }
@@ -87,9 +87,9 @@ export class Keyboard {
     // As in a window, a key types its text even if the key is claimed. The program does its own
     // pasting.
     const isShortcut = dom.metaKey || (dom.ctrlKey && !dom.altKey);
-    const types = dom.target === this.#field && !isShortcut &&
+    const typesText = dom.target === this.#field && !isShortcut &&
       (key === "Dead" || [...key].length === 1);
-    if (used && !types) dom.preventDefault();
+    if (used && !typesText) dom.preventDefault();
   }
 
   #setFocused(focused: boolean): void {
@@ -107,7 +107,7 @@ export class Keyboard {
     this.signal.addEventListener("abort", () => field.remove());
     this.#listenForKeys(field);
 
-    const on = listener(field, this.signal);
+    const on = listenOn(field, this.signal);
     const commit = (text: string | null): void => {
       field.value = "";
       if (text && this.#takesText) this.take({ type: "text", text });

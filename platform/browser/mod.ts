@@ -4,6 +4,8 @@
  * @module
  */
 
+export { nextAnimationFrame } from "./animation_frame.ts";
 export { CanvasWindow } from "./canvas_window.ts";
-export { type CanvasElement, encodePng, nextAnimationFrame } from "./dom.ts";
+export type { CanvasElement } from "./dom.ts";
 export { type BrowserGpu, BrowserGpuPicker } from "./picker.ts";
+export { encodePng } from "./png.ts";

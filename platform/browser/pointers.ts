@@ -1,12 +1,17 @@
 /** A canvas's mouse, wheel and touch events, as the events of a window. */
 
-import type { MouseButton, MouseState } from "../window/events.ts";
+import type { MouseState } from "../window/events.ts";
 import { Fingers } from "../window/fingers.ts";
-import type { PortEvent } from "../window/input_events.ts";
-import { type DomMouseEvent, listener, modifiersOf, page, type PageCanvas } from "./dom.ts";
+import { MOUSE_BUTTONS, type PortEvent } from "../window/input_events.ts";
+import {
+  type DomMouseEvent,
+  isCaptured,
+  listenOn,
+  modifiersOf,
+  page,
+  type PageCanvas,
+} from "./dom.ts";
 
-/** By `MouseEvent.button`. */
-const BUTTONS: readonly MouseButton[] = ["left", "middle", "right", "back", "forward"];
 /** By `MouseEvent.button`: its bit in `MouseEvent.buttons`. */
 const BITS = [1, 4, 2, 8, 16];
 /** One notch of a wheel, by `deltaMode`: in pixels, lines and pages. */
@@ -22,9 +27,8 @@ export function listenForPointers(
   focus: () => void,
   signal: AbortSignal,
 ): () => void {
-  const on = listener(canvas, signal);
+  const on = listenOn(canvas, signal);
   const fingers = new Fingers(take);
-  const isCaptured = (): boolean => canvas.getRootNode().pointerLockElement === canvas;
   const offer = (dom: Event, event: PortEvent): boolean => {
     const used = take(event);
     if (used) dom.preventDefault();
@@ -40,13 +44,13 @@ export function listenForPointers(
     for (const [index, bit] of BITS.entries()) {
       if (!drag || !(drag.buttons & bit & ~stillDown)) continue;
       drag = { ...drag, buttons: drag.buttons & ~bit };
-      take({ type: "mouseup", ...drag, button: BUTTONS[index], clicks: 1 });
+      take({ type: "mouseup", ...drag, button: MOUSE_BUTTONS[index], clicks: 1 });
     }
   }
 
   for (const type of ["mousedown", "mouseup"] as const) {
     on<DomMouseEvent>(type, (dom) => {
-      const button = BUTTONS[dom.button];
+      const button = MOUSE_BUTTONS[dom.button];
       if (!button) return;
       if (type === "mousedown") focus();
       const held = drag?.buttons ?? 0;
@@ -64,7 +68,7 @@ export function listenForPointers(
     last = mouse;
     drag &&= { ...mouse, buttons: drag.buttons };
     // Browsers disagree on the unit of `movementX`, but a captured pointer has nothing else.
-    const moved = isCaptured()
+    const moved = isCaptured(canvas)
       ? {
         deltaX: dom.movementX * page.devicePixelRatio,
         deltaY: dom.movementY * page.devicePixelRatio,
@@ -83,14 +87,14 @@ export function listenForPointers(
     fingers.endAll();
   };
   on("pointercancel", () => releaseButtons(0));
-  listener(page.document, signal)("visibilitychange", releaseAll);
+  listenOn(page.document, signal)("visibilitychange", releaseAll);
   on("mouseleave", () => {
     last = undefined;
     take({ type: "mouseleave" });
   });
   // As in a window, a drag goes on outside the canvas.
   on<DomMouseEvent>("pointerdown", ({ pointerId }) => {
-    if (!isCaptured()) canvas.setPointerCapture(pointerId);
+    if (!isCaptured(canvas)) canvas.setPointerCapture(pointerId);
   });
   on("contextmenu", (dom) => {
     if (rightButtonUsed) dom.preventDefault();
@@ -106,7 +110,7 @@ function listenForTouch(
   signal: AbortSignal,
 ): void {
   const on = (type: string, listen: (dom: DomMouseEvent, at: MouseState) => void): void =>
-    listener(canvas, signal)<DomMouseEvent>(type, (dom) => {
+    listenOn(canvas, signal)<DomMouseEvent>(type, (dom) => {
       if (dom.pointerType === "touch") listen(dom, mouseOf(dom));
     });
   on("pointerdown", (dom, { x, y }) => {

@@ -65,7 +65,7 @@ export class Compositor {
       this.#stretch(this.#picture.group);
       return true;
     } catch (error) {
-      // A page hears of that through `device.lost` alone.
+      // A page learns of a lost device only through `device.lost`.
       if (/device is lost/i.test(String(error))) return false;
       throw error;
     }

@@ -58,7 +58,7 @@ export function acceptExternalTextures(device: GPUDevice): void {
   };
 }
 
-/** An sRGB format takes the same bytes as a plain one, and no format is given linear light. */
+/** Repacks RGBA bytes for a format. The values stay sRGB-encoded, in float formats too. */
 function convert(
   pixels: Uint8Array<ArrayBuffer>,
   format: GPUTextureFormat,
@@ -76,9 +76,9 @@ function convert(
   const samples = new Samples(pixels.length / 4 * channels.length);
   let to = 0;
   for (let from = 0; from < pixels.length; from += 4) {
-    const cover = premultiply ? pixels[from + 3] / 255 : 1;
+    const alpha = premultiply ? pixels[from + 3] / 255 : 1;
     for (const channel of channels) {
-      const level = pixels[from + channel] * (channel === 3 ? 1 : cover);
+      const level = pixels[from + channel] * (channel === 3 ? 1 : alpha);
       samples[to++] = sample === "8unorm" ? Math.round(level) : level / 255;
     }
   }

@@ -64,9 +64,9 @@ function checkRequest({ features, limits }: GPUDevice, request: GPUDeviceDescrip
   }
   for (const [name, wanted] of Object.entries(request.requiredLimits ?? {})) {
     const limit = Reflect.get(limits, name);
-    if (wanted === undefined || !(name.startsWith("min") ? wanted < limit : wanted > limit)) {
-      continue;
-    }
+    if (wanted === undefined) continue;
+    const isBeyond = name.startsWith("min") ? wanted < limit : wanted > limit;
+    if (!isBeyond) continue;
     const message =
       `The chosen GPU's ${name} is ${limit}, not ${wanted}. Name it in openDevice's ` +
       "requiredLimits to choose one that reaches it.";

@@ -5,7 +5,7 @@
  * @module
  */
 
-import type { WindowEvent } from "./events.ts";
+import type { MouseButton, WindowEvent } from "./events.ts";
 
 /** The window or canvas got the keyboard, or lost it. */
 export interface InputFocusEvent {
@@ -68,6 +68,9 @@ export type PortEvent =
   | InputTextEvent
   | InputCompositionEvent
   | InputTouchEvent;
+
+/** In the order of `MouseEvent.button`. */
+export const MOUSE_BUTTONS: readonly MouseButton[] = ["left", "middle", "right", "back", "forward"];
 
 const WINDOW_EVENTS: Readonly<Record<WindowEvent["type"], true>> = {
   close: true,
