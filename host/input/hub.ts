@@ -78,7 +78,9 @@ export class InputHub implements Input {
   }
 
   async readClipboard(): Promise<string> {
-    return await this.#portTo("read the clipboard").readClipboard();
+    const text = await this.#portTo("read the clipboard").readClipboard();
+    // Windows gives CRLF even for what was written with LF.
+    return text.replaceAll("\r\n", "\n");
   }
 
   async writeClipboard(text: string): Promise<void> {

@@ -142,7 +142,7 @@ export async function playScenario(context: Deno.TestContext, user: User): Promi
   });
 
   await step("the clipboard keeps its text", async () => {
-    await user.ask("input.writeClipboard('naïve 日本語 🙂\\nsecond line')");
+    await user.ask("input.writeClipboard('naïve 日本語 🙂\\r\\nsecond line')");
     assert.equal(await user.ask("input.readClipboard()"), "naïve 日本語 🙂\nsecond line");
   });
 
