@@ -18,6 +18,7 @@ export const windowsPath = (path: string): string =>
 
 /** What to do with a program, and the drivers that Wine finds behind its Vulkan and DXGI. */
 type Options = Partial<Omit<Job, "args">> & { readonly drivers?: { VK_DRIVER_FILES?: string } };
+type RunOptions = Options & { readonly denoFlags?: readonly string[] };
 
 function denoCommand(): string[] {
   if (!IS_WINE) return [Deno.execPath()];
@@ -75,16 +76,20 @@ export class Desktop implements Disposable {
     return result;
   }
 
-  /** Runs the `gantry` command. */
-  gantry(args: readonly string[], options?: Options & { denoFlags?: string[] }): Promise<Result> {
+  /** Runs a program of the checkout. */
+  run(program: string, args: readonly string[], options?: RunOptions): Promise<Result> {
     const inRoot = (name: string) => windowsPath(join(ROOT, name));
     const flags = ["--quiet", `--config=${inRoot("deno.json")}`, `--lock=${inRoot("deno.lock")}`];
     const deno = ["run", ...flags, ...PERMISSION_FLAGS, ...options?.denoFlags ?? []];
-    return this.deno([...deno, inRoot("main.ts"), ...args], options);
+    return this.deno([...deno, inRoot(program), ...args], options);
+  }
+
+  gantry(args: readonly string[], options?: RunOptions): Promise<Result> {
+    return this.run("main.ts", args, options);
   }
 
   /** Runs it with `--json` and `--screenshot`, and requires success. */
-  async drawn(args: readonly string[], options?: Parameters<Desktop["gantry"]>[1]) {
+  async drawn(args: readonly string[], options?: RunOptions) {
     const flags = ["--size", "320x240", "--json", "--screenshot", "out.png"];
     const { status, stdout, stderr } = await this.gantry([...flags, ...args], options);
     assert.equal(status, 0, stderr);

@@ -10,6 +10,9 @@ export type Action =
   | readonly ["resize", width: number, height: number]
   | readonly ["key", keyof typeof KEYS]
   | readonly ["drag", pixels: number]
+  | readonly ["wheel", notchesDown: number]
+  | readonly ["await-title", part: string]
+  | readonly ["type", text: string]
   | readonly ["minimise" | "restore" | "close" | "ctrl-c"];
 
 export interface Job {
@@ -22,18 +25,27 @@ export interface Job {
 }
 
 /** Virtual-key codes and scan codes. */
-const KEYS = { Escape: [0x1b, 0x01], F: [0x46, 0x21], F1: [0x70, 0x3b] } as const;
+const KEYS = {
+  Escape: [0x1b, 0x01],
+  F: [0x46, 0x21],
+  F1: [0x70, 0x3b],
+
+  N: [0x4e, 0x31],
+} as const;
 const WM = {
   NULL: 0x0,
   CLOSE: 0x10,
   KEYDOWN: 0x100,
   KEYUP: 0x101,
+  CHAR: 0x102,
   MOUSEMOVE: 0x200,
   LBUTTONDOWN: 0x201,
   LBUTTONUP: 0x202,
+  MOUSEWHEEL: 0x20a,
 };
 const SW = { minimise: 6, restore: 9 };
 const MK_LBUTTON = 1;
+const WHEEL_DELTA = 120;
 const KEY_RELEASED = 0xc0000000;
 const CTRL_C_EVENT = 0;
 const TIMEOUT_MS = 120_000;
@@ -48,6 +60,7 @@ const { symbols: user32 } = Deno.dlopen("user32.dll", {
   ShowWindow: { parameters: ["pointer", "i32"], result: "i32" },
   SendMessageW: { parameters: ["pointer", "u32", "usize", "isize"], result: "isize" },
   GetClassNameA: { parameters: ["pointer", "buffer", "i32"], result: "i32" },
+  GetWindowTextA: { parameters: ["pointer", "buffer", "i32"], result: "i32" },
   SetProcessDPIAware: { parameters: [], result: "i32" },
 });
 const { symbols: kernel32 } = Deno.dlopen("kernel32.dll", {
@@ -72,6 +85,11 @@ function visibleWindowOf(pid: number): Deno.PointerValue {
   return window;
 }
 
+function titleOf(window: Deno.PointerValue): string {
+  const title = new Uint8Array(256);
+  return new TextDecoder().decode(title.subarray(0, user32.GetWindowTextA(window, title, 256)));
+}
+
 function send(window: Deno.PointerValue, message: number, first = 0, second = 0): void {
   user32.SendMessageW(window, message, BigInt(first), BigInt(second));
 }
@@ -90,6 +108,7 @@ function act(window: Deno.PointerValue, action: Action): void {
   user32.GetClientRect(window, client);
   const [left, top, right, bottom] = outer;
   const [, , width, height] = client;
+  const middle = (height >> 1) << 16 | width >> 1;
   switch (action[0]) {
     case "resize": {
       const [frameX, frameY] = [right - left - width, bottom - top - height];
@@ -100,13 +119,18 @@ function act(window: Deno.PointerValue, action: Action): void {
       send(window, WM.KEYDOWN, key, scanCode << 16);
       return send(window, WM.KEYUP, key, KEY_RELEASED + (scanCode << 16));
     }
-    case "drag": {
-      const middle = (height >> 1) << 16 | width >> 1;
+    case "await-title":
+      return;
+    case "type":
+      return action[1].split("").forEach((unit) => send(window, WM.CHAR, unit.charCodeAt(0)));
+    case "wheel":
+      send(window, WM.MOUSEMOVE, 0, middle);
+      return send(window, WM.MOUSEWHEEL, (-action[1] * WHEEL_DELTA << 16) >>> 0);
+    case "drag":
       send(window, WM.MOUSEMOVE, 0, middle);
       send(window, WM.LBUTTONDOWN, MK_LBUTTON, middle);
       send(window, WM.MOUSEMOVE, MK_LBUTTON, middle + action[1]);
       return send(window, WM.LBUTTONUP, 0, middle + action[1]);
-    }
     case "close":
       return send(window, WM.CLOSE);
     case "ctrl-c":
@@ -150,6 +174,9 @@ let window: Deno.PointerValue = null;
 let actionsDone = 0;
 for (const action of job.actions) {
   while (!hasEnded && !(window ??= visibleWindowOf(child.pid))) await sleep(100);
+  while (!hasEnded && action[0] === "await-title" && !titleOf(window).includes(action[1])) {
+    await sleep(100);
+  }
   await letFramesPass(window);
   if (hasEnded) break;
   act(window, action);

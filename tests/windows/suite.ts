@@ -7,13 +7,22 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { SelectionReport } from "../../select/mod.ts";
 import { PERMISSION_FLAGS } from "../../tools/deno.ts";
+import { pairFile } from "../animation/files.ts";
 import { assertFails, centreIs, coverage, showsTriangles } from "../host/harness.ts";
 import { assert } from "../support/assert.ts";
-import { boxGlb, dracoBoxGlb } from "../support/gltf.ts";
-import { compareImages, type Image, readPng } from "../support/image.ts";
+import { boxGlb, dracoBoxGlb, ktx2QuadGlb } from "../support/gltf.ts";
+import {
+  assertPixel,
+  compareImages,
+  type Image,
+  isNear,
+  pixelAt,
+  readPng,
+} from "../support/image.ts";
 import { ROOT, runTool } from "../support/process.ts";
 import { DISCRETE, INTEGRATED, pretendMachine, RADEON } from "../support/stand_in/mod.ts";
 import { closeWineDisplay, Desktop, IS_WINE, windowsPath } from "./desktop.ts";
+import type { Action } from "./operator.ts";
 
 type Body = (desktop: Desktop) => Promise<void>;
 
@@ -27,6 +36,8 @@ const standInTest = (name: string, body: Body) => test(`${name} (Wine only)`, bo
 Deno.test.afterAll(closeWineDisplay);
 
 const ESCAPE = ["key", "Escape"] as const;
+/** The viewer takes keys once its model has loaded. */
+const LOADED = ["await-title", "H lists the keys"] as const;
 const differing = (a: Image, b: Image) => compareImages(a, b, 1).differingPixels;
 const chosenIn = ({ adapters, selected }: SelectionReport) => adapters[selected!];
 
@@ -49,12 +60,38 @@ for (const present of ["direct", "copy"]) {
 
 test("a drag orbits, F frames again, and F1 shows the panel", async (desktop) => {
   Deno.writeFileSync(desktop.path("box.glb"), boxGlb());
-  const after = async (...actions: (readonly ["drag", number] | readonly ["key", "F" | "F1"])[]) =>
-    (await desktop.drawn(["box.glb"], { actions: [...actions, ESCAPE] })).image;
+  const after = async (...actions: Action[]) =>
+    (await desktop.drawn(["box.glb"], { actions: [LOADED, ...actions, ESCAPE] })).image;
   const still = await after();
   assert.ok(differing(still, await after(["drag", 40])) > 1000);
   assert.equal(differing(still, await after(["drag", 40], ["key", "F"])), 0);
   assert.ok(coverage(await after(["key", "F1"])).pixels > coverage(still).pixels + 1000);
+});
+
+test("the viewer shows a KTX2 texture, and at a key its normals", async (desktop) => {
+  Deno.writeFileSync(desktop.path("quad.glb"), await ktx2QuadGlb([20, 200, 60, 255]));
+  const after = async (...actions: Action[]) =>
+    (await desktop.drawn(["quad.glb"], { actions: [LOADED, ...actions, ESCAPE] })).image;
+  assertPixel(await after(), 160, 120, [20, 200, 60], 8); // Basis Universal is lossy.
+  assertPixel(await after(["key", "N"]), 160, 120, [128, 128, 255], 1);
+});
+
+test("an application has shadows, a posed skin, text and input", async (desktop) => {
+  Deno.writeFileSync(desktop.path("pair.glb"), pairFile().glb());
+  const actions = [["type", "Hé"], ["wheel", 2], ["close"]] as const;
+  const { status, stdout, stderr } = await desktop.run("tests/windows/application.ts", [], {
+    actions,
+  });
+  assert.equal(status, 0, stderr);
+  assert.deepEqual(JSON.parse(stdout), { typed: "Hé", wheel: 2, clipboard: "größer\nzwei" });
+
+  const image = await readPng(desktop.path("out.png"));
+  const at = (x: number, y: number) => pixelAt(image, 160 + 80 * x, 120 - 80 * y);
+  assert.ok(at(0, -1)[0] < 5 && at(1, -1)[0] > 150, "the wall is dark only in the shadow");
+  assert.deepEqual(at(1, 1), [0, 255, 0, 255], "the right square has risen by 1 m");
+  assert.ok(at(1, 0)[0] > 150, "and has left its place");
+  const row = Array.from({ length: 50 }, (_, x) => pixelAt(image, x, 28));
+  assert.ok(row.some((pixel) => isNear(pixel, [255, 0, 0], 1)), "the typed text is drawn");
 });
 
 test("a compressed model opens from a Windows path", async (desktop) => {
