@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { Renderer } from "../../renderer/mod.ts";
 import { assert } from "../support/assert.ts";
 import { GltfBuilder, png } from "../support/gltf.ts";
@@ -12,8 +11,8 @@ import {
   pixelAt,
 } from "../support/image.ts";
 import { systemTest } from "../support/needs.ts";
-import { ROOT, waitFor } from "../support/process.ts";
-import { addressOf, launch, onPage, type Page, picture, startServer } from "./browser.ts";
+import { waitFor } from "../support/process.ts";
+import { openSite, type Page, picture } from "./browser.ts";
 import type { Stage } from "./page/main.ts";
 import { makeScene, type SceneName } from "./page/scenes.ts";
 
@@ -48,9 +47,7 @@ async function nativePicture(name: SceneName): Promise<Image> {
 }
 
 systemTest("an app on a canvas", async ({ step }) => {
-  await using server = startServer(join(ROOT, "tests/web/page"), "--port=0");
-  await using browser = await launch();
-  const address = await addressOf(server);
+  await using site = await openSite("tests/web/page");
   const pageStep = (
     name: string,
     scene: SceneName,
@@ -58,8 +55,7 @@ systemTest("an app on a canvas", async ({ step }) => {
     scale = 1,
   ) =>
     step(name, () =>
-      onPage(browser, async (page) => {
-        await page.goto(address);
+      site.visit(async (page) => {
         await page.evaluate(
           ([scene, glb]) => stage.open(scene, glb),
           [scene, [...texturedGlb()]] as [SceneName, number[]],
@@ -71,7 +67,8 @@ systemTest("an app on a canvas", async ({ step }) => {
 
   for (const name of ["triangles", "cubes", "model", "effects", "layers"] as const) {
     await pageStep(`draws the native picture of the ${name}`, name, async (page) => {
-      const [web, native] = [await picture(page), await nativePicture(name)];
+      const web = await picture(page);
+      const native = await nativePicture(name);
       const count = SIZE.width * SIZE.height;
       const drawn = Array.from(
         { length: count },
@@ -104,11 +101,12 @@ systemTest("an app on a canvas", async ({ step }) => {
     }
   });
 
-  await pageStep("keeps the colour of a texel with a low alpha", "triangles", async (page) => {
-    const texels = [[200, 100, 50, 0, 13, 77, 251, 1], [91, 92, 93, 7, 1, 2, 3, 255]];
-    const decoded = await page.evaluate((file) => stage.decode(file), [...png(2, texels)]);
-    assert.deepEqual(decoded, texels.flat());
-  });
+  await step("keeps the colour of a texel with a low alpha", () =>
+    site.visit(async (page) => {
+      const texels = [[200, 100, 50, 0, 13, 77, 251, 1], [91, 92, 93, 7, 1, 2, 3, 255]];
+      const decoded = await page.evaluate((file) => stage.decode(file), [...png(2, texels)]);
+      assert.deepEqual(decoded, texels.flat());
+    }));
 
   await pageStep(
     "follows its size in physical pixels, also to nothing",
@@ -204,18 +202,6 @@ systemTest("an app on a canvas", async ({ step }) => {
     assert.ok(compareImages(saved, before, 1).differingPixels > 10_000);
   });
 
-  await pageStep("follows a change of the display's scale", "triangles", async (page) => {
-    const session = await page.context().newCDPSession(page);
-    const metrics = { width: 480, height: 320, deviceScaleFactor: 1.5, mobile: false };
-    await session.send("Emulation.setDeviceMetricsOverride", metrics);
-    await page.waitForFunction("devicePixelRatio === 1.5");
-    await page.evaluate(() => stage.draw());
-    assert.deepEqual(
-      await page.evaluate(() => [stage.events.at(-1), stage.canvas.width]),
-      [{ type: "resize", width: 384, height: 240, scale: 1.5 }, 384],
-    );
-  });
-
   await pageStep("keeps a shadow in its place on a vast floor", "floor", async (page) => {
     const { differingPixels } = compareImages(
       await picture(page),
@@ -260,8 +246,7 @@ systemTest("an app on a canvas", async ({ step }) => {
   });
 
   await step("moves to another GPU and draws the same", () =>
-    onPage(browser, async (page) => {
-      await page.goto(address);
+    site.visit(async (page) => {
       await page.evaluate(async () => {
         stage.pretendLaptop();
         await stage.open("triangles");
@@ -287,4 +272,17 @@ systemTest("an app on a canvas", async ({ step }) => {
       assert.deepEqual(after, [0, "destroyed", "Switched to intel."]);
       assertImagesMatch(top(await picture(page)), top(before));
     }));
+
+  // Last, because the tab keeps the new scale.
+  await pageStep("follows a change of the display's scale", "triangles", async (page) => {
+    const session = await page.context().newCDPSession(page);
+    const metrics = { width: 480, height: 320, deviceScaleFactor: 1.5, mobile: false };
+    await session.send("Emulation.setDeviceMetricsOverride", metrics);
+    await page.waitForFunction("devicePixelRatio === 1.5");
+    await page.evaluate(() => stage.draw());
+    assert.deepEqual(
+      await page.evaluate(() => [stage.events.at(-1), stage.canvas.width]),
+      [{ type: "resize", width: 384, height: 240, scale: 1.5 }, 384],
+    );
+  });
 });

@@ -2,6 +2,7 @@
 
 import { type App, type CanvasElement, type GpuEvent, openApp } from "../../../host/web.ts";
 import { parseTexture } from "../../../scene/mod.ts";
+import { recordDevices } from "../in_page.ts";
 import { makeScene, type SceneName } from "./scenes.ts";
 
 declare const document: {
@@ -12,17 +13,8 @@ export class Stage {
   readonly canvas = document.getElementById("view");
   readonly events: GpuEvent[] = [];
   readonly log: string[] = [];
-  readonly devices: GPUDevice[] = [];
+  readonly devices = recordDevices();
   app!: App;
-
-  constructor() {
-    const { requestDevice } = GPUAdapter.prototype;
-    const { devices } = this;
-    GPUAdapter.prototype.requestDevice = async function (descriptor) {
-      devices.push(await requestDevice.call(this, descriptor));
-      return devices.at(-1)!;
-    };
-  }
 
   /** Makes the browser's one adapter answer as two cards, by the power that is asked for. */
   pretendLaptop() {

@@ -1,4 +1,4 @@
-/** A page that draws balls, half of them behind a wall, with every optimisation and with none. */
+/** Draws balls, half of them behind a wall, with every optimisation and with none. */
 
 import { createWebGpuDevice } from "../../../rhi/webgpu/mod.ts";
 import { Camera, Mesh, planeMesh, Scene, unlitMaterial } from "../../../scene/mod.ts";
@@ -44,5 +44,3 @@ export async function compare() {
     leaks: await device.close(),
   };
 }
-
-Object.assign(globalThis, { compare });

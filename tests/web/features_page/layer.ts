@@ -1,12 +1,11 @@
-/** A page with one letter on its layer. */
+/** One letter on the layer. */
 
-import { type CanvasElement, openApp } from "../../../host/web.ts";
-
-declare const document: { getElementById(id: string): CanvasElement };
+import { openApp } from "../../../host/web.ts";
+import { canvasOf } from "../in_page.ts";
 
 /** Draws on demand until three backgrounds have been shown, and gives a corner of each frame. */
 export async function showLetter() {
-  const app = await openApp({ canvas: document.getElementById("view"), log: () => {} });
+  const app = await openApp({ canvas: canvasOf(64, 64), log: () => {} });
   app.layer.addText("H", { size: 40, color: [1, 0, 0], anchor: "center" });
   const corners: number[][] = [];
   let turns = 0;
@@ -20,5 +19,3 @@ export async function showLetter() {
   });
   return { corners, turns };
 }
-
-Object.assign(globalThis, { showLetter });

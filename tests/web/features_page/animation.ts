@@ -1,18 +1,12 @@
-/** A page that plays a model's first clip, in a view 8 m across at 8 pixels a metre. */
+/** Plays a model's first clip, in a view 8 m across at 8 pixels a metre. */
 
-import { Camera, type CanvasElement, openApp, parseModel } from "../../../host/web.ts";
-
-declare const document: { getElementById(id: string): CanvasElement };
+import { Camera, openApp, parseModel } from "../../../host/web.ts";
+import { canvasOf, recordDevices } from "../in_page.ts";
 
 export async function openPlayer(glb: number[]) {
-  const devices: GPUDevice[] = [];
-  const { requestDevice } = GPUAdapter.prototype;
-  GPUAdapter.prototype.requestDevice = async function (descriptor) {
-    devices.push(await requestDevice.call(this, descriptor));
-    return devices.at(-1)!;
-  };
+  const devices = recordDevices();
   const camera = new Camera({ projection: { type: "orthographic", height: 8, near: -9, far: 9 } });
-  const app = await openApp({ canvas: document.getElementById("view"), camera, log: () => {} });
+  const app = await openApp({ canvas: canvasOf(64, 64), camera, log: () => {} });
   const figure = app.scene.addModel(await parseModel(Uint8Array.from(glb), { name: "pair.glb" }));
   figure.setMorphWeight("raised", 1);
   const playback = figure.play(0);
@@ -30,5 +24,3 @@ export async function openPlayer(glb: number[]) {
   };
   return Object.assign(globalThis, { player: { app, draw, pauseAndLoseDevice } }).player;
 }
-
-Object.assign(globalThis, { openPlayer });

@@ -1,11 +1,10 @@
 /**
- * A page with a tile for each way to change a scene or extend the renderer. The view is 8 by 4
+ * A tile for each way to change a scene or extend the renderer. The view is 8 by 4
  * metres at 32 pixels a metre, and each tile is a square metre with its own colour.
  */
 
 import {
   Camera,
-  type CanvasElement,
   GpuBuffer,
   Mesh,
   openApp,
@@ -18,21 +17,15 @@ import {
 } from "../../../host/web.ts";
 import { graph, Material, MaterialProgram } from "../../../scene/mod.ts";
 import { drift, greenSheet, postPass } from "../../renderer/passes.ts";
-
-declare const document: { getElementById(id: string): CanvasElement };
+import { canvasOf, recordDevices } from "../in_page.ts";
 
 const tile = (column: number): Vec3 => [column - 3.5, 1.5, 0];
 
 export async function openTiles(bluePng: number[]) {
-  const devices: GPUDevice[] = [];
-  const { requestDevice } = GPUAdapter.prototype;
-  GPUAdapter.prototype.requestDevice = async function (descriptor) {
-    devices.push(await requestDevice.call(this, descriptor));
-    return devices.at(-1)!;
-  };
+  const devices = recordDevices();
   const projection = { type: "orthographic", height: 4, near: -10, far: 10 } as const;
   const camera = new Camera({ projection });
-  const app = await openApp({ canvas: document.getElementById("view"), camera, log: () => {} });
+  const app = await openApp({ canvas: canvasOf(256, 128), camera, log: () => {} });
   const { scene } = app;
   scene.background = [0, 0, 0];
   const square = planeMesh();
@@ -98,5 +91,3 @@ export async function openTiles(bluePng: number[]) {
   };
   return Object.assign(globalThis, { tiles: { app, draw, change, loseDevice } }).tiles;
 }
-
-Object.assign(globalThis, { openTiles });
