@@ -12,6 +12,7 @@ export interface Message {
 }
 
 const MAX_WIDTH = 520;
+const MAX_LINES = 6;
 const PROGRESS_WIDTH = 340;
 const INSET = 14;
 const GAP = 8;
@@ -54,7 +55,7 @@ export function paintNotices(
 
   for (const { text, kind } of messages.toReversed()) {
     const indent = INSET + 18;
-    const lines = wrap(text, TEXT, widest - indent - INSET, 6);
+    const lines = linesOf(text, widest - indent - INSET);
     const longest = Math.max(0, ...lines.map((line) => widthOf(line, TEXT)));
     const area = stack(Math.ceil(longest) + indent + INSET, lines.length * TEXT.leading + 20);
     const y = area.y + 10 + TEXT.leading / 2;
@@ -63,4 +64,11 @@ export function paintNotices(
       painter.text(line, TEXT, { x: area.x + indent, y: y + at * TEXT.leading });
     });
   }
+}
+
+/** Each line of a message starts a line of its notice. */
+function linesOf(text: string, width: number): string[] {
+  const paragraphs = text.split("\n", MAX_LINES + 1);
+  const lines = paragraphs.flatMap((paragraph) => wrap(paragraph, TEXT, width, MAX_LINES));
+  return lines.length > MAX_LINES ? [...lines.slice(0, MAX_LINES - 1), "…"] : lines;
 }

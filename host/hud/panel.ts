@@ -35,7 +35,7 @@ type PanelAction =
 /** Figures that changed every frame could not be read, and would cost a layout each. */
 const REFRESH_MS = 200;
 const MAX_MESSAGES = 3;
-/** Notices go beside the card when it leaves them this much. */
+/** Notices keep clear of the card, and of a side that no view covers, if that leaves them this much. */
 const MIN_ROOM_BESIDE = 320;
 
 /** The GPU panel, messages and a loading bar, as the topmost part of an app's layer. */
@@ -83,7 +83,7 @@ export class Panel {
   overlay(
     state: PanelState,
     atlas: Atlas,
-    { scale, ...size }: Omit<Backdrop, "views">,
+    { scale, views, ...size }: Backdrop,
     nowMs: number,
   ): Overlay | undefined {
     this.#observe(state, nowMs);
@@ -92,7 +92,9 @@ export class Panel {
     const controls = this.#controls;
     if (!visible && !progress && this.#messages.length === 0) return this.#drawn = undefined;
 
+    const viewsEnd = Math.max(0, ...views.map(({ area }) => area ? area.x + area.width : 1));
     const inputs = (): unknown[] => [
+      viewsEnd,
       size.width,
       size.height,
       scale,
@@ -108,7 +110,7 @@ export class Panel {
     ];
     const before = this.#drawn?.inputs;
     if (!before || inputs().some((input, at) => !Object.is(input, before[at]))) {
-      const painted = this.#paint(new Painter(atlas, scale), size);
+      const painted = this.#paint(new Painter(atlas, scale), size, viewsEnd);
       // Painting can change the scroll and the atlas, so the inputs are read again.
       this.#drawn = { ...painted, inputs: inputs() };
     }
@@ -158,9 +160,11 @@ export class Panel {
     if (live.length < this.#messages.length) this.#messages = live;
   }
 
+  /** `viewsEnd` is the right edge of the views, as a fraction of the window's width. */
   #paint(
     painter: Painter,
     size: { readonly width: number; readonly height: number },
+    viewsEnd: number,
   ): { overlay: Overlay; scale: number; card?: CardLayout } {
     const { atlas, scale } = painter;
     const window = { x: 0, y: 0, width: size.width / scale, height: size.height / scale };
@@ -173,7 +177,9 @@ export class Panel {
     if (card) controls.scroll = card.scroll;
     const taken = card ? card.area.x + card.area.width : 0;
     const x = window.width - taken >= MIN_ROOM_BESIDE ? taken : 0;
-    paintNotices(group, this.#messages, this.progress, { ...window, x, width: window.width - x });
+    const overViews = viewsEnd * window.width - x;
+    const width = overViews >= MIN_ROOM_BESIDE ? overViews : window.width - x;
+    paintNotices(group, this.#messages, this.progress, { ...window, x, width });
 
     painter.paste(group, 0, 0, window);
     return { overlay: { atlas: atlas.texture, quads: painter.quads }, scale, card };

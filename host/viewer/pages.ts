@@ -22,7 +22,7 @@ export function infoPage(target: KeyTarget): Row[] {
   const memory = `${((bufferBytes + textureBytes) / MEBIBYTE).toFixed(1)} MiB`;
   return [
     { style: "title", text: model ? printable(model.name) : "Scene" },
-    ...warningsOf(stage).map((warning): Row => ({ style: "warning", text: printable(warning) })),
+    ...warningsOf(stage).map((warning) => warningRow(warning, model)),
     ...model ? countsOf(model) : [{ text: "Objects", value: grouped(scene.objectCount) }],
     { text: "GPU memory", value: memory },
     ...section("Clips", clipRows(target)),
@@ -59,6 +59,13 @@ export function keysPage(target: KeyTarget): Row[] {
 
 function section(heading: string, rows: readonly Row[]): Row[] {
   return rows.length > 0 ? [{ style: "heading", text: heading.toUpperCase() }, ...rows] : [];
+}
+
+/** The importer starts a warning with the model's name, which the sheet has as its title. */
+function warningRow(warning: string, model: Model | undefined): Row {
+  const prefix = `${model?.name}: `;
+  const text = warning.startsWith(prefix) ? warning.slice(prefix.length) : warning;
+  return { style: "warning", text: `• ${printable(text)}` };
 }
 
 function countsOf(model: Model): Row[] {

@@ -2,6 +2,7 @@ import { Panel, type PanelState } from "../../host/hud/mod.ts";
 import { COLORS } from "../../host/hud/theme.ts";
 import { Atlas } from "../../host/text/atlas.ts";
 import type { Overlay } from "../../renderer/mod.ts";
+import { Camera } from "../../scene/mod.ts";
 import { assert } from "../support/assert.ts";
 import { fc } from "../support/property.ts";
 import { key, move, press, wheel } from "./events.ts";
@@ -18,7 +19,7 @@ function overlayOf(
   scale: number,
   nowMs: number,
 ) {
-  return ATLAS.fit(() => panel.overlay(state, ATLAS, { ...size, scale }, nowMs));
+  return ATLAS.fit(() => panel.overlay(state, ATLAS, { ...size, scale, views: [] }, nowMs));
 }
 
 function shown(state: PanelState, size = WINDOW, scale = 1) {
@@ -130,6 +131,20 @@ Deno.test("a message stays from its first frame until it has been read; an error
     return overlay && [hasColor(overlay, COLORS.green), hasColor(overlay, COLORS.red)];
   };
   assert.deepEqual([60_000, 64_000, 67_000].map(colors), [[true, true], [false, true], undefined]);
+});
+
+Deno.test("a notice keeps its message's lines, and stays over the views", () => {
+  const boxOf = (message: string) => {
+    const panel = new Panel("S");
+    panel.say(message);
+    const views = [{ camera: new Camera(), area: { x: 0, y: 0, width: 0.25, height: 1 } }];
+    const backdrop = { ...WINDOW, scale: 1, views };
+    return ATLAS.fit(() => panel.overlay(stateOf(LAPTOP), ATLAS, backdrop, 0))!.quads[0];
+  };
+  const { x, width, height } = boxOf("one two");
+  assert.ok(Math.abs(x + width / 2 - 200) <= 1);
+  assert.ok(boxOf("one\ntwo").height > height);
+  assert.equal(boxOf("line\n".repeat(50)).height, boxOf("line\n".repeat(6)).height);
 });
 
 Deno.test("the loading bar is as long as its fraction", () => {

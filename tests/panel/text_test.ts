@@ -54,7 +54,7 @@ pixelTest("a letter's top and foot lie on pixel edges, with the ink of its size"
   panel.visible = true;
   for (const scale of [1, 1.5, 2]) {
     const overlay = atlas.fit(() =>
-      panel.overlay(stateOf([adapter("H")]), atlas, { ...size, scale }, 0)!
+      panel.overlay(stateOf([adapter("H")]), atlas, { ...size, scale, views: [] }, 0)!
     );
     const image = await stage.draw(new Scene(), flatCamera(), { overlay, samples: 4 });
     const [card, bright] = [[0x13, 0x1f, 0x30], [0xf0, 0xf4, 0xfa]];
