@@ -55,11 +55,14 @@ export class FrameLoop {
     }
     const clock = new FrameClock(options);
     const stop = new AbortController();
-    const over = AbortSignal.any([stop.signal, options.signal ?? stop.signal]);
+    const over = stop.signal;
+    if (options.signal?.aborted) stop.abort();
+    options.signal?.addEventListener("abort", () => stop.abort(), { signal: over });
     this.#run = { clock, stop };
     over.addEventListener("abort", () => this.wake());
+    let interrupts: Disposable | undefined;
     try {
-      using _interrupt = this.runtime.onInterrupt?.(() => this.stop());
+      interrupts = this.runtime.onInterrupt?.(() => this.stop());
       while (!clock.finished && !over.aborted) {
         await this.runtime.beforeFrame(over);
         if (over.aborted) break;
@@ -77,6 +80,9 @@ export class FrameLoop {
         }
       }
     } finally {
+      interrupts?.[Symbol.dispose]();
+      // This also stops listening to the caller's signal.
+      stop.abort();
       this.#run = undefined;
     }
   }

@@ -23,7 +23,7 @@ export class Listeners<Event extends { readonly type: string }> {
 
   /** Whether something listens for this type in particular. */
   has(type: Event["type"]): boolean {
-    return this.#all.values().some((heard) => heard === type);
+    return [...this.#all.values()].includes(type);
   }
 
   /** True if the event was used. Every listener hears it, whatever those before it throw. */

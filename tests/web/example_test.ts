@@ -5,6 +5,7 @@ import { type Image, isNear, pixelAt, type Rgba } from "../support/image.ts";
 import { systemTest } from "../support/needs.ts";
 import { temporaryFolder, waitFor } from "../support/process.ts";
 import { addressOf, launch, onPage, type Page, picture, startServer } from "./browser.ts";
+import { ageBrowser } from "./older_browser.ts";
 
 /** These exist in the page, where the functions given to `evaluate` run. */
 declare const DataTransfer: new () => { items: { add(file: File): void } };
@@ -86,6 +87,7 @@ systemTest("the example that `deno task web` serves", async ({ step }) => {
     onPage(browser, async (page) => {
       // Every frame costs a software adapter dearly, so there are few pixels.
       await page.setViewportSize({ width: 96, height: 160 });
+      await ageBrowser(page);
       await page.goto(`${address}?gpu=LOW`);
       await page.getByText("Open a model of your own").waitFor({ state: "attached" });
       assert.match((await page.textContent("#reason"))!, /^SOFTWARE FALLBACK: .*swiftshader/i);
@@ -113,9 +115,7 @@ systemTest("the example that `deno task web` serves", async ({ step }) => {
         using folder = temporaryFolder();
         const paths = writeGltf(folder.path, [30, 60, 220]);
         await page.setViewportSize({ width: 96, height: 240 });
-        await page.addInitScript(
-          "delete Blob.prototype.bytes; delete Response.prototype.bytes; delete Uint8Array.fromBase64",
-        );
+        await ageBrowser(page);
         await page.goto(address);
         await page.getByText("Open a model of your own").waitFor();
         await page.setInputFiles("#file", paths[0]);
@@ -155,6 +155,7 @@ systemTest("the example that `deno task web` serves", async ({ step }) => {
           maxTouchPoints: 5,
         });
         await page.setViewportSize({ width: 375, height: 667 });
+        await ageBrowser(page);
         await page.goto(address);
         await page.getByText("One finger orbits").waitFor();
         await page.getByText("Open a model of your own").waitFor();
