@@ -15,7 +15,7 @@ import {
 import { preload } from "../ffi/libc.ts";
 import { type Driver, fileName, pathList } from "./drivers.ts";
 import { Markers } from "./markers.ts";
-import { instanceEnvironment } from "./pin.ts";
+import { currentInstance, instanceEnvironment } from "./pin.ts";
 import { renderNodes } from "./render_nodes.ts";
 import type { Candidate, DriverCensus, Survey, WindowKind } from "./types.ts";
 import { userFolder, writeAtomically } from "./user_files.ts";
@@ -194,9 +194,10 @@ async function vulkanSignatures(
     ...instanceEnvironment({ apis: ["vulkan"], manifests }),
     ...headless && NO_DISPLAY,
   });
-  // The instance is kept: destroying it would unload the drivers that wgpu is about to load.
   const instance = createInstance(vk);
   if (typeof instance === "number") return [];
+  // Until wgpu has its own, this one is kept: destroying it would unload the drivers meanwhile.
+  using _spent = currentInstance() && instance;
   return instance.devices().map((device) => signatureOf(describe(vk, device)));
 }
 

@@ -166,6 +166,7 @@ static VkResult CreateInstance(const VkInstanceCreateInfo *info, const VkAllocat
     if (result != VK_SUCCESS) return result;
   }
   *out = instances[0];
+  note(gpus, "instance");
   memcpy(add(*out, NULL)->instances, instances, sizeof instances);
 #define RESOLVE(name) real_##name = (PFN_vk##name)lavapipe_lookup(*out, "vk" #name) ?: real_##name;
   HOOKS(RESOLVE)
@@ -174,6 +175,7 @@ static VkResult CreateInstance(const VkInstanceCreateInfo *info, const VkAllocat
 
 static void DestroyInstance(VkInstance instance, const VkAllocationCallbacks *alloc) {
   Object *object = find(instance);
+  note(gpus, "instance-destroyed");
   for (unsigned i = 0; i < gpu_count; i++) real_DestroyInstance(object->instances[i], alloc);
 }
 

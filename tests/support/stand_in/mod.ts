@@ -72,8 +72,8 @@ interface LogEntry {
   readonly role: "app" | "survey";
   readonly gpu: string;
   /**
-   * load, display (seen), device, device-destroyed, pipeline, swapchain, submit, wait (until idle),
-   * present, lost, crash, hang or CALL-fault.
+   * load, display (seen), instance, device, either with -destroyed, pipeline, swapchain, submit,
+   * wait (until idle), present, lost, crash, hang or CALL-fault.
    */
   readonly event: string;
 }
