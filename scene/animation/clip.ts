@@ -88,6 +88,12 @@ export class AnimationClip {
   }
 }
 
+/**
+ * For a file's clip, what gives the same clip with names in place of indices and materials. Those
+ * mean something only in the file's own model.
+ */
+export const namedClips: WeakMap<AnimationClip, () => AnimationClip> = new WeakMap();
+
 /** How many numbers a track's value has. It is a whole number if the track is valid. */
 export function widthOf({ times, values, interpolation }: AnimationTrack): number {
   return values.length / times.length / (interpolation === "cubic" ? 3 : 1);

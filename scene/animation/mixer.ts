@@ -1,9 +1,10 @@
 import { SceneError } from "../error.ts";
+import { printable } from "../gltf/messages.ts";
 import { blend, type ClipBinding, type Contribution, restore } from "./blend.ts";
-import { type AnimationClip, type AnimationTrack, widthOf } from "./clip.ts";
+import { type AnimationClip, type AnimationTrack, namedClips, widthOf } from "./clip.ts";
 import { curvesOf } from "./curve.ts";
 import type { DeferredPose } from "./deferred_pose.ts";
-import { findClip } from "./names.ts";
+import { findClip, labelOf } from "./names.ts";
 import { checkFade, checkPlayOptions, StoredPlayback } from "./playback.ts";
 import type { AnimationPlayer, Playback, PlayOptions, StopOptions } from "./player.ts";
 import type { Target } from "./targets.ts";
@@ -130,15 +131,18 @@ export class Mixer implements AnimationPlayer, Running {
     return this.#playbacks.some(isChanging);
   }
 
-  #bind(clip: AnimationClip): Binding {
+  #bind(given: AnimationClip): Binding {
+    const clip = this.cast.clips.includes(given) ? given : namedClips.get(given)?.() ?? given;
     try {
       const offsets = this.cast.offsetsOf(clip);
       if (offsets.includes(TARGETED)) return this.#bindTargets(clip, offsets.slice());
       return { curves: curvesOf(clip), offsets, slots: undefined };
     } catch (error) {
       if (!(error instanceof SceneError)) throw error;
-      const action = `Cannot play clip "${clip.name}" on "${this.cast.name}"`;
-      throw new SceneError(error.code, `${action}: ${error.message}`, { cause: error });
+      const action = `Cannot play ${labelOf("clip", clip.name)} on ${
+        labelOf("node", this.cast.name)
+      }`;
+      throw new SceneError(error.code, printable(`${action}: ${error.message}`), { cause: error });
     }
   }
 

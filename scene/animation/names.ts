@@ -13,6 +13,11 @@ export function listNames(names: readonly string[]): string {
   return printable(shown.join(", ") + more) || "none";
 }
 
+/** What a message calls a clip or a node, which need not have a name. */
+export function labelOf(kind: string, name: string): string {
+  return name ? `${kind} ${quote(name)}` : `an unnamed ${kind}`;
+}
+
 /** The index of a name, or the index itself if it is one; otherwise -1. */
 export function indexAmong(names: readonly string[], wanted: string | number): number {
   if (typeof wanted !== "number") return names.indexOf(wanted);
@@ -29,6 +34,7 @@ export function findClip(
   const clip = clips[indexAmong(names, wanted)];
   if (clip) return clip;
   const known = clips.length > 0 ? `its clips are ${listNames(names)}` : "it has no clips";
-  const action = printable(`Cannot play ${quote(wanted)} on ${quote(owner)}`);
+  const asked = wanted === undefined ? "without a clip" : quote(wanted);
+  const action = printable(`Cannot play ${asked} on ${owner ? quote(owner) : labelOf("node", "")}`);
   throw new SceneError("invalid-value", `${action}: ${known}`);
 }

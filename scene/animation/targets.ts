@@ -6,6 +6,7 @@ import { StoredLight } from "../light.ts";
 import type { SceneNode } from "../node.ts";
 import { isRemoved } from "../object.ts";
 import { MAX_FOV, MIN_FOV, MIN_SIZE } from "../projection.ts";
+import { labelOf } from "./names.ts";
 
 /** New values, by property. */
 export type Changes = Readonly<Partial<Record<string, number[]>>>;
@@ -61,7 +62,7 @@ class NodeTarget implements Target {
       ...{ position, rotation, scale, visible },
     };
     const known = propertiesOf(node).filter((name) => name in all);
-    if (!known.includes(property)) refuseProperty(`node "${node.name}"`, property, known);
+    if (!known.includes(property)) refuseProperty(labelOf("node", node.name), property, known);
     return [all[property]].flat().map((part) => Math.min(Number(part), ENDLESS));
   }
 

@@ -4,9 +4,12 @@ import {
   AnimationClip,
   type AnimationTrack,
   type Interpolation,
+  namedClips,
   trackFault,
   widthOf,
 } from "../animation/clip.ts";
+import { groupBy } from "../group_by.ts";
+import type { Material } from "../material/material.ts";
 import { readFloats } from "./accessors.ts";
 import { type Animatable, type Destination, Destinations } from "./animation_targets.ts";
 import { listOf, pointerOf } from "./channels.ts";
@@ -15,6 +18,10 @@ import type { Accessor, GLTF } from "./library.ts";
 import { quote } from "./messages.ts";
 
 type Keys = Pick<AnimationTrack, "times" | "values" | "interpolation">;
+
+interface Named {
+  readonly name: string;
+}
 
 const INTERPOLATIONS = new Map<unknown, Interpolation>([
   ["STEP", "step"],
@@ -26,6 +33,7 @@ const INTERPOLATIONS = new Map<unknown, Interpolation>([
 export async function readAnimations(from: Animatable, job: Job): Promise<AnimationClip[]> {
   const accessors = from.document.getRoot().listAccessors();
   const destinations = new Destinations(from);
+  const materials = [...from.materials.values()];
   const clips: AnimationClip[] = [];
   for (const source of listOf(from.json.animations)) {
     const name = String(source?.name ?? "");
@@ -47,9 +55,36 @@ export async function readAnimations(from: Animatable, job: Job): Promise<Animat
     const more = faults.length > 1 ? `, like ${faults.length - 1} more` : "";
     if (faults.length > 0) job.warn(`${label}: ${faults[0]}, and is left out${more}`);
     else if (listOf(source?.channels).length === 0) job.warn(`${label} has no channels`);
-    clips.push(new AnimationClip({ name, tracks, duration }));
+    clips.push(lendable(new AnimationClip({ name, tracks, duration }), from.nodes, materials));
   }
   return clips;
+}
+
+/** Lets other models play a clip. What its name does not single out is referred to as before. */
+function lendable(
+  clip: AnimationClip,
+  nodes: readonly Named[],
+  materials: readonly Named[],
+): AnimationClip {
+  const withNames = (): AnimationClip => {
+    const nodeNames = uniqueNames(nodes);
+    const materialNames = uniqueNames(materials);
+    const tracks = clip.tracks.map(({ node, material, ...keys }) =>
+      material
+        ? { ...keys, material: materialNames.get(material as Material) ?? material }
+        : { ...keys, node: nodeNames.get(nodes[node as number]) ?? node }
+    );
+    return new AnimationClip({ ...clip, tracks });
+  };
+  let named: AnimationClip | undefined;
+  namedClips.set(clip, () => named ??= withNames());
+  return clip;
+}
+
+function uniqueNames(all: readonly Named[]): Map<Named, string> {
+  const unique = [...groupBy(all, ({ name }) => name)]
+    .filter(([name, owners]) => name !== "" && owners.length === 1);
+  return new Map(unique.map(([name, [owner]]) => [owner, name]));
 }
 
 /** A sampler's keys, or what is wrong with them. */

@@ -6,9 +6,10 @@ import {
   Scene,
   standardMaterial,
 } from "../../scene/mod.ts";
-import { assertClose } from "../gltf/helpers.ts";
+import { assertClose, parse } from "../gltf/helpers.ts";
 import { assert } from "../support/assert.ts";
-import { pairFile, turnZ } from "./files.ts";
+import { GltfBuilder } from "../support/gltf.ts";
+import { animate, pairFile, turnZ } from "./files.ts";
 import { placed, rightOf } from "./reading.ts";
 
 /** A pair, and a check of how high its right square is after some seconds. */
@@ -186,6 +187,28 @@ Deno.test("clips built in code play on models, objects, lights, cameras and mate
   assert.equal(await sliding.finished, false);
 });
 
+Deno.test("another file's clip finds its nodes and materials by name", async () => {
+  const { scene, figure, after } = await pair();
+  const file = new GltfBuilder();
+  const times = [0, 1];
+  const values = [2, 0, 0, 2, 6, 0];
+  // Here "right" has the index that "left" has in the pair.
+  animate(file, "Leap", { to: [file.root({ name: "right" }), "translation"], times, values });
+  animate(file, "Wag", { to: [file.root({ name: "tail" }), "translation"], times, values });
+  file.show(file.quad({ material: file.add("materials", { name: "paint" }) }));
+  const roughness = "/materials/0/pbrMetallicRoughness/roughnessFactor";
+  animate(file, "Dull", { to: roughness, times, values: [0, 1] });
+  const [leap, wag, dull] = (await parse(file)).animations!;
+
+  assert.equal(figure.play(leap).clip, leap);
+  after(0.5, 3);
+  assertClose(figure.find("left")!.position, [-1, 0, 0]);
+  assert.throws(() => figure.play(wag), /clip "Wag".*no node "tail"; it has.*"right"/);
+  const paint = standardMaterial({ name: "paint" });
+  scene.animate(scene.add(boxMesh(), paint)).play(dull, { time: 0.25 });
+  assertClose(paint.get("roughness"), [0.25]);
+});
+
 Deno.test("a mistake is named, and changes nothing", async () => {
   const { scene, figure, after } = await pair();
   figure.play("Lift");
@@ -196,6 +219,7 @@ Deno.test("a mistake is named, and changes nothing", async () => {
     });
   const mistakes: [() => unknown, RegExp][] = [
     [() => figure.play("lift"), /play "lift" on "test.glb": its clips are "Lift", "Drop", "Raise"/],
+    [() => scene.animate(scene.addGroup()).play("Hop"), /"Hop" on an unnamed node: it has no/],
     [() => figure.play(3), /Cannot play 3 on/],
     [() => figure.play("Drop", { fade: -1 }), /fade's seconds to -1/],
     [() => figure.play("Drop", { speed: NaN }), /speed to \[NaN\]/],
