@@ -29,8 +29,17 @@ export const ATLAS = struct("EnvironmentAtlas", {
   sun_lux: "vec3f",
 });
 
+const SUN = struct("EnvironmentSun", { towards: "vec3f", lux: "vec3f" });
+
 /** Declares `environment_radiance`, `_irradiance` and `_sun`. It needs `lighting` in scope. */
-export const ATLAS_WGSL: string = ATLAS.wgsl + lookup;
+export const ATLAS_WGSL: string = ATLAS.wgsl + SUN.wgsl + lookup;
+
+/** The same three functions, for a scene without an environment. */
+export const NO_ATLAS_WGSL: string = `${SUN.wgsl}
+fn environment_radiance(direction: vec3f, roughness: f32) -> vec3f { return vec3f(0.0); }
+fn environment_irradiance(normal: vec3f) -> vec3f { return vec3f(0.0); }
+fn environment_sun() -> EnvironmentSun { return EnvironmentSun(vec3f(0.0), vec3f(0.0)); }
+`;
 
 export interface Tile {
   readonly kind: "mirror" | "glossy" | "matte";

@@ -48,18 +48,19 @@ fn environment_irradiance(normal: vec3f) -> vec3f {
     return environment_tile(environment_atlas.roughest + 1u, environment_place(normal));
 }
 
-// The way to the environment's sun, and its lux. The two functions above leave it out.
-fn environment_sun() -> mat2x3f {
+// The two functions above leave the sun out.
+fn environment_sun() -> EnvironmentSun {
     let turn_back = lighting.environment_turn * vec4f(-1.0, -1.0, -1.0, 1.0);
-    return mat2x3f(environment_turned(environment_atlas.towards_sun, turn_back), environment_atlas.sun_lux * lighting.environment);
+    let towards = environment_turned(environment_atlas.towards_sun, turn_back);
+    return EnvironmentSun(towards, environment_atlas.sun_lux * lighting.environment);
 }
 
 // The blurred environment with its sun, for what has no BRDF to light with it.
 fn environment_with_sun(direction: vec3f, roughness: f32) -> vec3f {
     let sun = environment_sun();
     let alpha = max(roughness * roughness, ENVIRONMENT_MIRROR_ALPHA);
-    let offset = normalize(direction) - sun[0];
+    let offset = normalize(direction) - sun.towards;
     // A quarter of GGX's distribution of halfway vectors, which sums to 1 over all directions.
     let spread = mix(alpha, 1.0 / alpha, dot(offset, offset) / 4.0);
-    return environment_radiance(direction, roughness) + sun[1] / (4.0 * 3.14159265 * spread * spread);
+    return environment_radiance(direction, roughness) + sun.lux / (4.0 * 3.14159265 * spread * spread);
 }

@@ -8,13 +8,13 @@ import { changingGroup } from "../gpu/changing_group.ts";
 import { drawFullScreen } from "../gpu/full_screen.ts";
 import fullScreen from "../gpu/full_screen.wgsl" with { type: "text" };
 import { renderPipeline } from "../gpu/pipelines.ts";
-import { colorTargets, outputHook } from "../shading/output.ts";
+import { colorTargets, outputHook, TONE_MAPPING_WGSL } from "../shading/output.ts";
 import { LIGHTING, VIEW } from "../shading/structs.ts";
-import toneMapping from "../shading/wgsl/tone_mapping.wgsl" with { type: "text" };
 import code from "./sky.wgsl" with { type: "text" };
 
 const label = "sky";
-const SHADER = VIEW.wgsl + LIGHTING.wgsl + ATLAS_WGSL + fullScreen + toneMapping + panoramaCode +
+const SHADER = VIEW.wgsl + LIGHTING.wgsl + ATLAS_WGSL + fullScreen + TONE_MAPPING_WGSL +
+  panoramaCode +
   code;
 
 const [toOutput, toHdr] = [false, true].map((isHdr) =>

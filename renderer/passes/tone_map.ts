@@ -10,16 +10,21 @@ import { drawFullScreen } from "../gpu/full_screen.ts";
 import fullScreen from "../gpu/full_screen.wgsl" with { type: "text" };
 import { imagesOf } from "../gpu/image_pass.ts";
 import { OVER, renderPipeline } from "../gpu/pipelines.ts";
-import { outputHook } from "../shading/output.ts";
-import toneMapping from "../shading/wgsl/tone_mapping.wgsl" with { type: "text" };
+import { MAX_HALF_FLOAT, outputHook, TONE_MAPPING_WGSL } from "../shading/output.ts";
 import { bloomFrom } from "./bloom.ts";
 import { hdrGroups, hdrReader, hdrSource } from "./hdr_source.ts";
 import code from "./tone_map.wgsl" with { type: "text" };
-import copyCode from "./tone_map_copy.wgsl" with { type: "text" };
 import withBloom from "./with_bloom.wgsl" with { type: "text" };
 
 const label = "tone mapping";
 const NO_BLOOM = "fn with_bloom(exposed: vec3f, uv: vec2f) -> vec3f { return exposed; }\n";
+/** Lays the tone-mapped picture over the view's part of the output. */
+const COPY = `
+@group(0) @binding(0) var developed: texture_2d<f32>;
+@fragment fn fragment_main(in: FullScreen) -> @location(0) vec4f {
+    return textureLoad(developed, vec2u(in.uv * vec2f(textureDimensions(developed))), 0);
+}
+`;
 
 const overOutput: Parameters<typeof renderPipeline>[2] = (format) => ({
   colors: [{ format: format.colorFormat!, blend: OVER }],
@@ -27,19 +32,17 @@ const overOutput: Parameters<typeof renderPipeline>[2] = (format) => ({
 });
 
 const [plain, blooming] = [NO_BLOOM, withBloom].map((hook) => {
+  const shader = outputHook(false, true) + fullScreen + TONE_MAPPING_WGSL + hook + code;
   // Before they are averaged, samples are limited as the output would limit them.
-  const upTo = (brightest: string): string =>
-    `const BRIGHTEST = ${brightest};\n${
-      outputHook(false, true)
-    }${fullScreen}${toneMapping}${hook}${code}`;
+  const upTo = (brightest: string): string => `const BRIGHTEST = ${brightest};\n${shader}`;
   return {
     toUnit: hdrReader(label, upTo("1.0")),
-    toFloat: hdrReader(label, upTo("65000.0")),
+    toFloat: hdrReader(label, upTo(MAX_HALF_FLOAT)),
     bySample: renderPipeline(label, hdrSource(4) + upTo("1.0"), overOutput),
   };
 });
 
-const copy = renderPipeline(label, fullScreen + copyCode, overOutput);
+const copy = renderPipeline(label, fullScreen + COPY, overOutput);
 
 export function toneMap(frame: Frame, view: ViewState): void {
   const { output, viewport, textures } = view.settings;

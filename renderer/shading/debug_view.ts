@@ -4,7 +4,6 @@ import type { DebugView } from "../../scene/mod.ts";
 import { block } from "./text.ts";
 import type { ShaderVariant } from "./variant.ts";
 import debugView from "./wgsl/debug_view.wgsl" with { type: "text" };
-import unlit from "./wgsl/unlit.wgsl" with { type: "text" };
 import wireframe from "./wgsl/wireframe.wgsl" with { type: "text" };
 
 const SHOWN_VALUES: Readonly<Record<Exclude<DebugView, "wireframe">, string>> = {
@@ -20,11 +19,12 @@ export const WIREFRAME_ENTRIES = {
   fragmentEntry: "fragment_wireframe",
 } as const;
 
+export function wireframeStages({ topology }: ShaderVariant): string {
+  return `const HAS_FACES = ${topology === "triangles"};\n${wireframe}`;
+}
+
 /** Declares `shade`. */
-export function debugViewHook(view: DebugView, { topology }: ShaderVariant): string {
-  if (view === "wireframe") {
-    return `${unlit}const HAS_FACES = ${topology === "triangles"};\n${wireframe}`;
-  }
+export function debugViewHook(view: keyof typeof SHOWN_VALUES): string {
   const head = "fn shown_value(surface: Surface) -> vec3f";
   return debugView + block(head, [`return ${SHOWN_VALUES[view]};`]);
 }

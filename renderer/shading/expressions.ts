@@ -1,11 +1,12 @@
 /** A graph's hooks: `evaluate` and `displace`. */
 
+import type { Operation } from "../../scene/material/node.ts";
 import { OUTPUTS, SURFACE_OUTPUTS, type SurfaceOutput } from "../../scene/material/outputs.ts";
 import { dependencies, type Instruction, type MaterialIr, pixelInstructions } from "./ir.ts";
 import { block, recordValue, wgslType } from "./text.ts";
 import { userName } from "./user_code.ts";
 
-const OPERATORS: Readonly<Record<string, string>> = {
+const OPERATORS: Partial<Record<Operation, string>> = {
   add: "+",
   subtract: "-",
   multiply: "*",
@@ -13,7 +14,7 @@ const OPERATORS: Readonly<Record<string, string>> = {
 };
 
 /** The nodes that only read something. */
-const READINGS: Readonly<Record<string, string>> = {
+const READINGS: Partial<Record<Operation, string>> = {
   vertexColor: "point.color",
   localPosition: "point.local_position",
   localNormal: "unit(point.local_normal)",
@@ -81,7 +82,7 @@ function expression(instruction: Instruction, ir: MaterialIr, supplied?: Supplie
   const values = operands.map((operand) => `v${operand}`);
   const [immediate] = immediates;
   if (operation === "viewDirection" && !supplied) return "towards_viewer(point.position)";
-  if (operation in READINGS) return READINGS[operation];
+  if (operation in READINGS) return READINGS[operation]!;
   if (operation in OPERATORS) return values.join(` ${OPERATORS[operation]} `);
   switch (operation) {
     case "constant":

@@ -3,7 +3,6 @@
 import type { Layer } from "../../scene/material/outputs.ts";
 import { block } from "./text.ts";
 import type { ShaderVariant } from "./variant.ts";
-import albedo from "./wgsl/albedo.wgsl" with { type: "text" };
 import anisotropy from "./wgsl/layers/anisotropy.wgsl" with { type: "text" };
 import clearcoat from "./wgsl/layers/clearcoat.wgsl" with { type: "text" };
 import diffuse from "./wgsl/layers/diffuse.wgsl" with { type: "text" };
@@ -12,7 +11,6 @@ import dispersion from "./wgsl/layers/dispersion.wgsl" with { type: "text" };
 import gloss from "./wgsl/layers/gloss.wgsl" with { type: "text" };
 import iridescence from "./wgsl/layers/iridescence.wgsl" with { type: "text" };
 import isotropy from "./wgsl/layers/isotropy.wgsl" with { type: "text" };
-import noDispersion from "./wgsl/layers/no_dispersion.wgsl" with { type: "text" };
 import sheen from "./wgsl/layers/sheen.wgsl" with { type: "text" };
 import specular from "./wgsl/layers/specular.wgsl" with { type: "text" };
 import transmission from "./wgsl/layers/transmission.wgsl" with { type: "text" };
@@ -28,6 +26,11 @@ interface LayerCode {
   readonly otherwise?: string;
 }
 
+/** All colours take one way through the volume. */
+const NO_DISPERSION = block("fn refracted_light(shading: Shading, surface: Surface) -> vec3f", [
+  "return seen_through(shading, shading.ior);",
+]);
+
 /** From top to bottom. */
 const STACK: readonly LayerCode[] = [
   { layer: "clearcoat", code: clearcoat },
@@ -38,7 +41,7 @@ const STACK: readonly LayerCode[] = [
   { code: gloss },
   { layer: "volume", code: volume },
   { layer: "transmission", code: transmission },
-  { layer: "dispersion", within: "transmission", code: dispersion, otherwise: noDispersion },
+  { layer: "dispersion", within: "transmission", code: dispersion, otherwise: NO_DISPERSION },
   { layer: "diffuseTransmission", code: diffuseTransmission },
   { code: diffuse },
 ];
@@ -56,7 +59,6 @@ export function layerHooks({ ir, lighting }: ShaderVariant): string {
   const direct = calls(/^fn (\w+_direct)\b/gm, "shading, towards_light");
   const ambient = lighting.environment ? calls(/^fn (\w+_ambient)\b/gm, "shading") : ["vec3f(0.0)"];
   return [
-    albedo,
     layers,
     block(
       "fn stack_layers(shading: ptr<function, Shading>, point: Point, surface: Surface)",

@@ -59,10 +59,13 @@ struct Hints {
     indexed_triangles: u32,
     pieces: array<u32>,
 }
-${constants({ SHORT_VERTICES, HINT_SPACING })}
-${
-  constants({ MIRRORED: MARKS.mirrored, BACK_LAYER: MARKS.backLayer, SIMPLIFIED: MARKS.simplified })
-}`;
+` + constants({
+  SHORT_VERTICES,
+  HINT_SPACING,
+  MIRRORED: MARKS.mirrored,
+  BACK_SIDE: MARKS.backSide,
+  SIMPLIFIED: MARKS.simplified,
+});
 
 export const POOLED_INPUT: string = `${PIECE_DECLARATIONS}
 @group(0) @binding(${POOL_BINDINGS.geometry}) var<storage, read> geometry: array<u32>;

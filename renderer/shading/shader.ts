@@ -1,11 +1,11 @@
 /** Puts a material's whole WGSL together: the fixed stages, and a choice for each of their hooks. */
 
-import { ATLAS_WGSL } from "../environment/atlas.ts";
-import { debugViewHook } from "./debug_view.ts";
+import { ATLAS_WGSL, NO_ATLAS_WGSL } from "../environment/atlas.ts";
+import { debugViewHook, wireframeStages } from "./debug_view.ts";
 import { displaceHook, evaluateHook } from "./expressions.ts";
 import { layerHooks } from "./layers.ts";
 import { opacitySamples, SOLID_ALPHA } from "./opacity.ts";
-import { outputHook } from "./output.ts";
+import { outputHook, TONE_MAPPING_WGSL } from "./output.ts";
 import { SHADOWS_WGSL } from "./shadow_structs.ts";
 import { LIGHTS_WGSL, OBJECT, VIEW, WIDE } from "./structs.ts";
 import { block, recordValue } from "./text.ts";
@@ -15,26 +15,16 @@ import { varyingHooks } from "./varyings.ts";
 import { vertexHooks } from "./vertex_input.ts";
 import ambientOcclusion from "./wgsl/ambient_occlusion.wgsl" with { type: "text" };
 import depthOnly from "./wgsl/depth_only.wgsl" with { type: "text" };
-import directLight from "./wgsl/direct_light.wgsl" with { type: "text" };
 import fineCutOut from "./wgsl/fine_cut_out.wgsl" with { type: "text" };
-import glowing from "./wgsl/glowing.wgsl" with { type: "text" };
 import lifted from "./wgsl/lifted.wgsl" with { type: "text" };
 import lightList from "./wgsl/light_list.wgsl" with { type: "text" };
 import lit from "./wgsl/lit.wgsl" with { type: "text" };
 import microfacet from "./wgsl/microfacet.wgsl" with { type: "text" };
-import noAmbientOcclusion from "./wgsl/no_ambient_occlusion.wgsl" with { type: "text" };
-import noEnvironment from "./wgsl/no_environment.wgsl" with { type: "text" };
-import noShadows from "./wgsl/no_shadows.wgsl" with { type: "text" };
 import placedInstances from "./wgsl/placed_instances.wgsl" with { type: "text" };
-import placedObject from "./wgsl/placed_object.wgsl" with { type: "text" };
-import plainPrimitive from "./wgsl/plain_primitive.wgsl" with { type: "text" };
 import shadowCatcher from "./wgsl/shadow_catcher.wgsl" with { type: "text" };
 import shadows from "./wgsl/shadows.wgsl" with { type: "text" };
 import stages from "./wgsl/stages.wgsl" with { type: "text" };
 import surface from "./wgsl/surface.wgsl" with { type: "text" };
-import thinPrimitive from "./wgsl/thin_primitive.wgsl" with { type: "text" };
-import toneMapping from "./wgsl/tone_mapping.wgsl" with { type: "text" };
-import unlit from "./wgsl/unlit.wgsl" with { type: "text" };
 import wide from "./wgsl/wide.wgsl" with { type: "text" };
 import wideLine from "./wgsl/wide_line.wgsl" with { type: "text" };
 import widePoint from "./wgsl/wide_point.wgsl" with { type: "text" };
@@ -51,6 +41,27 @@ export const MATERIAL_BINDINGS = {
   deformedStarts: 30,
 } as const;
 
+const PLACED_OBJECT = block("fn place(in: VertexInput) -> Placement", [
+  "return object_placement(in);",
+]);
+const NO_AMBIENT_OCCLUSION = block("fn ambient_share(point: Point, surface: Surface) -> vec3f", [
+  "return vec3f(surface.occlusion);",
+]);
+const NO_SHADOWS = `
+fn shadowed_light(effect: vec3f, light: u32, towards_light: vec3f, point: Point) -> vec3f {
+    return effect;
+}
+fn caught_shadow(point: Point) -> f32 { return 0.0; }
+`;
+
+const SHADE = "fn shade(point: Point, surface: Surface, alpha: f32) -> vec3f";
+/** The colour as it is, with no light, exposure or tone mapping. */
+const UNLIT = block(SHADE, ["return surface.baseColor.rgb * alpha;"]);
+/** glTF leaves points and lines without normals unlit, even in a lit material. */
+const GLOWING = block(SHADE, [
+  "return develop((surface.baseColor.rgb + surface.emissive) * alpha);",
+]);
+
 export function materialShader(variant: ShaderVariant, isHdr = false): string {
   const { ir } = variant;
   const varyings = varyingHooks(variant);
@@ -60,12 +71,12 @@ export function materialShader(variant: ShaderVariant, isHdr = false): string {
     ...ir.sources.map(renamed),
     VIEW.wgsl,
     OBJECT.wgsl,
-    constants(variant),
+    variantConstants(variant),
     textureBindings(ir.textureCount),
     stages,
     surface,
     vertexHooks(variant),
-    variant.instanceStride > 0 ? placedInstances : placedObject,
+    variant.instanceStride > 0 ? placedInstances : PLACED_OBJECT,
     assembleHook(variant),
     displaceHook(ir),
     varyings.code,
@@ -79,7 +90,7 @@ export function materialShader(variant: ShaderVariant, isHdr = false): string {
   ].join("\n");
 }
 
-function constants(variant: ShaderVariant): string {
+function variantConstants(variant: ShaderVariant): string {
   return [
     `const HANDEDNESS = ${variant.mirrored ? "-1.0" : "1.0"};`,
     `const TWO_SIDED = ${variant.doubleSided && variant.topology === "triangles"};`,
@@ -97,8 +108,12 @@ function textureBindings(count: number): string {
 }
 
 function assembleHook({ isWide, topology }: ShaderVariant): string {
-  if (!isWide) return topology === "triangles" ? plainPrimitive : lifted + thinPrimitive;
-  return WIDE.wgsl + lifted + wide + (topology === "lines" ? wideLine : widePoint);
+  if (isWide) return WIDE.wgsl + lifted + wide + (topology === "lines" ? wideLine : widePoint);
+  // The GPU assembles a triangle, or a line or point of one pixel, from its vertices.
+  const head = "fn assemble(in: VertexInput, placement: Placement) -> Corner";
+  const corner = "locate(read_vertex(in), placement)";
+  if (topology === "triangles") return block(head, [`return ${corner};`]);
+  return lifted + block(head, [`return lifted(${corner}, 1.0);`]);
 }
 
 function cutOutHook({ alphaMode, part, ir }: ShaderVariant): string {
@@ -120,19 +135,28 @@ function opacityHook({ alphaMode, ir }: ShaderVariant): string {
 }
 
 function shadowHooks(variant: ShaderVariant): string {
-  if (!readsShadows(variant)) return noShadows;
+  if (!readsShadows(variant)) return NO_SHADOWS;
   const catcher = variant.ir.catchesShadow ? LIGHTS_WGSL + lightList + shadowCatcher : "";
   return SHADOWS_WGSL + shadows + catcher;
 }
 
 function shadeHook(variant: ShaderVariant): string {
   const debugView = debugViewOf(variant);
-  if (debugView) return debugViewHook(debugView, variant);
-  if (!variant.ir.isLit || variant.depthOnly) return unlit;
+  // Every shader has the usual stages, and so a `shade`, even where they are not run.
+  if (debugView === "wireframe") return UNLIT + wireframeStages(variant);
+  if (debugView) return debugViewHook(debugView);
+  if (!variant.ir.isLit || variant.depthOnly) return UNLIT;
   const hasNormal = variant.topology === "triangles" || hasAttribute(variant, "normal");
-  if (!hasNormal) return toneMapping + glowing;
-  const environment = variant.lighting.environment ? ATLAS_WGSL : noEnvironment;
-  const occlusion = variant.lighting.occlusion ? ambientOcclusion : noAmbientOcclusion;
-  return LIGHTS_WGSL + toneMapping + microfacet + lit + layerHooks(variant) + lightList +
-    directLight + environment + occlusion;
+  if (!hasNormal) return TONE_MAPPING_WGSL + GLOWING;
+  const { lighting } = variant;
+  return [
+    LIGHTS_WGSL,
+    TONE_MAPPING_WGSL,
+    microfacet,
+    lit,
+    layerHooks(variant),
+    lightList,
+    lighting.environment ? ATLAS_WGSL : NO_ATLAS_WGSL,
+    lighting.occlusion ? ambientOcclusion : NO_AMBIENT_OCCLUSION,
+  ].join("\n");
 }

@@ -16,10 +16,18 @@ export const MAX_MAPS = MAX_LIGHTS * MAX_MAPS_OF_A_LIGHT;
 export const ENDLESS_REACH = 1e30;
 
 /** How a light's maps are arranged. */
-export const LAYOUTS = { CASCADES: 0, CONE: 1, CUBE: 2 } as const;
+export const ARRANGEMENTS = { CASCADES: 0, CONE: 1, CUBE: 2 } as const;
 
 /** In group 2. */
 export const SHADOW_BINDINGS = { lights: 10, maps: 11, depths: 12, sampler: 13 } as const;
+
+export const SHADOWED_LIGHT = struct("ShadowedLight", {
+  /** In the list of lights. */
+  index: "u32",
+  first_map: "u32",
+  map_count: "u32",
+  arrangement: "u32",
+});
 
 export const SHADOWED_LIGHTS = struct("ShadowedLights", {
   count: "u32",
@@ -27,7 +35,7 @@ export const SHADOWED_LIGHTS = struct("ShadowedLights", {
   rounding: "f32",
   /** A texel's width as a share of a layer's. */
   texel_share: "f32",
-  /** For each: its index in the list of lights, its first map, its number of maps, their layout. */
+  /** The four words of each are a {@link SHADOWED_LIGHT}. */
   list: `array<vec4u, ${MAX_LIGHTS}>`,
 });
 
@@ -50,11 +58,11 @@ export const SHADOW_MAP = struct("ShadowMap", {
   depth_scale: "f32",
 });
 
-export const SHADOWS_WGSL: string = SHADOWED_LIGHTS.wgsl + SHADOW_MAP.wgsl +
+export const SHADOWS_WGSL: string = SHADOWED_LIGHT.wgsl + SHADOWED_LIGHTS.wgsl + SHADOW_MAP.wgsl +
   `const ENDLESS_REACH = ${ENDLESS_REACH}f;\n` +
   constants({
     MAX_MAPS,
-    ...LAYOUTS,
-    UNSHADOWED_ROLE: MARKS.receivesNoShadow,
-    SIMPLIFIED_ROLE: MARKS.simplified,
+    ...ARRANGEMENTS,
+    UNSHADOWED_MARK: MARKS.receivesNoShadow,
+    SIMPLIFIED_MARK: MARKS.simplified,
   });

@@ -36,7 +36,7 @@ export const MARKS = {
   receivesNoShadow: 1 << 29,
   /** Only pooled entries have these two. */
   mirrored: 1 << 30,
-  backLayer: 2 ** 31,
+  backSide: 2 ** 31,
 } as const;
 export const RECORD_MASK = MARKS.simplified - 1;
 

@@ -1,5 +1,5 @@
 import type { AlphaMode, DebugView, MeshTopology } from "../../scene/mod.ts";
-import type { VertexLayout } from "../resources/vertex_layout.ts";
+import type { Attribute, VertexLayout } from "../resources/vertex_layout.ts";
 import type { MaterialIr } from "./ir.ts";
 
 /** The parts of the lighting that a view's shaders have. They leave the others out. */
@@ -31,11 +31,11 @@ export interface ShaderVariant {
   readonly part: "solid" | "clear" | undefined;
   readonly doubleSided: boolean;
   readonly lighting: LightingFeatures;
-  /** Whether it draws into a shadow map, and so shades nothing. */
+  /** Whether it draws into a shadow map or a camera's depth, and so shades nothing. */
   readonly depthOnly: boolean;
 }
 
-export function hasAttribute({ layout }: ShaderVariant, name: string): boolean {
+export function hasAttribute({ layout }: ShaderVariant, name: Attribute["name"]): boolean {
   return layout.attributes.some((attribute) => attribute.name === name);
 }
 

@@ -1,5 +1,7 @@
 /** The hooks between the stages: `pack` and `unpack`. */
 
+import type { Operation } from "../../scene/material/node.ts";
+import type { Attribute } from "../resources/vertex_layout.ts";
 import type { Supplied } from "./expressions.ts";
 import { coordinateParameters, pixelInstructions } from "./ir.ts";
 import { block, recordValue } from "./text.ts";
@@ -62,9 +64,9 @@ export function varyingHooks(variant: ShaderVariant): { code: string; supplied: 
 function pointMembers(variant: ShaderVariant): Varying[] {
   const { ir } = variant;
   const instructions = pixelInstructions(ir).map((index) => ir.instructions[index]);
-  const uses = (operation: string, immediate?: number): boolean =>
+  const uses = (operation: Operation, immediate?: number): boolean =>
     instructions.some((it) => it.operation === operation && it.immediates[0] === immediate);
-  const has = (name: string): boolean => hasAttribute(variant, name);
+  const has = (name: Attribute["name"]): boolean => hasAttribute(variant, name);
   const needsNormal = ir.isLit || ir.catchesShadow || uses("surfaceNormal") || uses("normalMap") ||
     debugViewOf(variant) === "normals";
   const needsPosition = needsNormal || uses("worldPosition") || uses("viewDirection");
@@ -78,11 +80,11 @@ function pointMembers(variant: ShaderVariant): Varying[] {
     [uses("normalMap") && has("normal") && has("tangent"), { name: "tangent", type: "vec4f" }],
     [ir.layers.has("volume"), { name: "scale", type: "f32" }],
     [uses("vertexColor") && isColored, { name: "color", type: "vec4f" }],
-    ...[0, 1, 2, 3].map((set): [boolean, Varying] => [
+    ...([0, 1, 2, 3] as const).map((set): [boolean, Varying] => [
       uses("uv", set) && has(`uv${set}`),
       { name: `uv${set}`, type: "vec2f" },
     ]),
-    [readsShadows(variant), { name: "shadow_role", type: "u32", flat: true }],
+    [readsShadows(variant), { name: "shadow_marks", type: "u32", flat: true }],
     [hasBackPieces, { name: "side", type: "f32", flat: true }],
     [true, { name: "material", type: "u32", flat: true }],
   ];

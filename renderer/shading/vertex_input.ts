@@ -41,11 +41,11 @@ export function vertexHooks(variant: ShaderVariant): string {
   return input + (isDeformed ? deformed : "") + block(head, [
     "var point: Point;",
     "point.color = vec4f(1.0);",
-    `point.side = ${isPooled ? signOf(MARKS.backLayer) : "1.0"};`,
+    `point.side = ${isPooled ? signOf(MARKS.backSide) : "1.0"};`,
     `point.handedness = ${isPooled ? signOf(MARKS.mirrored) : mirrored ? "-1.0" : "1.0"};`,
     `point.material = in.material & ${RECORD_MASK}u;`,
     variant.lighting.shadows &&
-    `point.shadow_role = in.material & ${MARKS.receivesNoShadow | MARKS.simplified}u;`,
+    `point.shadow_marks = in.material & ${MARKS.receivesNoShadow | MARKS.simplified}u;`,
     ...attributeReads(variant),
     ...isDeformed ? deformedReads(variant) : [],
     "return point;",

@@ -1,6 +1,6 @@
 import type { LightState } from "../../scene/mod.ts";
 import { cross, perpendicular, type Vec3 } from "../../scene/vector.ts";
-import { LAYOUTS } from "../shading/shadow_structs.ts";
+import { ARRANGEMENTS } from "../shading/shadow_structs.ts";
 import type { Frustum } from "../world/frustum.ts";
 import { boxIn, isSameVector, pointOutOf, type Space } from "./boxes.ts";
 import { type CascadeFit, fitCascades } from "./cascade_fit.ts";
@@ -24,7 +24,7 @@ interface Cascade {
 
 /** The maps of one directional light for one camera. */
 export class Cascades {
-  readonly layout = LAYOUTS.CASCADES;
+  readonly arrangement = ARRANGEMENTS.CASCADES;
   light: LightState | undefined;
   #cascades: Cascade[] = [];
   #space: Space | undefined;

@@ -10,7 +10,7 @@ import {
   subtract,
   type Vec3,
 } from "../../scene/vector.ts";
-import { LAYOUTS } from "../shading/shadow_structs.ts";
+import { ARRANGEMENTS } from "../shading/shadow_structs.ts";
 import { isSameVector } from "./boxes.ts";
 import type { MapStore } from "./map_store.ts";
 import type { SceneExtent } from "./scene_extent.ts";
@@ -19,19 +19,23 @@ import type { ShadowMap } from "./shadow_map.ts";
 /** Depth is reversed, so a tiny near distance costs no precision. */
 const NEAR = 1e-5;
 /** Half the angle of the widest single map. Beyond it the faces of a cube are about as sharp. */
-const WIDEST = 65 * Math.PI / 180;
-const NARROWEST = 1e-4;
+const MAX_ANGLE = 65 * Math.PI / 180;
+const MIN_ANGLE = 1e-4;
 /** A map that follows the casters is this much wider than they are, so that they can move in it. */
 const ROOM = 1.25;
 /** The texels at a map's edge that only the filter reads. */
 const BORDER = 6;
 /** A cube's faces share a layer, in rows of this many. */
 const FACES_ACROSS = 3;
-const FACES: readonly Vec3[] = [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [
-  0,
-  0,
-  -1,
-]];
+/** In the order of `cube_face` in shadows.wgsl. */
+const FACES: readonly Vec3[] = [
+  [1, 0, 0],
+  [-1, 0, 0],
+  [0, 1, 0],
+  [0, -1, 0],
+  [0, 0, 1],
+  [0, 0, -1],
+];
 
 interface Cone {
   readonly axis: Vec3;
@@ -50,8 +54,8 @@ export class LocalMaps {
     this.#layer = store.layers.take();
   }
 
-  get layout(): number {
-    return this.#cone ? LAYOUTS.CONE : LAYOUTS.CUBE;
+  get arrangement(): number {
+    return this.#cone ? ARRANGEMENTS.CONE : ARRANGEMENTS.CUBE;
   }
 
   /** Whether a light could have the same maps as its own does. */
@@ -67,8 +71,8 @@ export class LocalMaps {
     const followsCasters = casters !== undefined &&
       casters.angle * ROOM < (beam?.angle ?? Infinity);
     const needed = followsCasters ? casters : beam;
-    const angle = Math.max((needed?.angle ?? Infinity) * (followsCasters ? ROOM : 1), NARROWEST);
-    const cone = needed && angle <= WIDEST ? { axis: needed.axis, angle } : undefined;
+    const angle = Math.max((needed?.angle ?? Infinity) * (followsCasters ? ROOM : 1), MIN_ANGLE);
+    const cone = needed && angle <= MAX_ANGLE ? { axis: needed.axis, angle } : undefined;
     const had = this.#cone;
     const stillHolds = had ? needed && holds(had, needed) && had.angle <= 1.5 * angle : !cone;
     if (!(stillHolds && this.suits(light))) this.#aim(light, cone);

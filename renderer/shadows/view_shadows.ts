@@ -13,6 +13,7 @@ import {
   MAX_MAPS,
   SHADOW_BINDINGS,
   SHADOW_MAP,
+  SHADOWED_LIGHT,
   SHADOWED_LIGHTS,
 } from "../shading/shadow_structs.ts";
 import { SUN_INDEX } from "../shading/structs.ts";
@@ -30,7 +31,7 @@ const ALL_MAPS = {
 
 export interface LightMaps {
   readonly light: LightState | undefined;
-  readonly layout: number;
+  readonly arrangement: number;
   readonly maps: readonly ShadowMap[];
 }
 
@@ -63,9 +64,12 @@ export function describeShadows(
   const [lights, records] = uniforms.parts;
   const { at } = SHADOWED_LIGHTS;
   let mapCount = 0;
-  shadowed.forEach(({ light, layout, maps }, nth) => {
-    const index = light === sun ? SUN_INDEX : listed.indexOf(light!);
-    lights.integers.set([index, mapCount, maps.length, layout], at.list + 4 * nth);
+  shadowed.forEach(({ light, arrangement, maps }, nth) => {
+    const row = lights.integers.subarray(at.list + nth * SHADOWED_LIGHT.words);
+    row[SHADOWED_LIGHT.at.index] = light === sun ? SUN_INDEX : listed.indexOf(light!);
+    row[SHADOWED_LIGHT.at.first_map] = mapCount;
+    row[SHADOWED_LIGHT.at.map_count] = maps.length;
+    row[SHADOWED_LIGHT.at.arrangement] = arrangement;
     for (const map of maps) describeMap(map, eye, records, SHADOW_MAP.words * mapCount++);
   });
   lights.integers[at.count] = shadowed.length;

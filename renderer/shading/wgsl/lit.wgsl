@@ -54,6 +54,38 @@ fn prepare_shading(point: Point, surface: Surface) -> Shading {
     return shading;
 }
 
+// The sun, the listed lights, and then the environment's sun, of which `unoccluded` arrives.
+fn direct_light(shading: Shading, point: Point, unoccluded: vec3f) -> vec3f {
+    let nearby = nearby_lights(shading.position, point.pixel);
+    let count = lighting.unbounded_count + nearby.count;
+    let image_sun = environment_sun();
+    let turns = count + u32(any(image_sun.lux > vec3f(0.0)));
+    var total = vec3f(0.0);
+    var towards_light = lighting.towards_sun;
+    var lux = lighting.sun_color;
+    var light = SUN_INDEX;
+    var nth = 0u;
+    // A CPU rasteriser runs a loop's body at least once, so the sun takes the first turn.
+    loop {
+        let unshadowed = reflected(shading, towards_light) * lux;
+        total += shadowed_light(unshadowed, light, towards_light, point);
+        if nth >= turns {
+            break;
+        }
+        // No shadow map has this index.
+        light = lighting.light_count;
+        var arriving = Arriving(image_sun.towards, image_sun.lux * unoccluded);
+        if nth < count {
+            light = nth_light(nth, nearby);
+            arriving = arriving_from(light, shading.position);
+        }
+        towards_light = arriving.towards_light;
+        lux = arriving.lux;
+        nth++;
+    }
+    return total;
+}
+
 // Alpha comes before tone mapping, so that glints on glass stay bright.
 fn shade(point: Point, surface: Surface, alpha: f32) -> vec3f {
     let shading = prepare_shading(point, surface);

@@ -18,7 +18,7 @@ fn piece_of(triangle: u32) -> u32 {
 
 // A pooled draw has one winding and culls back faces, so what needs the other is turned over here.
 fn vertex_of(piece: Piece, triangle: u32, corner: u32) -> u32 {
-    let turned = ((piece.material & MIRRORED) != 0u) != ((piece.material & BACK_LAYER) != 0u);
+    let turned = ((piece.material & MIRRORED) != 0u) != ((piece.material & BACK_SIDE) != 0u);
     let nth = select(corner, (3u - corner) % 3u, turned);
     let index = piece.first_index + 3u * (triangle - piece.first_triangle) + nth;
     if piece.vertex_capacity > SHORT_VERTICES {

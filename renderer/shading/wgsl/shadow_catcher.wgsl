@@ -7,7 +7,7 @@ fn caught_shadow(point: Point) -> f32 {
     var total = 0.0;
     var blocked = 0.0;
     for (var nth = 0u; nth < shadowed.count; nth++) {
-        let light = shadowed.list[nth].x;
+        let light = nth_shadowed(nth).index;
         var arriving = Arriving(lighting.towards_sun, lighting.sun_color);
         if light != SUN_INDEX {
             arriving = arriving_from(light, point.position);

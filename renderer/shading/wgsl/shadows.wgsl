@@ -9,12 +9,12 @@
 // A cascade gives way to the next over this last share of its reach.
 const CASCADE_BLEND = 0.2;
 // How far a point is lifted off its surface, in texels. It keeps hollows from shadowing themselves.
-const LIFT = 0.6;
+const LIFT_TEXELS = 0.6;
 // The cosine of the most grazing light whose slope is followed.
 const MIN_FACING = 0.004;
 // The relative error of a position or a depth.
 const ROUNDING = 1e-6;
-// In texels.
+// The most that is allowed for a rounded caster, and for `sag_of`, in texels.
 const MAX_ROUNDING = 8.0;
 const MAX_SAG = 256.0;
 // How far the filter reaches from a pixel's centre, in pixels.
@@ -22,6 +22,11 @@ const PIXEL_SPREAD = 0.6;
 // A caster within this many pixels of a point does not shadow it. The filter reaches that far, under
 // whatever stands beside the point.
 const PIXEL_SLACK = 0.75;
+
+fn nth_shadowed(nth: u32) -> ShadowedLight {
+    let words = shadowed.list[nth];
+    return ShadowedLight(words.x, words.y, words.z, words.w);
+}
 
 // It takes derivatives, so call it before any discard.
 fn facet_at(point: Point) -> Facet {
@@ -69,8 +74,8 @@ fn receiver_in(map: ShadowMap, is_cascade: bool, towards_light: vec3f, point: Po
         slack += min(sag_of(facet, point.normal), MAX_SAG * texel);
     }
     // A level of detail may lie a pixel under the surface that the map holds.
-    let sunk = select(0.0, pixel_size, (point.shadow_role & SIMPLIFIED_ROLE) != 0u);
-    let lift = lit_side * (LIFT * texel + rounding) + point.normal * point.side * sunk;
+    let sunk = select(0.0, pixel_size, (point.shadow_marks & SIMPLIFIED_MARK) != 0u);
+    let lift = lit_side * (LIFT_TEXELS * texel + rounding) + point.normal * point.side * sunk;
 
     let axes = mat3x3f(map.right, map.down, map.forward);
     let local = (offset + lift + towards_light * slack) * axes;
@@ -139,14 +144,14 @@ fn position_at_pixel(point: Point) -> vec3f {
 
 // How much of the nth shadowed light is blocked.
 fn shadow_of(nth: u32, towards_light: vec3f, given: Point) -> f32 {
-    let light = shadowed.list[nth];
-    if light.z == 0u || (given.shadow_role & UNSHADOWED_ROLE) != 0u {
+    let light = nth_shadowed(nth);
+    if light.map_count == 0u || (given.shadow_marks & UNSHADOWED_MARK) != 0u {
         return 0.0;
     }
     var point = given;
     point.position = position_at_pixel(given);
-    var index = light.y;
-    if light.w == CUBE {
+    var index = light.first_map;
+    if light.arrangement == CUBE {
         index += cube_face(-towards_light);
     }
     // Both loops end at a light's last map, whose reach has no limit.
@@ -158,7 +163,7 @@ fn shadow_of(nth: u32, towards_light: vec3f, given: Point) -> f32 {
     var rest = 1.0;
     loop {
         let share = rest * saturate((1.0 - distance / shadow_maps[index].reach) / CASCADE_BLEND);
-        shadow += share * shadow_in_map(index, light.w == CASCADES, towards_light, point);
+        shadow += share * shadow_in_map(index, light.arrangement == CASCADES, towards_light, point);
         if !(share < rest) {
             break;
         }
@@ -171,7 +176,7 @@ fn shadow_of(nth: u32, towards_light: vec3f, given: Point) -> f32 {
 // What the shadows leave of a light's effect on a point.
 fn shadowed_light(effect: vec3f, light: u32, towards_light: vec3f, point: Point) -> vec3f {
     var nth = 0u;
-    while nth < shadowed.count && shadowed.list[nth].x != light {
+    while nth < shadowed.count && nth_shadowed(nth).index != light {
         nth++;
     }
     if nth == shadowed.count || all(effect == vec3f(0.0)) {

@@ -1,14 +1,15 @@
-// The fixed stages of every material. shader.ts supplies these hooks, from a file or from the graph:
+// The fixed stages of every material. shader.ts supplies these hooks. It writes the shortest itself,
+// and takes the others from a file or from the graph:
 //
-//   fetch      an invocation's object and vertex       the vertex buffers, or pooled.wgsl
-//   place      where the object or instance stands     placed_object.wgsl, placed_instances.wgsl
-//   assemble   a corner of a primitive                 plain_primitive.wgsl, wide_*.wgsl
-//   displace   a position after the vertex offset      the graph
-//   pack       a corner as varyings; unpack undoes it  whatever the graph and the model read
-//   evaluate   the surface at a pixel                  the graph
-//   cut_out    discards a pixel                        the alpha mode
-//   shade      a surface's colour                      unlit.wgsl, glowing.wgsl, lit.wgsl
-//   fragment_of  what is written to the target         to_output.wgsl, to_hdr.wgsl
+//   fetch        an invocation's object and vertex       the vertex buffers, or pooled.wgsl
+//   place        where the object or instance stands     its record, or placed_instances.wgsl
+//   assemble     a corner of a primitive                 one vertex, or wide_*.wgsl
+//   displace     a position after the vertex offset      the graph
+//   pack         a corner as varyings; unpack undoes it  whatever the graph and the model read
+//   evaluate     the surface at a pixel                  the graph
+//   cut_out      discards a pixel                        the alpha mode
+//   shade        a surface's colour                      its base colour, or lit.wgsl
+//   fragment_of  what is written to the target           that colour, or to_hdr.wgsl
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var<storage, read> objects: array<Object>;
@@ -53,7 +54,7 @@ struct Point {
     pixel: vec2f,
     material: u32,
     // Those of its entry's marks that bear on the shadows that it receives.
-    shadow_role: u32,
+    shadow_marks: u32,
     facet: Facet,
 }
 

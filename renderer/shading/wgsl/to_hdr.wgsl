@@ -8,8 +8,7 @@ struct Fragment {
 }
 
 fn fragment_of(color: vec3f, alpha: f32) -> Fragment {
-    // Half floats end at 65504.
-    let own = vec4f(min(color, vec3f(65000.0)), alpha);
+    let own = vec4f(min(color, vec3f(BRIGHTEST_STORED)), alpha);
     let covering = vec4f(0.0, 0.0, 0.0, alpha);
     return Fragment(select(own, covering, IS_LIGHT), select(covering, own, IS_LIGHT));
 }

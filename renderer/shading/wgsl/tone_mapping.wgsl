@@ -27,18 +27,17 @@ fn aces_tone_map(exposed: vec3f) -> vec3f {
     return saturate(curved * INTO_SRGB);
 }
 
-// `view.tone_mapping` is an index into TONE_MAPPINGS.
 fn tone_map(exposed: vec3f) -> vec3f {
-    if view.tone_mapping == 0u {
+    if view.tone_mapping == NEUTRAL {
         return neutral_tone_map(exposed);
     }
-    if view.tone_mapping == 1u {
+    if view.tone_mapping == ACES {
         return aces_tone_map(exposed);
     }
     return exposed;
 }
 
-// The HDR target is tone mapped later, by a pass of its own.
+// Exposes light, and tone maps it. The HDR target is tone mapped later, by a pass of its own.
 fn develop(luminance: vec3f) -> vec3f {
     let exposed = luminance * view.exposure;
     if HDR {

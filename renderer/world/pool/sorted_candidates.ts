@@ -9,6 +9,7 @@ import type { CandidateCounts, Candidates } from "./piece_list.ts";
 import type { Pool } from "./pool.ts";
 
 const HEADER_WORDS = HEADER_BYTES / 4;
+const ENTRY_COUNT_AT = 0;
 
 /** Copies of blended, pooled entries from far to near. Neighbours of one batch are a row, and a draw. */
 export class SortedCandidates implements Candidates {
@@ -19,7 +20,7 @@ export class SortedCandidates implements Candidates {
   #entryCount = 0;
   #rowCount = 0;
   #triangles = 0;
-  #hasBackLayer = false;
+  #hasBackSide = false;
 
   constructor(scope: Scope, private readonly pool: Pool) {
     this.entries = new GrowingBuffer(scope, "sorted entries", ["storage"]);
@@ -44,20 +45,20 @@ export class SortedCandidates implements Candidates {
     this.#rows[at + BATCH.at.start] = this.#entryCount;
     this.#rows[at + BATCH.at.vertex_bits] = mesh.vertexBits;
     const { doubleSided, alphaMode } = materialClass.example;
-    this.#hasBackLayer = doubleSided && alphaMode === "blend";
+    this.#hasBackSide = doubleSided && alphaMode === "blend";
     return this.#rowCount++;
   }
 
   /** Adds the entry that begins at word `from` to the latest row. */
   add(entries: Uint32Array, from: number): void {
-    if (this.#hasBackLayer) this.#addLayer(entries, from, MARKS.backLayer);
-    this.#addLayer(entries, from, 0);
+    if (this.#hasBackSide) this.#addSide(entries, from, MARKS.backSide);
+    this.#addSide(entries, from, 0);
     this.#rows[HEADER_WORDS + (this.#rowCount - 1) * BATCH.words + BATCH.at.end] = this.#entryCount;
   }
 
   upload(): void {
     if (this.#entryCount === 0) return;
-    this.#rows[0] = this.#entryCount;
+    this.#rows[ENTRY_COUNT_AT] = this.#entryCount;
     const rows = this.#rows.subarray(0, HEADER_WORDS + this.#rowCount * BATCH.words);
     const entries = this.#entries.subarray(0, this.#entryCount * ENTRY.words);
     this.rows.reserve(rows.byteLength);
@@ -66,7 +67,7 @@ export class SortedCandidates implements Candidates {
     this.entries.write(entries);
   }
 
-  #addLayer(source: Uint32Array, from: number, marks: number): void {
+  #addSide(source: Uint32Array, from: number, marks: number): void {
     const { at, words } = ENTRY;
     const to = this.#entryCount++ * words;
     if (to + words > this.#entries.length) this.#entries = enlarged(this.#entries, 2 * to + words);
