@@ -1,9 +1,9 @@
 import type { WindowSize } from "../../platform/window/mod.ts";
 import { BindGroup, texture } from "../../renderer/gpu/bind_group.ts";
-import { drawFullScreen } from "../../renderer/gpu/full_screen.ts";
 import fullScreen from "../../renderer/gpu/full_screen.wgsl" with { type: "text" };
 import { renderPipeline } from "../../renderer/gpu/pipelines.ts";
 import { Scope } from "../../renderer/gpu/scope.ts";
+import { drawFullScreen } from "../../renderer/gpu/steps.ts";
 import type { Device, Surface, TextureViewHandle } from "../../rhi/mod.ts";
 import { OffscreenSurface } from "../sources/offscreen_surface.ts";
 import code from "./show_frame.wgsl" with { type: "text" };

@@ -12,7 +12,7 @@ import { LightTree, PATCH, ROW_PATCHES } from "./light_tree.ts";
 import { halfFloatScale, uploadPanorama } from "./panorama.ts";
 import panoramaCode from "./panorama.wgsl" with { type: "text" };
 import code from "./prefilter.wgsl" with { type: "text" };
-import { SUN_RADIUS, survey } from "./sun.ts";
+import { type Sun, SUN_RADIUS, survey } from "./sun.ts";
 
 const label = "environment";
 const FORMAT = "rgba16float";
@@ -25,10 +25,9 @@ const SUN_DISC = struct("SunDisc", { center: "vec3f", radius: "f32", ceiling: "f
 
 const pipelineFor = computePipeline(
   label,
-  constants({ MIRROR: KINDS.mirror, MATTE: KINDS.matte, ROW_PATCHES }) + TILE.wgsl + SUN_DISC.wgsl +
-    PATCH.wgsl +
-    panoramaCode +
-    code,
+  [TILE, SUN_DISC, PATCH].map(({ wgsl }) => wgsl).join("") +
+    constants({ MIRROR: KINDS.mirror, MATTE: KINDS.matte, ROW_PATCHES, WORKGROUP_EDGE }) +
+    panoramaCode + code,
 );
 
 /** An environment on the GPU. */
@@ -73,10 +72,8 @@ export function prefilter(scope: Scope, environment: Environment): Prefiltered {
   };
   scope.attempt((scratch) => {
     const output = texture(view, { kind: "storage-texture", format: FORMAT });
-    const disc = new UniformBuffer(scratch, label, [SUN_DISC]);
-    if (sun) disc.parts[0].floats.set([...sun.center, SUN_RADIUS, sun.ceiling * scale]);
-    disc.upload();
-    const sources = [uploadPatches(scratch, tree), ...panorama(), uniform(disc.parts[0].range)];
+    const disc = uploadSunDisc(scratch, sun, scale);
+    const sources = [uploadPatches(scratch, tree), ...panorama(), disc];
     fillTiles(scratch, layout.tiles, output, sources);
     scratch.dispose();
   });
@@ -88,6 +85,19 @@ export function prefilter(scope: Scope, environment: Environment): Prefiltered {
     dropPanorama,
     atlas: [filtering, texture(view), uniform(places.parts[0].range)],
   };
+}
+
+/** Without a sun, the disc has no radius. */
+function uploadSunDisc(scope: Scope, sun: Sun | undefined, scale: number): Binding {
+  const disc = new UniformBuffer(scope, label, [SUN_DISC]);
+  const [{ floats, range }] = disc.parts;
+  if (sun) {
+    floats.set(sun.center, SUN_DISC.at.center);
+    floats[SUN_DISC.at.radius] = SUN_RADIUS;
+    floats[SUN_DISC.at.ceiling] = sun.ceiling * scale;
+  }
+  disc.upload();
+  return uniform(range);
 }
 
 /** As a texture, which a CPU's driver reads several times as fast as a buffer. */

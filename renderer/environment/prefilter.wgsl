@@ -69,7 +69,7 @@ fn blurred(axis: vec3f) -> vec3f {
     return sum.rgb / sum.a;
 }
 
-@compute @workgroup_size(8, 8)
+@compute @workgroup_size(WORKGROUP_EDGE, WORKGROUP_EDGE)
 fn compute_main(@builtin(global_invocation_id) texel: vec3u) {
     if any(texel.xy >= vec2u(tile.edge)) {
         return;

@@ -10,6 +10,8 @@ import type { TargetFormat } from "../gpu/pipelines.ts";
 import type { Scratch, TargetPool } from "./target_pool.ts";
 
 export const DEPTH_FORMAT = "depth32float";
+/** Depth is reversed. */
+export const FAR_DEPTH = 0;
 
 /** The attachments of a render pass. */
 export interface Target {

@@ -10,7 +10,7 @@ import { onceFor } from "./once_for.ts";
 import { computePipeline } from "./pipelines.ts";
 import { sharedSampler } from "./samplers.ts";
 import type { Scope } from "./scope.ts";
-import type { ComputeStep } from "./steps.ts";
+import { type ComputeStep, dispatch } from "./steps.ts";
 import { constants } from "./struct.ts";
 
 const TILE = 8;
@@ -63,11 +63,6 @@ export function imagePass(label: string, body: string): ImagePass {
     );
     const all = [...groups, output];
     const pipeline = pipelineFor(scope, all);
-    const handles = all.map(({ handle }) => handle);
-    return (pass) => {
-      pass.setPipeline(pipeline);
-      handles.forEach((handle, index) => pass.setBindGroup(index, handle));
-      pass.dispatch(Math.ceil(width / TILE), Math.ceil(height / TILE));
-    };
+    return dispatch(pipeline, all, Math.ceil(width / TILE), Math.ceil(height / TILE));
   };
 }

@@ -7,10 +7,15 @@ import { mat4 } from "../../scene/mod.ts";
 import { ATLAS_WGSL } from "../environment/atlas.ts";
 import type { Frame } from "../frame/state.ts";
 import type { Scratch } from "../frame/target_pool.ts";
-import { DEPTH_FORMAT } from "../frame/targets.ts";
+import { DEPTH_FORMAT, FAR_DEPTH } from "../frame/targets.ts";
 import type { ViewState } from "../frame/view.ts";
-import { type BindGroup, type Bindings, texture, uniform } from "../gpu/bind_group.ts";
-import { changingGroup } from "../gpu/changing_group.ts";
+import {
+  type BindGroup,
+  type Bindings,
+  changingGroup,
+  texture,
+  uniform,
+} from "../gpu/bind_group.ts";
 import { type ImagePass, imagePass, imagesOf } from "../gpu/image_pass.ts";
 import { onceFor } from "../gpu/once_for.ts";
 import { struct } from "../gpu/struct.ts";
@@ -18,8 +23,8 @@ import { UniformBuffer } from "../gpu/uniform_buffer.ts";
 import { LIGHTING, VIEW } from "../shading/structs.ts";
 import type { DrawContext } from "../world/draws.ts";
 import code from "./ambient_occlusion.wgsl" with { type: "text" };
+import blurCode from "./ambient_occlusion_blur.wgsl" with { type: "text" };
 import { cull } from "./cull.ts";
-import blurCode from "./occlusion_blur.wgsl" with { type: "text" };
 import { newlySeen, opaque } from "./opaque.ts";
 
 const label = "ambient occlusion";
@@ -57,16 +62,15 @@ export function ambientOcclusion(frame: Frame, view: ViewState): void {
   drawOccluders(frame, view, occluders);
 
   const uniforms = uniformsOf(view);
-  uniforms.parts[0].floats.set(mat4.invert([...view.frustum.matrix])!);
+  uniforms.parts[0].floats.set(mat4.invert([...view.frustum.matrix])!, SEARCH.at.clip_to_relative);
   uniforms.upload();
   const fill = (result: Scratch, pass: ImagePass, source: BindGroup): void => {
     const groups = [view.group, source, view.lights.environmentGroup];
     frame.commands.compute(pass(frame.scope, groups, imagesOf(result)[0]));
   };
   const depths = texture(occluders.view, { sampleType: "depth" });
-  const read = (
-    { view }: Scratch,
-  ): Bindings => [texture(view, { sampleType: "unfilterable-float" })];
+  const how = { sampleType: "unfilterable-float" } as const;
+  const read = (source: Scratch): Bindings => [texture(source.view, how)];
   fill(occlusion, search, searchGroup(view, [uniform(uniforms.parts[0].range), depths]));
   fill(spareOcclusion, firstBlur, firstBlurGroup(view, read(occlusion)));
   fill(occlusion, secondBlur, secondBlurGroup(view, read(spareOcclusion)));
@@ -86,7 +90,7 @@ function drawOccluders(frame: Frame, view: ViewState, depth: Scratch): void {
   const settings = { target, viewport: { x: 0, y: 0, width, height } };
   const prepass = { frustum, list, group, context: prepassOf(view), settings };
   if (view.isOccluded) cull(frame, prepass, "SEEN_BEFORE");
-  frame.commands.clear(target, { depth: 0 });
+  frame.commands.clear(target, { depth: FAR_DEPTH });
   opaque(frame, prepass);
   if (view.isOccluded) newlySeen(frame, prepass);
 }

@@ -33,26 +33,31 @@ fn spot_at(texel: vec2i) -> Spot {
     return Spot(position.xyz / position.w, is_empty);
 }
 
-// The surface's tangent along an axis of the picture, taken from the side where depth changes more
-// smoothly.
-fn tangent_at(texel: vec2i, center: vec3f, axis: vec2i) -> vec4f {
+// The way along the surface to a neighbouring texel, and how far from straight it goes on.
+struct Tangent {
+    way: vec3f,
+    bend: f32,
+}
+
+fn tangent_at(texel: vec2i, center: vec3f, axis: vec2i) -> Tangent {
     let next = spot_at(texel + axis);
     let beyond = spot_at(texel + 2 * axis);
     let way = next.position - center;
     let bend = length(beyond.position - next.position - way) + 0.1 * length(way);
-    return vec4f(way, select(bend, 3e38, next.is_empty));
+    return Tangent(way, select(bend, 3e38, next.is_empty));
 }
 
+// Each axis takes its tangent from the side where depth changes more smoothly.
 fn normal_at(texel: vec2i, center: vec3f, towards_eye: vec3f) -> vec3f {
     let right = tangent_at(texel, center, vec2i(1, 0));
     let left = tangent_at(texel, center, vec2i(-1, 0));
     let up = tangent_at(texel, center, vec2i(0, -1));
     let down = tangent_at(texel, center, vec2i(0, 1));
-    if max(min(right.w, left.w), min(up.w, down.w)) > 1e38 {
+    if max(min(right.bend, left.bend), min(up.bend, down.bend)) > 1e38 {
         return towards_eye;
     }
-    let across = normalize(select(-left.xyz, right.xyz, right.w < left.w));
-    return normalize(cross(across, normalize(select(-down.xyz, up.xyz, up.w < down.w))));
+    let across = normalize(select(-left.way, right.way, right.bend < left.bend));
+    return normalize(cross(across, normalize(select(-down.way, up.way, up.bend < down.bend))));
 }
 
 // A plane through the line of sight. Angles in it count from the way to the eye.
@@ -131,5 +136,6 @@ fn texel_at(place: vec2u, uv: vec2f) -> vec4f {
         let shift = fract(jitter + 0.618034 * f32(nth));
         sum += weigh(slice, covered_bits(slice, texel, center, heading, shift), fract(5.0 * shift));
     }
-    return vec4f(sum.xy, sum.z / max(sum.w, 1e-20), dot(center, view.forward));
+    let blocked_sky = sum.z / max(sum.w, 1e-20);
+    return vec4f(sum.xy, blocked_sky, dot(center, view.forward));
 }

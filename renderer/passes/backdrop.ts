@@ -2,17 +2,21 @@
 
 import type { Rgba } from "../../rhi/mod.ts";
 import type { Frame } from "../frame/state.ts";
+import { FAR_DEPTH } from "../frame/targets.ts";
 import { backgroundOf, type ViewState } from "../frame/view.ts";
-import { drawFullScreen } from "../gpu/full_screen.ts";
 import fullScreen from "../gpu/full_screen.wgsl" with { type: "text" };
 import { renderPipeline } from "../gpu/pipelines.ts";
+import { drawFullScreen } from "../gpu/steps.ts";
 import { VIEW } from "../shading/structs.ts";
-import code from "./backdrop.wgsl" with { type: "text" };
 
-const FAR = 0;
+/** Fills a view with its own background, at the far plane. */
+const FILL = `
+@group(0) @binding(0) var<uniform> view: View;
+@fragment fn fragment_main() -> @location(0) vec4f { return view.backdrop; }
+`;
 
 function fill(writeMask?: number): ReturnType<typeof renderPipeline> {
-  return renderPipeline("backdrop", VIEW.wgsl + fullScreen + code, (format) => ({
+  return renderPipeline("backdrop", VIEW.wgsl + fullScreen + FILL, (format) => ({
     colors: [{ format: format.colorFormat!, writeMask }],
     depth: { format: format.depthFormat!, write: true, compare: "always" },
   }));
@@ -36,8 +40,8 @@ function prepareOutput({ scope, commands }: Frame, view: ViewState): void {
   const isWhole = viewport.width === target.width && viewport.height === target.height;
   if (isFirst) {
     const color: Rgba = isWhole && background ? [...background, 1] : backgroundOf(view.world.scene);
-    commands.clear(target, { color, depth: FAR });
-  } else if (!target.keepsDepth) commands.clear(target, { depth: FAR });
+    commands.clear(target, { color, depth: FAR_DEPTH });
+  } else if (!target.keepsDepth) commands.clear(target, { depth: FAR_DEPTH });
 
   const needsColor = background !== undefined && !(isFirst && isWhole);
   const needsDepth = !isFirst && target.keepsDepth;
@@ -48,5 +52,5 @@ function prepareOutput({ scope, commands }: Frame, view: ViewState): void {
 
 /** A frame without views shows the scene's background. */
 export function emptyBackdrop({ commands, targets, worlds }: Frame): void {
-  commands.clear(targets.scene, { color: backgroundOf(worlds[0].scene), depth: FAR });
+  commands.clear(targets.scene, { color: backgroundOf(worlds[0].scene), depth: FAR_DEPTH });
 }

@@ -8,14 +8,20 @@ import type { ViewState } from "../frame/view.ts";
 import type { ViewTextures } from "../frame/view_targets.ts";
 import { type Image, imagePass, imagesOf } from "../gpu/image_pass.ts";
 import code from "./bloom.wgsl" with { type: "text" };
-import downCode from "./bloom_down.wgsl" with { type: "text" };
 import sourceCode from "./bloom_source.wgsl" with { type: "text" };
-import upCode from "./bloom_up.wgsl" with { type: "text" };
 import { hdrReader } from "./hdr_source.ts";
 
+/** A level of the bloom is the one above it, blurred. */
+const DOWN = "fn texel_at(texel: vec2u, uv: vec2f) -> vec4f { return blurred(uv); }\n";
+/** Adds the sum of all coarser levels to one level. */
+const UP = `
+@group(1) @binding(0) var level: texture_2d<f32>;
+fn texel_at(texel: vec2u, uv: vec2f) -> vec4f { return textureLoad(level, texel, 0) + blurred(uv); }
+`;
+
 const firstLevel = hdrReader("bloom", sourceCode);
-const down = imagePass("bloom", code + downCode);
-const up = imagePass("bloom", code + upCode);
+const down = imagePass("bloom", code + DOWN);
+const up = imagePass("bloom", code + UP);
 
 /** The sum of a level and all coarser ones. Its colour is to be divided by its alpha. */
 export function bloomFrom({ bloom, bloomSums }: ViewTextures, level: number): Image {

@@ -16,6 +16,22 @@ struct Box {
 @group(1) @binding(0) var<storage, read> entries: array<Entry>;
 @group(1) @binding(1) var<storage, read> batches: Batches;
 
+// One more than the entries fill, as `blocksFor` in world/batches.ts has it.
+fn block_count() -> u32 {
+    return batches.entry_count / BLOCK_SIZE + 1u;
+}
+
+struct BlockRun {
+    start: u32,
+    end: u32,
+}
+
+// The blocks that a lane takes, when one workgroup goes through them all.
+fn blocks_of(lane: u32) -> BlockRun {
+    let each = block_count() / BLOCK_SIZE + 1u;
+    return BlockRun(lane * each, min((lane + 1u) * each, block_count()));
+}
+
 fn relative_position(object: Object) -> vec3f {
     let position = Bits64(vec3u(object.x_low, object.y_low, object.z_low), object.high);
     return subtract_f64(position, Bits64(view.eye_low, view.eye_high));

@@ -5,6 +5,7 @@ import type { ViewState } from "../frame/view.ts";
 import { BindGroup, readable, uniform, writable } from "../gpu/bind_group.ts";
 import { onceFor } from "../gpu/once_for.ts";
 import { computePipeline } from "../gpu/pipelines.ts";
+import { dispatch } from "../gpu/steps.ts";
 import { constants } from "../gpu/struct.ts";
 import { GRID, LIGHTS_WGSL, VIEW } from "../shading/structs.ts";
 import code from "./cluster.wgsl" with { type: "text" };
@@ -28,11 +29,7 @@ const groupOf = onceFor(({ scope, lights }: ViewState) =>
 export function cluster({ scope, commands }: Frame, view: ViewState): void {
   if (!view.lights.list.hasRanged) return;
   const groups = [view.group, groupOf(view)];
-  const pipeline = pipelineFor(scope, groups);
-  const handles = groups.map(({ handle }) => handle);
-  commands.compute((pass) => {
-    pass.setPipeline(pipeline);
-    handles.forEach((handle, index) => pass.setBindGroup(index, handle));
-    pass.dispatch(GRID[0] / WORKGROUP_WIDTH, GRID[1] / WORKGROUP_HEIGHT, GRID[2]);
-  });
+  const [across, down, deep] = GRID;
+  const workgroups = [across / WORKGROUP_WIDTH, down / WORKGROUP_HEIGHT, deep] as const;
+  commands.compute(dispatch(pipelineFor(scope, groups), groups, ...workgroups));
 }

@@ -8,15 +8,15 @@ import { computePipeline } from "../gpu/pipelines.ts";
 import { VISIBLE } from "../shading/structs.ts";
 import { BLOCK, DRAW, type DrawList } from "../world/draw_list.ts";
 import cullCode from "./cull.wgsl" with { type: "text" };
-import { ALL_DUE, BOXES_WGSL, dispatchEach, occludingPipeline } from "./culling_code.ts";
+import { BOXES_WGSL, dispatchEach, NO_OCCLUSION, occludingPipeline } from "./culling_code.ts";
 import { type Phase, phaseGroup } from "./occlusion.ts";
 import { listPieces } from "./pool.ts";
 
 const CODE = BOXES_WGSL + BLOCK.wgsl + VISIBLE.wgsl + DRAW.wgsl + cullCode;
 
 const mark = occludingPipeline("cull", CODE, "mark");
-const count = computePipeline("cull", CODE + ALL_DUE, "count");
-const emit = computePipeline("cull", CODE + ALL_DUE, "emit");
+const count = computePipeline("cull", CODE + NO_OCCLUSION, "count");
+const emit = computePipeline("cull", CODE + NO_OCCLUSION, "emit");
 
 const groupOf = onceFor((list: DrawList) =>
   new BindGroup(list.scope, "cull", ["compute"], () => [

@@ -5,7 +5,10 @@
 @group(1) @binding(3) var<storage, read_write> visible_entries: array<Visible>;
 @group(1) @binding(4) var<storage, read_write> draws: array<Draw>;
 
-var<workgroup> marks: array<atomic<u32>, 8>;
+// A block has a bit for each entry.
+const BLOCK_WORDS = BLOCK_SIZE / 32u;
+
+var<workgroup> bits: array<atomic<u32>, BLOCK_WORDS>;
 var<workgroup> totals: array<u32, BLOCK_SIZE>;
 
 fn is_visible(index: u32) -> bool {
@@ -18,17 +21,17 @@ fn is_visible(index: u32) -> bool {
     if !is_in_frustum(box) {
         return false;
     }
-    return is_due(index, box);
+    return is_drawn_in_phase(index, box);
 }
 
 @compute @workgroup_size(BLOCK_SIZE)
 fn mark(@builtin(workgroup_id) block: vec3u, @builtin(local_invocation_index) lane: u32) {
     if is_visible(block.x * BLOCK_SIZE + lane) {
-        atomicOr(&marks[lane / 32u], 1u << (lane % 32u));
+        atomicOr(&bits[lane / 32u], 1u << (lane % 32u));
     }
     workgroupBarrier();
-    if lane < 8u {
-        blocks[block.x].visible[lane] = atomicLoad(&marks[lane]);
+    if lane < BLOCK_WORDS {
+        blocks[block.x].visible[lane] = atomicLoad(&bits[lane]);
     }
 }
 
@@ -43,13 +46,11 @@ fn visible_in_words(block: u32, words: u32) -> u32 {
 // One workgroup; each lane takes a run of blocks.
 @compute @workgroup_size(BLOCK_SIZE)
 fn count(@builtin(local_invocation_index) lane: u32) {
-    let block_count = batches.entry_count / BLOCK_SIZE + 1u;
-    let run = block_count / BLOCK_SIZE + 1u;
-    let end = min((lane + 1u) * run, block_count);
+    let run = blocks_of(lane);
     var total = 0u;
-    for (var block = lane * run; block < end; block++) {
+    for (var block = run.start; block < run.end; block++) {
         blocks[block].visible_before = total;
-        total += visible_in_words(block, 8u);
+        total += visible_in_words(block, BLOCK_WORDS);
     }
     totals[lane] = total;
     workgroupBarrier();
@@ -57,7 +58,7 @@ fn count(@builtin(local_invocation_index) lane: u32) {
     for (var earlier = 0u; earlier < lane; earlier++) {
         before += totals[earlier];
     }
-    for (var block = lane * run; block < end; block++) {
+    for (var block = run.start; block < run.end; block++) {
         blocks[block].visible_before += before;
     }
 }

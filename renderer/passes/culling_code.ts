@@ -16,14 +16,14 @@ import { OCCLUSION_WGSL } from "./occlusion.ts";
 export const BOXES_WGSL: string = [VIEW, OBJECT, ENTRY, BATCH].map(({ wgsl }) => wgsl).join("") +
   constants({ BLOCK_SIZE, VACANT }) + f64 + boxes;
 
-/** The hook `is_due`, without occlusion culling. */
-export const ALL_DUE = "fn is_due(index: u32, box: Box) -> bool { return true; }\n";
+/** The hook `is_drawn_in_phase`, without occlusion culling. */
+export const NO_OCCLUSION = "fn is_drawn_in_phase(index: u32, box: Box) -> bool { return true; }\n";
 
 type PipelineFor = (scope: Scope, groups: readonly BindGroup[]) => ComputePipelineHandle;
 
-/** An entry point that calls `is_due`. It culls by occlusion if it is given a third group. */
+/** An entry point that calls `is_drawn_in_phase`. It culls by occlusion if it is given a third group. */
 export function occludingPipeline(label: string, code: string, entry: string): PipelineFor {
-  const plain = computePipeline(label, code + ALL_DUE, entry);
+  const plain = computePipeline(label, code + NO_OCCLUSION, entry);
   const occluding = computePipeline(label, code + OCCLUSION_WGSL, entry);
   return (scope, groups) => (groups.length > 2 ? occluding : plain)(scope, groups);
 }

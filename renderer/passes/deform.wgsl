@@ -11,8 +11,8 @@ struct Source {
 @group(0) @binding(2) var<storage, read_write> vertices: array<f32>;
 
 // Where a vertex's floats end, if it has a normal, and a tangent too.
-const WITH_NORMAL = 6u;
-const WITH_TANGENT = 10u;
+const WITH_NORMAL = TANGENT_AT;
+const WITH_TANGENT = HANDEDNESS_AT + 1u;
 
 struct Vertex {
     position: vec3f,
@@ -43,11 +43,11 @@ fn read_rest(index: u32) -> Vertex {
     let floats = source.deformer.vertex_floats;
     var vertex = Vertex(read_vector(index * floats), vec3f(0.0), vec3f(0.0), 1.0);
     if floats >= WITH_NORMAL {
-        vertex.normal = read_vector(index * floats + 3u);
+        vertex.normal = read_vector(index * floats + NORMAL_AT);
     }
     if floats >= WITH_TANGENT {
-        vertex.tangent = read_vector(index * floats + 6u);
-        vertex.handedness = read_float(index * floats + 9u);
+        vertex.tangent = read_vector(index * floats + TANGENT_AT);
+        vertex.handedness = read_float(index * floats + HANDEDNESS_AT);
     }
     return vertex;
 }
@@ -57,6 +57,7 @@ fn morph(rest: Vertex, index: u32, pose: u32) -> Vertex {
     let offsets = source.deformer.morph_offsets;
     let first = source.words[source.deformer.morph_starts_at + index];
     let end = source.words[source.deformer.morph_starts_at + index + 1u];
+    // An entry is the index of a target, and then its offsets.
     for (var at = first; at < end; at += 1u + 3u * offsets) {
         let which = source.words[at];
         let four = poses[pose + source.deformer.weights_vector + which / 4u];
@@ -84,7 +85,7 @@ fn skin(vertex: Vertex, index: u32, pose: u32) -> Vertex {
         let at = source.deformer.influences_at + 2u * (index * count + influence);
         let weight = read_float(at + 1u);
         if weight > 0.0 {
-            let joint = pose + 1u + 3u * source.words[at];
+            let joint = pose + JOINTS_AT + JOINT_VECTORS * source.words[at];
             a += weight * poses[joint];
             b += weight * poses[joint + 1u];
             c += weight * poses[joint + 2u];
@@ -111,7 +112,7 @@ fn skin(vertex: Vertex, index: u32, pose: u32) -> Vertex {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn compute_main(@builtin(global_invocation_id) id: vec3u) {
     let count = source.deformer.vertex_count;
-    let index = id.x + id.z * LAYER_VERTICES;
+    let index = id.x + id.z * VERTICES_ACROSS;
     if index >= count {
         return;
     }
@@ -124,13 +125,14 @@ fn compute_main(@builtin(global_invocation_id) id: vec3u) {
         vertex = skin(vertex, index, pose);
     }
     let floats = source.deformer.vertex_floats;
-    let to = (u32(poses[pose].x) * count + index) * floats;
+    let copy = u32(poses[pose].x);
+    let to = (copy * count + index) * floats;
     write_vector(to, vertex.position);
     if floats >= WITH_NORMAL {
-        write_vector(to + 3u, vertex.normal);
+        write_vector(to + NORMAL_AT, vertex.normal);
     }
     if floats >= WITH_TANGENT {
-        write_vector(to + 6u, vertex.tangent);
-        vertices[to + 9u] = vertex.handedness;
+        write_vector(to + TANGENT_AT, vertex.tangent);
+        vertices[to + HANDEDNESS_AT] = vertex.handedness;
     }
 }

@@ -1,10 +1,10 @@
 /** What the passes that read the HDR target share. */
 
 import type { ViewState } from "../frame/view.ts";
-import { type BindGroup, texture } from "../gpu/bind_group.ts";
-import { changingGroup } from "../gpu/changing_group.ts";
+import { type BindGroup, changingGroup, texture } from "../gpu/bind_group.ts";
 import { type Image, imagePass } from "../gpu/image_pass.ts";
 import type { ComputeStep } from "../gpu/steps.ts";
+import { MAX_HALF_FLOAT } from "../shading/output.ts";
 import { VIEW } from "../shading/structs.ts";
 import code from "./hdr_source.wgsl" with { type: "text" };
 
@@ -15,7 +15,7 @@ const sourceGroup = changingGroup<ViewState>("HDR target", ["compute", "fragment
 /** Declares `light_at` and `paint_at`, over the groups of {@link hdrGroups}. */
 export function hdrSource(samples: 1 | 4): string {
   return `alias Picture = ${PICTURE_TYPES[samples]}<f32>;\nconst SAMPLES = ${samples}u;\n` +
-    VIEW.wgsl + code;
+    `const BRIGHTEST_READ = ${MAX_HALF_FLOAT};\n` + VIEW.wgsl + code;
 }
 
 /** The view, and its HDR target. */

@@ -17,7 +17,7 @@ import pyramidCode from "./pyramid.wgsl" with { type: "text" };
 import levelsCode from "./pyramid_levels.wgsl" with { type: "text" };
 
 /** Which entries a round of culling lets through. */
-export const PHASES = { SEEN_BEFORE: 0, NEWLY_SEEN: 1, ALL_SEEN: 2 } as const;
+const PHASES = { SEEN_BEFORE: 0, NEWLY_SEEN: 1, ALL_SEEN: 2 } as const;
 export type Phase = keyof typeof PHASES;
 
 const PHASE = struct("Phase", { number: "u32" });
@@ -31,7 +31,7 @@ const CELLS_PER_WORKGROUP = 8;
 
 const LEVELS_WGSL = AREA.wgsl + constants({ CELL_PIXELS }) + levelsCode;
 
-/** The hook `is_due`, with the bindings of {@link phaseGroup} as group 2. */
+/** The hook `is_drawn_in_phase`, with the bindings of {@link phaseGroup} as group 2. */
 export const OCCLUSION_WGSL: string = PHASE.wgsl + constants(PHASES) + LEVELS_WGSL + occlusionCode;
 
 function pyramidStages(samples: 1 | 4): ReturnType<typeof computePipeline>[] {

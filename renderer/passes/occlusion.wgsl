@@ -51,7 +51,7 @@ fn is_hidden(box: Box) -> bool {
     return high.z + margin < farthest_in(top_left, bottom_right);
 }
 
-fn is_due(index: u32, box: Box) -> bool {
+fn is_drawn_in_phase(index: u32, box: Box) -> bool {
     if phase.number == SEEN_BEFORE {
         return was_seen[index] != 0u;
     }

@@ -7,8 +7,10 @@ import { mergeSpans, type Span } from "../resources/residents.ts";
 export const QUAD = struct("Quad", {
   clip_corners: "vec4f",
   color: "vec4f",
-  /** A corner and a size in texels. Its x is negative for a plain quad; its size 0 for a copy. */
-  source: "vec4f",
+  /** A corner in the atlas, in texels. It is negative for a plain quad. */
+  source: "vec2f",
+  /** 0 for a quad that copies its texels one to one. */
+  source_size: "vec2f",
   size: "vec2f",
   radius: "f32",
 });
@@ -67,7 +69,8 @@ export class OverlayQuads {
     const corners = [left, top, left + quad.width / width * 2, top - quad.height / height * 2];
     floats.set(corners, start + QUAD.at.clip_corners);
     floats.set(quad.color, start + QUAD.at.color);
-    floats.set([...source, ...sourceSize ?? [0, 0]], start + QUAD.at.source);
+    floats.set(source, start + QUAD.at.source);
+    floats.set(sourceSize ?? [0, 0], start + QUAD.at.source_size);
     floats.set([quad.width, quad.height], start + QUAD.at.size);
     floats[start + QUAD.at.radius] = quad.source && !sourceSize ? 0 : radius;
   }

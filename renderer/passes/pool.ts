@@ -11,7 +11,7 @@ import piecesCode from "../shading/wgsl/pieces.wgsl" with { type: "text" };
 import { BLOCK_SIZE } from "../world/batches.ts";
 import type { PieceList } from "../world/pool/piece_list.ts";
 import { ALLOWANCE, CHOICES, SHAPE } from "../world/pool/structs.ts";
-import { ALL_DUE, BOXES_WGSL, dispatchEach, occludingPipeline } from "./culling_code.ts";
+import { BOXES_WGSL, dispatchEach, NO_OCCLUSION, occludingPipeline } from "./culling_code.ts";
 import buildCode from "./pool_build.wgsl" with { type: "text" };
 import chooseCode from "./pool_choose.wgsl" with { type: "text" };
 import emitCode from "./pool_emit.wgsl" with { type: "text" };
@@ -20,7 +20,7 @@ const SHARED = BOXES_WGSL + SHAPE.wgsl + CHOICES.wgsl + ALLOWANCE.wgsl +
   constants({ NOT_DRAWN: 0xffffffff });
 
 const choose = occludingPipeline("choose levels", SHARED + chooseCode, "choose");
-const count = computePipeline("choose levels", SHARED + chooseCode + ALL_DUE, "count");
+const count = computePipeline("choose levels", SHARED + chooseCode + NO_OCCLUSION, "count");
 const emit = computePipeline(
   "list pieces",
   SHARED + PIECE_DECLARATIONS + POOLED_DRAW.wgsl + emitCode,

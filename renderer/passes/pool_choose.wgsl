@@ -5,6 +5,7 @@
 @group(1) @binding(3) var<storage, read_write> blocks: array<Choices>;
 @group(1) @binding(4) var<uniform> allowance: Allowance;
 
+// Each is a count of pieces and one of triangles, which are summed together.
 var<workgroup> counts: array<vec2u, BLOCK_SIZE>;
 
 // No less than the most that a basis lengthens a vector, and exactly that without shear.
@@ -39,7 +40,7 @@ fn level_for(index: u32) -> u32 {
     if (*shape).triangles[0] == 0u || !is_in_frustum(box) {
         return NOT_DRAWN;
     }
-    if !is_due(index, box) {
+    if !is_drawn_in_phase(index, box) {
         return NOT_DRAWN;
     }
     let allowed = allowance.error_pixels * metres_per_pixel(box) / greatest_scale(basis_of(object));
@@ -83,11 +84,9 @@ fn choose(@builtin(workgroup_id) block: vec3u, @builtin(local_invocation_index) 
 // One workgroup; each lane takes a run of blocks.
 @compute @workgroup_size(BLOCK_SIZE)
 fn count(@builtin(local_invocation_index) lane: u32) {
-    let block_count = batches.entry_count / BLOCK_SIZE + 1u;
-    let run = block_count / BLOCK_SIZE + 1u;
-    let end = min((lane + 1u) * run, block_count);
+    let run = blocks_of(lane);
     var total = vec2u(0u);
-    for (var block = lane * run; block < end; block++) {
+    for (var block = run.start; block < run.end; block++) {
         let own = blocks[block].before_block;
         blocks[block].before_block = total;
         total += own;
@@ -98,7 +97,7 @@ fn count(@builtin(local_invocation_index) lane: u32) {
         sum_counts();
     }
     workgroupBarrier();
-    for (var block = lane * run; block < end; block++) {
+    for (var block = run.start; block < run.end; block++) {
         blocks[block].before_block += counts[lane];
     }
 }

@@ -4,7 +4,9 @@ import type { Frame } from "../frame/state.ts";
 import { BindGroup, readable, writable } from "../gpu/bind_group.ts";
 import { onceFor } from "../gpu/once_for.ts";
 import { computePipeline } from "../gpu/pipelines.ts";
+import { dispatch } from "../gpu/steps.ts";
 import { constants } from "../gpu/struct.ts";
+import { DEFORMER_LAYOUT } from "../resources/deformer_data.ts";
 import { RIG_LAYOUT } from "../resources/rig_data.ts";
 import type { DeformedCopies } from "../world/deformed_copies.ts";
 import { POSE_JOB, REQUEST_LAYOUT } from "../world/pose_requests.ts";
@@ -15,7 +17,8 @@ const WORKGROUP_SIZE = 32;
 
 const pipelineFor = computePipeline(
   "pose",
-  POSE_JOB.wgsl + constants({ WORKGROUP_SIZE, ...RIG_LAYOUT, ...REQUEST_LAYOUT }) + code,
+  POSE_JOB.wgsl +
+    constants({ WORKGROUP_SIZE, ...DEFORMER_LAYOUT, ...RIG_LAYOUT, ...REQUEST_LAYOUT }) + code,
 );
 
 const groupOf = onceFor(({ scope, requests, poses }: DeformedCopies) =>
@@ -31,12 +34,8 @@ export function pose({ scope, commands }: Frame, world: World): void {
   for (const copies of world.deformed.all) {
     if (!copies.requests?.count) continue;
     const { skin, count } = copies.requests;
-    const pipeline = pipelineFor(scope, [groupOf(copies)]);
-    const group = groupOf(copies).handle;
-    commands.compute((pass) => {
-      pass.setPipeline(pipeline);
-      pass.setBindGroup(0, group);
-      pass.dispatch(Math.ceil(skin.joints.length / WORKGROUP_SIZE), count);
-    });
+    const groups = [groupOf(copies)];
+    const across = Math.ceil(skin.joints.length / WORKGROUP_SIZE);
+    commands.compute(dispatch(pipelineFor(scope, groups), groups, across, count));
   }
 }

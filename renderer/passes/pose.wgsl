@@ -60,11 +60,12 @@ fn key_at(times: u32, count: u32, time: f32) -> u32 {
 
 fn sample_curve(curve: u32, time: f32, is_rotation: bool) -> vec4f {
     let method = u32(rig[curve]);
-    let count = u32(rig[curve + 1u]);
-    let times = u32(rig[curve + 2u]);
+    let count = u32(rig[curve + KEY_COUNT_AT]);
+    let times = u32(rig[curve + TIMES_AT]);
     let width = select(3u, 4u, is_rotation);
     let key = key_at(times, count, time);
-    let at = curve + 3u + select(key, 3u * key + 1u, method == CUBIC) * width;
+    // A cubic key is a slope, its value and another slope.
+    let at = curve + VALUES_AT + select(key, 3u * key + 1u, method == CUBIC) * width;
     var value = rig_value(at);
     if method != STEP && key + 1u < count && time > rig[times + key] {
         let span = rig[times + key + 1u] - rig[times + key];
@@ -89,11 +90,11 @@ fn blend(request: u32, node: u32, part: u32) -> vec4f {
     let rest = rig_value(node * NODE_FLOATS + part);
     var value = rest;
     var total = 0.0;
-    for (var at = request + 1u; at < request + MORPH_WEIGHTS_AT; at += 3u) {
-        let weight = requests.floats[at + 2u];
+    for (var at = request + PLAYED_AT; at < request + MORPH_WEIGHTS_AT; at += PLAYED_FLOATS) {
+        let weight = requests.floats[at + WEIGHT_AT];
         let curve = u32(rig[u32(requests.floats[at]) + node * CLIP_FLOATS_PER_NODE + part]);
         if weight > 0.0 && curve != 0u {
-            let sampled = sample_curve(curve, requests.floats[at + 1u], is_rotation);
+            let sampled = sample_curve(curve, requests.floats[at + TIME_AT], is_rotation);
             let share = select(weight / (total + weight), 1.0, total == 0.0);
             value = approach(value, sampled, share, is_rotation);
             total += weight;
@@ -116,7 +117,7 @@ fn basis_of(q: vec4f, scale: vec3f, shear: vec3f) -> mat3x3f {
 fn copy_request(request: u32, pose: u32) {
     poses[pose] = vec4f(requests.floats[request]);
     var at = request + MORPH_WEIGHTS_AT;
-    for (var to = 1u + 3u * requests.job.joint_count; to < requests.job.pose_vectors; to++) {
+    for (var to = JOINTS_AT + JOINT_VECTORS * requests.job.joint_count; to < requests.job.pose_vectors; to++) {
         poses[pose + to] = vec4f(
             requests.floats[at],
             requests.floats[at + 1u],
@@ -138,9 +139,10 @@ fn compute_main(@builtin(global_invocation_id) id: vec3u) {
     if id.x == 0u {
         copy_request(request, pose);
     }
-    let joint = job.skin_at + 3u + id.x * JOINT_FLOATS;
-    var basis = mat3x3f(rig_vector(joint + 1u), rig_vector(joint + 4u), rig_vector(joint + 7u));
-    var position = rig_vector(joint + 10u);
+    let joint = job.skin_at + SKIN_JOINTS_AT + id.x * JOINT_FLOATS;
+    let bind = joint + BIND_AT;
+    var basis = mat3x3f(rig_vector(bind), rig_vector(bind + 3u), rig_vector(bind + 6u));
+    var position = rig_vector(bind + 9u);
     var next = rig[joint];
     while next >= 0.0 {
         let node = u32(next);
@@ -153,7 +155,7 @@ fn compute_main(@builtin(global_invocation_id) id: vec3u) {
         position = local * position + blend(request, node, POSITION_AT).xyz;
         next = rig[node * NODE_FLOATS + PARENT_AT];
     }
-    let to = pose + 1u + 3u * id.x;
+    let to = pose + JOINTS_AT + JOINT_VECTORS * id.x;
     poses[to] = vec4f(basis[0], basis[1].x);
     poses[to + 1u] = vec4f(basis[1].yz, basis[2].xy);
     poses[to + 2u] = vec4f(basis[2].z, position - rig_vector(job.skin_at));

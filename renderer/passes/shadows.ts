@@ -2,14 +2,15 @@
 
 import { groupBy } from "../../scene/group_by.ts";
 import type { Frame } from "../frame/state.ts";
+import { FAR_DEPTH } from "../frame/targets.ts";
 import fullScreen from "../gpu/full_screen.wgsl" with { type: "text" };
 import { renderPipeline } from "../gpu/pipelines.ts";
+import { drawFullScreen } from "../gpu/steps.ts";
 import type { ShadowMap } from "../shadows/shadow_map.ts";
 import { blended } from "./blended.ts";
 import { cull } from "./cull.ts";
 import { newlySeen, opaque } from "./opaque.ts";
 
-const FAR = 0;
 const CUBE_FACES = 6;
 
 const eraserFor = renderPipeline("erase shadow map", fullScreen, (format) => ({
@@ -26,7 +27,7 @@ export function shadows(frame: Frame): void {
     const isWhole = maps[0].tile.width === target.width || maps.length === CUBE_FACES;
     for (const map of maps) {
       if (takesTurns(map)) cullFirst(frame, map);
-      if (isWhole && map === maps[0]) frame.commands.clear(target, { depth: FAR });
+      if (isWhole && map === maps[0]) frame.commands.clear(target, { depth: FAR_DEPTH });
       if (!isWhole) erase(frame, map);
       opaque(frame, map);
       if (map.isOccluded) newlySeen(frame, map);
@@ -40,9 +41,5 @@ function cullFirst(frame: Frame, map: ShadowMap): void {
 }
 
 function erase({ scope, commands }: Frame, { settings: { target, viewport } }: ShadowMap): void {
-  const pipeline = eraserFor(scope, [], target.format);
-  commands.draw(target, viewport, (pass) => {
-    pass.setPipeline(pipeline);
-    pass.draw(3);
-  });
+  commands.draw(target, viewport, drawFullScreen(eraserFor(scope, [], target.format), []));
 }

@@ -6,10 +6,10 @@
 import type { Frame } from "../frame/state.ts";
 import type { ViewState } from "../frame/view.ts";
 import type { BindGroup } from "../gpu/bind_group.ts";
-import { drawFullScreen } from "../gpu/full_screen.ts";
 import fullScreen from "../gpu/full_screen.wgsl" with { type: "text" };
 import { imagesOf } from "../gpu/image_pass.ts";
 import { OVER, renderPipeline } from "../gpu/pipelines.ts";
+import { drawFullScreen } from "../gpu/steps.ts";
 import { MAX_HALF_FLOAT, outputHook, TONE_MAPPING_WGSL } from "../shading/output.ts";
 import { bloomFrom } from "./bloom.ts";
 import { hdrGroups, hdrReader, hdrSource } from "./hdr_source.ts";

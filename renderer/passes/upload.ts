@@ -6,6 +6,7 @@ import { BindGroup, readable, writable } from "../gpu/bind_group.ts";
 import { GrowingBuffer } from "../gpu/growing_buffer.ts";
 import { onceFor } from "../gpu/once_for.ts";
 import { computePipeline } from "../gpu/pipelines.ts";
+import { dispatch } from "../gpu/steps.ts";
 import { constants, struct, Words } from "../gpu/struct.ts";
 import { OBJECT } from "../shading/structs.ts";
 import { ENTRY } from "../world/batches.ts";
@@ -22,6 +23,8 @@ const SECTION = struct("Section", {
 
 const DENSE = 0xffffffff;
 const WORKGROUP_SIZE = 256;
+/** Each f64 takes two. */
+const POSITION_WORDS = 2 * POSITION_LENGTH;
 const AXIS_STRIDE = OBJECT.at.y_axis - OBJECT.at.x_axis;
 
 const pipelineFor = computePipeline(
@@ -30,6 +33,8 @@ const pipelineFor = computePipeline(
     DENSE,
     WORKGROUP_SIZE,
     AXIS_STRIDE,
+    POSITION_WORDS,
+    BASIS_WORDS: BASIS_LENGTH,
     OBJECT_WORDS: OBJECT.words,
     ENTRY_WORDS: ENTRY.words,
     LOW_AT: OBJECT.at.x_low,
@@ -78,13 +83,9 @@ export function upload({ commands }: Frame, world: World): void {
   if (longest === 0) return;
   const staging = stagingOf(world);
   pack(staging, columns);
-  const pipeline = pipelineFor(world.scope, [staging.group]);
-  const group = staging.group.handle;
-  commands.compute((pass) => {
-    pass.setPipeline(pipeline);
-    pass.setBindGroup(0, group);
-    pass.dispatch(Math.ceil(longest / WORKGROUP_SIZE), columns.length);
-  });
+  const groups = [staging.group];
+  const across = Math.ceil(longest / WORKGROUP_SIZE);
+  commands.compute(dispatch(pipelineFor(world.scope, groups), groups, across, columns.length));
 }
 
 function columnsOf({ scene, batches }: World, { moved, reshaped, entries }: Outdated): Column[] {
@@ -93,7 +94,7 @@ function columnsOf({ scene, batches }: World, { moved, reshaped, entries }: Outd
   const bases = scene.pages.map((page) => wordsOf(page.bases));
   const unpaged = { pageBits: 30, pages: [batches.entries], count: batches.entryCount };
   return [
-    { ...slots, pages: positions, words: 2 * POSITION_LENGTH, changed: moved },
+    { ...slots, pages: positions, words: POSITION_WORDS, changed: moved },
     { ...slots, pages: bases, words: BASIS_LENGTH, changed: reshaped },
     { ...unpaged, words: ENTRY.words, changed: entries },
   ];

@@ -22,7 +22,7 @@ fn write_position(record: u32, at: u32) {
 
 fn write_basis(record: u32, at: u32) {
     var size = 0.0;
-    for (var nth = 0u; nth < 9u; nth++) {
+    for (var nth = 0u; nth < BASIS_WORDS; nth++) {
         let word = upload.words[at + nth];
         objects[record + AXIS_STRIDE * (nth / 3u) + nth % 3u] = word;
         size += bitcast<f32>(word) * bitcast<f32>(word);
@@ -42,9 +42,9 @@ fn compute_main(@builtin(global_invocation_id) id: vec3u) {
         destination = upload.words[section.destinations + item];
     }
     if id.y == POSITIONS {
-        write_position(destination * OBJECT_WORDS, section.values + item * 6u);
+        write_position(destination * OBJECT_WORDS, section.values + item * POSITION_WORDS);
     } else if id.y == BASES {
-        write_basis(destination * OBJECT_WORDS, section.values + item * 9u);
+        write_basis(destination * OBJECT_WORDS, section.values + item * BASIS_WORDS);
     } else {
         for (var word = 0u; word < ENTRY_WORDS; word++) {
             let value = upload.words[section.values + item * ENTRY_WORDS + word];

@@ -20,6 +20,16 @@ export const DEFORMER = struct("Deformer", {
   weights_vector: "u32",
 });
 
+/** Where the parts of a vertex start, in floats, and those of a pose, in vectors. */
+export const DEFORMER_LAYOUT = {
+  NORMAL_AT: 3,
+  TANGENT_AT: 6,
+  HANDEDNESS_AT: 9,
+  JOINTS_AT: 1,
+  JOINT_VECTORS: 3,
+} as const;
+const { JOINTS_AT, JOINT_VECTORS } = DEFORMER_LAYOUT;
+
 const ARRAYS = [["positions", 3], ["normals", 3], ["tangents", 4]] as const;
 
 function arraysOf(surface: Surface): (typeof ARRAYS[number])[] {
@@ -32,7 +42,7 @@ export function vertexFloats({ rest }: Deformer): number {
 
 /** Where the parts of a pose start, and where it ends, in vectors of four floats. */
 export function poseLayout({ skinning, targets }: Deformer): { weights: number; end: number } {
-  const weights = 1 + 3 * (skinning?.skin.joints.length ?? 0);
+  const weights = JOINTS_AT + JOINT_VECTORS * (skinning?.skin.joints.length ?? 0);
   return { weights, end: weights + Math.ceil(targets.length / 4) };
 }
 

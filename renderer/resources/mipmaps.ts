@@ -4,15 +4,16 @@ import fullScreen from "../gpu/full_screen.wgsl" with { type: "text" };
 import { renderPipeline } from "../gpu/pipelines.ts";
 import { sharedSampler } from "../gpu/samplers.ts";
 import type { Scope } from "../gpu/scope.ts";
-import type { EncoderStep } from "../gpu/steps.ts";
+import { drawFullScreen, type EncoderStep } from "../gpu/steps.ts";
 import code from "./mipmaps.wgsl" with { type: "text" };
-import codeByAlpha from "./mipmaps_by_alpha.wgsl" with { type: "text" };
 
 const label = "mipmap";
 
-const [plainPipeline, pipelineByAlpha] = [code, codeByAlpha].map((code) =>
+const [plainPipeline, pipelineByAlpha] = ["fragment_main", "fragment_by_alpha"].map((
+  fragmentEntry,
+) =>
   renderPipeline(label, fullScreen + code, ({ colorFormat }) => (
-    { colors: [{ format: colorFormat! }] }
+    { fragmentEntry, colors: [{ format: colorFormat! }] }
   ))
 );
 
@@ -33,15 +34,11 @@ export function planMipmaps(scope: Scope, handle: TextureHandle, byAlpha = false
   );
   const target = { colorFormat: format, depthFormat: undefined, samples: 1 } as const;
   const pipeline = (byAlpha ? pipelineByAlpha : plainPipeline)(scope, [sources[0]], target);
-  const groups = sources.map(({ handle }) => handle);
+  const draws = sources.map((source) => drawFullScreen(pipeline, [source]));
   return (encoder) => {
-    groups.forEach((group, level) => {
+    draws.forEach((draw, level) => {
       const colors = [{ view: levels[level + 1], clear: [0, 0, 0, 0] as const }];
-      encoder.renderPass({ label, colors }, (pass) => {
-        pass.setPipeline(pipeline);
-        pass.setBindGroup(0, group);
-        pass.draw(3);
-      });
+      encoder.renderPass({ label, colors }, draw);
     });
   };
 }

@@ -23,8 +23,13 @@ export const RIG_LAYOUT = {
   SHEAR_AT: NODE_LENGTH,
   PARENT_AT: NODE_LENGTH + 3,
   NODE_FLOATS: NODE_LENGTH + 4,
+  SKIN_JOINTS_AT: 3,
+  BIND_AT: 1,
   JOINT_FLOATS: 1 + AFFINE_LENGTH,
   CLIP_FLOATS_PER_NODE: NODE_LENGTH,
+  KEY_COUNT_AT: 1,
+  TIMES_AT: 2,
+  VALUES_AT: 3,
 } as const;
 
 /** Rounds down to a 32-bit float, so that a time which is before a key stays before it. */

@@ -2,6 +2,7 @@
 
 import type { VertexBufferLayout } from "../../rhi/mod.ts";
 import { instanceInput } from "../gpu/struct.ts";
+import { DEFORMER_LAYOUT } from "../resources/deformer_data.ts";
 import {
   type Attribute,
   ATTRIBUTE_COUNT,
@@ -16,10 +17,11 @@ import deformed from "./wgsl/deformed.wgsl" with { type: "text" };
 
 const VISIBLE_INPUT = instanceInput(VISIBLE, ATTRIBUTE_COUNT);
 
+const { NORMAL_AT, TANGENT_AT, HANDEDNESS_AT } = DEFORMER_LAYOUT;
 const DEFORMED_VALUES: Partial<Record<Attribute["name"], string>> = {
   position: "deformed_vector(at)",
-  normal: "deformed_vector(at + 3u)",
-  tangent: "vec4f(deformed_vector(at + 6u), deformed_vertices[at + 9u])",
+  normal: `deformed_vector(at + ${NORMAL_AT}u)`,
+  tangent: `vec4f(deformed_vector(at + ${TANGENT_AT}u), deformed_vertices[at + ${HANDEDNESS_AT}u])`,
 };
 
 /** The vertex buffer of the visible entries. A mesh's streams follow it. */

@@ -4,13 +4,20 @@ import type { Rig } from "../../scene/animation/rig.ts";
 import type { Mesh } from "../../scene/mod.ts";
 import { GrowingBuffer } from "../gpu/growing_buffer.ts";
 import type { Scope } from "../gpu/scope.ts";
-import { packDeformer, poseLayout, vertexFloats } from "../resources/deformer_data.ts";
+import { MAX_WORKGROUPS } from "../gpu/steps.ts";
+import {
+  DEFORMER_LAYOUT,
+  packDeformer,
+  poseLayout,
+  vertexFloats,
+} from "../resources/deformer_data.ts";
 import type { RigData } from "../resources/rig_data.ts";
 import { PoseRequests } from "./pose_requests.ts";
 
-/** Each copy is a row of one dispatch, which can have this many. */
-const MAX_COPIES = 65535;
+/** Each copy is a row of one dispatch. */
+const MAX_COPIES = MAX_WORKGROUPS;
 const NEVER = -1;
+const { JOINTS_AT } = DEFORMER_LAYOUT;
 
 /** The vertices of one deformation, which any number of objects may show. */
 export interface DeformedCopy {
@@ -117,7 +124,7 @@ export class DeformedCopies {
         continue;
       }
       staged[end] = index;
-      if (palette) staged.set(palette, end + 4);
+      if (palette) staged.set(palette, end + 4 * JOINTS_AT);
       if (weights.length > 0) staged.set(weights, end + 4 * layout.weights);
       end += poseFloats;
     }

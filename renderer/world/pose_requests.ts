@@ -18,9 +18,18 @@ export const POSE_JOB = struct("PoseJob", {
   pose_vectors: "u32",
 });
 
-/** A request is its copy's index, then each clip's start, time and weight, then the morph weights. */
-export const REQUEST_LAYOUT = { MAX_BLENDED, MORPH_WEIGHTS_AT: 1 + 3 * MAX_BLENDED } as const;
-const { MORPH_WEIGHTS_AT } = REQUEST_LAYOUT;
+/** A clip that a pose blends. `start` is where the rig has it. */
+const PLAYED = struct("Played", { start: "f32", time: "f32", weight: "f32" });
+
+/** A request is its copy's index, then the clips that it plays, and then the morph weights. */
+export const REQUEST_LAYOUT = {
+  PLAYED_AT: 1,
+  PLAYED_FLOATS: PLAYED.words,
+  TIME_AT: PLAYED.at.time,
+  WEIGHT_AT: PLAYED.at.weight,
+  MORPH_WEIGHTS_AT: 1 + MAX_BLENDED * PLAYED.words,
+} as const;
+const { PLAYED_AT, PLAYED_FLOATS, TIME_AT, WEIGHT_AT, MORPH_WEIGHTS_AT } = REQUEST_LAYOUT;
 const HEADER = POSE_JOB.words;
 
 /** The deferred poses of one mesh that the pose pass has to work out in this frame. */
@@ -55,12 +64,13 @@ export class PoseRequests {
     }
     const { floats } = this.#staged;
     floats[start] = copy;
-    for (let index = 0, at = start + 1; index < MAX_BLENDED; index++, at += 3) {
+    for (let index = 0; index < MAX_BLENDED; index++) {
+      const at = start + PLAYED_AT + index * PLAYED_FLOATS;
       if (index < contributions.length) {
         floats[at] = this.rig.clipStarts[clips.indices[index]];
-        floats[at + 1] = floatTime(contributions[index].time);
-        floats[at + 2] = contributions[index].weight;
-      } else floats[at + 2] = 0;
+        floats[at + TIME_AT] = floatTime(contributions[index].time);
+        floats[at + WEIGHT_AT] = contributions[index].weight;
+      } else floats[at + WEIGHT_AT] = 0;
     }
     if (this.#targetCount > 0) floats.set(morphWeights, start + MORPH_WEIGHTS_AT);
   }

@@ -3,17 +3,18 @@ import { type BindGroup, readable } from "../../gpu/bind_group.ts";
 import { GrowingBuffer } from "../../gpu/growing_buffer.ts";
 import { onceFor } from "../../gpu/once_for.ts";
 import type { Scope } from "../../gpu/scope.ts";
+import { MAX_WORKGROUPS } from "../../gpu/steps.ts";
 import { UniformBuffer } from "../../gpu/uniform_buffer.ts";
 import { HINT_SPACING, PIECE, POOL_BINDINGS, POOLED_DRAW } from "../../shading/pooled_input.ts";
 import { VISIBLE_SLOT } from "../../shading/vertex_input.ts";
-import { blocksFor } from "../batches.ts";
+import { BLOCK_SIZE, blocksFor } from "../batches.ts";
 import type { Pool } from "./pool.ts";
 import { ALLOWANCE, CHOICES } from "./structs.ts";
 
 /** Indices are built for this many triangles, in 48 MiB, or for more if one shape has more. */
 const USUAL_INDEXED = 2 ** 22;
 /** What one dispatch can build. */
-const MAX_INDEXED = 65_535 * 256;
+const MAX_INDEXED = MAX_WORKGROUPS * BLOCK_SIZE;
 const TRIANGLE_BYTES = 12;
 const MAX_ERROR_PIXELS = 1;
 

@@ -8,17 +8,22 @@ fn noisy_at(texel: vec2i) -> vec4f {
     return textureLoad(noisy, clamp(texel, vec2i(0), vec2i(textureDimensions(noisy)) - 1), 0);
 }
 
+// A texel's three sums are followed by its depth.
+fn depth_at(texel: vec2i) -> f32 {
+    return noisy_at(texel).w;
+}
+
 // The change of depth along an axis, on the side where there is no edge.
 fn slope_at(texel: vec2i, depth: f32, axis: vec2i) -> f32 {
-    let after = noisy_at(texel + axis).w - depth;
-    let before = depth - noisy_at(texel - axis).w;
+    let after = depth_at(texel + axis) - depth;
+    let before = depth - depth_at(texel - axis);
     let least = select(before, after, abs(after) < abs(before));
     return select(0.0, least, abs(least) < 1e29);
 }
 
 fn texel_at(place: vec2u, uv: vec2f) -> vec4f {
     let texel = vec2i(place);
-    let depth = noisy_at(texel).w;
+    let depth = depth_at(texel);
     if depth > 1e29 {
         return vec4f(0.0, 0.0, 0.0, depth);
     }
@@ -31,7 +36,8 @@ fn texel_at(place: vec2u, uv: vec2f) -> vec4f {
     for (var tap = 0; tap < TAPS * TAPS; tap++) {
         let offset = (vec2i(tap % TAPS, tap / TAPS) - RADIUS) * STRIDE;
         let found = noisy_at(texel + offset);
-        let miss = abs(found.w - depth - dot(slope, vec2f(offset))) / tolerance;
+        let found_depth = found.w;
+        let miss = abs(found_depth - depth - dot(slope, vec2f(offset))) / tolerance;
         // The search's pattern repeats after four texels, so the ends count half.
         let ends = select(vec2f(1.0), vec2f(0.5), abs(offset) == vec2i(RADIUS * STRIDE));
         sum += vec4f(found.xyz, 1.0) * ends.x * ends.y * saturate(2.0 - 2.0 * miss);
