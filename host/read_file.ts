@@ -1,6 +1,6 @@
 /** Reading the files that models, textures and fonts come from. */
-import { SceneError } from "../scene/error.ts";
-import { formatBytes, LIMITS } from "../scene/gltf/limits.ts";
+import { formatBytes, SceneError } from "../scene/error.ts";
+import { LIMITS } from "../scene/gltf/limits.ts";
 import { causeOf, printable, tooLarge } from "../scene/gltf/messages.ts";
 
 /** How much is read between looks at the signal. */

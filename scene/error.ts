@@ -23,6 +23,13 @@ export class SceneError extends Error {
   }
 }
 
+/** A size for a message, such as "1.5 GiB". */
+export function formatBytes(bytes: number): string {
+  const units = ["bytes", "KiB", "MiB", "GiB", "TiB"];
+  const step = Math.min(units.length - 1, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
+  return `${Number((bytes / 1024 ** step).toFixed(1))} ${units[step]}`;
+}
+
 /** Refuses anything but `length` finite numbers. `what` completes "Cannot set ...". */
 export function requireNumbers(what: string, values: ArrayLike<number>, length: number): void {
   let valid = values?.length === length;

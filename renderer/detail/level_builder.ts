@@ -16,7 +16,7 @@ const WEIGHTS = { normals: 1, colors: 1, uvs: 2 };
 const built = new WeakMap<Mesh, { readonly version: number; readonly levels: MeshLevels }>();
 
 /** Someone who waits for a mesh's levels. */
-export interface LevelRequest {
+interface LevelRequest {
   readonly mesh: Mesh;
   isWanted(): boolean;
   deliver(levels: MeshLevels): void;

@@ -3,7 +3,7 @@
 import type { MeshoptSimplifier, SimplifierFlags } from "npm:meshoptimizer@1.3.0/simplifier";
 
 /** A coarser version of a submesh, made of the same vertices. */
-export interface Level {
+interface Level {
   readonly indices: Uint16Array | Uint32Array;
   /** How far it may be from the submesh, in the mesh's own space. */
   readonly error: number;

@@ -50,7 +50,7 @@ export interface Tile {
   readonly alpha: number;
 }
 
-export interface AtlasLayout {
+interface AtlasLayout {
   readonly width: number;
   readonly height: number;
   readonly tiles: readonly Tile[];

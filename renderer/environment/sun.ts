@@ -27,7 +27,7 @@ export interface Sun {
   readonly ceiling: number;
 }
 
-export interface Survey {
+interface Survey {
   /** The greatest brightness of a pixel, and the mean over all directions. */
   readonly peak: number;
   readonly mean: number;

@@ -10,7 +10,7 @@ import type { ComputeStep, DrawStep, EncoderStep } from "../gpu/steps.ts";
 import type { Target } from "./targets.ts";
 
 /** What a render pass fills its attachments with first. What is left out is kept. */
-export interface Clear {
+interface Clear {
   readonly color?: Rgba;
   readonly depth?: number;
 }

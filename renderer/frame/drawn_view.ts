@@ -1,11 +1,13 @@
-import type { Rectangle } from "../../rhi/mod.ts";
+import type { BufferRange, Rectangle } from "../../rhi/mod.ts";
 import { scale, subtract, type Vec3 } from "../../scene/vector.ts";
-import type { BindGroup } from "../gpu/bind_group.ts";
+import { BindGroup, readable, uniform } from "../gpu/bind_group.ts";
+import type { Scope } from "../gpu/scope.ts";
 import type { Words } from "../gpu/struct.ts";
 import { VIEW } from "../shading/structs.ts";
 import type { DrawList } from "../world/draw_list.ts";
 import type { DrawContext } from "../world/draws.ts";
 import type { Frustum } from "../world/frustum.ts";
+import type { World } from "../world/world.ts";
 import type { Target } from "./targets.ts";
 
 /**
@@ -18,6 +20,14 @@ export interface DrawnView {
   readonly group: BindGroup;
   readonly context: DrawContext;
   readonly settings: { readonly target: Target; readonly viewport: Rectangle };
+}
+
+/** Group 0: a `View` struct, and the world's objects. */
+export function viewGroup(scope: Scope, label: string, view: BufferRange, world: World): BindGroup {
+  return new BindGroup(scope, label, ["vertex", "fragment", "compute"], () => [
+    uniform(view),
+    readable(world.records.binding("objects")),
+  ]);
 }
 
 const eyeBits = new Float64Array(3);
@@ -41,8 +51,8 @@ export function describeFrustum(words: Words, frustum: Frustum, viewport: Rectan
 /** Says where the camera is, in a view from `eye`. */
 export function describeViewer({ floats }: Words, camera: Frustum, eye: Vec3): void {
   const { orthographic, forward } = camera;
-  floats.set(orthographic ? scale(forward, -1) : subtract(camera.eye, eye), VIEW.at.viewer);
-  floats[VIEW.at.viewer + 3] = Number(!orthographic);
+  const viewer = orthographic ? [...scale(forward, -1), 0] : [...subtract(camera.eye, eye), 1];
+  floats.set(viewer, VIEW.at.viewer);
 }
 
 function describeEye({ floats, integers }: Words, eye: Vec3): void {

@@ -11,8 +11,8 @@ import { newlySeen, opaque } from "../passes/opaque.ts";
 import { overlay } from "../passes/overlay.ts";
 import { pose } from "../passes/pose.ts";
 import { publish } from "../passes/publish.ts";
-import { sky } from "../passes/sky.ts";
 import { shadows } from "../passes/shadows.ts";
+import { sky } from "../passes/sky.ts";
 import { toneMap } from "../passes/tone_map.ts";
 import { transmission } from "../passes/transmission.ts";
 import { upload } from "../passes/upload.ts";
@@ -40,13 +40,14 @@ export function planFrame(frame: Frame): void {
 }
 
 function planView(frame: Frame, view: ViewState): void {
-  if (!view.isOccluded) cull(frame, view);
+  if (!view.skipsHidden) cull(frame, view);
   cluster(frame, view);
   ambientOcclusion(frame, view);
-  if (view.isOccluded) cull(frame, view, "SEEN_BEFORE");
+  // Ambient occlusion culls in two phases too, into the same buffers, so this must come after it.
+  if (view.skipsHidden) cull(frame, view, "SEEN_BEFORE");
   backdrop(frame, view);
   opaque(frame, view);
-  if (view.isOccluded) newlySeen(frame, view);
+  if (view.skipsHidden) newlySeen(frame, view);
   sky(frame, view);
   transmission(frame, view);
   blended(frame, view);

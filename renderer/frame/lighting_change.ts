@@ -9,7 +9,7 @@ import type { LightingFeatures } from "../shading/variant.ts";
 import { lightsAsking } from "../shadows/choose_lights.ts";
 import { isEmpty } from "../world/batch.ts";
 import type { DrawList } from "../world/draw_list.ts";
-import { type DrawContext, isDrawnIn, layersOf, pipelineKey, resolve } from "../world/draws.ts";
+import { type DrawContext, isDrawnIn, pipelineKey, prepareBatch, sidesOf } from "../world/draws.ts";
 import type { ViewTextures } from "./view_targets.ts";
 
 /** A view keeps the environment and shadows once needed, so switching them off compiles nothing. */
@@ -21,8 +21,8 @@ export function lightingFor(
 ): LightingFeatures {
   const shadows = had?.shadows || lightsAsking(scene.lights).length > 0;
   const environment = had?.environment || scene.environment > 0;
-  const occlusion = textures.occlusion !== undefined;
-  return { environment, occlusion, shadows, debugView };
+  const ambientOcclusion = textures.ambientOcclusion !== undefined;
+  return { environment, ambientOcclusion, shadows, debugView };
 }
 
 /** Bloom moves a view to the HDR target or off it, so every material needs another pipeline. */
@@ -47,9 +47,9 @@ export function isReadyFor(list: DrawList, context: DrawContext): boolean {
   const { world } = list;
   for (const batch of world.batches.byId) {
     if (!batch || isEmpty(batch) || !isDrawnIn(batch, context)) continue;
-    for (const faces of layersOf(batch)) {
+    for (const faces of sidesOf(batch)) {
       if (context.pipelines.has(pipelineKey(world, batch, context, faces))) continue;
-      resolve(list, batch, context, faces);
+      prepareBatch(list, batch, context, faces);
       return false;
     }
   }

@@ -25,7 +25,7 @@ type Output = Surface | TextureHandle | RenderTexture;
 type Place = Pick<ViewSettings, "camera" | "viewport" | "output">;
 
 /** Where this frame goes. */
-export interface Destination {
+interface Destination {
   readonly view: TextureViewHandle;
   readonly shape: OutputShape;
   /** For each of the options' views. */
@@ -39,7 +39,7 @@ export interface Destination {
 export class FrameSync {
   readonly #pipelines: MaterialPipelines;
   readonly #worlds: Worlds;
-  readonly #pool: TargetPool<Output>;
+  readonly #targetPool: TargetPool<Output>;
   readonly #userSetups: UserSetups;
   readonly #shadows: Shadows;
   /** The copies of render textures that have a picture. */
@@ -52,7 +52,7 @@ export class FrameSync {
   ) {
     this.#pipelines = new MaterialPipelines(resources.scope);
     this.#worlds = new Worlds(resources, this.#pipelines);
-    this.#pool = new TargetPool(resources.scope, (output) => this.#isGone(output));
+    this.#targetPool = new TargetPool(resources.scope, (output) => this.#isGone(output));
     this.#userSetups = new UserSetups(resources);
     this.#shadows = new Shadows(resources.scope, this.#pipelines, shadows);
   }
@@ -78,8 +78,15 @@ export class FrameSync {
     const showsEdges = [...shown.map(({ view }) => view), ...this.#worlds.shown.keys()]
       .some(({ camera }) => camera.debugView === "wireframe");
     for (const { pool } of worlds) pool.usesLevels = !options.fullDetail && !showsEdges;
-    const readsDepth = worlds[0].isOccluded;
-    const targets = outputTargets(this.#pool, options.target, view, shape, postCount, readsDepth);
+    const readsDepth = worlds[0].skipsHidden;
+    const targets = outputTargets(
+      this.#targetPool,
+      options.target,
+      view,
+      shape,
+      postCount,
+      readsDepth,
+    );
     const userPasses = shown.length > 0 ? this.#userSetups.sync(passes, targets) : [];
     resources.sync();
     this.#pipelines.sweep(() => this.#worlds.graphsInUse());
@@ -97,7 +104,7 @@ export class FrameSync {
       state.sync({ ...placed, background, isFirst, isOverlaid, culling, mayLag });
       return state;
     });
-    this.#pool.keepViews(options.target, views.length);
+    this.#targetPool.keepViews(options.target, views.length);
     const shadowMaps = this.#shadows.sync([...views, ...textures.map((it) => it.view)], userPasses);
     const { scope } = resources;
     const commands = new Commands();
@@ -141,7 +148,7 @@ export class FrameSync {
     const { camera, background, clip, samples } = texture;
     const { width, height, format } = copy;
     const shape = { width, height, format, samples };
-    const { target, picture } = textureTarget(this.#pool, texture, shape, world.isOccluded);
+    const { target, picture } = textureTarget(this.#targetPool, texture, shape, world.skipsHidden);
     const view = this.#worlds.viewOf(world, texture);
     const viewport = { x: 0, y: 0, width, height };
     const placed = this.#withTextures(
@@ -167,7 +174,7 @@ export class FrameSync {
     // With glass the view is on the HDR target in any case.
     const bloom = view.bloomSwitch.choose(needs.bloom, mayLag && !needs.behind);
     const wanted = viewTextures({ ...needs, bloom }, place.output, place.viewport);
-    const textures = this.#pool.lease(owner, wanted, nth);
+    const textures = this.#targetPool.lease(owner, wanted, nth);
     return { ...place, textures, target: objectTarget(place.output, textures) };
   }
 

@@ -4,7 +4,7 @@ import type { Camera, Color } from "../../scene/mod.ts";
 import type { ClipPlane } from "../../scene/render_texture.ts";
 import type { SceneContents } from "../../scene/snapshot.ts";
 import { scale } from "../../scene/vector.ts";
-import { BindGroup, readable, uniform } from "../gpu/bind_group.ts";
+import type { BindGroup } from "../gpu/bind_group.ts";
 import { KeyedMap } from "../gpu/keyed_map.ts";
 import { formatParts, type TargetFormat } from "../gpu/pipelines.ts";
 import type { Scope } from "../gpu/scope.ts";
@@ -16,7 +16,7 @@ import { DrawList } from "../world/draw_list.ts";
 import type { DrawContext } from "../world/draws.ts";
 import { Frustum } from "../world/frustum.ts";
 import type { World } from "../world/world.ts";
-import { describeFrustum, type DrawnView } from "./drawn_view.ts";
+import { describeFrustum, type DrawnView, viewGroup } from "./drawn_view.ts";
 import { BloomSwitch, isReadyFor, lightingFor } from "./lighting_change.ts";
 import type { Target } from "./targets.ts";
 import { ViewLights } from "./view_lights.ts";
@@ -41,6 +41,13 @@ export interface ViewSettings {
   readonly mayLag: boolean;
 }
 
+type ContextKey = Pick<DrawContext, "format" | "lighting">;
+
+function contextParts({ format, lighting }: ContextKey): unknown[] {
+  const { environment, ambientOcclusion, shadows, debugView } = lighting;
+  return [...formatParts(format), environment, ambientOcclusion, shadows, debugView];
+}
+
 /** A camera's view of a world, with what the GPU keeps for it from frame to frame. */
 export class ViewState implements DrawnView {
   readonly frustum = new Frustum();
@@ -52,18 +59,10 @@ export class ViewState implements DrawnView {
   settings!: ViewSettings;
   /** How its materials are drawn in this frame. */
   context!: DrawContext;
-  /** From a change to lighting with shadows that may lag, until their maps' pipelines are there. */
+  /** Whether its shadows were just turned on, and wait for the pipelines that draw their maps. */
   awaitsShadows = false;
   readonly #uniforms: UniformBuffer;
-  readonly #contexts = new KeyedMap<Pick<DrawContext, "format" | "lighting">, DrawContext>((
-    { format, lighting },
-  ) => [
-    ...formatParts(format),
-    lighting.environment,
-    lighting.occlusion,
-    lighting.shadows,
-    lighting.debugView,
-  ]);
+  readonly #contexts = new KeyedMap<ContextKey, DrawContext>(contextParts);
 
   constructor(
     readonly scope: Scope,
@@ -74,16 +73,13 @@ export class ViewState implements DrawnView {
     const [view, lighting] = this.#uniforms.parts;
     this.list = new DrawList(scope, world);
     this.lights = new ViewLights(scope, lighting);
-    this.group = new BindGroup(scope, "view", ["vertex", "fragment", "compute"], () => [
-      uniform(view.range),
-      readable(world.records.binding("objects")),
-    ]);
+    this.group = viewGroup(scope, "view", view.range, world);
   }
 
   /** Whether this frame uses occlusion culling, which needs readable depth. */
-  get isOccluded(): boolean {
+  get skipsHidden(): boolean {
     const { culling, output } = this.settings;
-    return this.world.isOccluded && culling && output.keepsDepth === true;
+    return this.world.skipsHidden && culling && output.keepsDepth === true;
   }
 
   sync(settings: ViewSettings): void {

@@ -69,7 +69,10 @@ export class ViewLights {
   }
 
   /** Group 2 of a lit material. Only on the HDR target can there be glass. */
-  createGroup({ environment, occlusion, shadows }: LightingFeatures, isHdr = false): BindGroup {
+  createGroup(
+    { environment, ambientOcclusion, shadows }: LightingFeatures,
+    isHdr = false,
+  ): BindGroup {
     const group = new BindGroup(this.scope, "lighting", ["fragment", "compute"], () => {
       const bindings = [
         uniform(this.uniforms.range),
@@ -77,8 +80,8 @@ export class ViewLights {
         readable(this.clusters.whole),
         ...environment ? this.environment.atlas : [],
       ];
-      if (occlusion) {
-        const map = this.#textures.occlusion?.view ?? blankTexture(this.scope.root);
+      if (ambientOcclusion) {
+        const map = this.#textures.ambientOcclusion?.view ?? blankTexture(this.scope.root);
         bindings.push(texture(map, { sampleType: "unfilterable-float" }));
       }
       if (isHdr) [bindings[BEHIND_BINDING], bindings[BEHIND_BINDING + 1]] = this.#behind();
@@ -103,8 +106,9 @@ export class ViewLights {
 
   /** Groups that hold other textures are made again. */
   #choose(environmentMap: Environment | undefined, textures: ViewTextures): void {
-    const { occlusion, behind, developed } = this.#textures;
-    const isSame = environmentMap === this.#environmentMap && textures.occlusion === occlusion &&
+    const { ambientOcclusion, behind, developed } = this.#textures;
+    const isSame = environmentMap === this.#environmentMap &&
+      textures.ambientOcclusion === ambientOcclusion &&
       textures.behind === behind && textures.developed === developed;
     if (!isSame) this.#groups.forEach((group) => group.release());
     this.#environmentMap = environmentMap;
@@ -123,6 +127,7 @@ export class ViewLights {
   #fitGrid(frustum: Frustum): void {
     const { floats } = this.uniforms;
     const { first, span, shortestRange } = this.#depthsReached(frustum);
+    // With a unit this large, the slices are nearly of one thickness.
     const even = 16 * span;
     const unit = frustum.orthographic ? even : Math.min(Math.max(first, shortestRange), even);
     floats[at.first_depth] = first;
@@ -138,11 +143,11 @@ export class ViewLights {
     let last = -Infinity;
     let shortestRange = Infinity;
     for (let index = unboundedCount; index < listed.length; index++) {
+      if (!frustum.isReachedBy(listed[index])) continue;
       const { position, range } = listed[index];
       const x = position[0] - eye[0];
       const y = position[1] - eye[1];
       const z = position[2] - eye[2];
-      if (!frustum.touches(x, y, z, range)) continue;
       const depth = x * forward[0] + y * forward[1] + z * forward[2];
       first = Math.min(first, depth - range);
       last = Math.max(last, depth + range);

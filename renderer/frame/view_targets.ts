@@ -3,18 +3,19 @@
 import type { Rectangle, TextureDescriptor, TextureFormat } from "../../rhi/mod.ts";
 import type { Camera } from "../../scene/mod.ts";
 import { LIGHT_FORMAT } from "../gpu/pipelines.ts";
+import { isGlass } from "../world/batch.ts";
 import type { World } from "../world/world.ts";
 import type { Scratch } from "./target_pool.ts";
 import { DEPTH_FORMAT, type Target } from "./targets.ts";
 
 /** The coarsest level of the bloom is at least this many texels high. */
-const COARSEST_BLOOM = 8;
+const MIN_BLOOM_HEIGHT = 8;
 
-export interface ViewNeeds {
+interface ViewNeeds {
   /** A copy of the opaque picture, for what is seen through glass. */
   readonly behind: boolean;
   readonly bloom: boolean;
-  readonly occlusion: boolean;
+  readonly ambientOcclusion: boolean;
 }
 
 export interface ViewTextures {
@@ -22,28 +23,29 @@ export interface ViewTextures {
   readonly paint?: Scratch;
   /** The HDR target: exposed light, which is still to be tone mapped. */
   readonly light?: Scratch;
-  /** What passes/behind.ts fills. It has the size of the output. */
+  /** What glass shows of the picture so far. It has the size of the output. */
   readonly behind?: Scratch;
   /** The HDR target after tone mapping. It has the size of the view. */
   readonly developed?: Scratch;
   /** These and the rest have half the size of the view. */
   readonly bloom?: Scratch;
   readonly bloomSums?: Scratch;
+  /** The depth that ambient occlusion searches, and its result after the first of two blurs. */
   readonly occluders?: Scratch;
-  readonly spareOcclusion?: Scratch;
-  readonly occlusion?: Scratch;
+  readonly halfBlurred?: Scratch;
+  readonly ambientOcclusion?: Scratch;
 }
 
 export function needsOf(world: World, camera: Camera): ViewNeeds {
   return {
-    behind: world.listedBlended.some((it) => it.materialClass.ir.layers.has("transmission")),
+    behind: world.listedBlended.some(isGlass),
     bloom: camera.bloom > 0,
-    occlusion: camera.ambientOcclusion && world.scene.environment > 0,
+    ambientOcclusion: camera.ambientOcclusion && world.scene.environment > 0,
   };
 }
 
 export function viewTextures(
-  { behind, bloom, occlusion }: ViewNeeds,
+  { behind, bloom, ambientOcclusion }: ViewNeeds,
   output: Target,
   viewport: Rectangle,
 ): Record<keyof ViewTextures, TextureDescriptor | undefined> {
@@ -60,7 +62,7 @@ export function viewTextures(
       : undefined;
   const isHdr = behind || bloom;
   const usage = ["storage", "sampled"] as const;
-  const pyramid = { ...half, usage, mipLevels: halvings(half.height / COARSEST_BLOOM) };
+  const pyramid = { ...half, usage, mipLevels: halvings(half.height / MIN_BLOOM_HEIGHT) };
   return {
     paint: describe(isHdr, "HDR paint", colorFormat!, { samples }),
     light: describe(isHdr, "HDR light", LIGHT_FORMAT, { samples }),
@@ -75,9 +77,15 @@ export function viewTextures(
     }),
     bloom: describe(bloom, "bloom", LIGHT_FORMAT, pyramid),
     bloomSums: describe(bloom, "sums of bloom", LIGHT_FORMAT, pyramid),
-    occluders: describe(occlusion, "occluders", DEPTH_FORMAT, half),
-    spareOcclusion: describe(occlusion, "spare occlusion", "rgba32float", { ...half, usage }),
-    occlusion: describe(occlusion, "occlusion", "rgba32float", { ...half, usage }),
+    occluders: describe(ambientOcclusion, "occluders", DEPTH_FORMAT, half),
+    halfBlurred: describe(ambientOcclusion, "half-blurred ambient occlusion", "rgba32float", {
+      ...half,
+      usage,
+    }),
+    ambientOcclusion: describe(ambientOcclusion, "ambient occlusion", "rgba32float", {
+      ...half,
+      usage,
+    }),
   };
 }
 

@@ -1,9 +1,8 @@
 import type { BufferHandle, BufferUsage } from "../../rhi/mod.ts";
-import { SceneError } from "../../scene/error.ts";
+import { formatBytes, SceneError } from "../../scene/error.ts";
 import type { Scope } from "./scope.ts";
 import { alignUp } from "./struct.ts";
 
-const MIB = 2 ** 20;
 const MIN_SIZE = 4096;
 const SIZE_STEP = 256;
 
@@ -79,8 +78,8 @@ export class GrowingBuffer {
     if (bytes > limit) {
       throw new SceneError(
         "too-large",
-        `Cannot draw the scene: its ${label} take ${Math.ceil(bytes / MIB)} MiB, and this device ` +
-          `binds at most ${Math.floor(limit / MIB)}; use fewer objects`,
+        `Cannot draw the scene: its ${label} take ${formatBytes(bytes)}, and this device ` +
+          `binds at most ${formatBytes(limit)}; use fewer objects`,
       );
     }
     const roomy = alignUp(Math.max(bytes * 1.5, MIN_SIZE), SIZE_STEP);

@@ -59,7 +59,7 @@ function measure(type: FieldType): { words: number; alignment: number } {
 }
 
 /** A buffer of structs as input to a vertex stage, one for each instance. */
-export interface InstanceInput {
+interface InstanceInput {
   /** The members that the stage's input must declare. */
   readonly members: readonly string[];
   readonly layout: VertexBufferLayout;

@@ -57,23 +57,23 @@ const prepassOf = onceFor(({ context }: ViewState): DrawContext => ({
 }));
 
 export function ambientOcclusion(frame: Frame, view: ViewState): void {
-  const { occluders, spareOcclusion, occlusion } = view.settings.textures;
-  if (!occluders || !spareOcclusion || !occlusion) return;
+  const { occluders, halfBlurred, ambientOcclusion: result } = view.settings.textures;
+  if (!occluders || !halfBlurred || !result) return;
   drawOccluders(frame, view, occluders);
 
   const uniforms = uniformsOf(view);
   uniforms.parts[0].floats.set(mat4.invert([...view.frustum.matrix])!, SEARCH.at.clip_to_relative);
   uniforms.upload();
-  const fill = (result: Scratch, pass: ImagePass, source: BindGroup): void => {
+  const fill = (to: Scratch, pass: ImagePass, source: BindGroup): void => {
     const groups = [view.group, source, view.lights.environmentGroup];
-    frame.commands.compute(pass(frame.scope, groups, imagesOf(result)[0]));
+    frame.commands.compute(pass(frame.scope, groups, imagesOf(to)[0]));
   };
   const depths = texture(occluders.view, { sampleType: "depth" });
   const how = { sampleType: "unfilterable-float" } as const;
   const read = (source: Scratch): Bindings => [texture(source.view, how)];
-  fill(occlusion, search, searchGroup(view, [uniform(uniforms.parts[0].range), depths]));
-  fill(spareOcclusion, firstBlur, firstBlurGroup(view, read(occlusion)));
-  fill(occlusion, secondBlur, secondBlurGroup(view, read(spareOcclusion)));
+  fill(result, search, searchGroup(view, [uniform(uniforms.parts[0].range), depths]));
+  fill(halfBlurred, firstBlur, firstBlurGroup(view, read(result)));
+  fill(result, secondBlur, secondBlurGroup(view, read(halfBlurred)));
 }
 
 function drawOccluders(frame: Frame, view: ViewState, depth: Scratch): void {
@@ -89,8 +89,8 @@ function drawOccluders(frame: Frame, view: ViewState, depth: Scratch): void {
   const { frustum, list, group } = view;
   const settings = { target, viewport: { x: 0, y: 0, width, height } };
   const prepass = { frustum, list, group, context: prepassOf(view), settings };
-  if (view.isOccluded) cull(frame, prepass, "SEEN_BEFORE");
+  if (view.skipsHidden) cull(frame, prepass, "SEEN_BEFORE");
   frame.commands.clear(target, { depth: FAR_DEPTH });
   opaque(frame, prepass);
-  if (view.isOccluded) newlySeen(frame, prepass);
+  if (view.skipsHidden) newlySeen(frame, prepass);
 }

@@ -53,7 +53,7 @@ fn emit_piece(entry: Entry, batch: Batch, level: u32, start: Counts) {
 }
 
 fn hints_before(triangle: u32) -> u32 {
-    return (triangle + HINT_SPACING - 1u) / HINT_SPACING;
+    return min((triangle + HINT_SPACING - 1u) / HINT_SPACING, MAX_HINTS);
 }
 
 @compute @workgroup_size(BLOCK_SIZE)

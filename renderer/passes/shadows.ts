@@ -30,14 +30,14 @@ export function shadows(frame: Frame): void {
       if (isWhole && map === maps[0]) frame.commands.clear(target, { depth: FAR_DEPTH });
       if (!isWhole) erase(frame, map);
       opaque(frame, map);
-      if (map.isOccluded) newlySeen(frame, map);
+      if (map.skipsHidden) newlySeen(frame, map);
       blended(frame, map);
     }
   }
 }
 
 function cullFirst(frame: Frame, map: ShadowMap): void {
-  cull(frame, map, map.isOccluded ? "SEEN_BEFORE" : undefined);
+  cull(frame, map, map.skipsHidden ? "SEEN_BEFORE" : undefined);
 }
 
 function erase({ scope, commands }: Frame, { settings: { target, viewport } }: ShadowMap): void {

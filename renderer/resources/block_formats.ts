@@ -5,7 +5,7 @@ import type { BlockCodec, TextureImage } from "../../scene/texture_image.ts";
 
 export const BLOCK_EDGE = 4;
 
-export interface BlockFormat {
+interface BlockFormat {
   readonly codec: BlockCodec;
   readonly format: TextureFormat;
 }

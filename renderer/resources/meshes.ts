@@ -94,7 +94,7 @@ function update(
 /** What edits changed in some arrays of `count` items. Undefined edits changed everything. */
 export function staleSpans(
   edits: readonly MeshEdit[] | undefined,
-  arrays: readonly string[],
+  arrays: readonly MeshEdit["array"][],
   count: number,
 ): Span[] {
   const spans = edits?.filter(({ array }) => arrays.includes(array)) ?? [{ start: 0, end: count }];

@@ -2,7 +2,7 @@ import { editClock, type EditLog } from "../../scene/edits.ts";
 import type { Scope } from "../gpu/scope.ts";
 
 /** How one kind of resource gets to the GPU. */
-export interface Uploader<Resource extends object, Copy, Edit> {
+interface Uploader<Resource extends object, Copy, Edit> {
   readonly edits: EditLog<Resource, Edit>;
   /** Makes a copy of the resource as it is now. `outgrown` is the copy that it replaces. */
   upload(resource: Resource, scope: Scope, outgrown?: Copy): Copy;

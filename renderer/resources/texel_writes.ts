@@ -16,7 +16,7 @@ export interface LevelData {
 
 const STAGING_BYTES = 4 * 2 ** 20;
 /** A level above this is worth a write of its own. */
-const LARGEST_STAGED = 256 * 2 ** 10;
+const MAX_STAGED_LEVEL = 256 * 2 ** 10;
 /** GPUs copy a level in one step if its rows, and its start, are at multiples of these. */
 const ROW_ALIGNMENT = 256;
 const START_ALIGNMENT = 512;
@@ -47,7 +47,7 @@ export function writeInBulk(device: Device, levels: Iterable<LevelData>): void {
       const rowBytes = bytes.length / rows;
       const bytesPerRow = alignUp(rowBytes, ROW_ALIGNMENT);
       const size = alignUp(bytesPerRow * rows, START_ALIGNMENT);
-      if (size > LARGEST_STAGED) {
+      if (size > MAX_STAGED_LEVEL) {
         writeEach(device, [level]);
         continue;
       }

@@ -33,7 +33,7 @@ export interface Attribute {
   readonly offset: number;
 }
 
-export interface Stream {
+interface Stream {
   readonly attributes: Attribute[];
   /** Floats for each vertex. */
   stride: number;
@@ -49,7 +49,7 @@ export interface VertexLayout {
   readonly floats: number;
 }
 
-export function arraysOf(mesh: Mesh): (Float32Array | undefined)[] {
+function arraysOf(mesh: Mesh): (Float32Array | undefined)[] {
   return [mesh.positions, mesh.colors, mesh.normals, mesh.tangents, ...mesh.uvs];
 }
 

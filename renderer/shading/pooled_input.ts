@@ -10,6 +10,8 @@ import pooled from "./wgsl/pooled.wgsl" with { type: "text" };
 export const SHORT_VERTICES = 2 ** 16;
 /** A hint names the piece of every so many triangles. */
 export const HINT_SPACING = 256;
+/** Hints take at most 4 MiB. The triangles after them are found by a longer search. */
+export const MAX_HINTS = 2 ** 20;
 
 /** A pooled entry that is in view, at one level of detail. */
 export const PIECE = struct("Piece", {
@@ -57,11 +59,13 @@ export const POOL_BINDINGS = { geometry: 8, pieces: 9, hints: 10 } as const;
 export const PIECE_DECLARATIONS: string = `${PIECE.wgsl}
 struct Hints {
     indexed_triangles: u32,
+    // After the last hint comes the last piece.
     pieces: array<u32>,
 }
 ` + constants({
   SHORT_VERTICES,
   HINT_SPACING,
+  MAX_HINTS,
   MIRRORED: MARKS.mirrored,
   BACK_SIDE: MARKS.backSide,
   SIMPLIFIED: MARKS.simplified,

@@ -157,6 +157,6 @@ function shadeHook(variant: ShaderVariant): string {
     layerHooks(variant),
     lightList,
     lighting.environment ? ATLAS_WGSL : NO_ATLAS_WGSL,
-    lighting.occlusion ? ambientOcclusion : NO_AMBIENT_OCCLUSION,
+    lighting.ambientOcclusion ? ambientOcclusion : NO_AMBIENT_OCCLUSION,
   ].join("\n");
 }

@@ -5,8 +5,7 @@ import type { MaterialIr } from "./ir.ts";
 /** The parts of the lighting that a view's shaders have. They leave the others out. */
 export interface LightingFeatures {
   readonly environment: boolean;
-  /** Ambient occlusion. */
-  readonly occlusion?: boolean;
+  readonly ambientOcclusion?: boolean;
   readonly shadows: boolean;
   /** What is shown in place of all of it. */
   readonly debugView?: DebugView;
@@ -61,7 +60,7 @@ export function variantParts(variant: ShaderVariant): unknown[] {
     variant.part,
     variant.doubleSided,
     variant.ir.isLit && variant.lighting.environment,
-    variant.ir.isLit && variant.lighting.occlusion,
+    variant.ir.isLit && variant.lighting.ambientOcclusion,
     readsShadows(variant),
     debugViewOf(variant),
     variant.depthOnly,

@@ -21,7 +21,7 @@ export interface Space {
 
 const AXES = [0, 1, 2] as const;
 
-export const WORLD: Space = { origin: [0, 0, 0], axes: [[1, 0, 0], [0, 1, 0], [0, 0, 1]] };
+const WORLD: Space = { origin: [0, 0, 0], axes: [[1, 0, 0], [0, 1, 0], [0, 0, 1]] };
 
 function perAxis(valueOf: (axis: number) => number): Vec3 {
   return [valueOf(0), valueOf(1), valueOf(2)];

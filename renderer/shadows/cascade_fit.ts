@@ -42,7 +42,7 @@ export interface CascadeFit {
   readonly reach: number;
 }
 
-export interface CascadeNeeds {
+interface CascadeNeeds {
   /** The light shines along its third axis. */
   readonly space: Space;
   readonly camera: Frustum;

@@ -24,11 +24,6 @@ function asksForShadows({ shadows, intensity, color, range, type }: LightState):
     (type === "directional" || range > 0);
 }
 
-/** Whether a spot or point light may shine on anything in view. */
-export function reaches({ position, range }: LightState, camera: Frustum): boolean {
-  return camera.touches(...subtract(position, camera.eye), range);
-}
-
 export function mostImportant(
   lights: readonly LightState[],
   most: number,
@@ -47,7 +42,7 @@ export function mostImportant(
 function importance(light: LightState, camera: Frustum): number {
   const strength = light.intensity * Math.max(...light.color);
   if (light.type === "directional") return strength;
-  if (!reaches(light, camera)) return 0;
+  if (!camera.isReachedBy(light)) return 0;
   return strength / Math.max(length(subtract(light.position, camera.eye)) ** 2, 1e-12);
 }
 

@@ -1,8 +1,7 @@
 import type { Rectangle } from "../../rhi/mod.ts";
-import type { Vec3 } from "../../scene/vector.ts";
-import { describeFrustum, describeViewer, type DrawnView } from "../frame/drawn_view.ts";
+import { describeFrustum, describeViewer, type DrawnView, viewGroup } from "../frame/drawn_view.ts";
 import type { Target } from "../frame/targets.ts";
-import { BindGroup, readable, uniform } from "../gpu/bind_group.ts";
+import type { BindGroup } from "../gpu/bind_group.ts";
 import type { Scope } from "../gpu/scope.ts";
 import { UniformBuffer } from "../gpu/uniform_buffer.ts";
 import type { MaterialPipelines } from "../shading/pipelines.ts";
@@ -12,9 +11,6 @@ import type { DrawContext } from "../world/draws.ts";
 import { Frustum, type FrustumShape } from "../world/frustum.ts";
 import type { World } from "../world/world.ts";
 import { MAP_FORMAT } from "./depth_layers.ts";
-
-/** The index of the far plane's first number, among a frustum's planes. */
-const FAR_PLANE = 20;
 
 /** A light's view of a world's casters, and the tile of the depth texture that holds it. */
 export class ShadowMap implements DrawnView {
@@ -37,10 +33,7 @@ export class ShadowMap implements DrawnView {
   constructor(readonly scope: Scope, world: World, pipelines: MaterialPipelines) {
     this.#uniforms = new UniformBuffer(scope, "shadow map", [VIEW]);
     this.list = new DrawList(scope, world);
-    this.group = new BindGroup(scope, "shadow map", ["vertex", "fragment", "compute"], () => [
-      uniform(this.#uniforms.parts[0].range),
-      readable(world.records.binding("objects")),
-    ]);
+    this.group = viewGroup(scope, "shadow map", this.#uniforms.parts[0].range, world);
     this.#context = {
       pipelines,
       format: MAP_FORMAT,
@@ -57,15 +50,14 @@ export class ShadowMap implements DrawnView {
   }
 
   /** Only cascades use occlusion culling. Other lights have more maps, each with fewer casters. */
-  get isOccluded(): boolean {
-    return this.list.world.isOccluded && this.frustum.orthographic;
+  get skipsHidden(): boolean {
+    return this.list.world.skipsHidden && this.frustum.orthographic;
   }
 
   /** Gives it a new picture to take. It leaves out casters beyond `range`. */
   aim(shape: FrustumShape, layer: number, tile: Rectangle, range = Infinity): void {
     this.frustum.set(shape, true);
-    const [x, y, z]: Vec3 = shape.forward;
-    if (range < Infinity) this.frustum.planes.set([-x, -y, -z, range], FAR_PLANE);
+    if (range < Infinity) this.frustum.cullBeyond(range);
     this.layer = layer;
     this.tile = tile;
     this.reach = Infinity;

@@ -3,6 +3,7 @@
 import { editClock, type EditLog } from "../../scene/edits.ts";
 import { bufferEdits, GpuBuffer } from "../../scene/gpu_buffer.ts";
 import { bindingsOf, type Material, materialEdits } from "../../scene/material/material.ts";
+import type { Operation } from "../../scene/material/node.ts";
 import { graphOf } from "../../scene/material/program.ts";
 import { meshEdits } from "../../scene/mesh.ts";
 import { RenderTexture } from "../../scene/render_texture.ts";
@@ -52,7 +53,8 @@ const influencesOf = onceFor((material: Material): Influences => {
       : [],
   ].filter((root) => root !== undefined);
   const instructions = dependencies(ir, roots).map((index) => ir.instructions[index]);
-  const uses = (name: string): boolean => instructions.some(({ operation }) => operation === name);
+  const uses = (name: Operation): boolean =>
+    instructions.some(({ operation }) => operation === name);
   const inputs: (Texture | GpuBuffer)[] = [
     ...instructions.filter(({ operation }) => operation === "sample")
       .map(({ immediates: [slot] }) => material.textures[slot]),

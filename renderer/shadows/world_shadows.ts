@@ -6,7 +6,7 @@ import type { World } from "../world/world.ts";
 import { isSameVector } from "./boxes.ts";
 import { Cascades } from "./cascades.ts";
 import { Casters } from "./casters.ts";
-import { assignHolders, mostImportant, reaches } from "./choose_lights.ts";
+import { assignHolders, mostImportant } from "./choose_lights.ts";
 import { LocalMaps } from "./local_maps.ts";
 import type { MapStore } from "./map_store.ts";
 import type { LightMaps } from "./view_shadows.ts";
@@ -44,7 +44,7 @@ export class WorldShadows {
 
   /** The lights whose shadows a view may show. */
   seenBy(view: ViewState): LightMaps[] {
-    const locals = this.#locals.filter(({ light }) => reaches(light!, view.frustum));
+    const locals = this.#locals.filter(({ light }) => view.frustum.isReachedBy(light!));
     return [...this.#cascades.get(view)!, ...locals];
   }
 

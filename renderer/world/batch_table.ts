@@ -62,7 +62,10 @@ function encodeRow(batch: Batch, { floats, integers }: Words, row: number): void
   const { at } = BATCH;
   integers[row + at.start] = batch.start;
   integers[row + at.end] = batch.start + batch.capacity;
-  if (isPooled(batch)) return void (integers[row + at.vertex_bits] = batch.mesh.vertexBits);
+  if (isPooled(batch)) {
+    integers[row + at.vertex_bits] = batch.mesh.vertexBits;
+    return;
+  }
   const { center, extent } = cullingBox(batch);
   const { first, count } = drawRange(batch);
   floats.set(center, row + at.center);

@@ -22,10 +22,10 @@ export function blocksFor(entries: number): number {
 export const VACANT = 0xffffffff;
 
 /** Above this share, copying all entries is faster than gathering those that changed. */
-const MAX_LISTED = 1 / 4;
+const MAX_CHANGED_SHARE = 1 / 4;
 
 /** Told when a batch is made, changes or is dropped. */
-export interface BatchListener {
+interface BatchListener {
   created(batch: Batch): void;
   /** It filled, emptied or moved. */
   changed(batch: Batch): void;
@@ -136,7 +136,7 @@ export class Batches {
   }
 
   #mark(entry: number): void {
-    const most = MAX_LISTED * this.entries.length / ENTRY.words;
+    const most = MAX_CHANGED_SHARE * this.entries.length / ENTRY.words;
     if (this.#changed && this.#changed.add(entry).size > most) this.#changed = undefined;
   }
 

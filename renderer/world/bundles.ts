@@ -4,7 +4,7 @@ import { VISIBLE } from "../shading/structs.ts";
 import { VISIBLE_SLOT } from "../shading/vertex_input.ts";
 import { inDrawingOrder, isPooled, needsSorting } from "./batch.ts";
 import { DRAW, type DrawList } from "./draw_list.ts";
-import { bind, type DrawContext, handlesOf, isDrawnIn, layersOf, resolve } from "./draws.ts";
+import { bind, type DrawContext, handlesOf, isDrawnIn, prepareBatch, sidesOf } from "./draws.ts";
 import { CHUNK_SIZE } from "./world.ts";
 
 interface Chunk {
@@ -44,7 +44,7 @@ export class Bundles {
     const batches = inDrawingOrder(members, "opaque", "mask")
       .filter((it) => !needsSorting(it) && isDrawnIn(it, context));
     if (batches.length === 0) return undefined;
-    const bound = batches.map((batch) => resolve(list, batch, context, layersOf(batch)[0]));
+    const bound = batches.map((batch) => prepareBatch(list, batch, context, sidesOf(batch)[0]));
     const { depthFormat: depth, samples } = context.format;
     const descriptor = {
       label: "batches",

@@ -14,7 +14,15 @@ import type { Faces, MaterialPipelines, PipelineKey } from "../shading/pipelines
 import { VISIBLE } from "../shading/structs.ts";
 import type { LightingFeatures, ShaderVariant } from "../shading/variant.ts";
 import { VISIBLE_SLOT } from "../shading/vertex_input.ts";
-import { type Batch, drawRange, isPooled, isWide, type MeshBatch, needsSorting } from "./batch.ts";
+import {
+  type Batch,
+  drawRange,
+  isGlass,
+  isPooled,
+  isWide,
+  type MeshBatch,
+  needsSorting,
+} from "./batch.ts";
 import { isClosed } from "./closed_meshes.ts";
 import type { DrawList } from "./draw_list.ts";
 import type { Run } from "./sorted_list.ts";
@@ -38,7 +46,7 @@ export interface DrawContext {
   readonly isFromOutside?: boolean;
 }
 
-/** Whether the context is that of a shadow map. */
+/** Whether the context is that of a shadow map, or of a camera's depth alone. */
 export function isDepthOnly({ format }: DrawContext): boolean {
   return format.colorFormat === undefined;
 }
@@ -50,7 +58,7 @@ export function isDrawnIn({ mesh, materialClass }: Batch, context: DrawContext):
 }
 
 /** What must be bound to draw a batch. */
-export interface BoundBatch {
+interface BoundBatch {
   readonly pipeline: RenderPipelineHandle;
   readonly groups: readonly BindGroupHandle[];
   /** Undefined for a wide or a pooled batch, whose shader reads the mesh itself. */
@@ -58,7 +66,7 @@ export interface BoundBatch {
 }
 
 /** The sides to draw in turn. A blended, double-sided object shows its back through its front. */
-export function layersOf(batch: Batch): readonly Faces[] {
+export function sidesOf(batch: Batch): readonly Faces[] {
   const { doubleSided, alphaMode } = batch.materialClass.example;
   if (!doubleSided) return ["front"];
   if (alphaMode !== "blend" || batch.mesh.topology !== "triangles") return ["both"];
@@ -70,8 +78,8 @@ export function layersOf(batch: Batch): readonly Faces[] {
 }
 
 /** Whether the batch is blended, and yet may have pixels that nothing shows through. */
-function isPartlySolid({ materialClass: { partlySolid, ir } }: Batch): boolean {
-  return partlySolid.size > 0 && !ir.layers.has("transmission");
+function isPartlySolid(batch: Batch): boolean {
+  return batch.materialClass.partlySolid.size > 0 && !isGlass(batch);
 }
 
 function partOf(batch: Batch, context: DrawContext): ShaderVariant["part"] {
@@ -117,7 +125,7 @@ function castingFaces(batch: Batch, { isFromOutside }: DrawContext): Faces {
 }
 
 /** Uploads and compiles whatever the batch still lacks. */
-export function resolve(
+export function prepareBatch(
   list: DrawList,
   batch: Batch,
   context: DrawContext,
@@ -180,21 +188,21 @@ export function planBlended(list: DrawList, runs: readonly Run[], context: DrawC
 
 /** Draws runs of the part of a list that the CPU culled. */
 export function planRuns(list: DrawList, runs: readonly Run[], context: DrawContext): DrawStep {
-  const layersByBatch = new Map<Batch, BoundBatch[]>();
+  const sidesByBatch = new Map<Batch, BoundBatch[]>();
   for (const { batch } of runs) {
-    if (layersByBatch.has(batch)) continue;
+    if (sidesByBatch.has(batch)) continue;
     // A shadow map draws both sides at once.
-    const sides = layersOf(batch).slice(0, isDepthOnly(context) ? 1 : undefined);
-    const layers = isDrawnIn(batch, context)
-      ? sides.map((faces) => resolve(list, batch, context, faces))
+    const faces = sidesOf(batch).slice(0, isDepthOnly(context) ? 1 : undefined);
+    const sides = isDrawnIn(batch, context)
+      ? faces.map((side) => prepareBatch(list, batch, context, side))
       : [];
-    layersByBatch.set(batch, layers);
+    sidesByBatch.set(batch, sides);
   }
   const visible = list.sorted.visible.handle;
   return (pass) => {
     let bound: BoundBatch | undefined;
     let boundOffset: number | undefined;
-    const draw = (batch: MeshBatch, layer: BoundBatch, entry: number, entries: number): void => {
+    const draw = (batch: MeshBatch, side: BoundBatch, entry: number, entries: number): void => {
       const { first, count } = drawRange(batch);
       // GPU instances count from 0, and all read the entry that the buffer is bound at.
       const offset = batch.instances ? entry * VISIBLE.bytes : 0;
@@ -202,23 +210,24 @@ export function planRuns(list: DrawList, runs: readonly Run[], context: DrawCont
       const instances = batch.instances?.count ?? entries;
       if (count === 0 || instances === 0) return;
       if (offset !== boundOffset) pass.setVertexBuffer(VISIBLE_SLOT, visible, boundOffset = offset);
-      bind(pass, layer, bound);
-      bound = layer;
-      if (layer.buffers) pass.drawIndexed(count, instances, first, 0, firstInstance);
+      bind(pass, side, bound);
+      bound = side;
+      if (side.buffers) pass.drawIndexed(count, instances, first, 0, firstInstance);
       else pass.draw(count, instances, first, firstInstance);
     };
     for (const { batch, first, count } of runs) {
-      const layers = layersByBatch.get(batch)!;
+      const sides = sidesByBatch.get(batch)!;
       if (isPooled(batch)) {
-        if (layers.length === 0) continue;
-        bind(pass, layers[0], bound);
-        [bound, boundOffset] = [layers[0], undefined];
+        if (sides.length === 0) continue;
+        bind(pass, sides[0], bound);
+        bound = sides[0];
+        boundOffset = undefined;
         list.blendedPieces.draw(pass, first);
         continue;
       }
-      const together = layers.length > 1 || batch.instances ? 1 : count;
+      const together = sides.length > 1 || batch.instances ? 1 : count;
       for (let entry = first; entry < first + count; entry += together) {
-        for (const layer of layers) draw(batch, layer, entry, together);
+        for (const side of sides) draw(batch, side, entry, together);
       }
     }
   };

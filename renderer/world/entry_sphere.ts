@@ -8,8 +8,8 @@ import { SHAPE } from "./pool/structs.ts";
  * number on the heap to pass it to a function that it does not inline.
  */
 export class EntrySphere {
-  /** From the eye, and then the radius. */
-  readonly center = new Float64Array(4);
+  /** Its centre from the eye, and then its radius. */
+  readonly values = new Float64Array(4);
   /** A centre and half sizes, in an object's own space. */
   readonly #box = new Float64Array(6);
 
@@ -47,7 +47,7 @@ export class EntrySphere {
       const y = bases[basis + 3 + axis];
       const z = bases[basis + 6 + axis];
       const origin = positions[row * POSITION_LENGTH + axis] - eye[axis];
-      this.center[axis] = origin + (x * box[0] + y * box[1] + z * box[2]);
+      this.values[axis] = origin + (x * box[0] + y * box[1] + z * box[2]);
       const width = x * box[3];
       const height = y * box[4];
       const depth = z * box[5];
@@ -57,16 +57,6 @@ export class EntrySphere {
       yz += height * depth;
     }
     const sheared = Math.abs(xy) + Math.abs(xz) + Math.abs(yz);
-    this.center[3] = Math.sqrt(straight + 2 * sheared);
-  }
-
-  touches({ planes }: Frustum): boolean {
-    const { center } = this;
-    for (let at = 0; at < planes.length; at += 4) {
-      const distance = planes[at] * center[0] + planes[at + 1] * center[1] +
-        planes[at + 2] * center[2] + planes[at + 3];
-      if (distance + center[3] < 0) return false;
-    }
-    return true;
+    this.values[3] = Math.sqrt(straight + 2 * sheared);
   }
 }

@@ -1,9 +1,15 @@
-import type { Camera } from "../../scene/mod.ts";
+import type { Camera, LightState } from "../../scene/mod.ts";
 import type { ClipPlane } from "../../scene/render_texture.ts";
 import { dot, rotationBasis, scale, subtract, type Vec3 } from "../../scene/vector.ts";
 
 /** The sides stand a little wide, so that rounding never culls what touches an edge pixel. */
 const MARGIN = 1.01;
+/** The four sides come first among the planes. */
+const NEAR_PLANE = 4;
+const FAR_PLANE = 5;
+const PLANE_LENGTH = 4;
+
+const lightSphere = new Float64Array(4);
 
 /** All that the rest of a frustum follows from. */
 export type FrustumShape = Readonly<
@@ -38,7 +44,7 @@ export class Frustum {
   /** To clip space with reversed depth, column-major. */
   readonly matrix = new Float64Array(16);
   /** Six unit normals that point inwards, each followed by its offset. */
-  readonly planes = new Float64Array(24);
+  readonly planes = new Float64Array(6 * PLANE_LENGTH);
 
   update(camera: Camera, aspect: number, culling: boolean): void {
     const { projection } = camera;
@@ -93,14 +99,27 @@ export class Frustum {
     ].flat();
   }
 
-  /** Whether a sphere around a camera-relative point may be in view. */
-  touches(x: number, y: number, z: number, radius: number): boolean {
+  /** Whether a sphere may be in view: its centre from the eye, and then its radius. */
+  touches(sphere: Float64Array): boolean {
     const { planes } = this;
-    for (let at = 0; at < planes.length; at += 4) {
-      const distance = planes[at] * x + planes[at + 1] * y + planes[at + 2] * z + planes[at + 3];
-      if (distance + radius < 0) return false;
+    for (let at = 0; at < planes.length; at += PLANE_LENGTH) {
+      const distance = planes[at] * sphere[0] + planes[at + 1] * sphere[1] +
+        planes[at + 2] * sphere[2] + planes[at + 3];
+      if (distance + sphere[3] < 0) return false;
     }
     return true;
+  }
+
+  /** Whether a spot or point light may shine on anything in view. */
+  isReachedBy({ position, range }: LightState): boolean {
+    for (let axis = 0; axis < 3; axis++) lightSphere[axis] = position[axis] - this.eye[axis];
+    lightSphere[3] = range;
+    return this.touches(lightSphere);
+  }
+
+  /** Culls what is deeper than this, without changing the projection. */
+  cullBeyond(depth: number): void {
+    this.#setPlane(FAR_PLANE, this.up, 0, -1, depth);
   }
 
   #project(): void {
@@ -125,16 +144,17 @@ export class Frustum {
       if (this.orthographic) this.#setPlane(side, across, inwards, 0, half);
       else this.#setPlane(side, across, inwards, half, 0);
     }
-    this.#setPlane(4, this.up, 0, 1, -this.near);
-    if (this.orthographic) this.#setPlane(5, this.up, 0, -1, this.far);
+    this.#setPlane(NEAR_PLANE, this.up, 0, 1, -this.near);
+    if (this.orthographic) this.cullBeyond(this.far);
   }
 
   /** A plane whose normal is `sideways` parts of `across` to `ahead` parts of forward. */
   #setPlane(plane: number, across: Vec3, sideways: number, ahead: number, offset: number): void {
+    const at = plane * PLANE_LENGTH;
     const size = Math.sqrt(sideways * sideways + ahead * ahead);
     for (let axis = 0; axis < 3; axis++) {
-      this.planes[4 * plane + axis] = (across[axis] * sideways + this.forward[axis] * ahead) / size;
+      this.planes[at + axis] = (across[axis] * sideways + this.forward[axis] * ahead) / size;
     }
-    this.planes[4 * plane + 3] = offset;
+    this.planes[at + 3] = offset;
   }
 }

@@ -5,7 +5,7 @@ import type { Scope } from "../gpu/scope.ts";
 import { LIGHT } from "../shading/structs.ts";
 
 /** Past this a range changes nothing that can be seen, and its square would overflow an f32. */
-const LONGEST_RANGE = 1e15;
+const MAX_RANGE = 1e15;
 /** The camera may go this far from the anchor, where an f32 is still good to a micrometre. */
 const ANCHOR_REACH = 16;
 
@@ -82,7 +82,7 @@ function keepPlaces(lights: readonly LightState[], before: readonly LightState[]
 }
 
 function isRanged({ type, range }: LightState): boolean {
-  return type !== "directional" && range < LONGEST_RANGE;
+  return type !== "directional" && range < MAX_RANGE;
 }
 
 function encodeLight(light: LightState, anchor: Vec3, out: Float32Array, start: number): void {

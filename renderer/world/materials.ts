@@ -36,7 +36,7 @@ export interface MaterialClass {
   users: number;
 }
 
-export interface ResidentMaterial {
+interface ResidentMaterial {
   /** Where its parameters are in the heap. */
   readonly record: number;
   readonly materialClass: MaterialClass;
@@ -119,12 +119,10 @@ export class Materials {
   /** What group 1 binds for every draw of a material's class. */
   bindings({ textures: sampled }: Material): Binding[] {
     const { textures } = this.resources;
-    return [
-      readable(this.records.binding("materials")),
-      ...sampled.flatMap((
-        it,
-      ) => [texture(textures.copyOf(it).view), sampler(textures.sampler(it))]),
-    ];
+    const pairOf = (
+      it: Texture,
+    ): Binding[] => [texture(textures.copyOf(it).view), sampler(textures.sampler(it))];
+    return [readable(this.records.binding("materials")), ...sampled.flatMap(pairOf)];
   }
 
   #noteSolidity(material: Material, record: Float32Array): void {

@@ -146,7 +146,9 @@ export class Members {
     if (this.#firstIndex[slot] === VACANT) return;
     const { parts, pooled } = membership;
     this.#count(membership, -1);
-    if (pooled) { for (const { shape } of parts) this.pool.countEntry(shape, -1); }
+    if (pooled) {
+      for (const { shape } of parts) this.pool.countEntry(shape, -1);
+    }
     this.batches.remove(parts[0].batch, this.#firstIndex[slot]);
     if (parts.length === 1) return;
     const others = this.#otherIndices.get(slot)!;

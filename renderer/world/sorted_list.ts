@@ -89,14 +89,14 @@ export class SortedList {
     // A shadow catcher is wide and lies behind things, wherever its centre is.
     const isBehind = batch.materialClass.ir.catchesShadow;
     const { words, at } = ENTRY;
-    const { center } = sphere;
+    const center = sphere.values;
     for (let entry = batch.start; entry < batch.start + batch.used; entry++) {
       const slot = entries[entry * words + at.object];
       if (slot === VACANT || entries[entry * words + at.material] & skippedMarks) continue;
       if (shapes) sphere.useShape(shapes, entries[entry * words + at.shape]);
       else if (batch.deformed) sphere.useCorners(appearances[slot]!.deformation!.box, margin);
       sphere.place(pages[slot >>> PAGE_BITS], slot & PAGE_MASK, frustum);
-      if (!sphere.touches(frustum)) continue;
+      if (!frustum.touches(sphere.values)) continue;
       const index = this.#count++;
       const depth = forward[0] * center[0] + forward[1] * center[1] + forward[2] * center[2];
       this.#entries[index] = entry;

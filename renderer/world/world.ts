@@ -9,12 +9,12 @@ import { type Batch, inDrawingOrder, isEmpty, isPooled, needsSorting } from "./b
 import { BatchResources } from "./batch_resources.ts";
 import { BatchTable } from "./batch_table.ts";
 import { Batches } from "./batches.ts";
-import { DeformedMeshes } from "./deformed.ts";
 import { wasClosed } from "./closed_meshes.ts";
+import { DeformedMeshes } from "./deformed.ts";
 import { Materials } from "./materials.ts";
 import { Members } from "./members.ts";
 import { Pool } from "./pool/pool.ts";
-import { isOcclusionWorthwhile, Routes } from "./pool/routes.ts";
+import { Routes, type Totals } from "./pool/routes.ts";
 import { Records } from "./records.ts";
 
 /** Batches are recorded in chunks of this many ids, so that one change records few again. */
@@ -25,6 +25,14 @@ export const CHUNK_SIZE = 256;
  * compute pipelines at its start; docs/performance.md says what they cost.
  */
 const SMALL_WORLD = 64;
+
+/** Occlusion culling costs two more passes and a read of every pixel's depth. */
+const OCCLUDED_WORLD = { triangles: 4_000_000, entries: 32 };
+/**
+ * This many objects are slow to draw however simple they are. Occlusion culling pays from about
+ * 10,000 on an H100, but a desktop GPU rasterises several times as fast.
+ */
+const MANY_SOLID_ENTRIES = 65_536;
 
 /** The slots and entries that the GPU has yet to get. Undefined stands for all. */
 export interface Outdated {
@@ -50,8 +58,8 @@ export class World {
   readonly chunkVersions: number[] = [];
   /** Once a world has outgrown the limit, it stays large. */
   isSmall = true;
-  /** Whether its cameras should skip what is hidden. */
-  isOccluded = false;
+  /** Whether its views should cull by occlusion. */
+  skipsHidden = false;
   /** What the CPU culls: everything in a small world, and otherwise what needs sorting. */
   listedOpaque: Batch[] = [];
   listedBlended: Batch[] = [];
@@ -71,6 +79,7 @@ export class World {
   readonly #unsorted = { pooled: 0, direct: 0 };
   readonly #routes: Routes;
   readonly #allowed: Optimisations;
+  /** The batches whose closed mesh has been edited. */
   readonly #opened = new WeakSet<Batch>();
   readonly #changedIds = new Set<number>();
   #revision = 0;
@@ -153,10 +162,10 @@ export class World {
     this.#materials.upload();
     this.#followMeshEdits();
 
-    this.isOccluded = this.#allowed.occlusion ??
-      isOcclusionWorthwhile(this.#members.totals, this.isOccluded);
+    this.skipsHidden = this.#allowed.occlusion ??
+      isOcclusionWorthwhile(this.#members.totals, this.skipsHidden);
     const wasSmall = this.isSmall;
-    this.isSmall &&= this.pool.isEmpty && !this.isOccluded;
+    this.isSmall &&= this.pool.isEmpty && !this.skipsHidden;
     this.isSmall &&= Math.max(scene.slotCount, this.batches.usedCount) <= SMALL_WORLD;
     const smallListChanged = wasSmall && (!this.isSmall || this.#changedIds.size > 0);
     if (this.#specialChanged || smallListChanged || isFresh) this.#relist();
@@ -216,6 +225,17 @@ export class World {
     this.renderTextures = [...new Set(special.flatMap(renderTexturesOf))];
     this.#specialChanged = false;
   }
+}
+
+/**
+ * Whether occlusion culling is likely to save more than it costs. Once it is on, the thresholds are
+ * halved, so that it does not flip on and off.
+ */
+function isOcclusionWorthwhile(totals: Totals, isOn: boolean): boolean {
+  const { triangles, entries, blendedEntries } = totals;
+  const share = isOn ? 0.5 : 1;
+  if (entries - blendedEntries >= share * MANY_SOLID_ENTRIES) return true;
+  return triangles >= share * OCCLUDED_WORLD.triangles && entries >= share * OCCLUDED_WORLD.entries;
 }
 
 function usesTime({ materialClass }: Batch): boolean {

@@ -1,5 +1,6 @@
+import { formatBytes } from "../error.ts";
 import type { GLTF } from "./library.ts";
-import { formatBytes, LIMITS } from "./limits.ts";
+import { LIMITS } from "./limits.ts";
 import { causeOf, invalid, quote, tooLarge, unsupported } from "./messages.ts";
 import { CONVERT, leadingText, recognise } from "./signatures.ts";
 

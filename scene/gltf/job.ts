@@ -1,4 +1,5 @@
-import { formatBytes, LIMITS } from "./limits.ts";
+import { formatBytes } from "../error.ts";
+import { LIMITS } from "./limits.ts";
 import { printable, tooLarge } from "./messages.ts";
 import type { LoadStage, ParseOptions } from "./options.ts";
 

@@ -17,10 +17,3 @@ export const LIMITS = {
   /** Primitives, counted once for each node and instance that draws them. */
   parts: 2_000_000,
 } as const;
-
-/** A size such as "1.5 GiB". */
-export function formatBytes(bytes: number): string {
-  const units = ["bytes", "KiB", "MiB", "GiB", "TiB"];
-  const step = Math.min(units.length - 1, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
-  return `${Number((bytes / 1024 ** step).toFixed(1))} ${units[step]}`;
-}

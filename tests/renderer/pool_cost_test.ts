@@ -121,3 +121,18 @@ Deno.test("triangles that cannot be skipped do not turn occlusion culling on", a
   stage.frame(scene);
   assert.equal(stage.device.stats().dispatches, before, "5 million, in GPU instances");
 });
+
+Deno.test("a view's buffers do not grow with the triangles that it could draw", async () => {
+  const mesh = new Mesh({ positions: BALL.positions, indices: new Uint16Array(3_000_000) });
+  const material = standardMaterial();
+  const bytesFor = async (objects: number) => {
+    await using stage = recordingStage(undefined, { pooling: true, levelsOfDetail: false });
+    const scene = new Scene();
+    for (let i = 0; i < objects; i++) scene.add(mesh, material);
+    stage.frame(scene);
+    return stage.device.stats().bufferBytes;
+  };
+  // A word for every 256 of ten billion triangles would be more than the device can bind.
+  const growth = await bytesFor(10_000) - await bytesFor(1000);
+  assert.ok(growth < 9000 * 512, `${growth} bytes for 9,000 more objects`);
+});

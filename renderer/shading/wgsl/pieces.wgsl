@@ -3,8 +3,9 @@
 
 // The last piece that begins at or before the triangle. The hints leave few to search.
 fn piece_of(triangle: u32) -> u32 {
-    var low = hints.pieces[triangle / HINT_SPACING];
-    var high = hints.pieces[triangle / HINT_SPACING + 1u];
+    let hint = min(triangle / HINT_SPACING, MAX_HINTS - 1u);
+    var low = hints.pieces[hint];
+    var high = hints.pieces[hint + 1u];
     while low < high {
         let middle = (low + high + 1u) / 2u;
         if pieces[middle].first_triangle <= triangle {

@@ -5,7 +5,13 @@ import { onceFor } from "../../gpu/once_for.ts";
 import type { Scope } from "../../gpu/scope.ts";
 import { MAX_WORKGROUPS } from "../../gpu/steps.ts";
 import { UniformBuffer } from "../../gpu/uniform_buffer.ts";
-import { HINT_SPACING, PIECE, POOL_BINDINGS, POOLED_DRAW } from "../../shading/pooled_input.ts";
+import {
+  HINT_SPACING,
+  MAX_HINTS,
+  PIECE,
+  POOL_BINDINGS,
+  POOLED_DRAW,
+} from "../../shading/pooled_input.ts";
 import { VISIBLE_SLOT } from "../../shading/vertex_input.ts";
 import { BLOCK_SIZE, blocksFor } from "../batches.ts";
 import type { Pool } from "./pool.ts";
@@ -77,7 +83,7 @@ export class PieceList {
     this.blockCount = blocksFor(entries);
     this.choices.reserve(this.blockCount * CHOICES.bytes);
     this.pieces.reserve(pieces * PIECE.bytes);
-    this.hints.reserve(4 * (Math.ceil(triangles / HINT_SPACING) + 3));
+    this.hints.reserve(hintBytes(Math.ceil(triangles / HINT_SPACING)), hintBytes(Infinity));
     this.draws.reserve(2 * rows * POOLED_DRAW.bytes);
     const mostBytes = Math.floor(most) * TRIANGLE_BYTES;
     this.indices.reserve(Math.min(triangles * TRIANGLE_BYTES, mostBytes), mostBytes);
@@ -100,4 +106,9 @@ export class PieceList {
     recorder.setVertexBuffer(VISIBLE_SLOT, draws, rest);
     recorder.drawIndirect(draws, rest);
   }
+}
+
+/** The size of a `Hints` struct: a word for each hint, and one before and after them. */
+function hintBytes(wanted: number): number {
+  return 4 * (Math.min(wanted, MAX_HINTS) + 2);
 }

@@ -88,22 +88,3 @@ function canPool(
   return mesh.topology === "triangles" && !instances && !deformation &&
     classes.every(({ maxVertexOffset, buffers }) => maxVertexOffset === 0 && buffers.length === 0);
 }
-
-/** Occlusion culling costs two more passes and a read of every pixel's depth. */
-const OCCLUDED_WORLD = { triangles: 4_000_000, entries: 32 };
-/**
- * This many objects are slow to draw however simple they are. Occlusion culling pays from about
- * 10,000 on an H100, but a desktop GPU rasterises several times as fast.
- */
-const MANY_SOLID_ENTRIES = 65_536;
-
-/**
- * Whether occlusion culling is likely to save more than it costs. Once it is on, the thresholds are
- * halved, so that it does not flip on and off.
- */
-export function isOcclusionWorthwhile(totals: Totals, isOn: boolean): boolean {
-  const { triangles, entries, blendedEntries } = totals;
-  const share = isOn ? 0.5 : 1;
-  if (entries - blendedEntries >= share * MANY_SOLID_ENTRIES) return true;
-  return triangles >= share * OCCLUDED_WORLD.triangles && entries >= share * OCCLUDED_WORLD.entries;
-}
