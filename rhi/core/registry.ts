@@ -18,8 +18,10 @@ const slots: (Resource | undefined)[] = [undefined];
  */
 const smallHandles: number[] = [];
 const largeHandles: number[] = [];
-/** The handles that were live when their device was lost. */
+/** The handles that were live when their device was lost, so that a message can say so. */
 const lostHandles = new Set<number>();
+/** Above this, a loss forgets the handles of earlier ones, which then count as released. */
+const MAX_LOST_HANDLES = 16_384;
 
 function vacate(handle: number): void {
   const next = handle + SLOT_COUNT;
@@ -81,6 +83,7 @@ export class Registry {
    * closed.
    */
   abandon(): void {
+    if (lostHandles.size > MAX_LOST_HANDLES) lostHandles.clear();
     this.#stranded = new Map();
     for (const resource of this.live) this.#strand(resource);
   }

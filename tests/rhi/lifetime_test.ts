@@ -182,3 +182,18 @@ contractTest("a lost device's handle says so on the next device, closed or not",
   assertRefused("device-lost", () => device.release(kept));
   assert.ok(!device.isLost && fresh.every((handle) => device.isLive(handle)));
 });
+
+Deno.test("the handles of lost devices are not remembered without end", async () => {
+  await using next = createNullDevice();
+  const loseWith = (count: number) => {
+    const old = createNullDevice();
+    const handles = Array.from({ length: count }, () => old.createSampler());
+    old.lose();
+    return handles[0];
+  };
+  const earlier = loseWith(20_000);
+  assertRefused("device-lost", () => next.release(earlier));
+  const later = loseWith(1);
+  assertRefused("device-lost", () => next.release(later));
+  assertRefused("stale-handle", () => next.release(earlier));
+});
