@@ -39,14 +39,13 @@ systemTest("a checkout with CRLF line endings is well formatted, and draws", asy
   using folder = temporaryFolder();
   copyCheckout(folder.path);
   for (const name of readdirSync(folder.path, { recursive: true, encoding: "utf8" })) {
-    if (!/\.(ts|mjs|wgsl|json|lock|md|txt|html)$/.test(name)) continue;
+    if (!/\.(ts|mjs|wgsl|json|lock|md|txt|html|svg)$/.test(name)) continue;
     const path = join(folder.path, name);
     Deno.writeTextFileSync(path, Deno.readTextFileSync(path).replace(/\r?\n/g, "\r\n"));
   }
   const drawing = ["task", "run", "--self-test", "--headless", "--scene=cubes", "--size=64x64"];
-  for (
-    const args of [["fmt", "--check", "main.ts", "README.md", "examples"], [...drawing, "--panel"]]
-  ) {
+  const formatting = ["fmt", "--check", "main.ts", "README.md", "docs/images", "examples"];
+  for (const args of [formatting, [...drawing, "--panel"]]) {
     const { status, stderr } = await run(Deno.execPath(), { args, cwd: folder.path });
     assert.equal(status, 0, stderr);
   }
