@@ -8,10 +8,15 @@ import {
   type AdapterReport,
   APIS,
   CLASSES,
+  type SelectionMode,
 } from "./types.ts";
 
 /** The class that a mode wants most. */
 export type WantedClass = "discrete" | "integrated";
+
+export function wantedBy(mode: SelectionMode): WantedClass {
+  return mode === "low-power" ? "integrated" : "discrete";
+}
 
 /** One step of the ranking. The smallest key wins, and an unknown key ties with any. */
 interface Rule {

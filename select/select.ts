@@ -1,6 +1,6 @@
 import { SelectionError } from "./error.ts";
 import { presentsByCopy } from "./presenting.ts";
-import { rank, withCorrectedClasses } from "./ranking.ts";
+import { rank, wantedBy, withCorrectedClasses } from "./ranking.ts";
 import {
   adviceToCopy,
   causesOf,
@@ -41,7 +41,7 @@ export function selectAdapter(
   const asked = all.filter((adapter) => matches(request, adapter));
   const usable = asked.filter(({ rejections }) => rejections.length === 0);
   const mode = request.kind === "mode" ? request.mode : "specific";
-  const wanted = mode === "low-power" ? "integrated" : "discrete";
+  const wanted = wantedBy(mode);
   const outcome = usable.length > 0 ? rank(usable, wanted) : undefined;
   const reason = !outcome
     ? reasonForNone(request, asked, all)
@@ -104,8 +104,7 @@ export function selectedAdapter(report: SelectionReport): AdapterReport {
     const verdict = each.rejections.length > 0 ? causesOf(each) : "usable";
     lines.push(`  ${each.index}  ${each.fingerprint}  ${each.name} (${each.class}): ${verdict}`);
   }
-  const wanted = report.mode === "low-power" ? "integrated" : "discrete";
-  const advice = specific ? undefined : adviceToCopy(report.adapters, wanted);
+  const advice = specific ? undefined : adviceToCopy(report.adapters, wantedBy(report.mode));
   lines.push(...advice ? [advice] : [], ...report.notices);
   if (report.adapters.length > 0) {
     lines.push(

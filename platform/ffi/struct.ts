@@ -31,7 +31,8 @@ interface Memory {
 /** What a pointer field can be set to. An array or struct stays alive as long as its referrer. */
 type PointerTarget = Deno.PointerValue | ArrayBufferView<ArrayBuffer> | Memory;
 
-const [ENCODER, DECODER] = [new TextEncoder(), new TextDecoder()];
+const ENCODER = new TextEncoder();
+const DECODER = new TextDecoder();
 const referents = new WeakMap<ArrayBufferLike, Map<number, object>>();
 
 function scalar<Value, Input = Value>(
@@ -62,11 +63,6 @@ const SCALARS = {
     4,
     (m, at) => m.getFloat32(at, true),
     (m, at, v) => m.setFloat32(at, v, true),
-  ),
-  f64: scalar<number>(
-    8,
-    (m, at) => m.getFloat64(at, true),
-    (m, at, v) => m.setFloat64(at, v, true),
   ),
   u64: scalar<bigint>(
     8,

@@ -15,6 +15,10 @@ const UNFRAMING_MS = 500;
 /** The density that X11 and Windows call a scale of 1. */
 const BASE_DPI = 96;
 
+/** `XChangeProperty`'s format for text, and its `PropModeReplace`. */
+const BYTE_BITS = 8;
+const REPLACE = 0;
+
 /** Xlib's event type, and its `XButtonEvent` padded to the size of an `XEvent`. */
 const BUTTON_RELEASE = 5;
 const XButtonEvent = struct({
@@ -122,8 +126,18 @@ function connectX11({ sdl }: Video, display: Deno.PointerValue): Connection {
       // SDL ignores a title that the C locale cannot express, so it gets only the legacy name.
       sdl.SDL_SetWindowTitle(window, cString(title.replace(/[^ -~]/gu, "?")));
       const text = new TextEncoder().encode(title);
-      const [name, type, bits, replace] = [atom("_NET_WM_NAME"), atom("UTF8_STRING"), 8, 0];
-      xlib.XChangeProperty(display, windowHandle, name, type, bits, replace, text, text.length);
+      const name = atom("_NET_WM_NAME");
+      const type = atom("UTF8_STRING");
+      xlib.XChangeProperty(
+        display,
+        windowHandle,
+        name,
+        type,
+        BYTE_BITS,
+        REPLACE,
+        text,
+        text.length,
+      );
       xlib.XFlush(display);
     },
     forgetButton({ windowHandle }, button): void {

@@ -3,6 +3,7 @@
  * used, because that reads KTX2 through the encoder, and cannot transcode within a frame.
  */
 
+// Importing the names is what makes Deno download the package, and `deno compile` embed it.
 // @ts-types="./basis_files.d.ts"
 import { BASIS_EXTERNAL_LIBRARIES as FILES } from "npm:@loaders.gl/textures@4.5.5";
 import { startDecoder } from "./wasm.ts";

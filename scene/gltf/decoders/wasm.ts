@@ -1,8 +1,8 @@
 /**
- * How the Draco and Basis decoders find their WebAssembly. Each looks
- * in its npm package, whether that is in Deno's cache, in `node_modules` or in a compiled binary,
- * or else beside the bundle that it has become part of. So whoever bundles Gantry copies
- * {@link WASM_FILES} into the bundle's folder, and no other form of shipping needs anything.
+ * How the Draco and Basis decoders find their WebAssembly. Each looks in its npm package, whether
+ * that is in Deno's cache, in `node_modules` or in a compiled binary, or else beside the bundle that
+ * it has become part of. So whoever bundles Gantry copies {@link WASM_FILES} into the bundle's
+ * folder, and no other form of shipping needs anything.
  *
  * @module
  */
