@@ -16,10 +16,10 @@ import type { InputEvent, TouchPoint } from "./input/types.ts";
 
 const UP: Vec3 = [0, 1, 0];
 /** Just short of the pole, where turning left and right would lose its meaning. */
-const STEEPEST = Math.PI / 2 - 0.01;
+const MAX_ELEVATION = Math.PI / 2 - 0.01;
 const ZOOM_PER_NOTCH = 1.15;
 /** How far zooming may go from the framed view, either way. */
-const ZOOM_RANGE = 1e4;
+const MAX_ZOOM = 1e4;
 /** Fingers closer than this many pixels say nothing reliable about a pinch. */
 const MIN_SPREAD = 4;
 
@@ -149,7 +149,7 @@ export class OrbitControls {
     const camera = this.#camera;
     const [right, up, back] = rotationBasis(camera.worldRotation);
     const elevation = Math.atan2(back[1], Math.hypot(back[0], back[2]));
-    const wanted = Math.max(-STEEPEST, Math.min(STEEPEST, elevation + down * Math.PI));
+    const wanted = Math.max(-MAX_ELEVATION, Math.min(MAX_ELEVATION, elevation + down * Math.PI));
     const level = direction(cross(UP, back), 1e-6) ?? right;
     const pitch = rotationBasis(axisAngle(level, elevation - wanted));
     const yaw = rotationBasis(axisAngle(UP, -across * Math.PI));
@@ -174,8 +174,8 @@ export class OrbitControls {
     const { projection } = camera;
     const span = this.#span();
     if (span === 0) return;
-    const least = Math.min(1, this.#framedSpan / ZOOM_RANGE / span);
-    const most = Math.max(1, this.#framedSpan * ZOOM_RANGE / span);
+    const least = Math.min(1, this.#framedSpan / MAX_ZOOM / span);
+    const most = Math.max(1, this.#framedSpan * MAX_ZOOM / span);
     const factor = Math.max(least, Math.min(most, wanted));
     if (projection.type === "orthographic") {
       camera.projection = { ...projection, height: projection.height * factor };

@@ -25,6 +25,7 @@ function showError({ message }: Error): void {
 
 function showSelection({ gpu: { selection } }: App): void {
   write("adapter", `GPU: ${selection.adapters[selection.selected!].name}`);
+  mode.value = selection.mode;
   write("reason", [selection.reason, ...selection.notices].join("\n"));
 }
 
@@ -42,8 +43,8 @@ async function start(gpu: string, before?: Running): Promise<Running> {
   });
   viewer.show(before?.viewer.stage ?? spheres());
   if (before) {
-    const { position, rotation, projection, debugView } = before.app.camera;
-    Object.assign(app.camera, { position, rotation, projection, debugView });
+    const { position, rotation, projection, debugView, exposure } = before.app.camera;
+    Object.assign(app.camera, { position, rotation, projection, debugView, exposure });
     app.controls.target = before.app.controls.target;
   }
   showSelection(app);
@@ -58,7 +59,6 @@ const asked = new URLSearchParams(location.search).get("gpu") ?? "auto";
 let last: Running | undefined;
 /** Undefined while no GPU can be had, in which case the status says why. */
 let running = restart(asked);
-mode.value = asked;
 
 async function restart(gpu: string): Promise<Running | undefined> {
   mode.disabled = true;

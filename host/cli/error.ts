@@ -2,6 +2,7 @@ import { PlatformError } from "../../platform/error.ts";
 import { RhiError } from "../../rhi/errors.ts";
 import { SceneError } from "../../scene/error.ts";
 import { SelectionError } from "../../select/mod.ts";
+import type { StrictError } from "../viewer/mod.ts";
 
 /** A failure of the command line's own. */
 export class CommandError extends Error {
@@ -32,4 +33,10 @@ export function statusOf(error: unknown): 1 | 2 | undefined {
   if (error instanceof SelectionError) return error.isWrongCall ? 2 : 1;
   const expected = [PlatformError, RhiError, SceneError, Deno.errors.NotCapable];
   return expected.some((type) => error instanceof type) ? 1 : undefined;
+}
+
+/** The warnings that `--strict` refused a model for, if that is the error. */
+export function refusedWarnings(error: unknown): readonly string[] | undefined {
+  // The class itself would load the viewer's code into runs that need none.
+  return error instanceof SceneError ? (error as Partial<StrictError>).warnings : undefined;
 }

@@ -11,7 +11,7 @@ import { logToStderr } from "../log.ts";
 import { onInterrupt } from "../sources/deno_runtime.ts";
 import { yieldToEventLoop } from "../sources/event_loop.ts";
 import { type Command, STEP } from "./command.ts";
-import { CommandError, print } from "./error.ts";
+import { CommandError, print, refusedWarnings } from "./error.ts";
 import { DEFAULT_SCREENSHOT } from "./flags.ts";
 import type { Screenshots } from "./screenshots.ts";
 import { Subject, warningLines } from "./subject.ts";
@@ -52,7 +52,11 @@ export async function runCommand(command: Command): Promise<number> {
     return stop.signal;
   };
   const work = command.graphics === "none" ? tick : command.flags.has("output") ? drawEach : draw;
-  const outcome = await work(command, startDrawing);
+  const outcome = await work(command, startDrawing).catch((error) => {
+    const warnings = refusedWarnings(error);
+    if (warnings) report({ warnings });
+    throw error;
+  });
   report(outcome);
   return outcome.models?.some(({ error }) => error !== null) ? 1 : 0;
 }

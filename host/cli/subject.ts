@@ -98,7 +98,8 @@ export async function loadStage(
   if (look.animation === undefined && time !== undefined && !look.playsFirstClip) {
     const { listNames } = await import("../../scene/animation/names.ts");
     const clips = listNames(model.animations?.map(({ name }) => name) ?? []);
-    logToStderr(`Warning: --time does nothing without --animation; the clips are ${clips}.`);
+    const offer = `${printable(model.name)} has ${clips}`;
+    logToStderr(`Warning: --time does nothing without a clip from --animation; ${offer}.`);
   }
   const animation = playsNoClip(look) ? undefined : look.animation;
   return stageModel(model, { variant, animation, time, ground, strict });

@@ -8,7 +8,7 @@ import type { App, RunReport } from "../app/types.ts";
 import { logToStderr } from "../log.ts";
 import type { Stage } from "../viewer/mod.ts";
 import type { Command } from "./command.ts";
-import { CommandError, statusOf } from "./error.ts";
+import { CommandError, refusedWarnings, statusOf } from "./error.ts";
 import { modelsIn, pictureNames, usersOf } from "./model_files.ts";
 import { statOf, systemCause, userPath } from "./paths.ts";
 import { loadStage, warningLines } from "./subject.ts";
@@ -90,7 +90,7 @@ export async function drawThumbnails(
       await app.gpu.ready();
       const { message } = error as Error;
       const cause = statusOf(error) ? message : printable(message);
-      models.push({ model, picture: null, warnings: [], error: cause });
+      models.push({ model, picture: null, warnings: refusedWarnings(error) ?? [], error: cause });
       logToStderr(`${place} failed. ${cause}`);
     }
     if (signal.aborted) break;

@@ -13,6 +13,8 @@ export interface Showing {
 }
 
 const STEP_SECONDS = 1 / 30;
+/** How far from 1 the keys take the exposure. */
+const MAX_EXPOSURE_FACTOR = 2 ** 20;
 const NO_CLIPS = "This scene has no clips.";
 
 export const VIEW_NAMES: Readonly<Record<DebugView, string>> = {
@@ -89,6 +91,14 @@ export function toggleView({ app }: Showing, view: DebugView): string {
   const shown = app.camera.debugView === view ? undefined : view;
   for (const { camera } of app.views) camera.debugView = shown;
   return shown ? VIEW_NAMES[shown] : "Lit";
+}
+
+/** An environment image, and a model's own lights, can be of any brightness. */
+export function scaleExposure({ app }: Showing, factor: number): string {
+  const wanted = app.camera.exposure * factor;
+  const exposure = Math.max(1 / MAX_EXPOSURE_FACTOR, Math.min(wanted, MAX_EXPOSURE_FACTOR));
+  for (const { camera } of app.views) camera.exposure = exposure;
+  return `Exposure ${+exposure.toPrecision(3)}`;
 }
 
 /** The next or the previous, with undefined between the last and the first. */

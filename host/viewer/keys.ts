@@ -6,6 +6,7 @@ import {
   changeVariant,
   nextCamera,
   playOrPause,
+  scaleExposure,
   type Showing,
   stepClip,
   toggleTurntable,
@@ -52,6 +53,8 @@ export const KEYS: readonly Key[] = [
   viewKey("r", "roughness"),
   viewKey("m", "metalness"),
   { keys: ["g"], help: "Next background", act: (it) => `Background: ${it.changeBackground()}` },
+  { keys: ["+", "="], help: "Brighter", act: (target) => scaleExposure(target, 2) },
+  { keys: ["-"], help: "Darker", act: (target) => scaleExposure(target, 1 / 2) },
   { keys: ["i"], help: "The model's sheet", act: (target) => target.togglePage("info") },
   { keys: ["h", "?"], help: "This list", act: (target) => target.togglePage("keys") },
 ];

@@ -25,3 +25,4 @@ export type { ViewerOptions } from "./options.ts";
 export { type Stage, stageModel, type StageOptions } from "./stage.ts";
 export type { Background, Surroundings } from "./surroundings.ts";
 export { Viewer } from "./viewer.ts";
+export { StrictError } from "./warnings.ts";

@@ -11,7 +11,13 @@ import { clipName, grouped } from "./words.ts";
 
 const MEBIBYTE = 2 ** 20;
 /** For keys whose character is too small to see. */
-const KEY_NAMES: Readonly<Record<string, string>> = { " ": "Space", ".": "Dot", ",": "Comma" };
+const KEY_NAMES: Readonly<Record<string, string>> = {
+  " ": "Space",
+  ".": "Dot",
+  ",": "Comma",
+  "-": "Minus",
+  "+": "Plus",
+};
 
 const countRows = new WeakMap<Model, Row[]>();
 

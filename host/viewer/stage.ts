@@ -45,7 +45,8 @@ const undimmed = new WeakMap<PlacedModel, Model>();
 /**
  * Puts a model in a scene of its own, as the command does. It needs no GPU.
  *
- * @throws {SceneError} for a variant or a clip that the model lacks, or a warning under `strict`.
+ * @throws {SceneError} for a variant or a clip that the model lacks.
+ * @throws {StrictError} for a warning under `strict`.
  */
 export function stageModel(source: Model, options: StageOptions = {}): Stage {
   const { variant, animation, time } = options;

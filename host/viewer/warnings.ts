@@ -3,6 +3,20 @@
 import { type Model, printable, type Scene, SceneError } from "../common_api.ts";
 import { counted, warningLines } from "./words.ts";
 
+/** A model that `strict` refuses. Its code is `"invalid-model"`. */
+export class StrictError extends SceneError {
+  /** What is wrong with it. */
+  readonly warnings: readonly string[];
+
+  /** Makes an error whose message names the model and lists the warnings. */
+  constructor(name: string, warnings: readonly string[]) {
+    const count = counted(warnings.length, "warning");
+    const head = `Cannot show "${printable(name)}" strictly: it has ${count}.`;
+    super("invalid-model", [head, ...warningLines(warnings)].join("\n"));
+    this.warnings = warnings;
+  }
+}
+
 /** They stay with the scene, since the renderer gives some only once and a page may change GPU. */
 const fromRenderer = new WeakMap<Scene, readonly string[]>();
 
@@ -16,8 +30,5 @@ export function warningsOf({ model, scene }: { model?: Model; scene: Scene }): r
 }
 
 export function refuseWarnings(name: string, warnings: readonly string[]): void {
-  if (warnings.length === 0) return;
-  const count = counted(warnings.length, "warning");
-  const head = `Cannot show "${printable(name)}" strictly: it has ${count}.`;
-  throw new SceneError("invalid-model", [head, ...warningLines(warnings)].join("\n"));
+  if (warnings.length > 0) throw new StrictError(name, warnings);
 }

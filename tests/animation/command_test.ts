@@ -24,7 +24,7 @@ systemTest("--animation and --time choose the pose, which outlasts a device", as
   const headless = [path, "--headless", ...VIEW];
   const still = await drawn([...headless, "--time", "0.5"]);
   assertHeight(still.image, 0);
-  assert.match(still.stderr, /--time does nothing without --animation; the clips are "Lift"/);
+  assert.match(still.stderr, /--time does nothing without a clip from --animation; .* has "Lift"/);
   assertHeight((await drawn([...headless, "--animation", "1", "--time", "0.25"])).image, -0.5);
 
   // The sixteenth frame is a quarter of a second after the first.

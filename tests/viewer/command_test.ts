@@ -64,7 +64,10 @@ systemTest("the command without a window", async ({ step }) => {
   await step("warnings are in the report, and fail a strict run", async () => {
     const server = ["models/deep/odd.GLB", "--graphics", "null", "--json"];
     assert.match(JSON.parse((await run(...server)).stdout).warnings.join(), /X_odd/);
-    assertFails(await run(...server, "--strict"), 1, /1 warning\.\nWarning: .*X_odd/);
+    const { status, stdout, stderr } = await run(...server, "--strict");
+    assert.match(stderr, /1 warning\.\nWarning: .*X_odd/);
+    const { frames, warnings } = JSON.parse(stdout);
+    assert.deepEqual([status, frames, warnings.length], [1, 0, 1]);
   });
 
   await step("so are the renderer's, in one run or among thumbnails", async () => {

@@ -105,7 +105,7 @@ systemTest("the title, the buttons and the sheet tell of a model", async () => {
   assert.deepEqual(texts(app), []);
 });
 
-systemTest("keys choose the views, and a click names a part where a drag does not", async () => {
+systemTest("keys set the views and the exposure, and a click names a part", async () => {
   await using shown = await showing(
     stageModel(boxModel([1, 1, 1]), { ground: true }),
     "--views",
@@ -117,6 +117,8 @@ systemTest("keys choose the views, and a click names a part where a drag does no
     return app.views[1].camera.debugView;
   });
   assert.deepEqual(views, [...DEBUG_VIEWS, undefined]);
+  for (const key of "--+-") press(app, key);
+  assert.deepEqual(app.views.map(({ camera }) => camera.exposure), [0.25, 0.25]);
   log.length = 0;
   drag(app, 160, 240);
   drag(app, 160, 470);
