@@ -18,9 +18,17 @@ export class SafeWait {
   wait(device: GPUDevice): boolean {
     const context = this.#surface.getContext("webgpu") as GPUCanvasContext;
     device.pushErrorScope("validation");
-    context.configure({ device, format: "bgra8unorm" });
-    device.popErrorScope();
-    return this.#isConfiguredOnLiveDevice();
+    try {
+      context.configure({ device, format: "bgra8unorm" });
+      // This throws if that failed, and reveals a loss that came while the swapchain was rebuilt.
+      this.#discard(context.getCurrentTexture());
+      return true;
+    } catch {
+      return false; // The device is lost, or the system gives a hidden window no frame.
+    } finally {
+      context.unconfigure();
+      device.popErrorScope();
+    }
   }
 
   close(): void {
@@ -28,16 +36,13 @@ export class SafeWait {
     closeAfterSurfaces(this.#window);
   }
 
-  /**
-   * `configure` gives its error only later. Presenting with no frame fails at once and asks no
-   * driver, and wgpu complains of the frame only when all else is right.
-   */
-  #isConfiguredOnLiveDevice(): boolean {
+  /** wgpu refuses to present a destroyed frame, but takes it back. */
+  #discard(frame: GPUTexture): void {
+    frame.destroy();
     try {
       this.#surface.present();
-      return false;
-    } catch (error) {
-      return /acquired/.test(String(error));
+    } catch {
+      // As expected.
     }
   }
 }

@@ -107,6 +107,7 @@ systemTest("a program with a window survives a loss inside any wait", async (t) 
     "panel": "ok",
     "screenshot": "ok",
     "readback": "device-lost",
+    "just after the wait": "device-lost",
     "flush": "device-lost",
     "readback in a frame": "ok",
     "frames that present nothing": "ok",

@@ -1,8 +1,8 @@
 // A Vulkan driver that renders with lavapipe and answers as some other GPU would.
 //
 // Each copy of the library is one driver. It reads LIBRARY.conf, which mod.ts writes, and appends
-// what it is asked to do to the machine's log. Files named GPU.lose, GPU.wait, GPU.gone, GPU.allocate,
-// GPU.acquire and GPU.present in the machine's folder bring on faults while a program runs.
+// what it is asked to do to the machine's log. Files named GPU.lose, GPU.wait, GPU.idle, GPU.gone,
+// GPU.allocate, GPU.acquire and GPU.present in the machine's folder bring on faults while a program runs.
 
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -57,7 +57,7 @@ static struct { VkDeviceMemory memory; VkDeviceSize size; } allocations[MAX_ALLO
   X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceQueueFamilyProperties) \
   X(GetPhysicalDeviceSurfaceSupportKHR) X(CreateDevice) X(GetDeviceQueue) X(QueueSubmit) \
   X(WaitSemaphores) X(CreateGraphicsPipelines) X(CreateSwapchainKHR) X(AcquireNextImageKHR) \
-  X(DestroyDevice) X(AllocateMemory) X(FreeMemory) X(QueuePresentKHR)
+  X(DestroyDevice) X(AllocateMemory) X(FreeMemory) X(QueuePresentKHR) X(DeviceWaitIdle)
 
 #define DECLARE(name) static PFN_vk##name real_##name;
 HOOKS(DECLARE)
@@ -342,8 +342,7 @@ static void GetDeviceQueue(VkDevice device, uint32_t family, uint32_t index, VkQ
 
 // Unlike a lost GPU, lavapipe would work on, in memory that is then freed. So it finishes first.
 static void lose(Object *device) {
-  VkDevice handle = (VkDevice)device->handle;
-  ((PFN_vkDeviceWaitIdle)real_GetDeviceProcAddr(handle, "vkDeviceWaitIdle"))(handle);
+  real_DeviceWaitIdle((VkDevice)device->handle);
   device->lost = true;
   note(device->gpu, "lost");
 }
@@ -382,6 +381,12 @@ static VkResult WaitSemaphores(VkDevice handle, const VkSemaphoreWaitInfo *info,
   if (device->lost) return VK_ERROR_DEVICE_LOST;
   if (drains) device->awaited = value, note(device->gpu, "wait");
   return real_WaitSemaphores(handle, info, timeout);
+}
+
+static VkResult DeviceWaitIdle(VkDevice handle) {
+  Object *device = find(handle);
+  if (!device->lost && take_trigger(device->gpu, "idle")) lose(device);
+  return device->lost ? VK_ERROR_DEVICE_LOST : real_DeviceWaitIdle(handle);
 }
 
 static VkResult CreateGraphicsPipelines(VkDevice device, VkPipelineCache cache, uint32_t count,

@@ -200,6 +200,11 @@ export class Machine implements Disposable {
     this.#trigger(gpu, "wait", 1, 1);
   }
 
+  /** Loses the application's device as it next replaces a swapchain, where wgpu ignores that. */
+  loseInRebuild(gpu: Gpu): void {
+    this.#trigger(gpu, "idle", 1, 1);
+  }
+
   /** Loses the device of the survey's child when that next waits for the GPU. */
   loseInTrialWait(gpu: Gpu): void {
     this.#trigger(gpu, "trial-wait", 1, 1);
