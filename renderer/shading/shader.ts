@@ -26,8 +26,6 @@ import shadows from "./wgsl/shadows.wgsl" with { type: "text" };
 import stages from "./wgsl/stages.wgsl" with { type: "text" };
 import surface from "./wgsl/surface.wgsl" with { type: "text" };
 import wide from "./wgsl/wide.wgsl" with { type: "text" };
-import wideLine from "./wgsl/wide_line.wgsl" with { type: "text" };
-import widePoint from "./wgsl/wide_point.wgsl" with { type: "text" };
 
 /** The bindings of group 1. Each texture takes two, and there may be twelve. */
 export const MATERIAL_BINDINGS = {
@@ -108,9 +106,12 @@ function textureBindings(count: number): string {
 }
 
 function assembleHook({ isWide, topology }: ShaderVariant): string {
-  if (isWide) return WIDE.wgsl + lifted + wide + (topology === "lines" ? wideLine : widePoint);
-  // The GPU assembles a triangle, or a line or point of one pixel, from its vertices.
   const head = "fn assemble(in: VertexInput, placement: Placement) -> Corner";
+  if (isWide) {
+    const quad = topology === "lines" ? "line_corner" : "point_corner";
+    return WIDE.wgsl + lifted + wide + block(head, [`return ${quad}(in, placement);`]);
+  }
+  // The GPU assembles a triangle, or a line or point of one pixel, from its vertices.
   const corner = "locate(read_vertex(in), placement)";
   if (topology === "triangles") return block(head, [`return ${corner};`]);
   return lifted + block(head, [`return lifted(${corner}, 1.0);`]);

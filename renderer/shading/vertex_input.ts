@@ -13,9 +13,17 @@ import { POOLED_DRAW_LAYOUT, POOLED_INPUT } from "./pooled_input.ts";
 import { MARKS, RECORD_MASK, VISIBLE } from "./structs.ts";
 import { block, wgslType } from "./text.ts";
 import type { ShaderVariant } from "./variant.ts";
-import deformed from "./wgsl/deformed.wgsl" with { type: "text" };
 
 const VISIBLE_INPUT = instanceInput(VISIBLE, ATTRIBUTE_COUNT);
+
+/** A skinned or morphed object's vertices are where the deform pass left them. */
+const DEFORMED_INPUT = `
+@group(1) @binding(29) var<storage, read> deformed_vertices: array<f32>;
+@group(1) @binding(30) var<storage, read> deformed_starts: array<u32>;
+fn deformed_vector(at: u32) -> vec3f {
+    return vec3f(deformed_vertices[at], deformed_vertices[at + 1u], deformed_vertices[at + 2u]);
+}
+`;
 
 const { NORMAL_AT, TANGENT_AT, HANDEDNESS_AT } = DEFORMER_LAYOUT;
 const DEFORMED_VALUES: Partial<Record<Attribute["name"], string>> = {
@@ -40,7 +48,7 @@ export function vertexHooks(variant: ShaderVariant): string {
   const signOf = (mark: number): string => `select(1.0, -1.0, (in.material & ${mark}u) != 0u)`;
   const head = `fn read_vertex(in: VertexInput${isWide ? ", index: u32" : ""}) -> Point`;
   const input = isPooled ? POOLED_INPUT : bufferInput(variant);
-  return input + (isDeformed ? deformed : "") + block(head, [
+  return input + (isDeformed ? DEFORMED_INPUT : "") + block(head, [
     "var point: Point;",
     "point.color = vec4f(1.0);",
     `point.side = ${isPooled ? signOf(MARKS.backSide) : "1.0"};`,

@@ -3,7 +3,7 @@
 //
 //   fetch        an invocation's object and vertex       the vertex buffers, or pooled.wgsl
 //   place        where the object or instance stands     its record, or placed_instances.wgsl
-//   assemble     a corner of a primitive                 one vertex, or wide_*.wgsl
+//   assemble     a corner of a primitive                 one vertex, or wide.wgsl
 //   displace     a position after the vertex offset      the graph
 //   pack         a corner as varyings; unpack undoes it  whatever the graph and the model read
 //   evaluate     the surface at a pixel                  the graph
