@@ -5,9 +5,10 @@
  * The exit status is 1 if a target is missed.
  */
 
-import { basename, join, resolve } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { temporaryFolder } from "../../tests/support/process.ts";
+import { judge, judgeOnGpu, typedPath } from "../command.ts";
 import type { Measurement } from "./measure.ts";
 import type { Moving } from "./moving.ts";
 
@@ -50,11 +51,6 @@ function printHeading(...names: string[]): void {
   printRow(...names.map(() => "---"));
 }
 
-function judge(claim: string, holds: boolean): void {
-  console.log(`${holds ? "met" : "MISSED"}: ${claim}`);
-  if (!holds) Deno.exitCode = 1;
-}
-
 async function benchScaling(): Promise<void> {
   using folder = temporaryFolder();
   const path = join(folder.path, "terrain.glb");
@@ -87,8 +83,7 @@ async function benchMoving(): Promise<void> {
   }
   console.log();
   const claim = `a frame that moves it takes at most ${MOVING_FRAME_MS} ms on ${adapter}`;
-  if (software) console.log(`not judged, since the target is for a real GPU: ${claim}`);
-  else judge(claim, motions.every(({ frameMs }) => frameMs <= MOVING_FRAME_MS));
+  judgeOnGpu(claim, motions.every(({ frameMs }) => frameMs <= MOVING_FRAME_MS), software);
 }
 
 async function benchFirstFrame(paths: readonly string[]): Promise<void> {
@@ -102,14 +97,13 @@ async function benchFirstFrame(paths: readonly string[]): Promise<void> {
   console.log();
   const [{ adapter, software }] = results;
   const claim = `every first frame is under ${FIRST_FRAME_MS} ms on ${adapter}`;
-  if (software) console.log(`not judged, since the target is for a real GPU: ${claim}`);
-  else judge(claim, results.every(({ firstFrameMs }) => firstFrameMs! < FIRST_FRAME_MS));
+  judgeOnGpu(claim, results.every(({ firstFrameMs }) => firstFrameMs! < FIRST_FRAME_MS), software);
 }
 
 try {
   await benchScaling();
   await benchMoving();
-  const paths = Deno.args.map((path) => resolve(Deno.env.get("INIT_CWD") ?? ".", path));
+  const paths = Deno.args.map(typedPath);
   if (paths.length > 0) await benchFirstFrame(paths);
   else console.log("Name one or more models to time their first frames.");
 } catch (error) {

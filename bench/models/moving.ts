@@ -13,6 +13,7 @@ import {
   Scene,
   standardMaterial,
 } from "../../scene/mod.ts";
+import { median } from "../statistics.ts";
 
 export interface Moving {
   readonly adapter?: string;
@@ -47,10 +48,6 @@ function assembly(): Model {
     return { name: `part ${index}`, mesh, material, matrix: mat4.compose({ position }) };
   });
   return { name: "assembly", parts, lights: [], cameras: [], bounds: undefined, warnings: [] };
-}
-
-function median(times: number[]): number {
-  return times.toSorted((a, b) => a - b)[times.length >> 1];
 }
 
 async function measure(): Promise<Moving> {

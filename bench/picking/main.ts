@@ -16,6 +16,7 @@ import {
   vec3,
 } from "../../scene/mod.ts";
 import { seeded } from "../scenes/stages/random.ts";
+import { median, quantile } from "../statistics.ts";
 
 const RAYS = 5000;
 /** three.js has no index, so it gets fewer. */
@@ -41,8 +42,8 @@ function timed<Result>(work: () => Result): { result: Result; ms: number } {
   return { result: work(), ms: performance.now() - start };
 }
 
-function quantile(runs: readonly { ms: number }[], share: number): number {
-  return runs.map(({ ms }) => ms).sort((a, b) => a - b)[Math.floor(share * runs.length)];
+function timesOf(runs: readonly { ms: number }[]): number[] {
+  return runs.map(({ ms }) => ms);
 }
 
 function peerOf({ mesh, positions }: Case): (ray: Ray) => number | undefined {
@@ -87,11 +88,12 @@ function measure(subject: Case): boolean {
   });
 
   const hits = `${Math.round(100 * own.filter(({ result }) => result).length / RAYS)}%`;
-  const times = [first.ms, quantile(own, 0.5), quantile(own, 0.99), quantile(changed, 0.5)];
-  const cells = [...times, quantile(peer, 0.5)].map((ms) => Number(ms.toPrecision(2)));
+  const slow = quantile(timesOf(own), 0.99);
+  const times = [first.ms, median(timesOf(own)), slow, median(timesOf(changed))];
+  const cells = [...times, median(timesOf(peer))].map((ms) => Number(ms.toPrecision(2)));
   console.log(`| ${[name, hits, ...cells].join(" | ")} |`);
   if (!agrees) console.error(`${name}: three.js found another hit.`);
-  return agrees && quantile(own, 0.99) < TARGET_MS;
+  return agrees && slow < TARGET_MS;
 }
 
 const CASES: readonly Case[] = [{

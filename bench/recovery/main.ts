@@ -10,10 +10,12 @@ import { parseArgs } from "../../tests/support/parse_args.ts";
 import { startDisplay } from "../../tests/support/display.ts";
 import { spawnDeno, waitFor } from "../../tests/support/process.ts";
 import { DISCRETE, type Machine, pretendMachine } from "../../tests/support/stand_in/mod.ts";
+import { median } from "../statistics.ts";
 
 const TARGET_MS = 1000;
 /** Far enough in for start-up to be over. */
 const LOST_SUBMIT = 10;
+const MODES = { window: [], headless: ["--headless", "--frames", "9999"] };
 
 const { values } = parseArgs({ options: { runs: { type: "string", default: "7" } } });
 await using display = await startDisplay();
@@ -38,17 +40,17 @@ async function timeRecovery(machine: Machine, args: string[]): Promise<number> {
 }
 
 let missed = false;
-for (
-  const [name, args] of [["window", []], ["headless", ["--headless", "--frames", "9999"]]] as const
-) {
+for (const [name, args] of Object.entries(MODES)) {
   using machine = await pretendMachine({ ...DISCRETE, loseAtSubmits: [LOST_SUBMIT] });
   const times: number[] = [];
   for (let run = 0; run < Number(values.runs); run++) {
-    times.push(await timeRecovery(machine, [...args]));
+    times.push(await timeRecovery(machine, args));
   }
-  times.sort((a, b) => a - b);
-  const [median, slowest] = [times[times.length >> 1], times.at(-1)!].map(Math.round);
+  const typical = Math.round(median(times));
+  const slowest = Math.round(Math.max(...times));
   missed ||= slowest > TARGET_MS;
-  console.log(`${name.padEnd(9)} median ${median} ms, slowest ${slowest} ms (target ${TARGET_MS})`);
+  console.log(
+    `${name.padEnd(9)} median ${typical} ms, slowest ${slowest} ms (target ${TARGET_MS})`,
+  );
 }
 Deno.exitCode = missed ? 1 : 0;

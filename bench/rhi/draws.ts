@@ -1,6 +1,7 @@
 /** 10,000 bind-and-draw calls through the interface, beside the same calls on WebGPU itself. */
 
 import { createWebGpuDevice } from "@gantry/gantry/rhi/webgpu";
+import { median } from "../statistics.ts";
 import code from "./triangle.wgsl" with { type: "text" };
 
 export const DRAWS = 10_000;
@@ -138,13 +139,8 @@ function measure(frame: Frame): DrawCost {
 }
 
 function medians(rounds: DrawCost[]): DrawCost {
-  const median = (key: keyof DrawCost): number =>
-    rounds.map((round) => round[key]).sort((a, b) => a - b)[rounds.length >> 1];
-  return {
-    recordMs: median("recordMs"),
-    frameMs: median("frameMs"),
-    heapBytes: median("heapBytes"),
-  };
+  const of = (key: keyof DrawCost): number => median(rounds.map((round) => round[key]));
+  return { recordMs: of("recordMs"), frameMs: of("frameMs"), heapBytes: of("heapBytes") };
 }
 
 /** The two take turns to go first, and each starts on an idle GPU. */

@@ -61,8 +61,3 @@ export interface Measurement {
 export function clock(): number {
   return performance.timeOrigin + performance.now();
 }
-
-/** The value that a share of the samples do not exceed, by nearest rank. */
-export function quantile(samples: readonly number[], share: number): number {
-  return samples.toSorted((a, b) => a - b)[Math.ceil(share * samples.length) - 1];
-}

@@ -1,5 +1,5 @@
-import { resolve } from "node:path";
 import { parseArgs } from "../../tests/support/parse_args.ts";
+import { typedPath } from "../command.ts";
 import { type Switch, SWITCHES } from "./job.ts";
 import { type CaseName, CASES, type ContenderName, CONTENDERS } from "./plan.ts";
 
@@ -69,16 +69,11 @@ export function parseOptions(args: string[]): Options {
     height: Number(size[2]),
     seconds: positive("seconds", values.seconds ?? 4),
     timeout: positive("timeout", values.timeout ?? 120),
-    json: typedPath(values.json),
-    pictures: typedPath(values.pictures),
-    pack: typedPath(values.pack),
+    json: values.json && typedPath(values.json),
+    pictures: values.pictures && typedPath(values.pictures),
+    pack: values.pack && typedPath(values.pack),
     help: values.help ?? false,
   };
-}
-
-/** `deno task` moves to the project's root, and notes where it was called. */
-function typedPath(path: string | undefined): string | undefined {
-  return path && resolve(Deno.env.get("INIT_CWD") ?? ".", path);
 }
 
 function positive(flag: string, value: string | number): number {

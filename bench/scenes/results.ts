@@ -87,14 +87,13 @@ export function formatResult(result: Result): string {
   );
 }
 
-export function formatVerdict({ target, unit, limit, reached, met }: Verdict): string {
-  const outcome = met ? "met" : "MISSED";
-  const found = `${figure(reached)} ${unit}`;
-  return `${target.padEnd(62)}${`${Number(limit.toPrecision(3))} ${unit}`.padStart(9)}${
-    found.padStart(13)
-  }  ${outcome}`;
+function verdictRow(target: string, limit: string, reached: string): string {
+  return target.padEnd(62) + limit.padStart(9) + reached.padStart(13);
 }
 
-export const VERDICT_HEADING = `${"target".padEnd(62)}${"limit".padStart(9)}${
-  "reached".padStart(13)
-}`;
+export const VERDICT_HEADING = verdictRow("target", "limit", "reached");
+
+export function formatVerdict({ target, unit, limit, reached, met }: Verdict): string {
+  const most = `${Number(limit.toPrecision(3))} ${unit}`;
+  return `${verdictRow(target, most, `${figure(reached)} ${unit}`)}  ${met ? "met" : "MISSED"}`;
+}

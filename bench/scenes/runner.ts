@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { encode as encodePng } from "npm:fast-png@8.0.0";
+import { median } from "../statistics.ts";
 import { bundlePath } from "./bundle.ts";
-import { clock, type Job, type Measurement, quantile } from "./job.ts";
+import { clock, type Job, type Measurement } from "./job.ts";
 import type { Options } from "./options.ts";
 import { colorFault, coverage, outlineFault, unlikeness } from "./picture.ts";
 import {
@@ -63,9 +64,9 @@ export class Runner {
       return { ...entry, fault: (error as Error).message };
     }
     const { adapter, steady, prepareMs, peakMegabytes } = runs.at(-1)!;
-    const median = (time: "firstFrameMs" | "startMs"): number =>
-      quantile(runs.map((run) => run[time]), 0.5);
-    const times = { firstFrameMs: median("firstFrameMs"), startMs: median("startMs"), prepareMs };
+    const firstFrameMs = median(runs.map((run) => run.firstFrameMs));
+    const startMs = median(runs.map((run) => run.startMs));
+    const times = { firstFrameMs, startMs, prepareMs };
 
     const pixels = await Deno.readFile(job.pixelsFile);
     if (pictures) {

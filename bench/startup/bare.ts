@@ -5,7 +5,8 @@
 
 import code from "./bare.wgsl" with { type: "text" };
 
-const [WIDTH, HEIGHT] = [1600, 900];
+const WIDTH = 1600;
+const HEIGHT = 900;
 const sdl = Deno.dlopen("libSDL2-2.0.so.0", {
   SDL_VideoInit: { parameters: ["buffer"], result: "i32" },
   SDL_GetVersion: { parameters: ["buffer"], result: "void" },

@@ -8,10 +8,11 @@
  */
 
 import { readdirSync } from "node:fs";
-import { extname, join, resolve } from "node:path";
+import { extname, join } from "node:path";
 import { boxGlb, GltfBuilder, png, terrainGlb } from "../../tests/support/gltf.ts";
 import { parseArgs } from "../../tests/support/parse_args.ts";
 import { runDeno, temporaryFolder } from "../../tests/support/process.ts";
+import { typedPath } from "../command.ts";
 
 const TARGET = 0.25;
 const TEXTURE_EDGE = 256;
@@ -60,7 +61,7 @@ function generated(index: number): string {
 }
 
 function modelsUnder(typed: string): string[] {
-  const root = resolve(Deno.env.get("INIT_CWD") ?? ".", typed);
+  const root = typedPath(typed);
   return readdirSync(root, { recursive: true, encoding: "utf8" })
     .filter((path) => [".glb", ".gltf"].includes(extname(path).toLowerCase()))
     .sort().slice(0, Number(count)).map((path) => join(root, path));

@@ -10,6 +10,7 @@ const LIBRARY = [
   ...["platform/", "scene/", "renderer/", "host/", "host/viewer/"],
 ];
 const ENTRY_POINTS = Object.values(config.exports).map((path) => path.replace("./", ""));
+const BENCH_HELPERS = ["bench/command.ts", "bench/statistics.ts"];
 
 /** What each layer may import beside its own files: other layers, or single files. */
 const MAY_IMPORT: Readonly<Record<string, readonly string[]>> = {
@@ -28,7 +29,7 @@ const MAY_IMPORT: Readonly<Record<string, readonly string[]>> = {
   "examples/": ENTRY_POINTS,
   "bench/": [...ENTRY_POINTS, "deno.json", "tests/support/"],
   // The benchmark must draw the very scene that `--scene cubes` does.
-  "bench/scenes/": [...ENTRY_POINTS, "tests/support/", "host/scenes/"],
+  "bench/scenes/": [...ENTRY_POINTS, ...BENCH_HELPERS, "tests/support/", "host/scenes/"],
   "tools/": [...LIBRARY, "mod.ts", "deno.json", "package.json", "tests/support/"],
 };
 

@@ -74,9 +74,7 @@ function build(device: GPUDevice, job: Job, stage: Stage): Contender {
     ...SUN.direction.map((component) => -component),
     SUN.intensity,
     ...BOX_SIZES.flatMap((size) => [...size, 0]),
-    ...FINISHES.flatMap((
-      finish,
-    ) => [...finish.baseColor, finish.metallic, finish.roughness, 0, 0, 0]),
+    ...FINISHES.flatMap((it) => [...it.baseColor, it.metallic, it.roughness, 0, 0, 0]),
   ]);
 
   const { VERTEX, INDEX, UNIFORM } = GPUBufferUsage;

@@ -1,8 +1,10 @@
 /** Measures a contender from inside its process. All of them go through this same code. */
-import { clock, type Job, type Measurement, quantile, type Steady } from "../job.ts";
+import { median, quantile } from "../../statistics.ts";
+import { clock, type Job, type Measurement, type Steady } from "../job.ts";
 import { STAGES } from "../stages/mod.ts";
 import type { Stage } from "../stages/stage.ts";
 import { Pacer } from "./pacer.ts";
+import { exitOnError } from "./webgpu.ts";
 
 /** A scene that is ready to draw. */
 export interface Contender {
@@ -43,10 +45,7 @@ export async function compete(open: (job: Job) => Promise<Builder>): Promise<nev
   const stagedAt = clock();
   const contender = await build(stage);
   const { device } = contender;
-  device.addEventListener("uncapturederror", (event) => {
-    console.error((event as GPUUncapturedErrorEvent).error.message);
-    Deno.exit(1);
-  });
+  exitOnError(device);
 
   const pacer = new Pacer(device);
   const measurement = await pacer.withoutBlockingMaps(async (): Promise<Measurement> => {
@@ -125,12 +124,12 @@ class Stopwatch {
     });
 
     const steady: Steady = {
-      cpuMedian: quantile(cpu, 0.5),
+      cpuMedian: median(cpu),
       cpuP99: quantile(cpu, 0.99),
       frames: cpu.length,
-      wall: quantile(wall, 0.5),
+      wall: median(wall),
       // The heap shrinks in a frame with a collection.
-      garbageBytes: quantile(garbage.filter((bytes) => bytes >= 0), 0.5) ?? NaN,
+      garbageBytes: median(garbage.filter((bytes) => bytes >= 0)) ?? NaN,
     };
     return { steady, peakMegabytes: peak };
   }

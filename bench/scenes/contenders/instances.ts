@@ -38,7 +38,7 @@ export function instancesOf(stage: Stage): Instances[] {
 }
 
 /** The objects of one instanced draw. */
-export class Instances {
+class Instances {
   readonly shape: Shape;
   readonly count: number;
   readonly #stage: Stage;
@@ -71,12 +71,9 @@ export class Instances {
   }
 
   matrices(): Float32Array<ArrayBuffer> {
-    return this.pack(
-      16,
-      (
-        { position: [x, y, z], size: [width, height, depth] },
-      ) => [width, 0, 0, 0, 0, height, 0, 0, 0, 0, depth, 0, x, y, z, 1],
-    );
+    return this.pack(16, ({ position: [x, y, z], size: [width, height, depth] }) => {
+      return [width, 0, 0, 0, 0, height, 0, 0, 0, 0, depth, 0, x, y, z, 1];
+    });
   }
 
   /** Linear RGB. */

@@ -13,6 +13,14 @@ export async function openDevice(): Promise<GPUDevice> {
   });
 }
 
+/** A contender that WebGPU complains of has not drawn what it should. */
+export function exitOnError(device: GPUDevice): void {
+  device.addEventListener("uncapturederror", (event) => {
+    console.error((event as GPUUncapturedErrorEvent).error.message);
+    Deno.exit(1);
+  });
+}
+
 /** An 8-bit RGBA or BGRA texture as RGBA. */
 export async function readPixels(device: GPUDevice, texture: GPUTexture): Promise<Uint8Array> {
   const { width, height } = texture;

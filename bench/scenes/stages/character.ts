@@ -2,7 +2,7 @@
 import type { Vec3 } from "../../../scene/mod.ts";
 import type { Shape } from "./stage.ts";
 
-export interface Joint {
+interface Joint {
   readonly name: string;
   /** Its parent comes before it; -1 for the first. */
   readonly parent: number;
@@ -44,7 +44,8 @@ const LIMBS: readonly Limb[] = [
   { parent: -1, start: [0, 0.9, 0], step: [0, 0.17, 0], radius: 0.14, radians: 0.05, phase: 0 },
   ...[-1, 1].flatMap((side): Limb[] => {
     const phase = side * Math.PI / 2;
-    const [arm, leg]: Vec3[] = [[side * 0.03, -0.13, 0], [0, -0.18, 0]];
+    const arm: Vec3 = [side * 0.03, -0.13, 0];
+    const leg: Vec3 = [0, -0.18, 0];
     return [
       {
         parent: 3,

@@ -16,7 +16,8 @@ export function box(size: Vec3): Shape {
     const along = (axis + 2) % 3;
     for (let corner = 0; corner < 4; corner++) {
       const vertex = face * 4 + corner;
-      const [u, v] = [corner & 1, corner >> 1];
+      const u = corner & 1;
+      const v = corner >> 1;
       positions[vertex * 3 + axis] = size[axis] * sign / 2;
       positions[vertex * 3 + across] = size[across] * sign * (u - 0.5);
       positions[vertex * 3 + along] = size[along] * (v - 0.5);
@@ -47,7 +48,8 @@ function turn(lathe: Lathe): Shape {
   const columns = segments + 1;
   const spokes = Array.from({ length: columns }, (_, column) => {
     const angle = 2 * Math.PI * (column % segments) / segments;
-    const [sin, cos] = [Math.sin(angle), Math.cos(angle)];
+    const sin = Math.sin(angle);
+    const cos = Math.cos(angle);
     return { sin, cos, reach: lathe.outline(angle), relief: lathe.reliefAround(angle) };
   });
   const positions = new Float32Array(columns * (rings + 1) * 3);

@@ -50,7 +50,7 @@ export interface Lens {
   readonly far: number;
 }
 
-export interface Pose {
+interface Pose {
   readonly eye: Vec3;
   readonly target: Vec3;
 }

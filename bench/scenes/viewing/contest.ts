@@ -1,6 +1,8 @@
 /** What the viewers share: the job that they are given, and how they are timed at it. */
+import { median } from "../../statistics.ts";
 import { Pacer } from "../contenders/pacer.ts";
-import { clock, quantile } from "../job.ts";
+import { exitOnError } from "../contenders/webgpu.ts";
+import { clock } from "../job.ts";
 
 /** Each viewer draws with 4 samples, the sky, ambient occlusion, this bloom, and ACES. */
 export const BLOOM = 0.05;
@@ -37,7 +39,7 @@ export interface Viewed {
   readonly wallMs?: number;
 }
 
-export interface Viewer {
+interface Viewer {
   readonly device: GPUDevice;
   readonly subject: Subject;
   frame(eye: Point, target: Point): void;
@@ -52,10 +54,7 @@ export async function view(open: (job: Viewing) => Promise<Viewer>): Promise<nev
   const job: Viewing = JSON.parse(Deno.args[0]);
   const viewer = await open(job);
   const { device, subject } = viewer;
-  device.addEventListener("uncapturederror", (event) => {
-    console.error((event as GPUUncapturedErrorEvent).error.message);
-    Deno.exit(1);
-  });
+  exitOnError(device);
   const pacer = new Pacer(device);
   const draw = (frame: number): void => viewer.frame(eyeAt(subject, frame), subject.center);
   draw(0);
@@ -95,7 +94,7 @@ async function timeFrames(
     await pacer.settle();
   } while (performance.now() < end);
   const warm = runs.slice(Math.floor(runs.length / 3));
-  const median = (key: "cpu" | "wall"): number =>
-    quantile(warm.map((run) => run[key]), 0.5) / FRAMES_PER_RUN;
-  return { cpuMs: median("cpu"), wallMs: median("wall") };
+  const perFrame = (key: "cpu" | "wall"): number =>
+    median(warm.map((run) => run[key])) / FRAMES_PER_RUN;
+  return { cpuMs: perFrame("cpu"), wallMs: perFrame("wall") };
 }

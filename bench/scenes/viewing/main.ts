@@ -3,9 +3,10 @@
  *
  * @module
  */
-import { basename, join, resolve } from "node:path";
+import { basename, join } from "node:path";
 import { encode as encodePng } from "npm:fast-png@8.0.0";
 import { parseArgs } from "../../../tests/support/parse_args.ts";
+import { judgeOnGpu, typedPath } from "../../command.ts";
 import { bundle, bundlePath } from "../bundle.ts";
 import { clock } from "../job.ts";
 import type { Viewed, Viewing } from "./contest.ts";
@@ -53,17 +54,13 @@ interface Run extends Viewed {
   readonly pixels: Uint8Array;
 }
 
-function userPath(typed: string): string {
-  return resolve(Deno.env.get("INIT_CWD") ?? ".", typed);
-}
-
 async function run(
   scratch: string,
   viewer: keyof typeof PROGRAMS,
   given: Pick<Viewing, "model" | "seconds" | "subject">,
 ): Promise<Run> {
   const pixelsFile = join(scratch, "pixels");
-  const paths = { model: userPath(given.model), environment: userPath(flags.environment!) };
+  const paths = { model: typedPath(given.model), environment: typedPath(flags.environment!) };
   const job: Viewing = { ...given, ...paths, width, height, pixelsFile };
   const program = bundlePath(PACKED ? import.meta.dirname! : scratch, PROGRAMS[viewer]);
   const start = clock();
@@ -76,17 +73,17 @@ async function run(
   const viewed: Viewed = JSON.parse(new TextDecoder().decode(stdout).trim().split("\n").at(-1)!);
   const pixels = await Deno.readFile(pixelsFile);
   if (flags.pictures) {
-    await Deno.mkdir(userPath(flags.pictures), { recursive: true });
-    const file = join(userPath(flags.pictures), `${name}-${viewer}.png`);
+    await Deno.mkdir(typedPath(flags.pictures), { recursive: true });
+    const file = join(typedPath(flags.pictures), `${name}-${viewer}.png`);
     await Deno.writeFile(file, encodePng({ width, height, data: pixels }));
   }
   return { ...viewed, firstFrameMs: viewed.firstFrameAt - start, pixels };
 }
 
 function judge({ adapter, software }: Viewed, claim: string, holds: boolean): void {
-  const verdict = software ? "not judged, since it is for a real GPU" : holds ? "met" : "MISSED";
-  console.log(`\n${verdict}: ${claim}, at ${flags.size} on ${adapter}\n`);
-  if (!software && !holds) Deno.exitCode = 1;
+  console.log();
+  judgeOnGpu(`${claim}, at ${flags.size} on ${adapter}`, holds, software);
+  console.log();
 }
 
 async function timeFirstFrames(scratch: string): Promise<void> {
@@ -111,12 +108,8 @@ async function race(scratch: string, model: string): Promise<void> {
   console.log(
     `| ${basename(model)} | CPU ms | Wall ms | First frame ms |\n| --- | --- | --- | --- |`,
   );
-  for (
-    const [name, { cpuMs, wallMs, firstFrameMs }] of [["Gantry", gantry], [
-      "three.js",
-      three,
-    ]] as const
-  ) {
+  const runs = { "Gantry": gantry, "three.js": three };
+  for (const [name, { cpuMs, wallMs, firstFrameMs }] of Object.entries(runs)) {
     console.log(
       `| ${name} | ${cpuMs!.toFixed(2)} | ${wallMs!.toFixed(2)} | ${firstFrameMs.toFixed(0)} |`,
     );
@@ -143,7 +136,7 @@ async function main(): Promise<void> {
 const hasWork = flags.environment && (flags.race || models.length > 0) && width > 0 && height > 0;
 try {
   if (flags.pack && !PACKED) {
-    await bundle(["viewing/main", ...Object.values(PROGRAMS)], userPath(flags.pack));
+    await bundle(["viewing/main", ...Object.values(PROGRAMS)], typedPath(flags.pack));
   } else if (hasWork && !flags.help) await main();
   else {
     console.log(USAGE);
