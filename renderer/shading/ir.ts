@@ -35,6 +35,8 @@ export interface MaterialIr {
   readonly isLit: boolean;
   readonly layers: ReadonlySet<Layer>;
   readonly usesTime: boolean;
+  /** Whether a user's WGSL may cut holes, whatever the alpha mode. */
+  readonly discards: boolean;
   /** Whether it shows the shadows that fall on it, without being lit. */
   readonly catchesShadow: boolean;
   /**
@@ -73,7 +75,8 @@ export const lower: (program: MaterialProgram) => MaterialIr = onceFor((program)
   const usesTime = instructions.some(({ operation }) => operation === "time");
   const catchesShadow = instructions.some(({ operation }) => operation === "caughtShadow");
   const layers = new Set([...outputs.keys()].flatMap((name) => OUTPUTS[name].layer ?? []));
-  const traits = { isLit, layers, usesTime, catchesShadow };
+  const discards = sources.some((source) => source.discards);
+  const traits = { isLit, layers, usesTime, discards, catchesShadow };
   return { instructions, outputs, record, sources, textureCount, ...traits, content };
 });
 

@@ -88,7 +88,7 @@ function compile(
   const { ir, isWide, depthOnly, alphaMode } = variant;
   const isWireframe = debugViewOf(variant) === "wireframe";
   const blended = alphaMode === "blend" && !depthOnly && !isWireframe;
-  const hasHoles = alphaMode !== "opaque" || ir.layers.has("transmission");
+  const hasHoles = alphaMode !== "opaque" || ir.discards || ir.layers.has("transmission");
   checkUserCode(scope, ir, label);
   try {
     return scope.own(scope.device.createRenderPipeline({

@@ -51,6 +51,7 @@ const influencesOf = onceFor((material: Material): Influences => {
     ...ir.layers.has("transmission")
       ? [ir.outputs.get("transmission"), ir.outputs.get("metallic")]
       : [],
+    ...ir.discards ? ir.outputs.values() : [],
   ].filter((root) => root !== undefined);
   const instructions = dependencies(ir, roots).map((index) => ir.instructions[index]);
   const uses = (name: Operation): boolean =>
@@ -62,7 +63,7 @@ const influencesOf = onceFor((material: Material): Influences => {
   ];
   return {
     resources: [
-      ...uses("parameter") ? [material] : [],
+      ...uses("parameter") || material.alphaMode === "mask" ? [material] : [],
       ...inputs.map((it) => it instanceof GpuBuffer ? it : imageOf(it)),
     ],
     time: uses("time"),

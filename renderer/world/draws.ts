@@ -117,8 +117,8 @@ export function pipelineKey(
 /** Either side of a face blocks light. But from outside a solid, its back faces add only work. */
 function castingFaces(batch: Batch, { isFromOutside }: DrawContext): Faces {
   if (!isFromOutside || isPooled(batch) || needsSorting(batch)) return "both";
-  const { example, maxVertexOffset } = batch.materialClass;
-  const isPlain = example.alphaMode === "opaque" && maxVertexOffset === 0;
+  const { example, ir, maxVertexOffset } = batch.materialClass;
+  const isPlain = example.alphaMode === "opaque" && !ir.discards && maxVertexOffset === 0;
   return isPlain && batch.capacity >= MANY_CASTERS && isClosed(batch.mesh, batch.submesh)
     ? "front"
     : "both";

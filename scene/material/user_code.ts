@@ -15,6 +15,8 @@ export interface UserCode {
   readonly names: readonly string[];
   readonly functions: readonly string[];
   readonly bindings: readonly UserBinding[];
+  /** Whether it has a `discard`. */
+  readonly discards: boolean;
 }
 
 const USER_GROUP = 3;
@@ -38,7 +40,8 @@ export function readUserCode(
   const names: string[] = [];
   const functions: string[] = [];
   const bindings: UserBinding[] = [];
-  for (const statement of topLevelStatements(withoutComments(source))) {
+  const code = withoutComments(source);
+  for (const statement of topLevelStatements(code)) {
     const [, keyword, space, declared] = DECLARATION.exec(statement) ?? [];
     if (!declared) continue;
     names.push(declared);
@@ -47,7 +50,7 @@ export function readUserCode(
       bindings.push(readBinding(statement, declared, space ?? "", refuse));
     }
   }
-  return { name, source, names, functions, bindings };
+  return { name, source, names, functions, bindings, discards: /\bdiscard\b/.test(code) };
 }
 
 /** Block comments nest in WGSL. */

@@ -1,5 +1,6 @@
 import { Renderer } from "../../renderer/mod.ts";
 import {
+  AnimationClip,
   boxMesh,
   Camera,
   GpuBuffer,
@@ -243,6 +244,26 @@ pixelTest("every kind of caster casts, and follows its changes", async (stage, {
       baseColorTexture.update({ pixels: Uint8Array.of(255, 255, 255, 0, 255, 255, 255, 255) });
       assertShadow(await shadow(), [36, 32, 8, 16], "new texels");
       cutOut.set("baseColor", [1, 1, 1, 0.25]);
+      assert.equal((await shadow()).area, 0);
+
+      const code = `fn cut(at: vec3f, edge: f32) -> vec3f {
+        if at.x > edge { discard; }
+        return at;
+      }`;
+      const inputs = [graph.localPosition(), graph.parameter("edge", 0)];
+      const baseColor = graph.wgsl({ code, entry: "cut", width: 3 }, ...inputs);
+      const discarding = new Material(new MaterialProgram({ model: "unlit", baseColor }));
+      plain.setMaterial(discarding);
+      assertShadow(await shadow(), [28, 32, 8, 16], "discarded");
+      discarding.set("edge", 1);
+      assertShadow(await shadow(), [32, 32, 16], "nothing discarded");
+
+      const faint = new MaterialProgram({ model: "unlit", baseColor: [1, 1, 1, 0.75] });
+      const material = new Material(faint, { alphaMode: "mask" });
+      plain.setMaterial(material);
+      assertShadow(await shadow(), [32, 32, 16], "above the cut-off");
+      const tracks = [{ material, property: "alphaCutoff", times: [0], values: [0.9] }];
+      scene.animate(plain).play(new AnimationClip({ tracks }));
       assert.equal((await shadow()).area, 0);
 
       const glass = standardMaterial({ alphaMode: "blend", baseColor: [1, 1, 1, 0.9] });
