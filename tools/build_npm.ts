@@ -16,21 +16,26 @@ import { deno, fail } from "./deno.ts";
 import { ROOT } from "./source_files.ts";
 
 const OUTPUT = join(ROOT, "dist", "npm");
+/**
+ * npm builds twice to install from git. With the sources at the same path, Deno's cache then saves
+ * the second type check, which is nearly all of a build's time.
+ */
+const STAGE = join(ROOT, "dist", "stage");
 const SHADER_IMPORT = /\.wgsl" with \{\s*type: "text"\s*\}/g;
 const SIMPLIFIER_IMPORT = /"[^"]*meshoptimizer[^"]*" with \{\s*type: "text"\s*\}/;
 /** `deno pack` makes bare names of imports, but not of what a module resolves by itself. */
 const RESOLVED_PACKAGE = /import\.meta\.resolve\("npm:(.+?)@[\d.]+"\)/g;
 
 /** Packs a copy of the sources in which the command is an entry point too. */
-async function transpile(stage: string): Promise<boolean> {
+async function transpile(): Promise<boolean> {
   for (const path of [...config.publish.include, "deno.lock"]) {
-    if (existsSync(ROOT + path)) cpSync(ROOT + path, join(stage, path), { recursive: true });
+    if (existsSync(ROOT + path)) cpSync(ROOT + path, join(STAGE, path), { recursive: true });
   }
   const exports = { ...config.exports, "./command": "./main.ts" };
-  Deno.writeTextFileSync(join(stage, "deno.json"), JSON.stringify({ ...config, exports }));
+  Deno.writeTextFileSync(join(STAGE, "deno.json"), JSON.stringify({ ...config, exports }));
   const pack = ["pack", "--quiet", "--allow-dirty", "--no-source-maps", "--output=package.tgz"];
-  return await deno(pack, stage) &&
-    new Deno.Command("tar", { args: ["-xzf", "package.tgz"], cwd: stage, stderr: "inherit" })
+  return await deno(pack, STAGE) &&
+    new Deno.Command("tar", { args: ["-xzf", "package.tgz"], cwd: STAGE, stderr: "inherit" })
       .outputSync().success;
 }
 
@@ -64,7 +69,8 @@ function write(path: string, text: string): void {
   Deno.writeTextFileSync(join(OUTPUT, path), text);
 }
 
-const stage = Deno.makeTempDirSync({ prefix: "gantry-npm-" });
-addEventListener("unload", () => Deno.removeSync(stage, { recursive: true }));
-if (!await transpile(stage)) fail("Cannot build the npm package: fix the errors above.");
-collect(join(stage, "package"));
+const removeStage = (): void => rmSync(STAGE, { recursive: true, force: true });
+removeStage();
+addEventListener("unload", removeStage);
+if (!await transpile()) fail("Cannot build the npm package: fix the errors above.");
+collect(join(STAGE, "package"));

@@ -23,15 +23,23 @@ const TEST_FLAGS = [
   "--parallel",
 ];
 
+const BARE_TESTS = "Tests without permissions";
+
+function ignoring(paths: readonly string[]): string {
+  return `--ignore=${[PEERS, ...config.exclude, ...paths]}`;
+}
+
 /** The checks before the tests, as arguments to `deno`. */
 function checks(): Record<string, readonly string[]> {
   const sources = sourceFiles().filter((path) => !path.startsWith(`${PEERS}/`));
   return {
     "Formatting": ["fmt", "--check"],
     "Lint": ["lint"],
-    "Types": ["check", "--quiet", LOCK_FLAG, ...sources],
+    // The sources, the tests and the examples in comments and docs, in one pass of the compiler.
+    "Types": ["test", "--no-run", "--doc", "--quiet", LOCK_FLAG, ignoring([]), ".", ...sources],
     "Documentation": ["doc", "--lint", ...Object.values(config.exports)],
-    "Package": ["publish", "--dry-run", "--allow-dirty", "--quiet"],
+    // The package's own types are checked when tests/packaging builds it.
+    "Package": ["publish", "--dry-run", "--no-check", "--allow-dirty", "--quiet"],
   };
 }
 
@@ -51,7 +59,7 @@ async function check(name: string, args: readonly string[]): Promise<string | un
  * run again; or undefined if it failed.
  */
 async function runWithoutPermissions(): Promise<Map<string, number> | undefined> {
-  const output = await check("Tests without permissions", ["test", LOCK_FLAG, "--parallel"]);
+  const output = await check(BARE_TESTS, ["test", LOCK_FLAG, "--no-check", "--parallel"]);
   if (output === undefined) return undefined;
   const linesByFile = Map.groupBy(
     output.matchAll(/^(\S+_test\.ts) => (.*)$/gm),
@@ -67,6 +75,8 @@ async function runWithoutPermissions(): Promise<Map<string, number> | undefined>
   return done;
 }
 
+const TOTALS_LINE = /^(?:ok|FAILED) \| (\d+) passed.*? \| (\d+) failed/gm;
+
 interface Totals {
   readonly passed: number;
   readonly failed: number;
@@ -75,10 +85,9 @@ interface Totals {
 }
 
 /** Runs the tests with their output showing, and reads the totals from its last lines. */
-async function runTests(selection: readonly string[], done: readonly string[]): Promise<Totals> {
-  const ignore = `--ignore=${[PEERS, ...config.exclude, ...done]}`;
+async function runTests(flags: readonly string[], done: readonly string[]): Promise<Totals> {
   const child = new Deno.Command(Deno.execPath(), {
-    args: ["test", ...TEST_FLAGS, ignore, ...selection, "--", "--no-skips"],
+    args: ["test", ...TEST_FLAGS, ignoring(done), ...flags, "--", "--no-skips"],
     cwd: ROOT,
     stdin: "null",
     stdout: "piped",
@@ -92,32 +101,36 @@ async function runTests(selection: readonly string[], done: readonly string[]): 
   const text = stripVTControlCharacters(output);
   const leftOut = text.matchAll(new RegExp(`${LEFT_OUT}(.*) \\.{3} ignored`, "g"))
     .map(([, name]) => name).toArray();
-  const totals = text.matchAll(/^(?:ok|FAILED) \| (\d+) passed.*? \| (\d+) failed/gm).toArray().at(
-    -1,
-  );
-  const [passed, failed] = [Number(totals?.[1] ?? 0), Number(totals?.[2] ?? 0)];
+  const totals = [...text.matchAll(TOTALS_LINE)].at(-1);
+  const passed = Number(totals?.[1] ?? 0);
+  const failed = Number(totals?.[2] ?? 0);
   // A run that breaks before its totals, as on a type error, or that finds no test, has not passed.
   const isSound = success && passed > 0;
   // Deno counts a test as passed when it returned early for lack of something that it needs.
   return { passed: passed - leftOut.length, failed: isSound ? failed : failed || 1, leftOut };
 }
 
-const isPath = (arg: string, i: number): boolean =>
-  !arg.startsWith("-") && Deno.args[i - 1] !== "--filter";
+/** The user's arguments, with each path taken from the folder where it was typed. */
+function selection(): string[] {
+  return Deno.args.map((arg, i) => {
+    const isPath = !arg.startsWith("-") && Deno.args[i - 1] !== "--filter";
+    return isPath ? resolve(typedIn(), arg) : arg;
+  });
+}
+
+const isWholeGate = Deno.args.length === 0;
 const failedChecks: string[] = [];
 let done = new Map<string, number>();
-if (Deno.args.length === 0) {
-  const bare = runWithoutPermissions();
+if (isWholeGate) {
+  const running = runWithoutPermissions();
   for (const [name, args] of Object.entries(checks())) {
     if (await check(name, args) === undefined) failedChecks.push(name);
   }
-  done = await bare ?? done;
-  if (!await bare) failedChecks.push("Tests without permissions");
+  const counts = await running;
+  if (counts) done = counts;
+  else failedChecks.push(BARE_TESTS);
 }
-const tests = await runTests(
-  Deno.args.map((arg, i) => isPath(arg, i) ? resolve(typedIn(), arg) : arg),
-  [...done.keys()],
-);
+const tests = await runTests(isWholeGate ? ["--no-check"] : selection(), [...done.keys()]);
 
 const passed = done.values().reduce((sum, count) => sum + count, tests.passed);
 const failed = tests.failed + failedChecks.length;

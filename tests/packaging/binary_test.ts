@@ -43,7 +43,7 @@ async function assertEmbedsEverything(binary: string, bundle: string): Promise<v
   // What is embedded is mostly past the runtime, so searching backwards is quick.
   const bytes = Buffer.from((await Deno.readFile(binary)).buffer);
   const embeds = (path: string) => bytes.lastIndexOf(Deno.readFileSync(path)) >= 0;
-  const late = /\.wgsl$|gpu.child.(entry|serve|jobs)\.ts$|decoders.\w+\.ts$|panel.font\.ts$/;
+  const late = /\.wgsl$|gpu.child.(entry|serve|jobs)\.ts$|decoders.\w+\.ts$|text.roboto\.ts$/;
   // Only the DOM's own entry point reaches these, and neither program imports it.
   const isForDom = (path: string) => path.startsWith("dom_gpu");
   const sources = config.publish.include.filter((path) => /^[a-z]+$/.test(path)).flatMap((layer) =>

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { delimiter, join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import config from "../../deno.json" with { type: "json" };
 import { PERMISSION_FLAGS } from "../../tools/deno.ts";
@@ -67,6 +67,42 @@ async function tryLibrary(project: string): Promise<void> {
   assert.deepEqual(checked.stderr.match(/TS\d+/g), ["TS2345", "TS2339"], checked.stderr);
 }
 
+/** The files of the installed package, by their paths within it. */
+function installedFiles(project: string): Map<string, string> {
+  const folder = join(project, "node_modules", config.name);
+  const files = readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
+  return new Map(files.map((path) => [relative(folder, path), Deno.readTextFileSync(path)]));
+}
+
+/** The packages that a project has, with their versions. */
+function installedPackages(project: string): string[] {
+  const lock = JSON.parse(Deno.readTextFileSync(join(project, "package-lock.json")));
+  return Object.keys(lock.packages).filter((path) => path && existsSync(join(project, path)))
+    .map((path) => `${path}@${lock.packages[path].version}`);
+}
+
+/** Installs from a git URL, which must give just what the tarball gave `tried`. */
+async function tryGitUrl(tried: string): Promise<void> {
+  using place = workplace();
+  const { checkout, project, gantry } = place;
+  const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"];
+  for (const args of [["init"], ["add", "."], ["commit", "--no-gpg-sign", "--message=Test"]]) {
+    await runTool("git", { args: [...identity, ...args], cwd: checkout });
+  }
+  await place.install(`git+${pathToFileURL(checkout)}`);
+  await Deno.remove(checkout, { recursive: true });
+  assert.ok(!existsSync(join(project, "node_modules/three")), "three is no dependency");
+  assert.deepEqual(installedPackages(project), installedPackages(tried));
+  const files = installedFiles(project);
+  const expected = installedFiles(tried);
+  assert.ok(expected.has("dist/npm/mod.js"), "the list is real");
+  assert.deepEqual(new Set(files.keys()), new Set(expected.keys()));
+  assert.deepEqual([...files.keys()].filter((path) => files.get(path) !== expected.get(path)), []);
+  const args = ["--self-test", "--headless", "--size", "64x64"];
+  await runTool(gantry.command, { args, env: gantry.env });
+}
+
 systemTest("npm installs a command and a typed library from a tarball", async (t) => {
   using place = workplace();
   const { checkout, project, gantry } = place;
@@ -112,20 +148,8 @@ systemTest("npm installs a command and a typed library from a tarball", async (t
     }
   });
 
+  await t.step("a git URL builds and installs the same", () => tryGitUrl(project));
+
   needLinux("X11, to use the tutorial's app");
   await t.step("the tutorial leads to a shipped app", () => followTutorial(tarball));
-});
-
-systemTest("npm builds and installs the same from a git URL", async () => {
-  using place = workplace();
-  const { checkout, project } = place;
-  const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"];
-  for (const args of [["init"], ["add", "."], ["commit", "--no-gpg-sign", "--message=Test"]]) {
-    await runTool("git", { args: [...identity, ...args], cwd: checkout });
-  }
-  await place.install(`git+${pathToFileURL(checkout)}`);
-  await Deno.remove(checkout, { recursive: true });
-  assert.ok(!existsSync(join(project, "node_modules/three")), "three is no dependency");
-  await tryCommand(place.gantry);
-  await tryLibrary(project);
 });

@@ -3,8 +3,8 @@
 import { join } from "node:path";
 import { assert } from "../support/assert.ts";
 import { startDisplay } from "../support/display.ts";
-import { systemTest } from "../support/needs.ts";
-import { PERMISSIONS, ROOT, run, runTool, waitFor } from "../support/process.ts";
+import { PERMISSIONS, systemTest } from "../support/needs.ts";
+import { ROOT, run, runTool, waitFor } from "../support/process.ts";
 import { DISCRETE, INTEGRATED, pretendMachine, RADEON, SOFTWARE } from "../support/stand_in/mod.ts";
 import { attempt, expectDrawnBy, finish, isRunning, list, start, verdicts } from "./harness.ts";
 

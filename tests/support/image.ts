@@ -36,7 +36,9 @@ export async function readPng(path: string | URL): Promise<Image> {
 
 /** The pixel that covers the point (x, y). */
 export function pixelAt({ width, height, data }: Image, x: number, y: number): Rgba {
-  assert.ok(x >= 0 && x < width && y >= 0 && y < height, `${x},${y} is outside ${width}x${height}`);
+  // Tests scan whole pictures with this, so the message is made only when it is needed.
+  const isInside = x >= 0 && x < width && y >= 0 && y < height;
+  if (!isInside) assert.fail(`${x},${y} is outside ${width}x${height}`);
   const at = (Math.floor(y) * width + Math.floor(x)) * 4;
   return [data[at], data[at + 1], data[at + 2], data[at + 3]];
 }
@@ -54,10 +56,8 @@ export function assertPixel(
   tolerance = 0,
 ): void {
   const actual = pixelAt(image, x, y);
-  assert.ok(
-    isNear(actual, expected, tolerance),
-    `pixel ${x},${y} is ${actual}, not within ${tolerance} of ${expected}`,
-  );
+  if (isNear(actual, expected, tolerance)) return;
+  assert.fail(`pixel ${x},${y} is ${actual}, not within ${tolerance} of ${expected}`);
 }
 
 /** The largest difference in any channel, and how many pixels differ by more than `tolerance`. */

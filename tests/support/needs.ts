@@ -7,7 +7,8 @@ import { LEFT_OUT, LeftOut } from "./left_out.ts";
 
 type Body = (context: Deno.TestContext) => void | Promise<void>;
 
-const SYSTEM_PERMISSIONS = ["ffi", "env", "read", "write", "run", "sys"] as const;
+/** What `deno task run` grants. */
+export const PERMISSIONS = ["ffi", "env", "read", "write", "run", "sys"] as const;
 
 /** Registers a test that cannot run when `obstacle` names a reason. */
 function testUnless(obstacle: string | undefined, name: string, body: Body): void {
@@ -21,7 +22,7 @@ function testUnless(obstacle: string | undefined, name: string, body: Body): voi
 
 /** Why a test cannot use files, child processes, SDL or a GPU here, if it cannot. */
 const systemObstacle: string | undefined =
-  SYSTEM_PERMISSIONS.every((name) => Deno.permissions.querySync({ name }).state === "granted")
+  PERMISSIONS.every((name) => Deno.permissions.querySync({ name }).state === "granted")
     ? undefined
     : "needs permissions; run `deno task test`";
 

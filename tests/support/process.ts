@@ -3,12 +3,10 @@
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { needLinux } from "./left_out.ts";
+import { PERMISSIONS } from "./needs.ts";
 
 /** The root of this checkout. */
 export const ROOT: string = fileURLToPath(new URL("../..", import.meta.url));
-
-/** What `deno task run` grants. */
-export const PERMISSIONS: readonly string[] = ["ffi", "env", "read", "write", "run", "sys"];
 
 /** Generous, because only a failing test waits this long. */
 const TIMEOUT_MS = 60_000;
@@ -247,14 +245,15 @@ export async function runTool(command: string, options?: SpawnOptions): Promise<
 
 /** Starts a Deno program, given by URL or by its path from the root of the checkout. */
 export function spawnDeno(program: string | URL, options: DenoOptions = {}): Child {
-  const { permissions = PERMISSIONS, denoFlags = [], args = [] } = options;
+  const { denoFlags = [], args = [] } = options;
+  const permissions: readonly string[] = options.permissions ?? PERMISSIONS;
   return spawn(Deno.execPath(), {
     ...options,
     args: [
       "run",
       "--quiet",
       "--no-prompt",
-      // As the task starts Gantry, which is quicker. A late import needs leave to read.
+      // As the task starts Gantry, which is quicker. A late import needs permission to read.
       ...permissions.includes("read") ? ["--unstable-lazy-dynamic-imports"] : [],
       `--config=${join(ROOT, "deno.json")}`,
       `--lock=${join(ROOT, "deno.lock")}`,
