@@ -92,6 +92,7 @@ async function time(each: Case, group: number, round: number): Promise<number> {
 
 // Round 0 fills Deno's caches, and is not counted.
 for (let round = 0; round <= Number(runs); round++) {
+  console.error(round === 0 ? "Filling the caches" : `Round ${round} of ${runs}`);
   for (const [group, cases] of Object.values(GROUPS).entries()) {
     for (const each of cases) {
       const ms = await time(each, group, round);
