@@ -1,8 +1,7 @@
 /** Images that can be copied to a texture: `<img>`, `ImageBitmap` and `ImageData`. */
 
+import { bitmapPixels } from "../../platform/dom_gpu/bitmap_pixels.ts";
 import type { ImagePixels } from "../../platform/dom_gpu/external_image.ts";
-import { SAMPLES } from "../../scene/gltf/decoders/bitmap.ts";
-import { toRgba } from "../../scene/gltf/decoders/rgba.ts";
 import { HTMLElement, type Owner } from "./elements.ts";
 import { pageFetch, pageUrl } from "./requests.ts";
 
@@ -98,16 +97,10 @@ export function pixelsOf(image: unknown): ImagePixels {
     return { width, height, pixels: new Uint8Array(data.buffer, data.byteOffset, data.length) };
   }
   const bitmap = image instanceof HTMLImageElement ? bitmapsOfElements.get(image) : image;
-  if (bitmap instanceof ImageBitmap && bitmap.width > 0) return bitmapPixels(bitmap);
+  if (bitmap instanceof ImageBitmap && bitmap.width > 0) {
+    return bitmapPixels(bitmap, deepBitmaps.has(bitmap));
+  }
   throw new TypeError(
     "Cannot copy that to a texture: give a loaded image, an open ImageBitmap or 8-bit ImageData.",
   );
-}
-
-function bitmapPixels(bitmap: ImageBitmap & { [SAMPLES]?(): Uint8Array }): ImagePixels {
-  const { width, height } = bitmap;
-  const samples = bitmap[SAMPLES]?.();
-  const pixels = samples && toRgba(samples, width * height, deepBitmaps.has(bitmap));
-  if (pixels) return { width, height, pixels };
-  throw new Error("Cannot read an image's pixels in this runtime; update Gantry, or use Deno 2.9.");
 }
