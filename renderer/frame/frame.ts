@@ -25,11 +25,13 @@ export function planFrame(frame: Frame): void {
   for (const world of frame.worlds) pose(frame, world);
   for (const world of frame.worlds) deform(frame, world);
   userBefore(frame);
-  shadows(frame);
   for (const texture of frame.textures) {
+    shadows(frame, [texture.view]);
     planView(frame, texture.view);
     publish(frame, texture);
   }
+  // After the render textures, since a caster's outline may come from one.
+  shadows(frame, frame.views);
   for (const view of frame.views) {
     planView(frame, view);
     userScene(frame, view);

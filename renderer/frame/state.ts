@@ -1,3 +1,4 @@
+import type { RenderTexture } from "../../scene/render_texture.ts";
 import type { Scope } from "../gpu/scope.ts";
 import type { Resources } from "../resources/resources.ts";
 import type { ImageCopy } from "../resources/textures.ts";
@@ -12,6 +13,7 @@ import type { ViewState } from "./view.ts";
 
 /** A render texture that is drawn in this frame. */
 export interface DrawnTexture {
+  readonly texture: RenderTexture;
   readonly view: ViewState;
   /** Where the view's colours end up. */
   readonly picture: Scratch;
@@ -32,8 +34,8 @@ export interface Frame {
   readonly textures: readonly DrawnTexture[];
   /** The views on the output that have any pixels. */
   readonly views: readonly ViewState[];
-  /** Those that are out of date. */
-  readonly shadowMaps: readonly ShadowMap[];
+  /** Those that are out of date, each under the first view that reads it. */
+  readonly shadowMaps: ReadonlyMap<ViewState, readonly ShadowMap[]>;
   readonly targets: OutputTargets;
   readonly userPasses: readonly ReadyPass[];
   readonly overlays: readonly Overlay[];

@@ -105,7 +105,7 @@ export class FrameSync {
       return state;
     });
     this.#targetPool.keepViews(options.target, views.length);
-    const shadowMaps = this.#shadows.sync([...views, ...textures.map((it) => it.view)], userPasses);
+    const shadowMaps = this.#shadows.sync(views, textures, userPasses);
     const { scope } = resources;
     const commands = new Commands();
     return {
@@ -159,7 +159,7 @@ export class FrameSync {
       mayLag,
     );
     view.sync({ ...placed, background, clip, isFirst: true, culling, mayLag });
-    return [{ view, picture, copy }];
+    return [{ texture, view, picture, copy }];
   }
 
   /** Leases what the nth view of an output needs beside it. */

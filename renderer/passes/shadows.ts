@@ -1,8 +1,9 @@
-/** Draws the shadow maps that are out of date. */
+/** Draws the shadow maps that some views read, where they are out of date. */
 
 import { groupBy } from "../../scene/group_by.ts";
 import type { Frame } from "../frame/state.ts";
 import { FAR_DEPTH } from "../frame/targets.ts";
+import type { ViewState } from "../frame/view.ts";
 import fullScreen from "../gpu/full_screen.wgsl" with { type: "text" };
 import { renderPipeline } from "../gpu/pipelines.ts";
 import { drawFullScreen } from "../gpu/steps.ts";
@@ -18,11 +19,12 @@ const eraserFor = renderPipeline("erase shadow map", fullScreen, (format) => ({
   depth: { format: format.depthFormat!, write: true, compare: "always" },
 }));
 
-export function shadows(frame: Frame): void {
+export function shadows(frame: Frame, views: readonly ViewState[]): void {
+  const outdated = views.flatMap((view) => frame.shadowMaps.get(view) ?? []);
   // Culling comes first and takes one compute pass, except where maps take turns with a pool's indices.
   const takesTurns = ({ list }: ShadowMap): boolean => !list.world.pool.isEmpty;
-  for (const map of frame.shadowMaps) if (!takesTurns(map)) cullFirst(frame, map);
-  for (const [target, maps] of groupBy(frame.shadowMaps, ({ settings }) => settings.target)) {
+  for (const map of outdated) if (!takesTurns(map)) cullFirst(frame, map);
+  for (const [target, maps] of groupBy(outdated, ({ settings }) => settings.target)) {
     // A clear covers the whole layer, and the other faces of a cube there may still be valid.
     const isWhole = maps[0].tile.width === target.width || maps.length === CUBE_FACES;
     for (const map of maps) {

@@ -105,16 +105,18 @@ function textureBindings(count: number): string {
   }).join("");
 }
 
-function assembleHook({ isWide, topology }: ShaderVariant): string {
+function assembleHook({ isWide, topology, instanceStride }: ShaderVariant): string {
   const head = "fn assemble(in: VertexInput, placement: Placement) -> Corner";
+  // A scale of 0 leaves a triangle no area, but a point or a wide line keeps its pixels.
+  const hide = instanceStride > 0 && "if scale_of(in) == 0.0 { return Corner(UNSEEN, Point()); }";
   if (isWide) {
     const quad = topology === "lines" ? "line_corner" : "point_corner";
-    return WIDE.wgsl + lifted + wide + block(head, [`return ${quad}(in, placement);`]);
+    return WIDE.wgsl + lifted + wide + block(head, [hide, `return ${quad}(in, placement);`]);
   }
   // The GPU assembles a triangle, or a line or point of one pixel, from its vertices.
   const corner = "locate(read_vertex(in), placement)";
   if (topology === "triangles") return block(head, [`return ${corner};`]);
-  return lifted + block(head, [`return lifted(${corner}, 1.0);`]);
+  return lifted + block(head, [hide, `return lifted(${corner}, 1.0);`]);
 }
 
 function cutOutHook({ alphaMode, part, ir }: ShaderVariant): string {

@@ -1,6 +1,7 @@
-import type { GpuBuffer } from "../../scene/gpu_buffer.ts";
 import { groupBy } from "../../scene/group_by.ts";
+import { imageOf } from "../../scene/texture.ts";
 import { isReadyFor } from "../frame/lighting_change.ts";
+import type { DrawnTexture, Frame } from "../frame/state.ts";
 import type { ReadyPass } from "../frame/user_setups.ts";
 import type { ViewState } from "../frame/view.ts";
 import type { Scope } from "../gpu/scope.ts";
@@ -17,6 +18,8 @@ import { WorldShadows } from "./world_shadows.ts";
 /** The views and their directional lights share this many layers, but each gets at least two. */
 const CASCADE_LAYERS = 16;
 
+const NO_MAPS: Frame["shadowMaps"] = new Map();
+
 export interface ShadowSettings {
   readonly shadowMapSize: number;
   readonly onWarning: (message: string) => void;
@@ -25,8 +28,8 @@ export interface ShadowSettings {
 /** A renderer's shadows. A world has its own only while one of its lights asks for them. */
 export class Shadows {
   readonly #byWorld = new Map<World, WorldShadows>();
-  /** The buffers of the last frame's passes, which may have written them after its maps were drawn. */
-  #written: readonly GpuBuffer[] = [];
+  /** The buffers and images that the last frame may have written after its maps were drawn. */
+  #written: readonly object[] = [];
   #hasWarned = false;
 
   constructor(
@@ -36,16 +39,23 @@ export class Shadows {
   ) {}
 
   /** Brings the views' shadows up to date, and gives the maps that must be drawn for that. */
-  sync(allViews: readonly ViewState[], passes: readonly ReadyPass[]): ShadowMap[] {
-    const views = allViews.filter(({ context }) => context.lighting.shadows);
-    if (views.length === 0 && this.#byWorld.size === 0) return [];
-    this.#fit(views, passes.flatMap(({ buffers }) => buffers));
+  sync(
+    outputViews: readonly ViewState[],
+    textures: readonly DrawnTexture[],
+    passes: readonly ReadyPass[],
+  ): Frame["shadowMaps"] {
+    const textureViews = textures.map(({ view }) => view);
+    const views = [...outputViews, ...textureViews].filter((it) => it.context.lighting.shadows);
+    if (views.length === 0 && this.#byWorld.size === 0) return NO_MAPS;
+    const images = textures.map(({ texture }) => imageOf(texture));
+    this.#fit(views, [...images, ...passes.flatMap(({ buffers }) => buffers)]);
     const layers = depthLayersOf(this.scope);
     if (this.#byWorld.size === 0) layers.trim();
     const { shadowMapSize } = this.settings;
     layers.reserve(shadowMapSize);
 
-    const outdated = new Set<ShadowMap>();
+    /** Each map that is out of date, with the first view to be drawn that reads it. */
+    const readers = new Map<ShadowMap, ViewState>();
     for (const view of views) {
       const shadows = this.#byWorld.get(view.world);
       const wanted = shadows?.seenBy(view) ?? [];
@@ -56,20 +66,24 @@ export class Shadows {
       describeShadows(scope, lights.list, frustum.eye, seen, largestSize, shadowMapSize);
       for (const map of seen.flatMap(({ maps }) => maps)) {
         const target = layers.targetOf(map.layer);
-        if (map.isCurrentOn(target) || outdated.has(map)) continue;
-        map.prepare(target, view.frustum);
-        outdated.add(map);
+        if (map.isCurrentOn(target)) continue;
+        const reader = readers.get(map);
+        if (!reader) map.prepare(target, view.frustum);
+        const isEarlier = !reader || (textureViews.includes(view) && outputViews.includes(reader));
+        if (isEarlier) readers.set(map, view);
       }
     }
-    return [...outdated];
+    return groupBy([...readers.keys()], (map) => readers.get(map)!);
   }
 
   /** Notes that maps have been drawn. */
-  commit(maps: readonly ShadowMap[]): void {
-    for (const map of maps) map.drawnOn = map.settings.target;
+  commit(mapsByView: Frame["shadowMaps"]): void {
+    for (const maps of mapsByView.values()) {
+      for (const map of maps) map.drawnOn = map.settings.target;
+    }
   }
 
-  #fit(views: readonly ViewState[], passBuffers: readonly GpuBuffer[]): void {
+  #fit(views: readonly ViewState[], writtenNow: readonly object[]): void {
     const shadowed = views.filter(({ world }) => lightsAsking(world.scene.lights).length > 0);
     const viewsByWorld = groupBy(shadowed, ({ world }) => world);
     for (const [world, shadows] of this.#byWorld) {
@@ -77,8 +91,8 @@ export class Shadows {
       shadows.dispose();
       this.#byWorld.delete(world);
     }
-    const written = new Set([...this.#written, ...passBuffers]);
-    this.#written = passBuffers;
+    const written = new Set([...this.#written, ...writtenNow]);
+    this.#written = writtenNow;
     for (const [world, own] of viewsByWorld) {
       const lights = lightsAsking(world.scene.lights);
       const sunCount = lights.filter(({ type }) => type === "directional").length;

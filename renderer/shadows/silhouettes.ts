@@ -6,7 +6,6 @@ import { bindingsOf, type Material, materialEdits } from "../../scene/material/m
 import type { Operation } from "../../scene/material/node.ts";
 import { graphOf } from "../../scene/material/program.ts";
 import { meshEdits } from "../../scene/mesh.ts";
-import { RenderTexture } from "../../scene/render_texture.ts";
 import type { Appearance } from "../../scene/snapshot.ts";
 import { imageEdits, imageOf, type Texture } from "../../scene/texture.ts";
 import { length } from "../../scene/vector.ts";
@@ -30,8 +29,8 @@ const EDIT_LOGS: readonly Pick<EditLog<object>, "editedAmong">[] = [
 export interface Triggers {
   readonly time: boolean;
   readonly camera: boolean;
-  /** The buffers that users' passes may have written. */
-  readonly buffers: ReadonlySet<GpuBuffer>;
+  /** What the GPU may have written: the buffers of users' passes, and render textures' images. */
+  readonly written: ReadonlySet<object>;
 }
 
 /** What a material's vertex offset and its holes depend on. */
@@ -40,7 +39,6 @@ interface Influences {
   readonly resources: readonly object[];
   readonly time: boolean;
   readonly camera: boolean;
-  readonly isRendered: boolean;
 }
 
 const influencesOf = onceFor((material: Material): Influences => {
@@ -68,7 +66,6 @@ const influencesOf = onceFor((material: Material): Influences => {
     ],
     time: uses("time"),
     camera: uses("viewDirection"),
-    isRendered: inputs.some((it) => it instanceof RenderTexture),
   };
 });
 
@@ -114,7 +111,7 @@ export class Silhouette {
   /** Whether its shadow can change without an edit, so that it must be checked in every frame. */
   get needsPolling(): boolean {
     return this.#state !== undefined ||
-      this.influences.some(({ time, camera, isRendered }) => time || camera || isRendered);
+      this.influences.some(({ time, camera }) => time || camera);
   }
 
   isTriggered({ time, camera }: Triggers): boolean {
@@ -122,7 +119,7 @@ export class Silhouette {
     this.#state = stateOf(this.appearance);
     if (before !== this.#state) return true;
     for (const it of this.influences) {
-      if (it.isRendered || (it.time && time) || (it.camera && camera)) return true;
+      if ((it.time && time) || (it.camera && camera)) return true;
     }
     return false;
   }
@@ -191,7 +188,7 @@ export class Silhouettes {
     for (const silhouette of this.#changed) silhouette.hasChanged = false;
     const edited = EDIT_LOGS.flatMap((log) => log.editedAmong(this.#dependants, this.#editTime));
     this.#editTime = editClock();
-    this.#changed = [...edited, ...triggers.buffers]
+    this.#changed = [...edited, ...triggers.written]
       .flatMap((it) => [...this.#dependants.get(it) ?? []]);
     for (const it of this.#polled) if (it.isTriggered(triggers)) this.#changed.push(it);
     for (const silhouette of this.#changed) {

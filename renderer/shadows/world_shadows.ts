@@ -1,9 +1,7 @@
-import type { GpuBuffer } from "../../scene/gpu_buffer.ts";
-import type { LightState, Vec3 } from "../../scene/mod.ts";
+import type { LightState } from "../../scene/mod.ts";
 import type { ViewState } from "../frame/view.ts";
 import { MAX_DIRECTIONAL, MAX_LOCAL } from "../shading/shadow_structs.ts";
 import type { World } from "../world/world.ts";
-import { isSameVector } from "./boxes.ts";
 import { Cascades } from "./cascades.ts";
 import { Casters } from "./casters.ts";
 import { assignHolders, mostImportant } from "./choose_lights.ts";
@@ -16,9 +14,8 @@ export class WorldShadows {
   readonly casters = new Casters();
   readonly #locals: LocalMaps[] = [];
   readonly #cascades = new Map<ViewState, Cascades[]>();
-  /** The first camera's, in the last frame. */
-  #eye: Vec3 = [0, 0, 0];
-  #forward: Vec3 = [0, 0, 0];
+  /** All that the view directions of the last frame's cameras depend on. */
+  #viewers: readonly number[] = [];
   #time = 0;
 
   constructor(private readonly world: World, private readonly store: MapStore) {}
@@ -27,7 +24,7 @@ export class WorldShadows {
   sync(
     lights: readonly LightState[],
     views: readonly ViewState[],
-    written: ReadonlySet<GpuBuffer>,
+    written: ReadonlySet<object>,
     mostCascades: number,
   ): void {
     const { casters } = this;
@@ -57,13 +54,15 @@ export class WorldShadows {
     return [...this.#locals, ...[...this.#cascades.values()].flat()];
   }
 
-  #followCasters(views: readonly ViewState[], buffers: ReadonlySet<GpuBuffer>): void {
+  #followCasters(views: readonly ViewState[], written: ReadonlySet<object>): void {
     const { scene } = this.world;
-    const { eye, forward } = views[0].frustum;
-    const camera = !isSameVector(eye, this.#eye) || !isSameVector(forward, this.#forward);
-    this.casters.update(scene, { time: scene.time !== this.#time, camera, buffers });
-    this.#eye = eye;
-    this.#forward = forward;
+    const viewers = views.flatMap(({ frustum: { orthographic, eye, forward } }) =>
+      orthographic ? [...forward, 0] : [...eye, 1]
+    );
+    const camera = viewers.length !== this.#viewers.length ||
+      viewers.some((value, at) => value !== this.#viewers[at]);
+    this.casters.update(scene, { time: scene.time !== this.#time, camera, written });
+    this.#viewers = viewers;
     this.#time = scene.time;
   }
 

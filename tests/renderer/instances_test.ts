@@ -3,6 +3,7 @@ import {
   boxMesh,
   Camera,
   GpuBuffer,
+  Mesh,
   planeMesh,
   Scene,
   standardMaterial,
@@ -105,6 +106,19 @@ pixelTest("an instance is lit as an object in its place is", async (stage) => {
   }
   assert.ok(countOf(images[0], BACKGROUND) < 0.9 * 65 * 65);
   assertImagesMatch(images[0], images[1], 1);
+});
+
+pixelTest("a scale of 0 hides an instance of points or lines too", async (stage) => {
+  const positions = Float32Array.of(0, 0, 0, 0.5, 0, 0);
+  for (const [topology, size] of [["points", 1], ["points", 5], ["lines", 5]] as const) {
+    const scene = darkScene();
+    const buffer = bufferOf([0, 0, 0, 1], UNTURNED, [1, 0, 0, 1]);
+    const material = unlitMaterial({ pointSize: size, lineWidth: size });
+    scene.addInstances(new Mesh({ positions, topology }), material, { buffer });
+    assertPixel(await stage.draw(scene, flatCamera()), 32, 32, RED);
+    buffer.update(Float32Array.of(0), 12);
+    assert.equal(countOf(await stage.draw(scene, flatCamera()), RED), 0, `${topology} of ${size}`);
+  }
 });
 
 pixelTest("two sets of one mesh each blend at their own place", async (stage) => {

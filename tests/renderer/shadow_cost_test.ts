@@ -4,6 +4,7 @@ import {
   graph,
   Material,
   MaterialProgram,
+  RenderTexture,
   Scene,
   SceneError,
   shadowMaterial,
@@ -138,6 +139,24 @@ Deno.test("a point light draws only the faces in which something changed", async
   assert.equal(drawn(), 0, "it lights nothing in view");
   stage.camera.lookAt([0, 0, 0]);
   assert.ok(drawn() > 0);
+});
+
+Deno.test("a cut-out by a render texture redraws a map only while that is live", async () => {
+  await using stage = recordingStage();
+  const scene = new Scene();
+  scene.addLight(SUN);
+  const stencil = new RenderTexture({
+    width: 4,
+    height: 4,
+    camera: stage.camera,
+    scene: new Scene(),
+  });
+  scene.add(boxMesh(), standardMaterial({ baseColorTexture: stencil, alphaMode: "mask" }));
+  stage.frame(scene);
+  assert.equal(mapsDrawn(stage.frame(scene)), 1);
+  stencil.live = false;
+  stage.frame(scene);
+  assert.equal(mapsDrawn(stage.frame(scene)), 0);
 });
 
 Deno.test("time redraws a map only where it moves a vertex or a hole", async () => {

@@ -8,7 +8,7 @@ import { assert } from "../support/assert.ts";
 import { fc } from "../support/property.ts";
 import { MATTE, overhead } from "./shadow_scenes.ts";
 
-const STILL = { time: false, camera: false, buffers: new Set<never>() };
+const STILL = { time: false, camera: false, written: new Set<never>() };
 const MESHES = [boxMesh(), planeMesh(), boxMesh(2, 1, 3)];
 const MATERIALS = [MATTE, unlitMaterial()];
 

@@ -5,12 +5,15 @@ import {
   Camera,
   GpuBuffer,
   graph,
+  type Input,
   type Light,
   type LightOptions,
   Material,
+  type MaterialOptions,
   MaterialProgram,
   parseModel,
   planeMesh,
+  RenderTexture,
   type Scene,
   shadowMaterial,
   sphereMesh,
@@ -329,6 +332,46 @@ pixelTest("each view has the shadows of every light", async (stage) => {
   for (const x of [16, 48]) {
     for (const y of [16, 48]) assertClose(shadowAt(image, lit, x, y), 0.5, 0.02, `${x},${y}`);
     assert.equal(shadowAt(image, lit, x, 32), 0);
+  }
+}, EDGE);
+
+/** A square whose shadow falls on the origin, until an offset moves it along X. */
+function addShifted(scene: Scene, shift: Input<1>, options?: MaterialOptions) {
+  const vertexOffset = graph.combine(3, shift, 0, 0);
+  const outputs = { baseColor: [1, 1, 1], vertexOffset, maxVertexOffset: 1 } as const;
+  const material = new Material(new MaterialProgram({ model: "unlit", ...outputs }), options);
+  scene.add(planeMesh(), material, { rotation: LYING, position: [-1, 1, 0] });
+}
+
+pixelTest("an offset by the view direction casts as each view's camera sees it", async (stage) => {
+  const scene = darkScene();
+  addFloor(scene);
+  scene.addLight(SUN);
+  addShifted(scene, graph.swizzle(graph.viewDirection(), "x"));
+  const views = [LEFT, RIGHT].map((area) => ({ area, camera: overhead(4, 0.5) }));
+  const { camera } = views[1];
+  await stage.draw(scene, camera, { views });
+  // Too slight a turn for the view to leave its cascade.
+  camera.setPosition(0.15, 0.5, 0);
+  camera.lookAt([0, 0, 0], [0, 0, -1]);
+  const followed = await stage.draw(scene, camera, { views });
+  await stage.draw(darkScene(), camera);
+  assertImagesMatch(followed, await stage.draw(scene, camera, { views }));
+}, EDGE);
+
+pixelTest("an offset from a render texture casts in the frame that shows it", async (stage) => {
+  const scene = darkScene();
+  addFloor(scene);
+  scene.addLight(SUN);
+  const camera = overhead(4, 0.5);
+  const lit = await stage.draw(scene, camera);
+  const shown = darkScene();
+  const shift = new RenderTexture({ width: 1, height: 1, camera, scene: shown, samples: 1 });
+  const red = graph.swizzle(graph.sample("shift", graph.constant([0.5, 0.5])), "x");
+  addShifted(scene, red, { textures: { shift } });
+  for (const metres of [1, 0]) {
+    shown.background = [metres, 0, 0];
+    assertShadow(measureShadow(await stage.draw(scene, camera), lit), [32 + 16 * metres, 32, 16]);
   }
 }, EDGE);
 

@@ -3,11 +3,18 @@
 
 @group(1) @binding(25) var<storage, read> instances: array<vec4f>;
 
+// A place in clip space that is outside every view.
+const UNSEEN = vec4f(0.0, 0.0, -1.0, 1.0);
+
+fn scale_of(in: VertexInput) -> f32 {
+    return max(instances[in.instance_index * INSTANCE_VECTORS].w, 0.0);
+}
+
 fn place(in: VertexInput) -> Placement {
     let object = object_placement(in);
     let first = in.instance_index * INSTANCE_VECTORS;
     let position = instances[first].xyz;
-    let scale = max(instances[first].w, 0.0);
+    let scale = scale_of(in);
     let rotation = instances[first + 1u];
     let own = mat3x3f(
         rotate(rotation, vec3f(scale, 0.0, 0.0)),
