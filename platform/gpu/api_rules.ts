@@ -2,6 +2,7 @@
 
 import { classOfMacGpu } from "../../select/mac_gpus.ts";
 import type { AdapterClass, GraphicsApi } from "../../select/mod.ts";
+import type { SurfaceTarget } from "./types.ts";
 
 /** What Gantry must allow for on one API. */
 export interface ApiRules {
@@ -9,6 +10,8 @@ export interface ApiRules {
   readonly framesOnlyInSight: boolean;
   /** Whether any object of an earlier frame, even one that is garbage, makes a resize fail. */
   readonly oldFramesBlockResize: boolean;
+  /** Whether wgpu ignores a loss that comes while it rebuilds a swapchain, until the next frame. */
+  readonly rebuildHidesLoss: boolean;
   /** How many times the driver timeout one step may take. */
   readonly patience: number;
   /** The class that can be inferred from an adapter's name. */
@@ -23,6 +26,7 @@ export interface ApiRules {
 const USUAL: ApiRules = {
   framesOnlyInSight: false,
   oldFramesBlockResize: false,
+  rebuildHidesLoss: true,
   patience: 1,
   classOf: () => "unknown",
   tickOf: () => 1,
@@ -36,14 +40,24 @@ export const API_RULES: Readonly<Record<GraphicsApi, ApiRules>> = {
   metal: {
     ...USUAL,
     framesOnlyInSight: true,
+    rebuildHidesLoss: false,
     classOf: classOfMacGpu,
     tickOf: (name) => name.startsWith("Intel") ? 83.333 : 1,
   },
   dx12: {
     ...USUAL,
     oldFramesBlockResize: true,
+    rebuildHidesLoss: false,
     // Each request for an adapter creates a device on every GPU, and wakes those that sleep.
     patience: 6,
     tickOf: () => undefined,
   },
 };
+
+/**
+ * Whether a window can serve only the first adapter that presents to it. Once DXGI has presented to
+ * one, as DX12 and some Vulkan drivers do, Windows silently ignores frames that come any other way.
+ */
+export function servesOneAdapter(window: SurfaceTarget): boolean {
+  return window.nativeHandle.system === "win32";
+}

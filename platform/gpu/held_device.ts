@@ -2,6 +2,7 @@ import type { Window } from "../window/types.ts";
 import { isOpen } from "../window/window.ts";
 import { closeAfterSurfaces, noteWaits } from "./old_devices.ts";
 import { SafeWait } from "./safe_wait.ts";
+import { rulesOf } from "./surface_rules.ts";
 import { releaseSurface } from "./surfaces.ts";
 import type { PickedGpu } from "./types.ts";
 
@@ -38,7 +39,7 @@ export class HeldDevice {
   /** Waits until the GPU is idle or lost, if that can be done safely. True if it is idle. */
   waitSafely(): boolean {
     if (!this.#surface || !this.#device) return false;
-    this.#safeWait ??= new SafeWait();
+    this.#safeWait ??= new SafeWait(rulesOf(this.#surface));
     return this.#safeWait.wait(this.#device);
   }
 

@@ -9,6 +9,7 @@ import { printable } from "../../select/text.ts";
 import { overrideEnvironment } from "../environment.ts";
 import { preloadSdl } from "../window/sdl.ts";
 import { hasDisplay, noDisplayError } from "../window/display.ts";
+import { servesOneAdapter } from "./api_rules.ts";
 import { attach, type Attached, type WindowCheck } from "./attach.ts";
 import { letSecondInterruptKill, skipExitHandlers } from "./exit.ts";
 import { Inventory } from "./inventory.ts";
@@ -53,6 +54,8 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
   readonly #openWindow: (() => Target) | undefined;
   readonly #copies: boolean;
   #window: Target | undefined;
+  /** The adapter that the window was opened for. */
+  #windowOpenedFor: Candidate | undefined;
   #gpu: GpuConfig["gpu"];
   #current: { readonly candidate: Candidate; readonly selection: SelectionReport } | undefined;
   #queue: Promise<unknown> = Promise.resolve();
@@ -62,8 +65,9 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
    *
    * Without `window` the GPU is headless. Prefer a function that opens the window. It is called
    * only once an adapter has been proven, with faulty drivers out of SDL's sight. It is called
-   * again if a new device cannot present because the window still has the old one's swapchain;
-   * then `window` in the result is a new one, and the caller closes the old.
+   * again if a new device cannot present because the window still has the old one's swapchain, and
+   * on Windows whenever the adapter changes; then `window` in the result is a new one, and the
+   * caller closes the old.
    */
   constructor(config: GpuConfig = {}, window?: Target | (() => Target)) {
     if (typeof window === "function") this.#openWindow = window;
@@ -248,23 +252,28 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
     const isNew = this.#window === undefined;
     // Opened while the children are still there, since an X server with no client resets.
     this.#window ??= this.#newWindow(pin);
+    if (isNew) this.#windowOpenedFor = candidate;
     // A child's device would compete with this one for memory.
     this.#inventory.dismissChildren();
     if (this.#copies) {
       const { attachByCopy } = await import("./copy_surface.ts");
       return await attachByCopy(this.#window!, () => attempt(undefined));
     }
-    const result = await attempt(this.#window);
-    if (isNew || !("code" in result) || result.code !== "cannot-present") return result;
+    if (!this.#openWindow) return await attempt(this.#window);
+    if (this.#windowOpenedFor === candidate || !servesOneAdapter(this.#window!)) {
+      const result = await attempt(this.#window);
+      // The old device's swapchain may still exist, and some systems allow a window only one.
+      if (isNew || !("code" in result) || result.code !== "cannot-present") return result;
+    }
 
-    // The old device's swapchain may still exist, and some systems allow a window only one.
     const replacement = this.#newWindow(pin);
-    if (!replacement) return result;
-    const second = await attempt(replacement);
-    const unwanted = "code" in second ? replacement : this.#current ? undefined : this.#window;
+    const result = await attempt(replacement);
+    const unwanted = "code" in result ? replacement : this.#current ? undefined : this.#window;
     (unwanted as Partial<Disposable> | undefined)?.[Symbol.dispose]?.();
-    if (!("code" in second)) this.#window = replacement;
-    return second;
+    if ("code" in result) return result;
+    this.#window = replacement;
+    this.#windowOpenedFor = candidate;
+    return result;
   }
 
   #newWindow(pin: Pin): Target | undefined {

@@ -12,6 +12,10 @@ import type { NativeWindowHandle } from "./types.ts";
 /** How long a window manager is given to take its frame off a hidden window. */
 const UNFRAMING_MS = 500;
 
+/** How long macOS is given to fade a window out, and how often it gets a turn meanwhile. */
+const FADE_MS = 1000;
+const FADE_STEP_MS = 20;
+
 /** The density that X11 and Windows call a scale of 1. */
 const BASE_DPI = 96;
 
@@ -75,6 +79,8 @@ export interface Connection {
   check(): void;
   /** Waits until the desktop has finished hiding a window. */
   awaitHidden?(handle: NativeWindowHandle): void;
+  /** Sees a hidden or destroyed window off the screen, where that takes more than asking. */
+  finishRemoval?(): void;
 }
 
 /** Every window and surface died with the display, and using or freeing one can crash or hang. */
@@ -155,6 +161,20 @@ function connectX11({ sdl }: Video, display: Deno.PointerValue): Connection {
   };
 }
 
+/**
+ * macOS takes a window off the screen only while events are pumped, and a program that has closed
+ * its last window polls no more. The events stay in SDL's queue.
+ */
+function pumpWhileFading({ sdl }: Video): void {
+  sdl.SDL_PumpEvents();
+  let steps = FADE_MS / FADE_STEP_MS;
+  const timer = setInterval(() => {
+    sdl.SDL_PumpEvents();
+    if (--steps === 0) clearInterval(timer);
+  }, FADE_STEP_MS);
+  Deno.unrefTimer(timer);
+}
+
 /** Starts to watch the display that `handle` belongs to. */
 export function connect(video: Video, { system, displayHandle }: NativeWindowHandle): Connection {
   const { sdl } = video;
@@ -187,6 +207,6 @@ export function connect(video: Video, { system, displayHandle }: NativeWindowHan
         },
       };
     case "cocoa":
-      return plain;
+      return { ...plain, finishRemoval: () => pumpWhileFading(video) };
   }
 }

@@ -8,6 +8,7 @@ export const SDL_FUNCTIONS = {
   SDL_SetHint: { parameters: ["buffer", "buffer"], result: "i32" },
   SDL_VideoInit: { parameters: ["buffer"], result: "i32" },
   SDL_free: { parameters: ["pointer"], result: "void" },
+  SDL_PumpEvents: { parameters: [], result: "void" },
   SDL_PollEvent: { parameters: ["buffer"], result: "i32" },
   SDL_CreateWindow: {
     parameters: ["buffer", "i32", "i32", "i32", "i32", "u32"],

@@ -69,10 +69,7 @@ export function isOpen(window: Window): boolean {
 
 /** Takes a window off the screen, and leaves it and its surfaces valid. */
 export function hideWindow(window: Window): void {
-  if (!isOpen(window)) return;
-  const { sdl, pointer } = sdlWindowOf(window)!;
-  inputOf(window).release();
-  sdl.SDL_HideWindow(pointer());
+  if (isOpen(window)) (window as SdlWindow).hide();
 }
 
 /** The input side of a window from {@link openWindow}. */
@@ -240,6 +237,7 @@ class SdlWindow implements Window, EventSink {
     this.input.release();
     const destroy = this.#giveUp(this.#window);
     destroy();
+    this.#connection.finishRemoval?.();
   }
 
   [Symbol.dispose](): void {
@@ -273,12 +271,18 @@ class SdlWindow implements Window, EventSink {
     if (this.#window !== null) this.#connection.forgetButton?.(this.#nativeHandle, button);
   }
 
-  /** Leaves this closed and the system's window hidden. Returns what destroys that. */
-  hideAndGiveUp(): () => void {
-    const pointer = this.#open("close");
+  hide(): void {
+    const pointer = this.#open("hide");
     this.input.release();
     this.#sdl.SDL_SetWindowFullscreen(pointer, 0);
     this.#sdl.SDL_HideWindow(pointer);
+    this.#connection.finishRemoval?.();
+  }
+
+  /** Leaves this closed and the system's window hidden. Returns what destroys that. */
+  hideAndGiveUp(): () => void {
+    const pointer = this.#open("close");
+    this.hide();
     this.#connection.awaitHidden?.(this.#nativeHandle);
     return this.#giveUp(pointer);
   }

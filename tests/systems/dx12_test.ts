@@ -6,7 +6,7 @@ import { verdicts } from "../selection/harness.ts";
 import { assert } from "../support/assert.ts";
 import { startDisplay } from "../support/display.ts";
 import { systemTest } from "../support/needs.ts";
-import { runDeno } from "../support/process.ts";
+import { runDeno, spawnDeno } from "../support/process.ts";
 import { DISCRETE, pretendMachine, SOFTWARE } from "../support/stand_in/mod.ts";
 import { CanvasProgram } from "./canvas_program.ts";
 import { type Card, Imitation } from "./imitation/mod.ts";
@@ -126,6 +126,14 @@ systemTest("a DX12 card is opened again after a loss, though its window had fram
   await puppet.finish();
 });
 
+systemTest("a safe wait on DX12 leaves no frame to block the next", async () => {
+  await using display = await startDisplay();
+  using system = pc(GEFORCE);
+  await using program = spawnDeno("tests/systems/programs/waits.ts", system.options(display.env));
+  assert.equal(await program.waitForLine(/^idle/), "idle true,true,true");
+  assert.equal(system.count("app failed-rebuild"), 0);
+});
+
 systemTest("a canvas on DX12 is resized while its program holds the last view", async () => {
   await using display = await startDisplay();
   using system = pc(GEFORCE);
@@ -165,6 +173,7 @@ systemTest("a window moves on from a refusing compiler, but not for a user's sha
   using system = pc(IRIS, REFUSING);
   const { report } = await drawn(["--frames", "2", ...SMALL], system.options(display.env));
   assert.deepEqual([chosen(report.selection).name, report.frames], [IRIS.name, 2]);
+  assert.equal(system.count("app frozen"), 0, "the second card has a new window");
 
   const own = await runDeno("tests/systems/programs/own_shader.ts", system.options(display.env));
   assert.equal(own.stdout, "shader-invalid 1\nbackend-error 1\n", own.stderr);

@@ -5,7 +5,7 @@ import { drawn, gantry, Puppet, showsTriangles, SMALL } from "../host/harness.ts
 import { assert } from "../support/assert.ts";
 import { startDisplay } from "../support/display.ts";
 import { systemTest } from "../support/needs.ts";
-import { runDeno, waitFor } from "../support/process.ts";
+import { runDeno, spawnDeno, waitFor } from "../support/process.ts";
 import { CanvasProgram } from "./canvas_program.ts";
 import { type Card, Imitation } from "./imitation/mod.ts";
 
@@ -87,6 +87,17 @@ systemTest("a canvas on a Mac shows what was drawn out of sight, once it is back
   assert.ok(elapsedMs > 4 * 45, "each frame rests");
   system.uncover();
   await program.shows([0, 0, 255]);
+});
+
+systemTest("a Mac's safe wait needs no frame, and a closed window leaves the screen", async () => {
+  await using display = await startDisplay();
+  using system = mac(M2);
+  await using program = spawnDeno("tests/systems/programs/waits.ts", system.options(display.env));
+  for (const closed of [1, 2]) {
+    assert.equal(await program.waitForLine(/^idle/), "idle true,true,true");
+    await waitFor("the window to leave the screen", () => system.count("app off-screen") >= closed);
+    await program.send("go on");
+  }
 });
 
 systemTest("a Mac's clock ticks as its GPU's does, and the self-test passes", async () => {

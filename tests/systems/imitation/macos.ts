@@ -27,6 +27,23 @@ wrap(GPUCanvasContext.prototype, "getCurrentTexture", (acquire, context) => () =
   throw new Error("Invalid Surface Status");
 });
 
+/** A window leaves the screen in an animation, which runs only while events are pumped. */
+const FADE_MS = 200;
+let fadingSince: number | undefined;
+
+NATIVE.SDL_HideWindow = NATIVE.SDL_DestroyWindow = (remove) => {
+  if (isShown) fadingSince ??= performance.now();
+  return remove;
+};
+NATIVE.SDL_PumpEvents = (pump) => {
+  if (fadingSince !== undefined && performance.now() - fadingSince > FADE_MS) {
+    fadingSince = undefined;
+    isShown = false;
+    log("off-screen");
+  }
+  return pump;
+};
+
 let layerSize: number[] | undefined;
 
 onRebuild.push(({ width, height }) => {

@@ -42,8 +42,15 @@ for (const edge of ["width", "height"]) {
   });
 }
 
+/** The handle of each surface's window. */
+export const WINDOW_OF = new WeakMap<object, bigint>();
+
 Object.defineProperty(Deno, "UnsafeWindowSurface", {
   value: new Proxy(Surface, {
-    construct: (_, [options]) => new Surface({ ...options, system: "x11" }),
+    construct(_, [options]) {
+      const surface = new Surface({ ...options, system: "x11" });
+      WINDOW_OF.set(surface, Deno.UnsafePointer.value(options.windowHandle));
+      return surface;
+    },
   }),
 });

@@ -3,7 +3,7 @@
 import { hooks } from "./adapters.ts";
 import { addressOf, type Call, log, NATIVE, nativeFunction, setting, wrap } from "./process.ts";
 import type { Card } from "./setting.ts";
-import { onRebuild } from "./window_system.ts";
+import { onRebuild, WINDOW_OF } from "./window_system.ts";
 
 // A new WeakRef keeps its target to the end of the turn. So they are made now, for tokens that
 // later live exactly as long as a frame's texture or view.
@@ -100,8 +100,16 @@ function hasNativeObject(surface: object): boolean {
   }
 }
 
+/** DXGI keeps a window that it has presented to: what another driver sends there may never show. */
+const windowOwners = new Map<bigint, Card>();
+
 wrap(GPUCanvasContext.prototype, "configure", (configure, context) => (configuration) => {
-  direct3dOf.get(configuration.device)!.direct3d.surfaces.add((context as GPUCanvasContext).canvas);
+  const surface = (context as GPUCanvasContext).canvas;
+  const window = WINDOW_OF.get(surface)!;
+  const direct3d = direct3dOf.get(configuration.device)?.direct3d;
+  if (windowOwners.has(window) && windowOwners.get(window) !== direct3d?.card) log("frozen");
+  if (direct3d) windowOwners.set(window, direct3d.card);
+  direct3d?.surfaces.add(surface);
   configure(configuration);
 });
 
