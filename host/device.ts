@@ -15,6 +15,7 @@
  */
 
 import { PlatformError } from "../platform/error.ts";
+import { freeOnDestroy } from "../platform/gpu/free_on_destroy.ts";
 import { noteWaits } from "../platform/gpu/old_devices.ts";
 import { GpuPicker } from "../platform/gpu/picker.ts";
 import { openRawWindow } from "../platform/gpu/raw_window.ts";
@@ -129,6 +130,7 @@ export async function openDevice(options: DeviceOptions = {}): Promise<OpenDevic
 async function openOn(target: SurfaceTarget | undefined, config: GpuConfig): Promise<OpenDevice> {
   const { device, adapter, selection, canvas } = await new GpuPicker(config, target).open();
   noteWaits(device);
+  freeOnDestroy(device);
   return {
     device,
     adapter,

@@ -2,6 +2,7 @@
 
 import type { Window, WindowOptions } from "../window/types.ts";
 import { openWindow } from "../window/window.ts";
+import { freeOnDestroy } from "./free_on_destroy.ts";
 import { HeldDevice } from "./held_device.ts";
 import { GpuPicker } from "./picker.ts";
 import type { GpuConfig, PickedGpu } from "./types.ts";
@@ -24,6 +25,7 @@ export async function openRawWindow(config: GpuConfig, options: WindowOptions): 
   const { device, adapter, selection } = picked;
   const window = picked.window!;
   const held = new HeldDevice(picked);
+  freeOnDestroy(device);
   return {
     device,
     adapter,

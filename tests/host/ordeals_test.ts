@@ -151,6 +151,18 @@ systemTest("opening and closing in turn holds no more and more", async () => {
   assert.ok(await undergo(machine, display, "closing") < 280, "the scene goes at once");
 });
 
+systemTest(
+  "disposal frees a raw device's resources, though they are still referred to",
+  async () => {
+    await using display = await startDisplay(SCREEN);
+    using machine = await pretendMachine(DISCRETE);
+    for (const where of [display, undefined]) {
+      const { freed } = await undergo(machine, where, "disposing of a raw device");
+      assert.ok(freed >= 256, `${freed} MB were freed`);
+    }
+  },
+);
+
 systemTest("a disposed device is freed if that is safe, and its canvas does no harm", async () => {
   await using display = await startDisplay(SCREEN);
   using machine = await pretendMachine(DISCRETE);
