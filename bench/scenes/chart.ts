@@ -1,6 +1,6 @@
 /**
  * Draws the results of `deno task bench --json FILE` as an SVG chart:
- * `deno run bench/scenes/chart.ts < FILE > docs/images/performance.svg`, and then `deno fmt`.
+ * `deno run bench/scenes/chart.ts < FILE > docs/images/performance.svg`.
  *
  * @module
  */
