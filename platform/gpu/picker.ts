@@ -16,7 +16,7 @@ import { Inventory } from "./inventory.ts";
 import { LossHistory } from "./losses.ts";
 import { freeOldDevices } from "./old_devices.ts";
 import { instanceEnvironment } from "./pin.ts";
-import { requireSurfaces } from "./surfaces.ts";
+import { releaseSurface, requireSurfaces } from "./surfaces.ts";
 import type {
   Candidate,
   GpuConfig,
@@ -58,6 +58,8 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
   #windowOpenedFor: Candidate | undefined;
   #gpu: GpuConfig["gpu"];
   #current: { readonly candidate: Candidate; readonly selection: SelectionReport } | undefined;
+  /** The surface of the device in use. */
+  #surface: Deno.UnsafeWindowSurface | undefined;
   #queue: Promise<unknown> = Promise.resolve();
 
   /**
@@ -103,11 +105,13 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
   /**
    * Replaces a lost device, on the same adapter if it comes back. If it is gone, or has been lost
    * three times within a minute, selects again, and `change` says so. After a specific request, or
-   * if nothing else qualifies, it throws a `SelectionError` instead.
+   * if nothing else qualifies, it throws a `SelectionError` instead. The old canvas shows nothing
+   * from then on.
    */
   recover({ outOfMemory = false }: RecoverOptions = {}): Promise<PickedGpu<Target>> {
     return this.#exclusively(async () => {
       const { candidate, selection } = this.#opened("recover");
+      if (this.#surface && releaseSurface(this.#surface)) await freeOldDevices();
       let cause = "its device was lost three times within a minute";
       for (const delay of outOfMemory || this.#losses.record(candidate) ? REOPEN_DELAYS_MS : []) {
         await new Promise((resolve) => setTimeout(resolve, delay));
@@ -286,6 +290,7 @@ export class GpuPicker<Target extends SurfaceTarget = SurfaceTarget> {
   #commit(selection: SelectionReport, attached: Attached): PickedGpu<Target> {
     const candidate = this.#candidateOf(selection);
     this.#current = { candidate, selection };
+    this.#surface = this.#copies ? undefined : attached.canvas;
     hasOpenedDevice = true;
     // A driver without timestamps reports 0.
     const timestampPeriod = candidate.timestampPeriod || 1;

@@ -33,13 +33,14 @@ export function createSurface(
  * Leaves a surface to the next garbage collection, which its window must outlast. wgpu then destroys
  * the swapchain and lets go of the device, lost or not. Until then the device keeps its threads, and
  * a block of each kind of memory. Those who still hold the surface find one that shows nothing.
+ * False if it was released before, or cannot be.
  */
-export function releaseSurface(surface: Deno.UnsafeWindowSurface): void {
-  if (!surfaces.has(surface)) return;
+export function releaseSurface(surface: Deno.UnsafeWindowSurface): boolean {
+  if (!surfaces.has(surface)) return false;
   const context = surface.getContext("webgpu") as GPUCanvasContext;
   // This destroys an acquired frame. Deno panics if it frees a surface that has one.
   context.unconfigure();
-  if (mayHaveLostTrackOfSwapchain(surface)) return;
+  if (mayHaveLostTrackOfSwapchain(surface)) return false;
   surfaces.delete(surface);
   const { width, height } = surface;
   for (const wrapper of [surface, context]) cutFromNativeObject(wrapper);
@@ -53,6 +54,7 @@ export function releaseSurface(surface: Deno.UnsafeWindowSurface): void {
       throw new DOMException("Cannot get a frame: its device is gone.", "InvalidStateError");
     },
   });
+  return true;
 }
 
 /**

@@ -100,6 +100,20 @@ systemTest("a lost device returns on its adapter twice, and moves on the third t
   await app.expectCleanEnd();
 });
 
+systemTest("a lost device with a window is freed once its program has let go of it", async () => {
+  await using display = await startDisplay();
+  using machine = await pretendMachine(DISCRETE);
+  await using app = drive(machine, {}, display);
+  await app.ask("open");
+  machine.clearLog();
+  for (let loss = 1; loss <= 2; loss++) {
+    machine.lose(DISCRETE);
+    await app.ask("recover");
+  }
+  assert.equal(machine.log({ role: "app", event: "device-destroyed" }).length, 1);
+  await app.expectCleanEnd();
+});
+
 systemTest("a loss during recovery is retried, and endless losses end in an error", async () => {
   using machine = await pretendMachine(DISCRETE, INTEGRATED);
   await using app = drive(machine);
@@ -171,14 +185,20 @@ systemTest(
   },
 );
 
-systemTest("where a window takes only one swapchain, recovery opens another window", async () => {
+systemTest("where a window takes only one swapchain, only a switch opens another", async () => {
   await using display = await startDisplay();
-  using machine = await pretendMachine({ ...DISCRETE, oneSwapchain: true }, INTEGRATED);
+  const oneSwapchain = true;
+  using machine = await pretendMachine(
+    { ...DISCRETE, oneSwapchain },
+    { ...INTEGRATED, oneSwapchain },
+  );
   await using app = drive(machine, {}, display);
   await app.ask("open");
   machine.lose(DISCRETE);
   const { change, windows } = await app.ask("recover");
-  assert.deepEqual([change, windows, await app.drawsOn()], [undefined, 2, DISCRETE.id]);
+  assert.deepEqual([change, windows, await app.drawsOn()], [undefined, 1, DISCRETE.id]);
+  const switched = await app.ask("switch 1");
+  assert.deepEqual([switched.windows, await app.drawsOn()], [2, INTEGRATED.id]);
 });
 
 systemTest("recovery and switching work on Wayland", async () => {
