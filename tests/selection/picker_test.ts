@@ -187,11 +187,9 @@ systemTest(
 
 systemTest("where a window takes only one swapchain, only a switch opens another", async () => {
   await using display = await startDisplay();
-  const oneSwapchain = true;
-  using machine = await pretendMachine(
-    { ...DISCRETE, oneSwapchain },
-    { ...INTEGRATED, oneSwapchain },
-  );
+  // One driver, so that each card knows of the other's swapchain.
+  const cards = [DISCRETE, INTEGRATED].map((gpu) => ({ ...gpu, oneSwapchain: true }));
+  using machine = await pretendMachine(cards);
   await using app = drive(machine, {}, display);
   await app.ask("open");
   machine.lose(DISCRETE);
