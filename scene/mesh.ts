@@ -67,6 +67,9 @@ const EMPTY_LATER = "start with one primitive, and empty it with update()";
 
 export const meshEdits = new EditLog<Mesh, MeshEdit>();
 
+/** Those with a skin or morph targets, which hold data for each vertex that no update can give. */
+export const deformableMeshes: WeakSet<Mesh> = new WeakSet();
+
 const meshesWithAlpha = new WeakSet<Mesh>();
 
 /** How many numbers each vertex's colour has, also while the mesh has no vertices. */
@@ -164,6 +167,10 @@ export class Mesh {
     if (range !== undefined) {
       if (!isOptions(range)) refuse("write its range as { firstVertex } or { firstIndex }");
       requireKnown("a mesh's range", range, ["firstVertex", "firstIndex"]);
+    }
+    const isResized = !range && data.positions && data.positions.length !== this.positions.length;
+    if (isResized && deformableMeshes.has(this)) {
+      refuse(`it has a skin or morph targets, so it must keep its ${this.vertexCount} vertices`);
     }
     const { indices, submeshes, topology } = this;
     const old = this.#updated ??

@@ -23,6 +23,8 @@ export class ObjectStore {
   readonly changes: ChangeLog = new ChangeLog();
   readonly timeline: Timeline = new Timeline();
   readonly #interned = new Appearances();
+  /** By slot. An object keeps its pose while it has another mesh, since it may get its own back. */
+  readonly #deformations = new Map<number, Deformation>();
   readonly #freeSlots: number[] = [];
   #capacity = 0;
 
@@ -48,6 +50,7 @@ export class ObjectStore {
     this.#release(this.appearances[slot]!);
     this.appearances[slot] = undefined;
     this.handles[slot] = undefined;
+    if (this.#deformations.size > 0) this.#deformations.delete(slot);
     this.pageOf(slot).layoutVersion++;
     this.#freeSlots.push(slot);
     this.changes.reassigned.mark(slot);
@@ -55,7 +58,8 @@ export class ObjectStore {
 
   setAppearance(slot: number, mesh: Mesh, materials: Materials): void {
     const previous = this.appearances[slot]!;
-    const deformation = mesh === previous.mesh ? previous.deformation : undefined;
+    const kept = this.#deformations.get(slot);
+    const deformation = kept?.source === mesh ? kept : undefined;
     const next = this.#acquire(mesh, materials, previous.instances, deformation);
     if (!isUnique(next) || !lookAlike(next, previous)) this.#replace(slot, next);
   }
@@ -63,7 +67,8 @@ export class ObjectStore {
   /** Has an object drawn in a pose of its mesh. Call it again when the pose's winding changes. */
   deform(slot: number, deformation: Deformation): void {
     const { mesh, materials } = this.appearances[slot]!;
-    this.#replace(slot, { mesh, materials, deformation });
+    this.#deformations.set(slot, deformation);
+    if (mesh === deformation.source) this.#replace(slot, { mesh, materials, deformation });
   }
 
   /** Brings the pages up to date with flat objects' rotations and scales, the poses and the nodes. */

@@ -26,13 +26,14 @@ export class Deformation {
 
   /** Its owner changes `weights` and `palette` in place, and then calls `update`. */
   constructor(
-    mesh: Mesh,
+    /** The model's mesh, of which this is a pose. */
+    readonly source: Mesh,
     readonly rig: Rig,
     readonly deformer: Deformer,
     readonly weights: Float32Array,
     readonly palette: Float32Array | undefined,
   ) {
-    this.mesh = mesh;
+    this.mesh = source;
     this.#poseBounds = PoseBounds.of(deformer);
   }
 

@@ -34,6 +34,8 @@ export interface Deformer {
   readonly rest: Surface;
   /** The primitives as the file winds them. */
   readonly indices: Uint16Array | Uint32Array;
+  /** Whether the default pose mirrors a joint, so that the mesh is wound unlike `indices`. */
+  readonly isMirroredByDefault: boolean;
   readonly targets: readonly MorphTarget[];
   readonly skinning?: { readonly skin: Skin; readonly influences: Influences };
 }

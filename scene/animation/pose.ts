@@ -208,7 +208,7 @@ export class Pose implements Stale {
     }
     for (let i = 0; i < weightCount; i++) deformation.weights[i] = current[weightsAt + i];
     deformation.update(skin && this.#deferred);
-    const wound = skin && (skin.mirrored || mesh.indices !== deformer.indices)
+    const wound = skin && (skin.mirrored || deformer.isMirroredByDefault)
       ? woundMesh(mesh, deformer, skin.mirrored ?? [])
       : mesh;
     const isRewound = wound !== deformation.mesh;
@@ -216,13 +216,13 @@ export class Pose implements Stale {
     this.#publish(rigged, deformation, isRewound);
   }
 
-  #publish({ mesh, parts }: RiggedMesh, deformation: Deformation, isRewound: boolean): void {
+  #publish({ parts }: RiggedMesh, deformation: Deformation, isRewound: boolean): void {
     const { store, parts: { slots } } = this.body;
     for (let index = 0; index < parts.length; index++) {
       const slot = slots[parts[index]];
       const appearance = store.appearances[slot];
-      // The user may have removed the object, or given it another mesh.
-      if (!this.#isPresent(parts[index]) || appearance!.mesh !== mesh) continue;
+      // The user may have removed the object.
+      if (!this.#isPresent(parts[index])) continue;
       if (isRewound || appearance!.deformation !== deformation) store.deform(slot, deformation);
       store.changes.moved.mark(slot);
     }

@@ -1,7 +1,7 @@
 import { deform, type Deformer, deformers, type MorphTarget } from "../animation/deformer.ts";
 import { mirroredJoints, windTriangles } from "../animation/winding.ts";
 import { findNonFinite, MAX_UV_SETS } from "../geometry.ts";
-import { Mesh } from "../mesh.ts";
+import { deformableMeshes, Mesh } from "../mesh.ts";
 import { type Affine, IDENTITY, type Matrix, matrixAffine, multiplyAffines } from "../transform.ts";
 import { MODES } from "./indices.ts";
 import type { Job } from "./job.ts";
@@ -98,9 +98,12 @@ export class MeshLibrary {
     const tangents = normals && this.#tangents(vertices);
     // Joints move vertices about the origin that the file gave them.
     const moved = skeleton ? undefined : recentred(positions);
+    const { topology } = MODES[primitive.getMode()];
+    const mirrored = skeleton && topology === "triangles" ? mirroredJoints(skeleton.palette) : [];
     const deformer: Deformer = {
       rest: { positions: moved?.positions ?? positions, normals, tangents },
       indices,
+      isMirroredByDefault: mirrored.length > 0,
       targets: this.#targetsOf(vertices),
       skinning: skeleton &&
         { skin: skeleton.skin, influences: readInfluences(vertices, skeleton.skin) },
@@ -114,11 +117,12 @@ export class MeshLibrary {
     const uvs = sets.slice(0, sets.findLastIndex(Boolean) + 1)
       .map((set) => set ?? new Float32Array(vertices.count * 2));
     const colors = this.#colors(vertices);
-    const { topology } = MODES[primitive.getMode()];
-    const mirrored = skeleton && topology === "triangles" ? mirroredJoints(skeleton.palette) : [];
     const wound = windTriangles(deformer, mirrored);
     const mesh = new Mesh({ name, ...surface, colors, uvs, indices: wound, topology });
-    if (skeleton || deformer.targets.length > 0) deformers.set(mesh, deformer);
+    if (skeleton || deformer.targets.length > 0) {
+      deformers.set(mesh, deformer);
+      deformableMeshes.add(mesh);
+    }
     if (moved) this.#origins.set(mesh, { ...IDENTITY, position: moved.origin });
     return mesh;
   }

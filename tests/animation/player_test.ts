@@ -10,7 +10,7 @@ import { assertClose, parse } from "../gltf/helpers.ts";
 import { assert } from "../support/assert.ts";
 import { GltfBuilder } from "../support/gltf.ts";
 import { animate, pairFile, turnZ } from "./files.ts";
-import { placed, rightOf } from "./reading.ts";
+import { placed, rightOf, verticesOf } from "./reading.ts";
 
 /** A pair, and a check of how high its right square is after some seconds. */
 async function pair() {
@@ -141,6 +141,49 @@ Deno.test("joints carry objects, and users pose them and set weights", async () 
   after(0, 7 + 1);
   figure.objects[0].setMaterial(standardMaterial());
   after(0, 7 + 1);
+});
+
+Deno.test("a part that gets its own mesh back takes up its pose, alone or in a crowd", async () => {
+  for (const others of [0, 70]) {
+    for (const swapsFirst of [false, true]) {
+      const { model, scene, figure, after } = await pair();
+      for (let i = 0; i < others; i++) scene.addModel(model).play("Lift");
+      const [part] = figure.objects;
+      const { mesh, materials } = part;
+      const box = boxMesh();
+      if (swapsFirst) part.setMesh(box, materials);
+      figure.play("Lift", { time: 0.25 });
+      scene.snapshot();
+      part.setMesh(box, materials);
+      assert.equal(verticesOf(scene).length, box.positions.length);
+      part.setMesh(mesh, materials);
+      after(0, 0.5);
+      after(0.25, 1);
+
+      // The slot's next object has no pose.
+      part.remove();
+      scene.add(box, materials).setMesh(mesh, materials);
+      assertClose(verticesOf(scene), [...mesh.positions]);
+    }
+  }
+});
+
+Deno.test("a posed mesh takes new indices, and refuses another number of vertices", async () => {
+  const { scene, figure, after } = await pair();
+  const { mesh } = figure.objects[0];
+  const isHit = (x: number, y: number) =>
+    scene.raycast({ origin: [x, y, 5], direction: [0, 0, -1] }) !== undefined;
+  figure.play("Lift");
+  after(0.5, 1);
+  assert.deepEqual([isHit(-1.1, 0), isHit(1.1, 1)], [true, true]);
+  mesh.update({ indices: mesh.indices.slice(6) });
+  after(0.25, 1.5);
+  assert.deepEqual([isHit(-1.1, 0), isHit(1.1, 1.5)], [false, true], "the left square is gone");
+
+  const indices = Uint16Array.of(0, 1, 2);
+  const half = { positions: mesh.positions.slice(0, 12), normals: mesh.normals!.slice(0, 12) };
+  assert.throws(() => mesh.update({ ...half, indices }), { code: "invalid-mesh" });
+  assert.equal(mesh.vertexCount, 8);
 });
 
 Deno.test("clips built in code play on models, objects, lights, cameras and materials", async () => {
