@@ -71,8 +71,10 @@ export class Mixer implements AnimationPlayer, Running {
     checkPlayOptions(options);
     const playing = this.#playbacks.find((playback) => playback.clip === clip);
     const playback = playing ?? new StoredPlayback(clip, this.#bind(clip), this);
+    // Earlier fades end with a new one, or the weights would sink below 1 and show the default pose.
+    const beginsFade = playback.goal !== 1;
     for (const other of options.weight === undefined ? this.#playbacks : []) {
-      if (other !== playback) other.leave(options.fade ?? 0);
+      if (other !== playback) other.leave(options.fade ?? 0, beginsFade);
     }
     if (!playing) this.#playbacks = this.#playbacks.concat(playback);
     playback.start(options, !playing);

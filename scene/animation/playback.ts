@@ -117,6 +117,11 @@ export class StoredPlayback<Binding extends ClipBinding> implements Playback {
     return this.#fadeLeft > 0 || this.#isRunning();
   }
 
+  /** The weight that it has once its fade is over. */
+  get goal(): number {
+    return this.#goal;
+  }
+
   get isGone(): boolean {
     return this.isLeaving && this.#fadeLeft === 0;
   }
@@ -147,7 +152,9 @@ export class StoredPlayback<Binding extends ClipBinding> implements Playback {
     this.#aim(weight, fade);
   }
 
-  leave(fade: number): void {
+  /** If it is fading out already, it keeps the earlier end unless it `restarts`. */
+  leave(fade: number, restarts = false): void {
+    if (restarts) this.#fadeLeft = fade;
     this.#aim(0, fade);
     this.isLeaving = true;
     this.#settle(false);

@@ -99,6 +99,20 @@ Deno.test("clips fade into each other, and blend by weight", async () => {
   after(1, 0);
 });
 
+Deno.test("a fade that interrupts another lets none of the default pose through", async () => {
+  const { scene, figure } = await pair();
+  figure.play("Lift");
+  figure.play("Drop", { fade: 1 });
+  scene.advance(0.5);
+  for (let frame = 1; frame <= 4; frame++) {
+    const raise = figure.play("Raise", { fade: 1 });
+    scene.advance(0.25);
+    const total = figure.playbacks.reduce((sum, { weight }) => sum + weight, 0);
+    assertClose([raise.weight, total], [frame / 4, 1]);
+  }
+  assert.equal(figure.playbacks.length, 1);
+});
+
 Deno.test("placements play on their own, and a removed one stops", async () => {
   const { model, scene, figure, after } = await pair();
   const [other, still] = [scene.addModel(model), scene.addModel(model)];
