@@ -1,6 +1,5 @@
 /** Where `--screenshot` writes, and in what format. Import this module lazily, like `paths.ts`. */
 
-import { extname } from "node:path";
 import { replaceFile } from "../../platform/replace_file.ts";
 import { printable } from "../../select/text.ts";
 import type { App, FramePixels } from "../app/types.ts";
@@ -17,6 +16,8 @@ const FORMATS: Readonly<Record<string, "png" | "jpeg">> = {
   ".jpg": "jpeg",
   ".jpeg": "jpeg",
 };
+/** Unlike `extname`, this finds one in ".jpg", which a script writes when its name is empty. */
+const EXTENSION = /\.[^.\\/]*$/;
 /** As in printf and ffmpeg: `%d`, or `%04d` for four digits. */
 const NUMBER = /%(?:0?([1-9]\d?))?d(?=[^\\/]*$)/;
 
@@ -34,7 +35,7 @@ export class Screenshots {
     const path = this.#pathOf(0);
     const modelPath = model && userPath(model);
     checkTarget(path, modelPath);
-    this.#format = FORMATS[extname(path).toLowerCase()];
+    this.#format = FORMATS[EXTENSION.exec(path)?.[0].toLowerCase() ?? ""];
     // A missing model is the more useful error, and loading it will report that.
     if (modelPath && !statOf(modelPath)) return;
     if (!this.#format) throw cannotWrite(path, "end its name with .png, .jpg or .jpeg", 2);

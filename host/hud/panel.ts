@@ -37,6 +37,14 @@ const REFRESH_MS = 200;
 const MAX_MESSAGES = 3;
 /** Notices keep clear of the card, and of a side that no view covers, if that leaves them this much. */
 const MIN_ROOM_BESIDE = 320;
+/** They keep above a foot that no view covers, if that leaves them this much. */
+const MIN_ROOM_ABOVE = 200;
+
+/** The right and bottom edges of the views, as fractions of the window. */
+interface ViewsEnd {
+  readonly x: number;
+  readonly y: number;
+}
 
 /** The GPU panel, messages and a loading bar, as the topmost part of an app's layer. */
 export class Panel {
@@ -92,9 +100,13 @@ export class Panel {
     const controls = this.#controls;
     if (!visible && !progress && this.#messages.length === 0) return this.#drawn = undefined;
 
-    const viewsEnd = Math.max(0, ...views.map(({ area }) => area ? area.x + area.width : 1));
+    const viewsEnd: ViewsEnd = {
+      x: Math.max(0, ...views.map(({ area }) => area ? area.x + area.width : 1)),
+      y: Math.max(0, ...views.map(({ area }) => area ? area.y + area.height : 1)),
+    };
     const inputs = (): unknown[] => [
-      viewsEnd,
+      viewsEnd.x,
+      viewsEnd.y,
       size.width,
       size.height,
       scale,
@@ -160,11 +172,10 @@ export class Panel {
     if (live.length < this.#messages.length) this.#messages = live;
   }
 
-  /** `viewsEnd` is the right edge of the views, as a fraction of the window's width. */
   #paint(
     painter: Painter,
     size: { readonly width: number; readonly height: number },
-    viewsEnd: number,
+    viewsEnd: ViewsEnd,
   ): { overlay: Overlay; scale: number; card?: CardLayout } {
     const { atlas, scale } = painter;
     const window = { x: 0, y: 0, width: size.width / scale, height: size.height / scale };
@@ -177,9 +188,11 @@ export class Panel {
     if (card) controls.scroll = card.scroll;
     const taken = card ? card.area.x + card.area.width : 0;
     const x = window.width - taken >= MIN_ROOM_BESIDE ? taken : 0;
-    const overViews = viewsEnd * window.width - x;
+    const overViews = viewsEnd.x * window.width - x;
     const width = overViews >= MIN_ROOM_BESIDE ? overViews : window.width - x;
-    paintNotices(group, this.#messages, this.progress, { ...window, x, width });
+    const viewsFoot = viewsEnd.y * window.height;
+    const height = viewsFoot >= MIN_ROOM_ABOVE ? viewsFoot : window.height;
+    paintNotices(group, this.#messages, this.progress, { x, y: 0, width, height });
 
     painter.paste(group, 0, 0, window);
     return { overlay: { atlas: atlas.texture, quads: painter.quads }, scale, card };

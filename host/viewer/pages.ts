@@ -71,7 +71,8 @@ function section(heading: string, rows: readonly Row[]): Row[] {
 function warningRow(warning: string, model: Model | undefined): Row {
   const prefix = `${model?.name}: `;
   const text = warning.startsWith(prefix) ? warning.slice(prefix.length) : warning;
-  return { style: "warning", text: `• ${printable(text)}` };
+  // A space that does not break keeps the bullet beside a long first word.
+  return { style: "warning", text: `•\u00A0${printable(text)}` };
 }
 
 function countsOf(model: Model): Row[] {

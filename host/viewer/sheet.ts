@@ -1,6 +1,6 @@
 /**
- * The sheet and its buttons. It takes the right side of a wide frame or the foot of a tall one, and
- * the views get the rest, so it never covers the model.
+ * The sheet and its buttons. Of the room that the GPU panel leaves, it takes the right side if that
+ * is wide, or the foot if it is tall. The views get the rest, so it never covers the model.
  */
 
 import type { App, RectangleItem, TextItem } from "../common_api.ts";
@@ -18,7 +18,7 @@ interface Button {
 }
 
 const MAX_WIDTH = 260;
-/** The most that it takes of the frame's width or height. */
+/** The most that it takes of the room's width or height. */
 const MAX_SHARE = 0.45;
 const BUTTON_HEIGHT = 30;
 const GAP = 8;
@@ -38,18 +38,29 @@ export class Sheet {
     if (this.#open) this.#open.list.scrolled = 0;
   }
 
-  /** Shows the rows if a page is open. Gives the part of the frame that is left. */
-  update(rowsOf: (page: Page) => Row[], warnings: number, wantsButtons: boolean): Area {
+  /** Shows the rows if a page is open, to the right of `left`. Gives the part that remains there. */
+  update(
+    rowsOf: (page: Page) => Row[],
+    left: number,
+    warnings: number,
+    wantsButtons: boolean,
+  ): Area {
     const { layer } = this.app;
     const { width, height } = layer.size;
+    const roomUpTo = (right: number, bottom: number): Area => ({
+      x: left / width,
+      y: 0,
+      width: (right - left) / width,
+      height: bottom / height,
+    });
     if (!this.page) {
       this.#close();
       const hasRoom = Math.min(width, height) >= MIN_EDGE_WITH_BUTTONS;
       this.#showButtons(wantsButtons && hasRoom ? { x: width, y: 0 } : undefined, warnings);
-      return WHOLE_FRAME;
+      return left === 0 ? WHOLE_FRAME : roomUpTo(width, height);
     }
-    const isWide = width >= height;
-    const x = isWide ? width - Math.min(MAX_WIDTH, width * MAX_SHARE) : 0;
+    const isWide = width - left >= height;
+    const x = isWide ? width - Math.min(MAX_WIDTH, (width - left) * MAX_SHARE) : left;
     const y = isWide ? 0 : height * (1 - MAX_SHARE);
     const box = { x, y, width: width - x, height: height - y };
     const open = this.#open ??= {
@@ -61,7 +72,7 @@ export class Sheet {
     this.#showButtons({ x: width, y }, warnings);
     const head = BUTTON_HEIGHT + 2 * GAP;
     open.list.show(rowsOf(this.page), { ...box, y: y + head, height: box.height - head - GAP });
-    return { x: 0, y: 0, width: isWide ? x / width : 1, height: isWide ? 1 : y / height };
+    return isWide ? roomUpTo(x, height) : roomUpTo(width, y);
   }
 
   covers(place: Place): boolean {

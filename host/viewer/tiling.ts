@@ -30,12 +30,10 @@ export function camerasFor(main: Camera, count: number): Camera[] {
   return [main, ...others.map((position) => new Camera({ ...lens, position, target: [0, 0, 0] }))];
 }
 
-/** What the GPU panel leaves of an area that starts at the frame's left edge. */
-export function besidePanel({ panelArea, layer }: App, room: Area): Area {
-  if (!panelArea) return room;
-  const x = (panelArea.x + panelArea.width) / layer.size.width;
-  const width = room.width - x;
-  return width * layer.size.width < MIN_ROOM ? room : { ...room, x, width };
+/** Where the room to the right of the GPU panel starts, in logical pixels. 0 if there is too little. */
+export function panelEdge({ panelArea, layer }: App): number {
+  const edge = panelArea ? panelArea.x + panelArea.width : 0;
+  return layer.size.width - edge < MIN_ROOM ? 0 : edge;
 }
 
 /** Views that fill an area. */

@@ -27,7 +27,7 @@ import {
   setBackground,
   type Surroundings,
 } from "./surroundings.ts";
-import { besidePanel, WHOLE_FRAME } from "./tiling.ts";
+import { panelEdge, WHOLE_FRAME } from "./tiling.ts";
 import { recordWarning, refuseWarnings, warningsOf } from "./warnings.ts";
 import { counted, fileName, warningLines } from "./words.ts";
 
@@ -46,6 +46,8 @@ export class Viewer implements Disposable {
   #stage: Stage;
   #environment: Surroundings["environment"];
   #background: Background | undefined;
+  /** The variant that the background was last chosen for. */
+  #variant: string | undefined;
 
   /** Starts to listen. The app's scene stays until something is shown. */
   constructor(app: App, options: ViewerOptions = {}) {
@@ -164,12 +166,14 @@ export class Viewer implements Disposable {
     const { buttons = "warnings" } = this.#options;
     const warnings = this.warnings.length;
     this.#stage.update?.(time);
+    this.#followVariant();
     const room = this.#sheet.update(
       (page) => (page === "info" ? infoPage : keysPage)(this.#keyTarget()),
+      this.#stage.model ? panelEdge(this.#app) : 0,
       warnings,
       buttons === "always" || (buttons === "warnings" && warnings > 0),
     );
-    this.#rig.update(delta, this.#stage.model ? besidePanel(this.#app, room) : room);
+    this.#rig.update(delta, room);
   }
 
   /** Runs the app. Unless it counts `frames`, it draws only when the picture would change. */
@@ -217,9 +221,18 @@ export class Viewer implements Disposable {
 
   #adopt(stage: Stage): void {
     this.#stage = stage;
+    this.#variant = stage.placed?.variant;
     this.#app.samples = stage.samples ?? 4;
     this.#rig.show(stage);
     this.#showTitle();
+  }
+
+  /** One variant of a model may be dark and another light. */
+  #followVariant(): void {
+    const variant = this.#stage.placed?.variant;
+    if (variant === this.#variant) return;
+    this.#variant = variant;
+    if (this.#background === "auto") setBackground(this.#stage, "auto");
   }
 
   #showTitle(): void {

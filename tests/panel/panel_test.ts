@@ -137,12 +137,13 @@ Deno.test("a notice keeps its message's lines, and stays over the views", () => 
   const boxOf = (message: string) => {
     const panel = new Panel("S");
     panel.say(message);
-    const views = [{ camera: new Camera(), area: { x: 0, y: 0, width: 0.25, height: 1 } }];
+    const views = [{ camera: new Camera(), area: { x: 0, y: 0, width: 0.25, height: 0.5 } }];
     const backdrop = { ...WINDOW, scale: 1, views };
     return ATLAS.fit(() => panel.overlay(stateOf(LAPTOP), ATLAS, backdrop, 0))!.quads[0];
   };
-  const { x, width, height } = boxOf("one two");
+  const { x, y, width, height } = boxOf("one two");
   assert.ok(Math.abs(x + width / 2 - 200) <= 1);
+  assert.ok(y + height < 450 && y + height > 400, `its foot is at ${y + height}`);
   assert.ok(boxOf("one\ntwo").height > height);
   assert.equal(boxOf("line\n".repeat(50)).height, boxOf("line\n".repeat(6)).height);
 });

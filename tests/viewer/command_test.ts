@@ -32,6 +32,7 @@ systemTest("the command without a window", async ({ step }) => {
     assertPixel({ width, height, data }, 0, 0, BACKGROUND, 4);
     assert.ok(centreIs({ width, height, data }, 0));
     assertFails(await run(...shot, "red.webp"), 2, /red\.webp: end its name with \.png/);
+    assertFails(await run(...shot, ".webp"), 2, /end its name with \.png/);
     assertFails(await run(...shot, "a.jpg", "--background=transparent"), 2, /no transparency/);
     assert.ok(!existsSync(at("red.webp")) && !existsSync(at("a.jpg")));
   });

@@ -190,6 +190,30 @@ systemTest("only a dark model gets a light background, and only if none is asked
   assert.deepEqual(await backgroundOf(black, "--background", "#000"), [0, 0, 0]);
 });
 
+systemTest("a dark variant gets a light background too, until one is chosen", async () => {
+  const model = boxModel([1, 1, 1]);
+  const variants = new Map([["Black", standardMaterial({ baseColor: [0, 0, 0] })]]);
+  const parts = [{ ...model.parts[0], variants }];
+  await using shown = await showing(stageModel({ ...model, parts, variants: ["Black"] }));
+  const isLightAfter = async (keys: string) => {
+    for (const key of keys) press(shown.app, key);
+    await shown.frame();
+    return shown.app.scene.background[1] > 0.3;
+  };
+  assert.equal(await isLightAfter("v"), true);
+  assert.equal(await isLightAfter("v"), false);
+  assert.equal(await isLightAfter("gggv"), false);
+});
+
+systemTest("a warning that starts with a long word keeps its bullet beside it", async () => {
+  const warnings = [`materials[0].${"pbrMetallicRoughness.".repeat(3)}index is missing`];
+  await using shown = await showing(stageModel({ ...boxModel([1, 1, 1]), warnings }));
+  press(shown.app, "i");
+  for (let count = 0; count < 3; count++) await shown.frame();
+  const first = texts(shown.app).find(({ text }) => text.startsWith("•"))!;
+  assert.match(first.text, /^•\smaterials/);
+});
+
 systemTest("a frame that narrows keeps the model in view, also after an orbit", async () => {
   const model = boxModel([4, 1, 1]);
   await using shown = await showing(stageModel(model));
@@ -213,6 +237,22 @@ systemTest("the model moves into the room that the GPU panel leaves", async () =
   assert.ok(x + width <= 340);
   assert.equal(Math.round(640 * app.views[0].area!.x), x + width);
   assert.ok(Math.abs(reach(app, model) - 0.88) < 0.01);
+});
+
+systemTest("at 640x480 the GPU panel, the sheet and the model all have room", async () => {
+  await using shown = await showing(stageModel(boxModel([1, 1, 1])));
+  const { app, frame } = shown;
+  press(app, "F1");
+  press(app, "i");
+  for (let count = 0; count < 3; count++) await frame();
+  const panelEnd = app.panelArea!.x + app.panelArea!.width;
+  const { x, width, height } = app.views[0].area!;
+  assert.deepEqual([640 * x, 640 * width].map(Math.round), [panelEnd, 640 - panelEnd]);
+  assert.ok(height > 0.5);
+  assert.ok(texts(app).some(({ text }) => text === "Triangles"));
+  for (const { text, area } of texts(app)) {
+    assert.ok(area!.x >= panelEnd && area!.y >= 480 * height, text);
+  }
 });
 
 systemTest("a turntable goes once round, and never clips the model", async () => {

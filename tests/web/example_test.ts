@@ -178,6 +178,9 @@ systemTest("the example that `deno task web` serves", async ({ step }) => {
         const far = await seeSquare("a pinch", ({ width }) => width < framed.width / 3);
         await touch([[250, 250], [130, 250]]);
         await seeSquare("an orbit", ({ width }) => width < 0.8 * far.width);
+        // A page that has been zoomed from the bar could not be zoomed back from the picture.
+        await touch([[150, 620], [60, 620]], [[220, 620], [330, 620]]);
+        await page.evaluate("new Promise(requestAnimationFrame)");
         assert.deepEqual(await page.evaluate("[scrollY, visualViewport.scale]"), [0, 1]);
         assert.equal(page.url(), address);
 
