@@ -13,7 +13,7 @@ import {
 } from "../../scene/mod.ts";
 import { printable } from "../../select/text.ts";
 import { type Side, viewerCamera } from "../framing.ts";
-import { Hud } from "../hud/hud.ts";
+import { type FrameFigures, Hud } from "../hud/hud.ts";
 import type { Input, InputEvent } from "../input/types.ts";
 import type { Backdrop } from "../layer/anchors.ts";
 import { AppLayer } from "../layer/layer.ts";
@@ -59,6 +59,8 @@ export class Application implements App {
   readonly #renderer: LastingRenderer;
   #passes: readonly Pass[] = [];
   #lastCost: FrameCost = { cpuMs: 0, drawCalls: 0, endedMs: 0 };
+  /** The cost that the panel was last given. */
+  #graphedCost = this.#lastCost;
   #adapter: number | null;
   #closed = false;
 
@@ -84,10 +86,7 @@ export class Application implements App {
     this.samples = samples;
     this.controls = new ViewControls(camera);
     this.#log = (text) => text.split("\n").forEach((line) => log(printable(line)));
-    this.#hud = new Hud(gpu, this.#log, storeKey, this.layer, () => {
-      const { cpuMs: cpuFrameMs, drawCalls } = this.#lastCost;
-      return { cpuFrameMs, gpuFrameMs: this.#renderer.current.gpuFrameMs, drawCalls };
-    });
+    this.#hud = new Hud(gpu, this.#log, storeKey, this.layer, () => this.#takeFigures());
     const plainPicture = (): Picture => ({ views: [{ camera }], samples: this.samples });
     this.#renderer = new LastingRenderer(gpu, { warn: this.#warn, plainPicture }, options);
     this.#adapter = gpu.selection.selected;
@@ -245,6 +244,15 @@ export class Application implements App {
     if (scene) this.#emit({ type: "warning", message, scene, claim });
     if (!isClaimed) this.#log(`Warning: ${printable(message)}`);
   };
+
+  /** The panel gets each frame's times once, though a run on demand asks on idle turns too. */
+  #takeFigures(): FrameFigures {
+    const { cpuMs, drawCalls } = this.#lastCost;
+    const isNew = this.#lastCost !== this.#graphedCost;
+    this.#graphedCost = this.#lastCost;
+    if (!isNew) return { cpuFrameMs: undefined, gpuFrameMs: undefined, drawCalls };
+    return { cpuFrameMs: cpuMs, gpuFrameMs: this.#renderer.current.gpuFrameMs, drawCalls };
+  }
 
   #backdrop({ width, height }: WindowSize): Backdrop {
     return { width, height, scale: this.gpu.screen?.scale || 1, views: this.views };

@@ -6,7 +6,7 @@ import type { Panel, PanelState } from "./mod.ts";
 import type { NoticeKind, Progress } from "./types.ts";
 
 /** What the last frame cost. */
-type FrameFigures = Pick<PanelState, "cpuFrameMs" | "gpuFrameMs" | "drawCalls">;
+export type FrameFigures = Pick<PanelState, "cpuFrameMs" | "gpuFrameMs" | "drawCalls">;
 
 /** Gantry's own part of the layer: the GPU panel, messages and progress. It loads on first use. */
 export class Hud {

@@ -17,9 +17,9 @@ export interface PanelState {
   readonly selection: SelectionReport;
   /** Whether an adapter is usable, but only by a new process. */
   needsRestart(index: number): boolean;
-  /** The CPU time of the latest frame. */
-  readonly cpuFrameMs: number;
-  /** The GPU time of the latest frame, where it can be measured. */
+  /** The CPU time of the latest frame; undefined if none has been drawn since the last state. */
+  readonly cpuFrameMs: number | undefined;
+  /** Its GPU time, likewise, and only where that can be measured. */
   readonly gpuFrameMs: number | undefined;
   /** The draw calls of the latest frame. */
   readonly drawCalls: number;

@@ -1,6 +1,7 @@
 /** What makes an app that draws on demand draw, and that nothing else does. */
 
 import { openAppOn } from "../../host/app/mod.ts";
+import { Panel } from "../../host/hud/mod.ts";
 import { nullSource } from "../../host/sources/null_source.ts";
 import {
   AnimationClip,
@@ -163,4 +164,21 @@ Deno.test("what moves by itself is drawn until it stops", async () => {
     clipGoesOn: 3,
     noClip: 1,
   });
+});
+
+Deno.test("the GPU panel graphs only the frames that were drawn", async () => {
+  await using app = await openAppOn(nullSource(), { panel: true, log() {} });
+  const { overlay } = Panel.prototype;
+  let graphed = 0;
+  Panel.prototype.overlay = function (state, ...rest) {
+    if (state.cpuFrameMs !== undefined) graphed++;
+    return overlay.call(this, state, ...rest);
+  };
+  using restoring = new DisposableStack();
+  restoring.defer(() => void (Panel.prototype.overlay = overlay));
+  let turns = 0;
+  const { frames } = await app.run(({ index }) => {
+    if (++turns - index > 5) app.stop();
+  }, { onDemand: true });
+  assert.ok(graphed > 0 && graphed <= frames, `${graphed} times for ${frames} frames`);
 });
