@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { encodePng } from "../../host/png.ts";
+import { encode as encodePng } from "npm:fast-png@8.0.0";
 import { median } from "../statistics.ts";
 import { bundlePath } from "./bundle.ts";
 import { clock, type Job, type Measurement } from "./job.ts";
@@ -70,7 +70,7 @@ export class Runner {
 
     const pixels = await Deno.readFile(job.pixelsFile);
     if (pictures) {
-      const png = encodePng({ width, height }, pixels);
+      const png = encodePng({ width, height, data: pixels });
       await Deno.writeFile(join(pictures, `${name}-${contender}.png`), png);
     }
     const picture = { contender, pixels };

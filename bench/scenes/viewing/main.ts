@@ -4,7 +4,7 @@
  * @module
  */
 import { basename, join } from "node:path";
-import { encodePng } from "../../../host/png.ts";
+import { encode as encodePng } from "npm:fast-png@8.0.0";
 import { parseArgs } from "../../../tests/support/parse_args.ts";
 import { judgeOnGpu, typedPath } from "../../command.ts";
 import { bundle, bundlePath } from "../bundle.ts";
@@ -75,7 +75,7 @@ async function run(
   if (flags.pictures) {
     await Deno.mkdir(typedPath(flags.pictures), { recursive: true });
     const file = join(typedPath(flags.pictures), `${name}-${viewer}.png`);
-    await Deno.writeFile(file, encodePng({ width, height }, pixels));
+    await Deno.writeFile(file, encodePng({ width, height, data: pixels }));
   }
   return { ...viewed, firstFrameMs: viewed.firstFrameAt - start, pixels };
 }
