@@ -101,11 +101,12 @@ export class Mixer implements AnimationPlayer, Running {
   }
 
   advance(seconds: number, calls: (() => void)[]): boolean {
+    if (this.cast.isRemoved) this.abandon();
     let changes = false;
     for (const playback of this.#playbacks) {
       if (!playback.isChanging) continue;
       changes = true;
-      if (playback.step(seconds) && !this.cast.isRemoved) calls.push(endCall(playback));
+      if (playback.step(seconds)) calls.push(endCall(playback));
     }
     return changes && this.#mix();
   }

@@ -242,6 +242,12 @@ Deno.test("clips built in code play on models, objects, lights, cameras and mate
   box.remove();
   scene.advance(1);
   assert.equal(await sliding.finished, false);
+
+  const group = scene.addGroup();
+  const once = scene.animate(group).play(slide, { loop: false });
+  group.remove();
+  scene.advance(10);
+  assert.equal(await once.finished, false, "a removed node's clip never reaches its end");
 });
 
 Deno.test("another file's clip finds its nodes and materials by name", async () => {
