@@ -18,8 +18,10 @@ interface Button {
 }
 
 const MAX_WIDTH = 260;
-/** The most that it takes of the room's width or height. */
-const MAX_SHARE = 0.45;
+/** The most that it takes of a wide room's width. */
+const WIDTH_SHARE = 0.55;
+/** What it takes of a tall room's height. */
+const HEIGHT_SHARE = 0.45;
 const BUTTON_HEIGHT = 30;
 const GAP = 8;
 /** In a frame with an edge shorter than this, buttons would hide the model. */
@@ -60,8 +62,8 @@ export class Sheet {
       return left === 0 ? WHOLE_FRAME : roomUpTo(width, height);
     }
     const isWide = width - left >= height;
-    const x = isWide ? width - Math.min(MAX_WIDTH, (width - left) * MAX_SHARE) : left;
-    const y = isWide ? 0 : height * (1 - MAX_SHARE);
+    const x = isWide ? width - Math.min(MAX_WIDTH, (width - left) * WIDTH_SHARE) : left;
+    const y = isWide ? 0 : height * (1 - HEIGHT_SHARE);
     const box = { x, y, width: width - x, height: height - y };
     const open = this.#open ??= {
       back: layer.addRectangle({ color: COLORS.sheet }),

@@ -255,6 +255,17 @@ systemTest("at 640x480 the GPU panel, the sheet and the model all have room", as
   }
 });
 
+systemTest("beside the GPU panel on a phone's side, the sheet holds its buttons", async () => {
+  await using shown = await showing(stageModel(boxModel([1, 1, 1])), "--size", "667x245");
+  const { app, frame } = shown;
+  press(app, "F1");
+  press(app, "i");
+  for (let count = 0; count < 3; count++) await frame();
+  const { x, width } = app.views[0].area!;
+  assert.ok(667 * width > 120);
+  assert.ok(texts(app).find(({ text }) => text === "Info")!.area!.x > 667 * (x + width));
+});
+
 systemTest("a turntable goes once round, and never clips the model", async () => {
   const edge = fc.double({ min: 0.01, max: 10, noNaN: true });
   const elevation = fc.integer({ min: -90, max: 90 });
