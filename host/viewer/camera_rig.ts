@@ -86,7 +86,8 @@ export class CameraRig {
     const isSlow = app.gpu.selection.software && app.gpu.window !== undefined;
     app.camera.ambientOcclusion = ambientOcclusion ?? (stage.model !== undefined && !isSlow);
     this.frame();
-    if (eye ?? target) this.#aim(eye, target);
+    if (target && !eye && this.isTurning) this.#aim(this.#eyeToTurnAbout(target), target);
+    else if (eye ?? target) this.#aim(eye, target);
     else if (stage.camera && !side && !this.isTurning) this.#lookThrough(stage.camera);
   }
 
@@ -158,10 +159,26 @@ export class CameraRig {
     return this.#swept.model;
   }
 
-  #middle(): Vec3 {
+  #bounds(): Bounds | undefined {
     const subject = this.#subject();
-    const bounds = subject && "parts" in subject ? subject.bounds : subject;
+    return subject && "parts" in subject ? subject.bounds : subject;
+  }
+
+  #middle(): Vec3 {
+    const bounds = this.#bounds();
     return bounds ? middleOf(bounds) : [0, 0, 0];
+  }
+
+  /** On the side that the camera is on, and far enough to see the ball that the subject sweeps. */
+  #eyeToTurnAbout(target: Vec3): Vec3 | undefined {
+    const { projection, rotation } = this.app.camera;
+    const bounds = this.#bounds();
+    if (!bounds || projection.type !== "perspective") return undefined;
+    const radius = Math.hypot(
+      ...target.map((at, axis) => Math.max(at - bounds.min[axis], bounds.max[axis] - at)),
+    );
+    const halfAngle = Math.atan(Math.tan(projection.fovY / 2) * Math.min(1, this.#aspect));
+    return vec3.add(target, vec3.rotate([0, 0, radius / Math.sin(halfAngle)], rotation));
   }
 
   #aspectNow(): number {

@@ -62,6 +62,20 @@ systemTest("the command without a window", async ({ step }) => {
     assert.ok(widths[1] > 1.15 * widths[0], `${widths}`);
   });
 
+  await step("a turntable about another target clips nothing either", async () => {
+    const flags = ["--turntable", "--target", "1,0.5,0", "--frames", "8"];
+    const pattern = ["--screenshot", "aimed-%d.png"];
+    const { status, stderr } = await run("models/red.glb", "--headless", ...flags, ...pattern);
+    assert.equal(status, 0, stderr);
+    for (let frame = 0; frame < 8; frame++) {
+      const { left, right, top, bottom, pixels } = coverage(
+        await readPng(at(`aimed-${frame}.png`)),
+      );
+      assert.ok(pixels > 100, `frame ${frame} shows the model`);
+      assert.ok(Math.min(left, top) > 0 && Math.max(right, bottom) < 63, `frame ${frame}`);
+    }
+  });
+
   await step("warnings are in the report, and fail a strict run", async () => {
     const server = ["models/deep/odd.GLB", "--graphics", "null", "--json"];
     assert.match(JSON.parse((await run(...server)).stdout).warnings.join(), /X_odd/);
