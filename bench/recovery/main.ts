@@ -15,7 +15,9 @@ import { median } from "../statistics.ts";
 const TARGET_MS = 1000;
 /** Far enough in for start-up to be over. */
 const LOST_SUBMIT = 10;
-const MODES = { window: [], headless: ["--headless", "--frames", "9999"] };
+/** A still picture would not be drawn again. */
+const KEEP_DRAWING = ["--frames", "9999"];
+const MODES = { window: [], headless: ["--headless"] };
 
 const { values } = parseArgs({ options: { runs: { type: "string", default: "7" } } });
 await using display = await startDisplay();
@@ -23,7 +25,8 @@ await using display = await startDisplay();
 /** Watches the driver's own log, so that the program under test is the one that users run. */
 async function timeRecovery(machine: Machine, args: string[]): Promise<number> {
   machine.clearLog();
-  await using _app = spawnDeno("main.ts", { args, env: { ...display.env, ...machine.env } });
+  const env = { ...display.env, ...machine.env };
+  await using _app = spawnDeno("main.ts", { args: [...args, ...KEEP_DRAWING], env });
   const sinceLoss = (): string[] => {
     const events = machine.log({ role: "app" }).map(({ event }) => event);
     return events.includes("lost") ? events.slice(events.indexOf("lost")) : [];
