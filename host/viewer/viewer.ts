@@ -169,7 +169,7 @@ export class Viewer implements Disposable {
     this.#followVariant();
     const room = this.#sheet.update(
       (page) => (page === "info" ? infoPage : keysPage)(this.#keyTarget()),
-      this.#stage.model ? panelEdge(this.#app) : 0,
+      this.#panelEdge(),
       warnings,
       buttons === "always" || (buttons === "warnings" && warnings > 0),
     );
@@ -182,13 +182,17 @@ export class Viewer implements Disposable {
     return this.#app.run((frame) => this.update(frame), { onDemand, ...options });
   }
 
-  /** Stops listening and loading, and takes the sheet and its buttons away. The picture stays. */
+  /**
+   * Stops listening and loading, and takes the sheet and its buttons away. The picture stays, beside
+   * the GPU panel if that is open.
+   */
   close(): void {
     this.#stopListening.forEach((stop) => stop());
     this.#modelLoad.cancel();
     this.#environmentLoad.cancel();
     this.#sheet.remove();
-    this.#rig.update(0, WHOLE_FRAME);
+    const x = this.#panelEdge() / this.#app.layer.size.width || 0;
+    this.#rig.update(0, { ...WHOLE_FRAME, x, width: 1 - x });
   }
 
   /** Calls {@link close}. */
@@ -205,6 +209,11 @@ export class Viewer implements Disposable {
     if (warnings.length === 0) return this.#say(opened);
     const head = `${opened} with ${counted(warnings.length, "warning")}`;
     this.#say([head, ...warningLines(warnings)].join("\n"), "warning");
+  }
+
+  /** Only a model makes way for the GPU panel. */
+  #panelEdge(): number {
+    return this.#stage.model ? panelEdge(this.#app) : 0;
   }
 
   #prepare(subject: Model | Stage): Stage {

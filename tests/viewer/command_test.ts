@@ -8,7 +8,7 @@ import { parseTexture } from "../../scene/mod.ts";
 import { assertFails, BACKGROUND, centreIs, coverage, gantry } from "../host/harness.ts";
 import { assert } from "../support/assert.ts";
 import { boxFile, boxGlb, GltfBuilder, png } from "../support/gltf.ts";
-import { assertImagesMatch, assertPixel, readPng } from "../support/image.ts";
+import { assertImagesMatch, assertPixel, pixelAt, readPng } from "../support/image.ts";
 import { systemTest } from "../support/needs.ts";
 import { temporaryFolder } from "../support/process.ts";
 
@@ -74,6 +74,20 @@ systemTest("the command without a window", async ({ step }) => {
       assert.ok(pixels > 100, `frame ${frame} shows the model`);
       assert.ok(Math.min(left, top) > 0 && Math.max(right, bottom) < 63, `frame ${frame}`);
     }
+  });
+
+  await step("a screenshot with the panel has the model beside it", async () => {
+    const flags = ["--headless", "--panel", "--size", "640x480", "--screenshot", "panel.png"];
+    const { status, stderr } = await gantry(["models/red.glb", ...flags], { cwd: folder.path });
+    assert.equal(status, 0, stderr);
+    const picture = await readPng(at("panel.png"));
+    const isModel = (x: number): boolean => {
+      const [red, green] = pixelAt(picture, x, 240);
+      return red > 2 * green && red > 60;
+    };
+    const columns = [...Array(640).keys()].filter(isModel);
+    // The panel ends near the middle, so a model in the whole frame would end at about 500.
+    assert.ok(columns[0] > 300 && columns.at(-1)! > 560, `${columns[0]} to ${columns.at(-1)}`);
   });
 
   await step("warnings are in the report, and fail a strict run", async () => {
