@@ -183,15 +183,17 @@ export class Viewer implements Disposable {
   }
 
   /**
-   * Stops listening and loading, and takes the sheet and its buttons away. The picture stays, beside
-   * the GPU panel if that is open.
+   * Stops listening and loading, and takes the sheet and its buttons away. The picture stays, in the
+   * middle of the frame unless the GPU panel reaches that far.
    */
   close(): void {
     this.#stopListening.forEach((stop) => stop());
     this.#modelLoad.cancel();
     this.#environmentLoad.cancel();
     this.#sheet.remove();
-    const x = this.#panelEdge() / this.#app.layer.size.width || 0;
+    const { width } = this.#app.layer.size;
+    const edge = this.#panelEdge();
+    const x = edge > 0 && edge >= Math.floor(width / 2) ? edge / width : 0;
     this.#rig.update(0, { ...WHOLE_FRAME, x, width: 1 - x });
   }
 

@@ -76,7 +76,7 @@ systemTest("the command without a window", async ({ step }) => {
     }
   });
 
-  await step("a screenshot with the panel has the model beside it", async () => {
+  await step("a small screenshot with the panel has the model beside it", async () => {
     const flags = ["--headless", "--panel", "--size", "640x480", "--screenshot", "panel.png"];
     const { status, stderr } = await gantry(["models/red.glb", ...flags], { cwd: folder.path });
     assert.equal(status, 0, stderr);
