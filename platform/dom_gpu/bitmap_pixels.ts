@@ -1,3 +1,8 @@
+/**
+ * The glTF importer widens samples in the same way, with `toRgba`. They cannot share it: the device
+ * entry point must not reach `scene/`, and `scene/` imports no other layer.
+ */
+
 import type { ImagePixels } from "./external_image.ts";
 
 /** Deno has no 2D canvas. Its bitmaps give their samples through this undocumented method. */
