@@ -3,7 +3,8 @@
  *
  * @module
  */
+export type { RendererOptions } from "./core.ts";
 export type { FrameOptions, Overlay, OverlayQuad, View } from "./frame/options.ts";
 export type * from "./frame/user_pass.ts";
 export type { Optimisations } from "./optimisations.ts";
-export { Renderer, type RendererOptions } from "./renderer.ts";
+export { Renderer } from "./renderer.ts";

@@ -1,5 +1,7 @@
 import type { WindowSize } from "../../platform/window/mod.ts";
-import { type FrameOptions, Renderer, type RendererOptions } from "../../renderer/mod.ts";
+import { RendererCore } from "../../renderer/core.ts";
+import type { Features } from "../../renderer/features/all.ts";
+import type { FrameOptions, RendererOptions } from "../../renderer/mod.ts";
 import type { Device, Surface, TimestampsHandle } from "../../rhi/mod.ts";
 import type { Scene } from "../../scene/mod.ts";
 import { OffscreenSurface } from "../sources/offscreen_surface.ts";
@@ -29,7 +31,7 @@ export interface DrawnFrame extends FrameCost {
 export class AppRenderer {
   /** The GPU's time for the last frame that was timed. */
   gpuFrameMs: number | undefined;
-  readonly #renderer: Renderer;
+  readonly #renderer: RendererCore;
   /** The one that was last drawn. */
   #scene: Scene | undefined;
   #target: TimedSurface | undefined;
@@ -39,12 +41,13 @@ export class AppRenderer {
 
   constructor(
     readonly device: Device,
+    features: Features,
     software: boolean,
     private readonly warn: (message: string, scene?: Scene) => void,
     options?: Omit<RendererOptions, "onWarning">,
   ) {
     // On a CPU, anisotropic filtering takes much of a frame's time.
-    this.#renderer = new Renderer(device, {
+    this.#renderer = new RendererCore(device, features, {
       ...options,
       onWarning: (message) => warn(message, this.#scene),
       anisotropy: options?.anisotropy ?? (software ? 1 : undefined),

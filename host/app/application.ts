@@ -2,7 +2,7 @@ import { isWindowEvent } from "../../platform/window/input_events.ts";
 import type { WindowSize } from "../../platform/window/mod.ts";
 import { checkPasses } from "../../renderer/frame/options.ts";
 import type { Pass, View } from "../../renderer/mod.ts";
-import type { Leak } from "../../rhi/mod.ts";
+import type { Device, Leak } from "../../rhi/mod.ts";
 import { requireChoice } from "../../scene/error.ts";
 import {
   type Bounds,
@@ -140,6 +140,22 @@ export class Application implements App {
     const mayLag = gpu.screen !== undefined && !mustRepeat;
     let last: { readonly frame: Frame; readonly drawn: DrawnFrame | undefined } | undefined;
 
+    const show = async (frame: Frame, device: Device, updateMs: number): Promise<void> => {
+      while (!mayLag && this.#layerLoading()) await this.#layerLoading();
+      while (renderer.uploading) await renderer.uploading;
+      // During any wait, the app may have closed or its device been replaced.
+      if (this.#closed || device !== gpu.device) return;
+      const picture = { ...this.#picture(frame), mayLag, onlyIfChanged: onDemand };
+      // This resolves the scene's nodes and poses, which is part of the frame's time.
+      const started = performance.now();
+      const loading = renderer.loadFor(this.scene, picture);
+      const sceneMs = updateMs + performance.now() - started;
+      if (loading) return await loading.then(() => show(frame, device, sceneMs));
+      const extras = { timesGpu: this.#hud.showsPanel, readsPixels: queue !== undefined };
+      const drawn = await renderer.draw(this.scene, picture, frame, extras);
+      if (drawn) this.#lastCost = { ...drawn, cpuMs: drawn.cpuMs + sceneMs };
+      last = { frame, drawn };
+    };
     const draw = async (frame: Frame): Promise<void> => {
       const { device } = gpu;
       const started = performance.now();
@@ -147,16 +163,7 @@ export class Application implements App {
       this.scene.advance(frame.delta);
       const updating = update?.(frame);
       if (updating instanceof Promise) await updating;
-      const updateMs = performance.now() - started;
-      while (!mayLag && this.#layerLoading()) await this.#layerLoading();
-      while (renderer.uploading) await renderer.uploading;
-      // While the update was awaited, the app may have closed or its device been replaced.
-      if (this.#closed || device !== gpu.device) return;
-      const picture = { ...this.#picture(frame), mayLag, onlyIfChanged: onDemand };
-      const extras = { timesGpu: this.#hud.showsPanel, readsPixels: queue !== undefined };
-      const drawn = await renderer.draw(this.scene, picture, frame, extras);
-      if (drawn) this.#lastCost = { ...drawn, cpuMs: drawn.cpuMs + updateMs };
-      last = { frame, drawn };
+      await show(frame, device, performance.now() - started);
     };
     renderer.current.invalidate();
     try {
@@ -220,8 +227,11 @@ export class Application implements App {
     requireChoice("a screenshot's format", format, ["png", "jpeg"]);
     while (this.#layerLoading()) await this.#layerLoading();
     const size = this.#renderer.size;
-    const capture = (): Promise<Uint8Array> =>
-      this.#renderer.capture(this.scene, { ...this.#picture(size), fullDetail: true }, size);
+    const capture = (): Promise<Uint8Array> => {
+      const picture = { ...this.#picture(size), fullDetail: true };
+      return this.#renderer.loadFor(this.scene, picture)?.then(() => this.gpu.persist(capture)) ??
+        this.#renderer.capture(this.scene, picture, size);
+    };
     const pixels = await this.gpu.persist(capture);
     if (format === "jpeg") return await (await import("../jpeg.ts")).encodeJpeg(size, pixels);
     return await this.gpu.source.runtime.encodePng(size, pixels);

@@ -1,4 +1,5 @@
 import type { WindowSize } from "../../platform/window/mod.ts";
+import { FeatureLoader } from "../../renderer/features/loader.ts";
 import type { Pass } from "../../renderer/mod.ts";
 import { isOutOfMemory } from "../../rhi/out_of_memory.ts";
 import { ShaderRefusedError } from "../../rhi/shader_refused.ts";
@@ -22,6 +23,7 @@ export class LastingRenderer {
   /** The end of the latest upload of a scene, while it is under way. It never rejects. */
   uploading: Promise<unknown> | undefined;
   readonly #options: AppOptions["renderer"];
+  readonly #features: FeatureLoader;
   #lastSize: WindowSize;
 
   constructor(
@@ -30,6 +32,7 @@ export class LastingRenderer {
     options: AppOptions,
   ) {
     this.#options = options.renderer;
+    this.#features = new FeatureLoader(options.renderer);
     this.current = this.#create();
     this.#lastSize = checkedSize(options.size);
   }
@@ -43,7 +46,12 @@ export class LastingRenderer {
     return { width: Math.min(width, limit), height: Math.min(height, limit) };
   }
 
-  /** Draws and presents a frame. Undefined if it was skipped. */
+  /** The renderer's code that a picture still lacks. Wait for it, and then ask again. */
+  loadFor(scene: Scene, picture: Picture): Promise<unknown> | undefined {
+    return this.#features.loadFor(scene.snapshot(), picture);
+  }
+
+  /** Draws and presents a frame that lacks no code. Undefined if it was skipped. */
   async draw(
     scene: Scene,
     picture: Picture,
@@ -62,7 +70,7 @@ export class LastingRenderer {
     }
   }
 
-  /** Draws a frame off screen, and gives its RGBA rows as an image file has them. */
+  /** Draws a frame that lacks no code off screen, and gives its RGBA rows as an image file has them. */
   capture(scene: Scene, picture: Picture, size: WindowSize): Promise<Uint8Array> {
     return this.current.capture(scene, picture, size).catch((error) => this.#fail(error, scene));
   }
@@ -97,7 +105,10 @@ export class LastingRenderer {
     const { device, source } = this.gpu;
     const attempt = async (): Promise<void> => {
       // A pass that is left out of a frame loses what its shaders keep in buffers.
-      this.current.upload(scene, { ...this.owner.plainPicture(), passes: passes() });
+      const picture = { ...this.owner.plainPicture(), passes: passes() };
+      const loading = this.loadFor(scene, picture);
+      if (loading) return await loading.then(() => this.gpu.persist(attempt));
+      this.current.upload(scene, picture);
       if (source.runtime.reportsErrorsLate) await device.flush();
     };
     try {
@@ -130,6 +141,12 @@ export class LastingRenderer {
 
   #create(): AppRenderer {
     const { device, selection } = this.gpu;
-    return new AppRenderer(device, selection.software, this.owner.warn, this.#options);
+    return new AppRenderer(
+      device,
+      this.#features.loaded,
+      selection.software,
+      this.owner.warn,
+      this.#options,
+    );
   }
 }

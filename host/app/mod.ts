@@ -28,7 +28,14 @@ export async function openApp(options: AppOptions = {}): Promise<App> {
 export async function openAppOn(source: Source, options: AppOptions): Promise<App> {
   const [gpu, { Application }] = await Promise.all([
     LastingGpu.open(source, options),
-    import("./application.ts"),
+    loadApplication(),
   ]);
   return await Application.open(gpu, options);
+}
+
+let loading: Promise<typeof import("./application.ts")> | undefined;
+
+/** The code of an app, with that of the scene and the renderer. */
+export function loadApplication(): NonNullable<typeof loading> {
+  return loading ??= import("./application.ts");
 }

@@ -3,7 +3,7 @@
 import { PlatformError } from "../../platform/error.ts";
 import { hasDisplay } from "../../platform/window/mod.ts";
 import type { SelectionReport } from "../../select/mod.ts";
-import { openApp, openAppOn } from "../app/mod.ts";
+import { loadApplication, openApp, openAppOn } from "../app/mod.ts";
 import { RunMeter } from "../app/run_meter.ts";
 import type { App, CommandAppOptions, RunReport } from "../app/types.ts";
 import { saveGpuPreference } from "../gpu_preference.ts";
@@ -88,12 +88,12 @@ async function draw(command: Command, start: () => AbortSignal): Promise<Outcome
   const { flags, graphics } = command;
   const opening = openOutput(command);
   const mayWatch = graphics === "gpu" && !flags.has("headless") && command.frames === undefined;
+  // Imports that share files go in turn, since Deno reads a file once for each that waits for it.
+  const loading = loadApplication().then(() => import("./viewing.ts"));
+  const { startViewing } = await Promise.race([loading, opening.then(() => loading)]);
   const subject = Subject.of(command, mayWatch ? opening : undefined);
   // A model that cannot be read ends the run without waiting for the GPU.
-  const [{ app, screenshots }, { startViewing }] = await Promise.all([
-    Promise.race([opening, subject.loaded.then(() => opening)]),
-    import("./viewing.ts"),
-  ]);
+  const { app, screenshots } = await Promise.race([opening, subject.loaded.then(() => opening)]);
   await using _app = app;
   const test = flags.has("self-test") ? new (await import("./self_test.ts")).SelfTest(app) : null;
   const frames = command.frames ?? test?.frames ?? (app.gpu.window ? undefined : 1);

@@ -87,7 +87,9 @@ export function viewportOf(view: View, width: number, height: number): Rectangle
 }
 
 /** All of a frame's overlays, from back to front. */
-export function overlaysOf({ overlay, overlays = [] }: FrameOptions): readonly Overlay[] {
+export function overlaysOf(
+  { overlay, overlays = [] }: Pick<FrameOptions, "overlay" | "overlays">,
+): readonly Overlay[] {
   return overlay ? [...overlays, overlay] : overlays;
 }
 

@@ -2,11 +2,11 @@ import type { Rectangle, Surface, TextureHandle, TextureViewHandle } from "../..
 import type { Texture } from "../../scene/mod.ts";
 import { RenderTexture } from "../../scene/render_texture.ts";
 import type { SceneContents } from "../../scene/snapshot.ts";
-import { environmentsOf } from "../environment/environments.ts";
+import type { Features } from "../features/all.ts";
 import type { Resources } from "../resources/resources.ts";
 import type { ImageCopy } from "../resources/textures.ts";
 import { MaterialPipelines } from "../shading/pipelines.ts";
-import { Shadows, type ShadowSettings } from "../shadows/shadows.ts";
+import type { Shadows, ShadowSettings } from "../shadows/shadows.ts";
 import type { World } from "../world/world.ts";
 import { Commands } from "./commands.ts";
 import { type FrameInputs, inputsOf } from "./frame_inputs.ts";
@@ -14,7 +14,7 @@ import { type FrameOptions, overlaysOf } from "./options.ts";
 import type { DrawnTexture, Frame } from "./state.ts";
 import { TargetPool } from "./target_pool.ts";
 import { type OutputShape, outputTargets, textureTarget } from "./targets.ts";
-import { UserSetups } from "./user_setups.ts";
+import type { UserSetups } from "./user_setups.ts";
 import type { ViewSettings, ViewState } from "./view.ts";
 import { needsOf, objectTarget, viewTextures } from "./view_targets.ts";
 import { Worlds } from "./worlds.ts";
@@ -40,25 +40,25 @@ export class FrameSync {
   readonly #pipelines: MaterialPipelines;
   readonly #worlds: Worlds;
   readonly #targetPool: TargetPool<Output>;
-  readonly #userSetups: UserSetups;
-  readonly #shadows: Shadows;
+  #userSetups: UserSetups | undefined;
+  #shadows: Shadows | undefined;
   /** The copies of render textures that have a picture. */
   readonly #drawn = new WeakSet<ImageCopy>();
   #atlases: ReadonlySet<Texture> = new Set();
 
   constructor(
     private readonly resources: Resources,
-    shadows: ShadowSettings,
+    private readonly features: Features,
+    private readonly shadowSettings: ShadowSettings,
   ) {
-    this.#pipelines = new MaterialPipelines(resources.scope);
-    this.#worlds = new Worlds(resources, this.#pipelines);
+    this.#pipelines = new MaterialPipelines(resources.scope, features);
+    this.#worlds = new Worlds(resources, this.#pipelines, features);
     this.#targetPool = new TargetPool(resources.scope, (output) => this.#isGone(output));
-    this.#userSetups = new UserSetups(resources);
-    this.#shadows = new Shadows(resources.scope, this.#pipelines, shadows);
   }
 
   begin(scene: SceneContents, options: FrameOptions, destination: Destination): Frame {
     const { resources } = this;
+    this.#adoptFeatures();
     const { culling = true } = options;
     const mayLag = (options.mayLag ?? false) && !options.onlyIfChanged;
     const shown = options.views
@@ -87,11 +87,13 @@ export class FrameSync {
       postCount,
       readsDepth,
     );
-    const userPasses = shown.length > 0 ? this.#userSetups.sync(passes, targets) : [];
+    const userPasses = shown.length > 0 ? this.#userSetups?.sync(passes, targets) ?? [] : [];
     resources.sync();
     this.#pipelines.sweep(() => this.#worlds.graphsInUse());
 
-    environmentsOf(resources.scope).keepFor(worlds.map(({ scene }) => scene));
+    this.features.lighting?.environmentsOf(resources.scope).keepFor(
+      worlds.map(({ scene }) => scene),
+    );
     const textures = [...this.#worlds.shown].flatMap(([texture, world]) =>
       this.#syncTexture(texture, world, culling, mayLag)
     );
@@ -105,7 +107,7 @@ export class FrameSync {
       return state;
     });
     this.#targetPool.keepViews(options.target, views.length);
-    const shadowMaps = this.#shadows.sync(views, textures, userPasses);
+    const shadowMaps = this.#shadows?.sync(views, textures, userPasses) ?? new Map();
     const { scope } = resources;
     const commands = new Commands();
     return {
@@ -128,13 +130,21 @@ export class FrameSync {
 
   /** Notes that the frame has reached the GPU. */
   commit({ worlds, textures, shadowMaps }: Frame): void {
-    this.#shadows.commit(shadowMaps);
+    this.#shadows?.commit(shadowMaps);
     for (const world of worlds) world.commit();
     for (const { copy } of textures) this.#drawn.add(copy);
   }
 
   dispose(): void {
     this.#worlds.dispose();
+  }
+
+  #adoptFeatures(): void {
+    const { resources, features: { shadows, userPasses }, shadowSettings } = this;
+    if (shadows) {
+      this.#shadows ??= new shadows.Shadows(resources.scope, this.#pipelines, shadowSettings);
+    }
+    if (userPasses) this.#userSetups ??= new userPasses.UserSetups(resources);
   }
 
   #syncTexture(

@@ -1,7 +1,7 @@
 import type { Environment, Vec3 } from "../../scene/mod.ts";
 import type { SceneContents } from "../../scene/snapshot.ts";
 import { scale, subtract } from "../../scene/vector.ts";
-import { environmentsOf } from "../environment/environments.ts";
+import type { environmentsOf } from "../environment/environments.ts";
 import type { Prefiltered } from "../environment/prefilter.ts";
 import { BindGroup, type Binding, readable, sampler, texture, uniform } from "../gpu/bind_group.ts";
 import { GrowingBuffer } from "../gpu/growing_buffer.ts";
@@ -11,7 +11,7 @@ import type { Scope } from "../gpu/scope.ts";
 import type { UniformPart } from "../gpu/uniform_buffer.ts";
 import { CLUSTER, GRID, LIGHTING } from "../shading/structs.ts";
 import type { LightingFeatures } from "../shading/variant.ts";
-import { shadowBindings } from "../shadows/view_shadows.ts";
+import type { shadowBindings } from "../shadows/view_shadows.ts";
 import type { Frustum } from "../world/frustum.ts";
 import { LightList } from "../world/light_list.ts";
 import type { ViewTextures } from "./view_targets.ts";
@@ -28,6 +28,12 @@ const blankTexture = onceFor((root: Scope) => {
 /** Where transmission.wgsl has the picture behind glass, followed by its sampler. */
 const BEHIND_BINDING = 20;
 
+/** The features that add to group 2. A renderer has each before it draws with a group that needs it. */
+export interface LightFeatures {
+  readonly lighting?: { readonly environmentsOf: typeof environmentsOf };
+  readonly shadows?: { readonly shadowBindings: typeof shadowBindings };
+}
+
 /** One view's lights: the list, the grid of clusters over it, and the `Lighting` struct. */
 export class ViewLights {
   readonly list: LightList;
@@ -38,7 +44,11 @@ export class ViewLights {
   #environmentMap: Environment | undefined;
   #textures: ViewTextures = {};
 
-  constructor(private readonly scope: Scope, readonly uniforms: UniformPart) {
+  constructor(
+    private readonly scope: Scope,
+    readonly uniforms: UniformPart,
+    private readonly features: LightFeatures,
+  ) {
     this.list = new LightList(scope);
     this.clusters = new GrowingBuffer(scope, "light clusters", ["storage"]);
     this.environmentGroup = this.createGroup({ environment: true, shadows: false });
@@ -46,7 +56,7 @@ export class ViewLights {
 
   /** It is prefiltered when it is first asked for. */
   get environment(): Prefiltered {
-    return environmentsOf(this.scope.root).copyOf(this.#environmentMap);
+    return this.features.lighting!.environmentsOf(this.scope.root).copyOf(this.#environmentMap);
   }
 
   sync(scene: SceneContents, frustum: Frustum, textures: ViewTextures): void {
@@ -85,7 +95,8 @@ export class ViewLights {
         bindings.push(texture(map, { sampleType: "unfilterable-float" }));
       }
       if (isHdr) [bindings[BEHIND_BINDING], bindings[BEHIND_BINDING + 1]] = this.#behind();
-      return shadows ? Object.assign(bindings, shadowBindings(this.scope)) : bindings;
+      if (shadows) Object.assign(bindings, this.features.shadows!.shadowBindings(this.scope));
+      return bindings;
     });
     this.#groups.push(group);
     return group;

@@ -4,6 +4,7 @@ import type { Resources } from "../resources/resources.ts";
 import type { MaterialPipelines } from "../shading/pipelines.ts";
 import { World } from "../world/world.ts";
 import { ViewState } from "./view.ts";
+import type { LightFeatures } from "./view_lights.ts";
 
 /** A view is kept for the nth view of the output, or for a render texture. */
 type ViewOwner = number | RenderTexture;
@@ -20,6 +21,7 @@ export class Worlds {
   constructor(
     private readonly resources: Resources,
     private readonly pipelines: MaterialPipelines,
+    private readonly features: LightFeatures,
   ) {}
 
   /** Follows a scene and those that its render textures show, and drops all others. */
@@ -44,7 +46,11 @@ export class Worlds {
   viewOf(world: World, owner: ViewOwner): ViewState {
     const views = this.#views.get(world)!;
     if (!views.has(owner)) {
-      views.set(owner, world.scope.attempt((scope) => new ViewState(scope, world, this.pipelines)));
+      const { pipelines, features } = this;
+      views.set(
+        owner,
+        world.scope.attempt((scope) => new ViewState(scope, world, pipelines, features)),
+      );
     }
     return views.get(owner)!;
   }

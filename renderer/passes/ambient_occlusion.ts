@@ -24,8 +24,9 @@ import { LIGHTING, VIEW } from "../shading/structs.ts";
 import type { DrawContext } from "../world/draws.ts";
 import code from "./ambient_occlusion.wgsl" with { type: "text" };
 import blurCode from "./ambient_occlusion_blur.wgsl" with { type: "text" };
+import { bundled, newlySeen } from "./bundled.ts";
 import { cull } from "./cull.ts";
-import { newlySeen, opaque } from "./opaque.ts";
+import { opaque } from "./opaque.ts";
 
 const label = "ambient occlusion";
 const SEARCH = struct("Search", { clip_to_relative: "mat4x4f" });
@@ -91,6 +92,7 @@ function drawOccluders(frame: Frame, view: ViewState, depth: Scratch): void {
   const prepass = { frustum, list, group, context: prepassOf(view), settings };
   if (view.skipsHidden) cull(frame, prepass, "SEEN_BEFORE");
   frame.commands.clear(target, { depth: FAR_DEPTH });
+  bundled(frame, prepass);
   opaque(frame, prepass);
   if (view.skipsHidden) newlySeen(frame, prepass);
 }

@@ -9,8 +9,9 @@ import { renderPipeline } from "../gpu/pipelines.ts";
 import { drawFullScreen } from "../gpu/steps.ts";
 import type { ShadowMap } from "../shadows/shadow_map.ts";
 import { blended } from "./blended.ts";
+import { bundled, newlySeen } from "./bundled.ts";
 import { cull } from "./cull.ts";
-import { newlySeen, opaque } from "./opaque.ts";
+import { opaque } from "./opaque.ts";
 
 const CUBE_FACES = 6;
 
@@ -31,6 +32,7 @@ export function shadows(frame: Frame, views: readonly ViewState[]): void {
       if (takesTurns(map)) cullFirst(frame, map);
       if (isWhole && map === maps[0]) frame.commands.clear(target, { depth: FAR_DEPTH });
       if (!isWhole) erase(frame, map);
+      bundled(frame, map);
       opaque(frame, map);
       if (map.skipsHidden) newlySeen(frame, map);
       blended(frame, map);

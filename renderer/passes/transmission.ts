@@ -8,8 +8,8 @@ import type { ViewState } from "../frame/view.ts";
 import { imagePass, imagesOf } from "../gpu/image_pass.ts";
 import { isGlass } from "../world/batch.ts";
 import { planBlended } from "../world/draws.ts";
-import type { Run } from "../world/sorted_list.ts";
 import behindCode from "./behind.wgsl" with { type: "text" };
+import { runsUpToGlass } from "./blended.ts";
 import { hdrReader } from "./hdr_source.ts";
 
 /** One mip level, from the level above. */
@@ -21,11 +21,6 @@ fn texel_at(texel: vec2u, uv: vec2f) -> vec4f { return textureSampleLevel(larger
 
 const copy = hdrReader("behind", behindCode);
 const halve = imagePass("behind", HALVE);
-
-/** How many of the sorted runs, counted from the farthest, this pass draws. */
-export function runsUpToGlass(runs: readonly Run[]): number {
-  return runs.findLastIndex(({ batch }) => isGlass(batch)) + 1;
-}
 
 export function transmission(frame: Frame, view: ViewState): void {
   const { list, context, settings: { target, viewport } } = view;

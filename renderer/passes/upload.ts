@@ -1,4 +1,4 @@
-/** Brings a world's object records and batch entries up to date, in proportion to what changed. */
+/** Brings a large world's object records and batch entries up to date, in proportion to what changed. */
 
 import { BASIS_LENGTH, PAGE_BITS, POSITION_LENGTH } from "../../scene/snapshot.ts";
 import type { Frame } from "../frame/state.ts";
@@ -7,11 +7,12 @@ import { GrowingBuffer } from "../gpu/growing_buffer.ts";
 import { onceFor } from "../gpu/once_for.ts";
 import { computePipeline } from "../gpu/pipelines.ts";
 import { dispatch } from "../gpu/steps.ts";
-import { constants, struct, Words } from "../gpu/struct.ts";
+import { constants, struct } from "../gpu/struct.ts";
 import { OBJECT } from "../shading/structs.ts";
 import { ENTRY } from "../world/batches.ts";
 import type { Outdated, World } from "../world/world.ts";
 import code from "./upload.wgsl" with { type: "text" };
+import { AXIS_STRIDE, wordsOf } from "./write_records.ts";
 
 /** Offsets are in words of the upload's body. */
 const SECTION = struct("Section", {
@@ -25,7 +26,6 @@ const DENSE = 0xffffffff;
 const WORKGROUP_SIZE = 256;
 /** Each f64 takes two. */
 const POSITION_WORDS = 2 * POSITION_LENGTH;
-const AXIS_STRIDE = OBJECT.at.y_axis - OBJECT.at.x_axis;
 
 const pipelineFor = computePipeline(
   "upload",
@@ -71,13 +71,8 @@ const stagingOf = onceFor(({ scope, records, table }: World): Staging => {
   return { buffer, group, words: new Uint32Array(1024) };
 });
 
-const wordsOf = onceFor((array: Float32Array | Float64Array) =>
-  new Uint32Array(array.buffer, array.byteOffset, array.byteLength / 4)
-);
-
 export function upload({ commands }: Frame, world: World): void {
   if (!world.outdated) return;
-  if (world.isSmall) return writeRecords(world, world.outdated);
   const columns = columnsOf(world, world.outdated);
   const longest = Math.max(...columns.map(staleCount));
   if (longest === 0) return;
@@ -158,27 +153,4 @@ function gather(column: Column, items: Uint32Array, out: Uint32Array, start: num
     for (let word = 0; word < words; word++) out[to++] = page[from + word];
   }
   return to;
-}
-
-/** What the shader does, for a small world: one write from the first changed record to the last. */
-function writeRecords({ scene, records }: World, { moved, reshaped }: Outdated): void {
-  const slots = moved && reshaped ? [...moved, ...reshaped] : [0, scene.slotCount - 1];
-  if (slots.length === 0 || scene.slotCount === 0) return;
-  const first = Math.min(...slots);
-  const last = Math.max(...slots);
-  const { floats, integers } = Words.of((last - first + 1) * OBJECT.words);
-  const positions = wordsOf(scene.pages[0].positions);
-  for (let slot = first; slot <= last; slot++) {
-    const record = (slot - first) * OBJECT.words;
-    const basis = scene.pages[0].bases.subarray(slot * BASIS_LENGTH, (slot + 1) * BASIS_LENGTH);
-    for (let axis = 0; axis < 3; axis++) {
-      const position = 2 * (slot * POSITION_LENGTH + axis);
-      floats.set(basis.subarray(3 * axis, 3 * axis + 3), record + AXIS_STRIDE * axis);
-      integers[record + AXIS_STRIDE * axis + OBJECT.at.x_low] = positions[position];
-      integers[record + OBJECT.at.high + axis] = positions[position + 1];
-    }
-    const size = basis.reduce((sum, value) => sum + value * value, 0);
-    floats[record + OBJECT.at.normal_scale] = 1 / Math.max(size, 1e-36);
-  }
-  records.heap.write("objects", first, integers);
 }

@@ -2,9 +2,8 @@ import type { BindGroupLayoutHandle, RenderPipelineHandle } from "../../rhi/mod.
 import { KeyedMap } from "../gpu/keyed_map.ts";
 import { compileShader, formatParts, OVER, type TargetFormat } from "../gpu/pipelines.ts";
 import type { Scope } from "../gpu/scope.ts";
-import { WIREFRAME_ENTRIES } from "./debug_view.ts";
 import { colorTargets } from "./output.ts";
-import { materialShader } from "./shader.ts";
+import { materialShader, type ShaderFeatures } from "./shader.ts";
 import { blameUser, checkUserCode } from "./user_code.ts";
 import { debugViewOf, type ShaderVariant, variantParts } from "./variant.ts";
 import { vertexBuffers } from "./vertex_input.ts";
@@ -45,7 +44,7 @@ export class MaterialPipelines {
   #all: Compiled[] = [];
   #sweepAt = MIN_SWEPT;
 
-  constructor(private readonly scope: Scope) {}
+  constructor(private readonly scope: Scope, private readonly features: ShaderFeatures) {}
 
   has(key: PipelineKey): boolean {
     return this.#byKey.get(key) !== undefined;
@@ -58,7 +57,7 @@ export class MaterialPipelines {
   ): RenderPipelineHandle {
     return this.#byKey.obtain(key, () => {
       const compiled = this.scope.attempt((scope) => (
-        { key, scope, pipeline: compile(scope, key, label, layouts) }
+        { key, scope, pipeline: compile(scope, key, label, layouts, this.features) }
       ));
       this.#all.push(compiled);
       return compiled;
@@ -84,6 +83,7 @@ function compile(
   { variant, faces, format }: PipelineKey,
   label: string,
   layouts: readonly BindGroupLayoutHandle[],
+  features: ShaderFeatures,
 ): RenderPipelineHandle {
   const { ir, isWide, depthOnly, alphaMode } = variant;
   const isWireframe = debugViewOf(variant) === "wireframe";
@@ -93,10 +93,10 @@ function compile(
   try {
     return scope.own(scope.device.createRenderPipeline({
       label,
-      shader: compileShader(scope, label, materialShader(variant, format.isHdr)),
+      shader: compileShader(scope, label, materialShader(variant, features, format.isHdr)),
       vertexEntry: depthOnly && !hasHoles && !format.isPrepass ? "vertex_depth" : undefined,
       fragmentEntry: depthOnly && hasHoles ? "fragment_depth" : undefined,
-      ...isWireframe && WIREFRAME_ENTRIES,
+      ...isWireframe && features.debugViews!.WIREFRAME_ENTRIES,
       layouts,
       vertexBuffers: vertexBuffers(variant),
       topology: TOPOLOGIES[isWide ? "triangles" : variant.topology],

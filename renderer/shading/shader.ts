@@ -1,28 +1,21 @@
 /** Puts a material's whole WGSL together: the fixed stages, and a choice for each of their hooks. */
 
-import { ATLAS_WGSL, NO_ATLAS_WGSL } from "../environment/atlas.ts";
-import { debugViewHook, wireframeStages } from "./debug_view.ts";
+import type * as debugViews from "./debug_view.ts";
 import { displaceHook, evaluateHook } from "./expressions.ts";
-import { layerHooks } from "./layers.ts";
+import type * as lighting from "./lit_shading.ts";
 import { opacitySamples, SOLID_ALPHA } from "./opacity.ts";
-import { outputHook, TONE_MAPPING_WGSL } from "./output.ts";
-import { SHADOWS_WGSL } from "./shadow_structs.ts";
-import { LIGHTS_WGSL, OBJECT, VIEW, WIDE } from "./structs.ts";
-import { block, recordValue } from "./text.ts";
+import { outputHook } from "./output.ts";
+import type * as shadows from "./shadow_hooks.ts";
+import { OBJECT, VIEW, WIDE } from "./structs.ts";
+import { block, recordValue, SHADE } from "./text.ts";
 import { renamed } from "./user_code.ts";
-import { debugViewOf, hasAttribute, readsShadows, type ShaderVariant } from "./variant.ts";
+import { debugViewOf, readsShadows, type ShaderVariant } from "./variant.ts";
 import { varyingHooks } from "./varyings.ts";
 import { vertexHooks } from "./vertex_input.ts";
-import ambientOcclusion from "./wgsl/ambient_occlusion.wgsl" with { type: "text" };
 import depthOnly from "./wgsl/depth_only.wgsl" with { type: "text" };
 import fineCutOut from "./wgsl/fine_cut_out.wgsl" with { type: "text" };
 import lifted from "./wgsl/lifted.wgsl" with { type: "text" };
-import lightList from "./wgsl/light_list.wgsl" with { type: "text" };
-import lit from "./wgsl/lit.wgsl" with { type: "text" };
-import microfacet from "./wgsl/microfacet.wgsl" with { type: "text" };
 import placedInstances from "./wgsl/placed_instances.wgsl" with { type: "text" };
-import shadowCatcher from "./wgsl/shadow_catcher.wgsl" with { type: "text" };
-import shadows from "./wgsl/shadows.wgsl" with { type: "text" };
 import stages from "./wgsl/stages.wgsl" with { type: "text" };
 import surface from "./wgsl/surface.wgsl" with { type: "text" };
 import wide from "./wgsl/wide.wgsl" with { type: "text" };
@@ -42,9 +35,6 @@ export const MATERIAL_BINDINGS = {
 const PLACED_OBJECT = block("fn place(in: VertexInput) -> Placement", [
   "return object_placement(in);",
 ]);
-const NO_AMBIENT_OCCLUSION = block("fn ambient_share(point: Point, surface: Surface) -> vec3f", [
-  "return vec3f(surface.occlusion);",
-]);
 const NO_SHADOWS = `
 fn shadowed_light(effect: vec3f, light: u32, towards_light: vec3f, point: Point) -> vec3f {
     return effect;
@@ -52,15 +42,21 @@ fn shadowed_light(effect: vec3f, light: u32, towards_light: vec3f, point: Point)
 fn caught_shadow(point: Point) -> f32 { return 0.0; }
 `;
 
-const SHADE = "fn shade(point: Point, surface: Surface, alpha: f32) -> vec3f";
 /** The colour as it is, with no light, exposure or tone mapping. */
 const UNLIT = block(SHADE, ["return surface.baseColor.rgb * alpha;"]);
-/** glTF leaves points and lines without normals unlit, even in a lit material. */
-const GLOWING = block(SHADE, [
-  "return develop((surface.baseColor.rgb + surface.emissive) * alpha);",
-]);
 
-export function materialShader(variant: ShaderVariant, isHdr = false): string {
+/** The features that add to a shader. A renderer has each before it compiles a variant that needs it. */
+export interface ShaderFeatures {
+  readonly debugViews?: typeof debugViews;
+  readonly lighting?: typeof lighting;
+  readonly shadows?: typeof shadows;
+}
+
+export function materialShader(
+  variant: ShaderVariant,
+  features: ShaderFeatures,
+  isHdr = false,
+): string {
   const { ir } = variant;
   const varyings = varyingHooks(variant);
   const cutOuts = variant.alphaMode === "mask" ? opacitySamples(ir) : [];
@@ -81,8 +77,8 @@ export function materialShader(variant: ShaderVariant, isHdr = false): string {
     evaluateHook(ir, { ...varyings.supplied, cutOuts }),
     cutOuts.length > 0 ? fineCutOut : "",
     cutOutHook(variant),
-    shadeHook(variant),
-    shadowHooks(variant),
+    shadeHook(variant, features),
+    readsShadows(variant) ? features.shadows!.shadowHooks(variant) : NO_SHADOWS,
     outputHook(isHdr, ir.isLit && !debugViewOf(variant)),
     variant.depthOnly ? opacityHook(variant) + depthOnly : "",
   ].join("\n");
@@ -137,29 +133,10 @@ function opacityHook({ alphaMode, ir }: ShaderVariant): string {
   ]);
 }
 
-function shadowHooks(variant: ShaderVariant): string {
-  if (!readsShadows(variant)) return NO_SHADOWS;
-  const catcher = variant.ir.catchesShadow ? LIGHTS_WGSL + lightList + shadowCatcher : "";
-  return SHADOWS_WGSL + shadows + catcher;
-}
-
-function shadeHook(variant: ShaderVariant): string {
+function shadeHook(variant: ShaderVariant, { debugViews, lighting }: ShaderFeatures): string {
   const debugView = debugViewOf(variant);
   // Every shader has the usual stages, and so a `shade`, even where they are not run.
-  if (debugView === "wireframe") return UNLIT + wireframeStages(variant);
-  if (debugView) return debugViewHook(debugView);
-  if (!variant.ir.isLit || variant.depthOnly) return UNLIT;
-  const hasNormal = variant.topology === "triangles" || hasAttribute(variant, "normal");
-  if (!hasNormal) return TONE_MAPPING_WGSL + GLOWING;
-  const { lighting } = variant;
-  return [
-    LIGHTS_WGSL,
-    TONE_MAPPING_WGSL,
-    microfacet,
-    lit,
-    layerHooks(variant),
-    lightList,
-    lighting.environment ? ATLAS_WGSL : NO_ATLAS_WGSL,
-    lighting.ambientOcclusion ? ambientOcclusion : NO_AMBIENT_OCCLUSION,
-  ].join("\n");
+  if (debugView === "wireframe") return UNLIT + debugViews!.wireframeStages(variant);
+  if (debugView) return debugViews!.debugViewHook(debugView);
+  return variant.ir.isLit && !variant.depthOnly ? lighting!.litShading(variant) : UNLIT;
 }

@@ -14,3 +14,6 @@ export function recordValue(offset: number, width: number): string {
   const components = "xyzw".slice(offset % 4, offset % 4 + width);
   return `materials[point.material + ${offset >> 2}u].${components}`;
 }
+
+/** The head of the hook that gives a surface its colour. */
+export const SHADE = "fn shade(point: Point, surface: Surface, alpha: f32) -> vec3f";

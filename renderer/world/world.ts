@@ -16,15 +16,10 @@ import { Members } from "./members.ts";
 import { Pool } from "./pool/pool.ts";
 import { Routes, type Totals } from "./pool/routes.ts";
 import { Records } from "./records.ts";
+import { hasFewEntries } from "./small_world.ts";
 
 /** Batches are recorded in chunks of this many ids, so that one change records few again. */
 export const CHUNK_SIZE = 256;
-
-/**
- * Up to this many objects and entries, the CPU places and culls them. That spares a small scene four
- * compute pipelines at its start; docs/performance.md says what they cost.
- */
-const SMALL_WORLD = 64;
 
 /** Occlusion culling costs two more passes and a read of every pixel's depth. */
 const OCCLUDED_WORLD = { triangles: 4_000_000, entries: 32 };
@@ -165,8 +160,7 @@ export class World {
     this.skipsHidden = this.#allowed.occlusion ??
       isOcclusionWorthwhile(this.#members.totals, this.skipsHidden);
     const wasSmall = this.isSmall;
-    this.isSmall &&= this.pool.isEmpty && !this.skipsHidden;
-    this.isSmall &&= Math.max(scene.slotCount, this.batches.usedCount) <= SMALL_WORLD;
+    this.isSmall &&= this.pool.isEmpty && !this.skipsHidden && hasFewEntries(scene);
     const smallListChanged = wasSmall && (!this.isSmall || this.#changedIds.size > 0);
     if (this.#specialChanged || smallListChanged || isFresh) this.#relist();
     const changedIds = isFresh || wasSmall ? undefined : this.#changedIds;

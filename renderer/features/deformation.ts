@@ -1,0 +1,4 @@
+/** Skinning and morphing. */
+
+export { deform } from "../passes/deform.ts";
+export { pose } from "../passes/pose.ts";
