@@ -25,8 +25,9 @@ const PERMISSIONS = ["ffi", "env", "read", "write", "run", "sys"].map((name) => 
 
 // npm names a script's starting folder here, but a path given to this command is relative to its own.
 delete process.env.INIT_CWD;
-// Deno caches only the code that V8 compiles up front. The survey's child inherits a variable.
-process.env.DENO_V8_FLAGS = ["--no-lazy", process.env.DENO_V8_FLAGS].filter(Boolean).join();
+// docs/performance.md says how these shorten a start. The survey's child inherits a variable.
+const V8_FLAGS = ["--no-lazy", "--min-semi-space-size=8"];
+process.env.DENO_V8_FLAGS = [...V8_FLAGS, process.env.DENO_V8_FLAGS].filter(Boolean).join();
 becomeDeno(deno, [
   ...["run", "--quiet", "--no-prompt", "--unstable-webgpu", ...ISOLATION, ...PERMISSIONS],
   main,

@@ -18,7 +18,7 @@ const TARGET = 0.25;
 const TEXTURE_EDGE = 256;
 /** As `deno task run` starts the command. */
 const LAUNCH = {
-  env: { DENO_V8_FLAGS: "--no-lazy" },
+  env: { DENO_V8_FLAGS: "--no-lazy,--min-semi-space-size=8" },
   denoFlags: ["--unstable-lazy-dynamic-imports"],
   timeoutMs: 600_000,
 };

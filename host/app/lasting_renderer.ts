@@ -51,6 +51,11 @@ export class LastingRenderer {
     return this.#features.loadFor(scene.snapshot(), picture);
   }
 
+  /** After this, no picture lacks any code. */
+  loadAll(): Promise<void> {
+    return this.#features.loadAll();
+  }
+
   /** Draws and presents a frame that lacks no code. Undefined if it was skipped. */
   async draw(
     scene: Scene,

@@ -23,6 +23,7 @@ const NAMES = Object.keys(IMPORTS) as Name[];
 
 export class FeatureLoader {
   readonly loaded: Features = {};
+  #loading: Promise<void> | undefined;
 
   constructor(private readonly allowed: Optimisations = {}) {}
 
@@ -31,17 +32,18 @@ export class FeatureLoader {
     const absent = NAMES.filter((name) => !this.loaded[name]);
     if (absent.length === 0) return undefined;
     const needs = featureNeeds(contentsOf(snapshot), frame, this.allowed);
-    if (needs === "all") return this.#loadAll();
-    // One at a time, since Deno reads a module once for each import that is waiting for it.
-    const missing = absent.find((name) => needs[name]);
-    return missing && this.#load(missing);
+    const missing = absent.find((name) => needs === "all" || needs[name]);
+    if (!missing) return undefined;
+    // One import at a time, since Deno reads a file once for each import that waits for it.
+    return this.#loading ??= (needs === "all" ? this.loadAll() : this.#load(missing))
+      .finally(() => this.#loading = undefined);
+  }
+
+  async loadAll(): Promise<void> {
+    Object.assign(this.loaded, (await import("./all.ts")).ALL_FEATURES);
   }
 
   async #load(name: Name): Promise<void> {
     Object.assign(this.loaded, { [name]: await IMPORTS[name]() });
-  }
-
-  async #loadAll(): Promise<void> {
-    Object.assign(this.loaded, (await import("./all.ts")).ALL_FEATURES);
   }
 }

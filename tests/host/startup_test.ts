@@ -42,7 +42,8 @@ systemTest("a later run sets no timer until its second frame", async () => {
   assert.match(await timers(2), /^timers: [1-9]/);
 });
 
-systemTest("the command starts without a package, and with one module of Node's", async () => {
+/** All that loads before the first frame of the triangles. */
+async function loadedAtStart() {
   const args = ["info", "--json", "--no-npm", "--no-lock", "main.ts"];
   const { modules, roots } = JSON.parse(await runTool(Deno.execPath(), { args, cwd: ROOT }));
   const early = [
@@ -54,7 +55,24 @@ systemTest("the command starts without a package, and with one module of Node's"
     ...early.map((path) => new URL(path, roots[0]).href),
   ]);
   assert.ok(loaded.size > 100, "the graph is real");
-  assert.deepEqual([...loaded].filter((url) => !url.startsWith("file:")), ["node:util"]);
+  return [...loaded];
+}
+
+systemTest("the command starts without a package, and with one module of Node's", async () => {
+  assert.deepEqual((await loadedAtStart()).filter((url) => !url.startsWith("file:")), [
+    "node:util",
+  ]);
+});
+
+systemTest("the command starts with only the passes that the plainest frame has", async () => {
+  const optional =
+    /\/renderer\/((environment|passes|shadows)\/.*|.*\/(lit|shadows|wireframe)\.wgsl)$/;
+  assert.deepEqual((await loadedAtStart()).flatMap((url) => optional.exec(url)?.[1] ?? []).sort(), [
+    ...["backdrop", "blended", "opaque", "publish", "write_records"].map((name) =>
+      `passes/${name}.ts`
+    ),
+    "shadows/choose_lights.ts",
+  ]);
 });
 
 systemTest("the command asks for its GPU before it loads the scene and the renderer", async () => {
