@@ -68,7 +68,7 @@ export class Application implements App {
     try {
       const app = new Application(gpu, options);
       describeSelection(gpu.selection).forEach(app.#log);
-      // A script may change the scene before it awaits a screenshot, so that must not wait for code.
+      // A script may change the scene before it awaits a screenshot, so none may wait for code.
       if (options.headless) await app.#renderer.loadAll();
       if (options.panel && options.allowPanel !== false) await app.#hud.togglePanel();
       return app;

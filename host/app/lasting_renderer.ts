@@ -75,14 +75,14 @@ export class LastingRenderer {
     }
   }
 
-  /** Draws a frame that lacks no code off screen, and gives its RGBA rows as an image file has them. */
+  /** Draws such a frame off screen, and gives its RGBA rows as an image file has them. */
   capture(scene: Scene, picture: Picture, size: WindowSize): Promise<Uint8Array> {
     return this.current.capture(scene, picture, size).catch((error) => this.#fail(error, scene));
   }
 
   /** Puts a scene on the GPU. `onUploaded` is called before any frame can be drawn. */
   async upload(scene: Scene, passes: () => readonly Pass[], onUploaded: () => void): Promise<void> {
-    const upload = this.gpu.persist(async () => {
+    const work = async (): Promise<void> => {
       try {
         await this.#makeRoomFor(scene, passes);
         onUploaded();
@@ -90,7 +90,9 @@ export class LastingRenderer {
         // What was uploaded of the refused scene must not crowd out the one that stays.
         await this.#fail(error, scene).finally(() => isOutOfMemory(error) && this.renew());
       }
-    });
+    };
+    // An earlier upload may be waiting for code, and the scene asked for last must come last.
+    const upload = this.uploading?.then(() => this.gpu.persist(work)) ?? this.gpu.persist(work);
     // A browser reports running out of memory only later. Frames wait for the upload, or one of
     // them would get its error.
     const settled = this.uploading = upload.catch(() => {}).then(() => {
@@ -107,15 +109,16 @@ export class LastingRenderer {
 
   /** Uploads a scene beside the one that is shown if there is room, or else in its place. */
   async #makeRoomFor(scene: Scene, passes: () => readonly Pass[]): Promise<void> {
-    const { device, source } = this.gpu;
+    const { gpu } = this;
     const attempt = async (): Promise<void> => {
       // A pass that is left out of a frame loses what its shaders keep in buffers.
       const picture = { ...this.owner.plainPicture(), passes: passes() };
       const loading = this.loadFor(scene, picture);
-      if (loading) return await loading.then(() => this.gpu.persist(attempt));
+      if (loading) return await loading.then(() => gpu.persist(attempt));
       this.current.upload(scene, picture);
-      if (source.runtime.reportsErrorsLate) await device.flush();
+      if (gpu.source.runtime.reportsErrorsLate) await gpu.device.flush();
     };
+    const { device } = gpu;
     try {
       await attempt();
     } catch (error) {

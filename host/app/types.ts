@@ -170,7 +170,10 @@ export interface App extends AsyncDisposable {
   replaceScene(scene: Scene): Promise<void>;
   /** Logs a message, and shows it over the picture for a few seconds. */
   notify(message: string, kind?: NoticeKind): void;
-  /** Draws the views as they are now, in full detail, and gives the bytes of an image file. */
+  /**
+   * Draws the views as they are now, in full detail, and gives the bytes of an image file. With a
+   * window it may first wait for code that no frame has needed yet, so await it before the next edit.
+   */
   screenshot(options?: ScreenshotOptions): Promise<Uint8Array>;
   /** Stops and frees everything, and lists the resources on `gpu.device` never released. */
   close(): Promise<Leak[]>;

@@ -30,19 +30,23 @@ export function featureNeeds(
   // The renderer has the error for a view without a camera.
   const cameras = frame.views.map(({ camera }) => camera).filter((it) => it instanceof Camera);
   const graphs = materials.map(({ program }) => lower(program));
-  const ambientOcclusion = cameras.some((camera) => camera.ambientOcclusion);
+  const userPasses = (frame.passes ?? []).length > 0;
+  // A user's pass is set up before the views are, and may change a camera.
+  const someCamera = (asks: (camera: Camera) => boolean): boolean =>
+    userPasses || cameras.some(asks);
+  const ambientOcclusion = someCamera((camera) => camera.ambientOcclusion);
   const hasGlass = graphs.some(({ layers }) => layers.has("transmission"));
   const hasLight = scene.sky || scene.lights.length > 0 || graphs.some(({ isLit }) => isLit);
   return {
     ambientOcclusion,
-    debugViews: cameras.some(({ debugView }) => debugView !== undefined),
+    debugViews: someCamera(({ debugView }) => debugView !== undefined),
     deformation: scene.appearances.some((appearance) => appearance?.deformation),
-    hdr: hasGlass || cameras.some(({ bloom }) => bloom > 0),
+    hdr: hasGlass || someCamera(({ bloom }) => bloom > 0),
     largeWorlds: !staysSmall(scene, allowed),
     lighting: hasLight || ambientOcclusion,
     overlays: atlases.length > 0,
     shadows: scene.lights.some(({ shadows }) => shadows),
-    userPasses: (frame.passes ?? []).length > 0,
+    userPasses,
   };
 }
 

@@ -1,4 +1,7 @@
-/** The frame, top to bottom. To add a pass, add a file to `passes/` and a line here. */
+/**
+ * The frame, top to bottom. To add a pass, add a file to `passes/` and a line here. A pass that
+ * belongs to a feature comes through `features/`, so that an app without it never loads it.
+ */
 
 import type { Features } from "../features/all.ts";
 import { backdrop, emptyBackdrop } from "../passes/backdrop.ts";

@@ -19,7 +19,7 @@ import type { World } from "../world/world.ts";
 import { describeFrustum, type DrawnView, viewGroup } from "./drawn_view.ts";
 import { BloomSwitch, isReadyFor, lightingFor } from "./lighting_change.ts";
 import type { Target } from "./targets.ts";
-import { type LightFeatures, ViewLights } from "./view_lights.ts";
+import { type LightGroupFeatures, ViewLights } from "./view_lights.ts";
 import type { ViewTextures } from "./view_targets.ts";
 
 /** What a view shows in this frame, and where. */
@@ -68,7 +68,7 @@ export class ViewState implements DrawnView {
     readonly scope: Scope,
     readonly world: World,
     private readonly pipelines: MaterialPipelines,
-    features: LightFeatures,
+    features: LightGroupFeatures,
   ) {
     this.#uniforms = new UniformBuffer(scope, "view", [VIEW, LIGHTING]);
     const [view, lighting] = this.#uniforms.parts;

@@ -28,8 +28,8 @@ const blankTexture = onceFor((root: Scope) => {
 /** Where transmission.wgsl has the picture behind glass, followed by its sampler. */
 const BEHIND_BINDING = 20;
 
-/** The features that add to group 2. A renderer has each before it draws with a group that needs it. */
-export interface LightFeatures {
+/** The features that add to group 2. Each is loaded before a group needs it. */
+export interface LightGroupFeatures {
   readonly lighting?: { readonly environmentsOf: typeof environmentsOf };
   readonly shadows?: { readonly shadowBindings: typeof shadowBindings };
 }
@@ -47,7 +47,7 @@ export class ViewLights {
   constructor(
     private readonly scope: Scope,
     readonly uniforms: UniformPart,
-    private readonly features: LightFeatures,
+    private readonly features: LightGroupFeatures,
   ) {
     this.list = new LightList(scope);
     this.clusters = new GrowingBuffer(scope, "light clusters", ["storage"]);

@@ -4,7 +4,7 @@ import type { Resources } from "../resources/resources.ts";
 import type { MaterialPipelines } from "../shading/pipelines.ts";
 import { World } from "../world/world.ts";
 import { ViewState } from "./view.ts";
-import type { LightFeatures } from "./view_lights.ts";
+import type { LightGroupFeatures } from "./view_lights.ts";
 
 /** A view is kept for the nth view of the output, or for a render texture. */
 type ViewOwner = number | RenderTexture;
@@ -21,7 +21,7 @@ export class Worlds {
   constructor(
     private readonly resources: Resources,
     private readonly pipelines: MaterialPipelines,
-    private readonly features: LightFeatures,
+    private readonly features: LightGroupFeatures,
   ) {}
 
   /** Follows a scene and those that its render textures show, and drops all others. */

@@ -1,4 +1,4 @@
-/** Brings a large world's object records and batch entries up to date, in proportion to what changed. */
+/** Brings a large world's records and entries up to date, in proportion to what changed. */
 
 import { BASIS_LENGTH, PAGE_BITS, POSITION_LENGTH } from "../../scene/snapshot.ts";
 import type { Frame } from "../frame/state.ts";

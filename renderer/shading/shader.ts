@@ -45,7 +45,7 @@ fn caught_shadow(point: Point) -> f32 { return 0.0; }
 /** The colour as it is, with no light, exposure or tone mapping. */
 const UNLIT = block(SHADE, ["return surface.baseColor.rgb * alpha;"]);
 
-/** The features that add to a shader. A renderer has each before it compiles a variant that needs it. */
+/** The features that add to a shader. Each is loaded before a variant needs it. */
 export interface ShaderFeatures {
   readonly debugViews?: typeof debugViews;
   readonly lighting?: typeof lighting;

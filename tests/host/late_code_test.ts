@@ -85,3 +85,10 @@ Deno.test("a headless app's screenshot waits for no code", async () => {
   await app.screenshot();
   assert.equal(hold.waiting, 0);
 });
+
+Deno.test("of two scenes the later is shown, though the earlier waits for code", async () => {
+  await using app = await open();
+  const later = new Scene();
+  await Promise.all([app.replaceScene(shadowedScene()), app.replaceScene(later)]);
+  assert.ok(app.scene === later);
+});

@@ -20,11 +20,10 @@ import {
 import { pairFile } from "../animation/files.ts";
 import { parse } from "../gltf/helpers.ts";
 import { assert } from "../support/assert.ts";
-import { greenSheet } from "./passes.ts";
 import { crowd, recordingStage } from "./stage.ts";
 
 type Extras = Partial<FrameOptions> | void;
-type Edit = (scene: Scene, camera: Camera) => Extras | Promise<Extras>;
+type Edit = (scene: Scene, camera: Camera, draw: () => Promise<void>) => Extras | Promise<Extras>;
 
 const ALL = Object.keys(ALL_FEATURES);
 const TEXEL = new Texture({ width: 1, height: 1, pixels: new Uint8Array(4) });
@@ -75,11 +74,31 @@ const CASES: Record<string, [edit: Edit, loaded: string[], options?: RendererOpt
     ["deformation"],
   ],
   "an overlay": [() => overlayOf(TEXEL), ["overlays"]],
-  "a user's pass": [() => ({ passes: [greenSheet] }), ["userPasses"]],
+  "a user's pass that changes the camera": [
+    (_, camera) => {
+      const setup = () => {
+        camera.debugView = "wireframe";
+        return () => {};
+      };
+      return { passes: [{ at: "before", setup }] };
+    },
+    ["ambientOcclusion", "debugViews", "hdr", "lighting", "userPasses"],
+  ],
   "two million triangles": [
     (scene) => {
       const mesh = meshOf(40_000);
       for (let count = 0; count < 50; count++) scene.add(mesh, unlitMaterial());
+    },
+    ["largeWorlds"],
+  ],
+  "a mesh that has shrunk": [
+    async (scene, _, draw) => {
+      const mesh = meshOf(50_000);
+      const material = unlitMaterial();
+      scene.add(mesh, material);
+      await draw();
+      mesh.update({ indices: mesh.indices.slice(0, 3000) });
+      for (let count = 0; count < 45; count++) scene.add(mesh, material);
     },
     ["largeWorlds"],
   ],
@@ -117,7 +136,7 @@ for (const [name, [edit, loaded, options = {}]] of Object.entries(CASES)) {
     try {
       scene.add(planeMesh(), unlitMaterial());
       await drawBoth();
-      await drawBoth(await edit(scene, whole.camera));
+      await drawBoth(await edit(scene, whole.camera, drawBoth));
       assert.deepEqual(Object.keys(loader.loaded).sort(), loaded);
     } finally {
       core.close();
