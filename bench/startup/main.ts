@@ -7,12 +7,10 @@
  *     deno task bench:startup [--runs N] [--program FILE]
  */
 
-import config from "../../deno.json" with { type: "json" };
 import { startDisplay } from "../../tests/support/display.ts";
 import { parseArgs } from "../../tests/support/parse_args.ts";
-import { type DenoOptions, runDeno, temporaryFolder } from "../../tests/support/process.ts";
-
-type Launch = Pick<DenoOptions, "env" | "denoFlags">;
+import { runDeno, temporaryFolder } from "../../tests/support/process.ts";
+import { type Launch, RUN_TASK } from "../launch.ts";
 
 /** A program, started in one way. */
 interface Case extends Launch {
@@ -40,15 +38,6 @@ if (!/^[1-9]\d*$/.test(runs)) {
 await using display = Deno.env.get("DISPLAY") ? undefined : await startDisplay();
 using caches = temporaryFolder();
 
-/** What a task sets besides permissions and the lock file, which every case has. */
-function launchOf(task: string): Launch {
-  const [variables, flags] = task.split(/ ?deno run /).map((part) => part.split(" "));
-  return {
-    env: Object.fromEntries(variables.filter(Boolean).map((word) => word.split(/=(.*)/))),
-    denoFlags: flags.filter((word) => /^--(?!allow-|lock)/.test(word)),
-  };
-}
-
 /** Both programs start in the same way, and a round's first run leaves its survey to the next. */
 function casesWith(launch: Launch, targets?: { first: number; later: number }): Case[] {
   return [
@@ -58,7 +47,7 @@ function casesWith(launch: Launch, targets?: { first: number; later: number }): 
   ];
 }
 
-const byTask = casesWith(launchOf(config.tasks.run), { first: 3, later: 1.35 });
+const byTask = casesWith(RUN_TASK, { first: 3, later: 1.35 });
 const plain = casesWith({});
 const GROUPS: Readonly<Record<string, readonly Case[]>> = {
   "Started as by `deno task run`": byTask,

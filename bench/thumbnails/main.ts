@@ -13,15 +13,11 @@ import { boxGlb, GltfBuilder, png, terrainGlb } from "../../tests/support/gltf.t
 import { parseArgs } from "../../tests/support/parse_args.ts";
 import { runDeno, temporaryFolder } from "../../tests/support/process.ts";
 import { typedPath } from "../command.ts";
+import { RUN_TASK } from "../launch.ts";
 
 const TARGET = 0.25;
 const TEXTURE_EDGE = 256;
-/** As `deno task run` starts the command. */
-const LAUNCH = {
-  env: { DENO_V8_FLAGS: "--no-lazy,--min-semi-space-size=8" },
-  denoFlags: ["--unstable-lazy-dynamic-imports"],
-  timeoutMs: 600_000,
-};
+const LAUNCH = { ...RUN_TASK, timeoutMs: 600_000 };
 
 const { values: { count, size }, positionals: [folder] } = parseArgs({
   options: {

@@ -7,6 +7,7 @@ import type { SceneContents } from "../../scene/snapshot.ts";
 import { type FrameOptions, overlaysOf } from "../frame/options.ts";
 import type { Optimisations } from "../optimisations.ts";
 import { lower } from "../shading/ir.ts";
+import { lightsAsking } from "../shadows/choose_lights.ts";
 import { hasFewEntries, staysSmall } from "../world/small_world.ts";
 import type { Features } from "./all.ts";
 
@@ -45,7 +46,7 @@ export function featureNeeds(
     largeWorlds: !staysSmall(scene, allowed),
     lighting: hasLight || ambientOcclusion,
     overlays: atlases.length > 0,
-    shadows: scene.lights.some(({ shadows }) => shadows),
+    shadows: lightsAsking(scene.lights).length > 0,
     userPasses,
   };
 }

@@ -42,20 +42,22 @@ systemTest("a later run sets no timer until its second frame", async () => {
   assert.match(await timers(2), /^timers: [1-9]/);
 });
 
-/** All that loads before the first frame of the triangles. */
-async function loadedAtStart() {
+/** The modules that load with the command, and with these files that it imports later. */
+async function loadedWith(later: string[]) {
   const args = ["info", "--json", "--no-npm", "--no-lock", "main.ts"];
   const { modules, roots } = JSON.parse(await runTool(Deno.execPath(), { args, cwd: ROOT }));
-  const early = [
+  const urls = later.map((path) => new URL(path, roots[0]).href);
+  return [...staticGraph(modules, [...roots, ...urls])];
+}
+
+/** All that loads before the first frame of the triangles. */
+async function loadedAtStart() {
+  const loaded = await loadedWith([
     ...["host/app/application.ts", "host/cli/viewing.ts"],
     ...["host/scenes/triangles.ts", "rhi/webgpu/mod.ts"],
-  ];
-  const loaded = staticGraph(modules, [
-    ...roots,
-    ...early.map((path) => new URL(path, roots[0]).href),
   ]);
-  assert.ok(loaded.size > 100, "the graph is real");
-  return [...loaded];
+  assert.ok(loaded.length > 100, "the graph is real");
+  return loaded;
 }
 
 systemTest("the command starts without a package, and with one module of Node's", async () => {
@@ -76,9 +78,7 @@ systemTest("the command starts with only the passes that the plainest frame has"
 });
 
 systemTest("the command asks for its GPU before it loads the scene and the renderer", async () => {
-  const args = ["info", "--json", "--no-npm", "--no-lock", "main.ts"];
-  const { modules, roots } = JSON.parse(await runTool(Deno.execPath(), { args, cwd: ROOT }));
-  const loaded = [...staticGraph(modules, roots)];
+  const loaded = await loadedWith([]);
   assert.ok(loaded.some((url) => url.endsWith("/platform/gpu/picker.ts")), "the graph is real");
   assert.deepEqual(
     loaded.filter((url) => /\/(scene\/(scene|camera)\.ts|renderer\/)/.test(url)),
